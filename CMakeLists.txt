@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.21)
+project(tdftrace VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "A flight recorder for C and C++ programs")
+
+option(TDFTRACE_TOOLS "Build the tdftrace command, the reader and the probes" ${PROJECT_IS_TOP_LEVEL})
+option(TDFTRACE_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(TDFTRACE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+
+# The build tree has the layout of an install, so programs find each other in both.
+set(TDFTRACE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(TDFTRACE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+set(TDFTRACE_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/tdftrace)
+
+add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${TDFTRACE_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE)
+
+include(cmake/tdftrace-add.cmake)
+add_subdirectory(src)
+
+if(TDFTRACE_TOOLS)
+    include(cmake/install.cmake)
+endif()
+if(TDFTRACE_TESTS)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+endif()

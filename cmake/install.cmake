@@ -1,0 +1,19 @@
+# Nothing installed holds an absolute path, so the tree can be moved.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS tdft_program_tdftrace RUNTIME DESTINATION bin)
+install(TARGETS tdft_program_traceformat RUNTIME DESTINATION libexec/tdftrace)
+install(TARGETS tdftrace tdftrace_static tdftrace_reader tdft_program_tdftrace-gen EXPORT tdftrace-targets
+        LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION libexec/tdftrace)
+install(DIRECTORY include/tdftrace DESTINATION include)
+
+install(EXPORT tdftrace-targets NAMESPACE tdftrace:: DESTINATION lib/cmake/tdftrace)
+write_basic_package_version_file(tdftrace-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/tdftrace-config.cmake cmake/tdftrace-add.cmake
+              ${PROJECT_BINARY_DIR}/tdftrace-config-version.cmake
+        DESTINATION lib/cmake/tdftrace)
+
+foreach(package tdftrace tdftrace-reader)
+    configure_file(cmake/${package}.pc.in lib/pkgconfig/${package}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/${package}.pc DESTINATION lib/pkgconfig)
+endforeach()

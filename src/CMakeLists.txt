@@ -1,0 +1,87 @@
+include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+add_compile_options(-ffunction-sections -fdata-sections)
+add_compile_definitions(TDFTRACE_VERSION="${PROJECT_VERSION}")
+
+# One library for each folder. The names after the folder are all that it may depend on.
+function(add_part folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+    list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+    add_library(tdft_${folder} STATIC ${sources})
+    target_include_directories(tdft_${folder} INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(tdft_${folder} PUBLIC ${ARGN})
+endfunction()
+
+function(add_program name source folder)
+    add_executable(tdft_program_${name} ${source})
+    target_link_libraries(tdft_program_${name} PRIVATE ${ARGN})
+    set_target_properties(tdft_program_${name} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
+endfunction()
+
+function(make_public target name)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+    set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR} ARCHIVE_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR})
+endfunction()
+
+find_package(Threads REQUIRED)
+
+add_part(base)
+add_part(layout tdft_base)
+add_part(template tdft_base)
+add_part(options tdft_template)
+add_part(defs tdft_template)
+add_part(gen tdft_defs)
+add_part(runtime tdft_layout tdft_options)
+
+# The runtime as one object with only its public names left global, so that it can clash with
+# nothing in a program that links it statically.
+set(runtime_parts tdft_options tdft_template tdft_layout tdft_base)
+list(TRANSFORM runtime_parts REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE runtime_archives)
+add_custom_command(OUTPUT runtime.o
+    COMMAND ${CMAKE_LINKER} -r -o runtime.o --whole-archive $<TARGET_FILE:tdft_runtime> --no-whole-archive ${runtime_archives}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden runtime.o
+    DEPENDS tdft_runtime ${runtime_parts})
+add_custom_target(tdft_runtime_object DEPENDS runtime.o)
+
+add_library(tdftrace SHARED ${CMAKE_CURRENT_BINARY_DIR}/runtime.o)
+add_library(tdftrace_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/runtime.o)
+foreach(library tdftrace tdftrace_static)
+    make_public(${library} tdftrace)
+    set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)
+    add_dependencies(${library} tdft_runtime_object)
+    add_library(tdftrace::${library} ALIAS ${library})
+endforeach()
+# nodelete: the recorder outlives the plug-in that loaded it. now: lazy binding is not for handlers.
+target_link_options(tdftrace PRIVATE LINKER:-z,nodelete,-z,now,--gc-sections)
+
+# The generator alone, for builds that should need no other library.
+add_library(tdft_command STATIC cli/command.c cli/help.c cli/gen.c)
+target_link_libraries(tdft_command PUBLIC tdft_gen)
+add_program(tdftrace-gen cli/gen_only/main.c ${TDFTRACE_LIBEXEC_DIR} tdft_command)
+add_executable(tdftrace::tdftrace-gen ALIAS tdft_program_tdftrace-gen)
+
+if(NOT TDFTRACE_TOOLS)
+    return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
+
+add_part(reader tdft_layout tdft_defs tdft_options PkgConfig::zstd)
+add_part(analysis tdft_reader m)
+add_part(export tdft_analysis PkgConfig::yajl Threads::Threads)
+add_part(live tdft_reader)
+
+add_library(tdftrace_reader SHARED reader_api/reader.c)
+make_public(tdftrace_reader tdftrace-reader)
+target_link_libraries(tdftrace_reader PRIVATE tdft_reader)
+target_link_options(tdftrace_reader PRIVATE LINKER:--gc-sections)
+
+file(GLOB traceformat CONFIGURE_DEPENDS compat/traceformat/*.c)
+add_program(traceformat "${traceformat}" ${TDFTRACE_LIBEXEC_DIR} tdft_export)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
+list(FILTER commands EXCLUDE REGEX "/(command|help|gen)\\.c$")
+add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_export tdft_live)

@@ -1,0 +1,52 @@
+/* The calls open on each thread, from pairing Entry with Exit as events go by. */
+#ifndef TDFT_ANALYSIS_STACKS_H
+#define TDFT_ANALYSIS_STACKS_H
+
+#include "reader/message.h"
+
+enum {
+    STACK_DEPTH_LIMIT = 2048
+};
+
+struct frame {
+    const struct tracepoint *entry;
+    const struct thread_name *writer;
+    const char *name; /* one pointer for each distinct name */
+    int64_t start_ns;
+    int64_t children_ns;
+    size_t depth;
+    uint64_t note; /* the observer's */
+};
+
+struct span_observer {
+    void *context;
+    /* Either may be null, and so may `parent`. `exit` is null for a call that never finished. */
+    void (*opened)(void *context, struct frame *frame, const struct frame *parent,
+                   const struct event *entry);
+    void (*closed)(void *context, const struct frame *frame, const struct event *exit);
+};
+
+struct stacks;
+
+struct stacks *stacks_create(struct span_observer observer);
+void stacks_destroy(struct stacks *stacks);
+
+struct placement {
+    size_t depth;
+    enum {
+        PLACED_INSTANT,
+        PLACED_OPENING,
+        PLACED_CLOSING
+    } kind;
+};
+
+struct placement stacks_feed(struct stacks *stacks, const struct event *event);
+
+/* Outermost first. Valid until the next event is fed. */
+const struct frame *stacks_open_calls(const struct stacks *stacks, const struct thread *thread,
+                                      size_t *count);
+
+/* Reports every open call as unfinished. */
+void stacks_unwind(struct stacks *stacks);
+
+#endif

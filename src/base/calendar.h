@@ -1,0 +1,40 @@
+/* UTC dates without gmtime, which takes a lock and so cannot run in a signal handler. */
+#ifndef TDFT_BASE_CALENDAR_H
+#define TDFT_BASE_CALENDAR_H
+
+#include "base/sink.h"
+
+#include <time.h>
+
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_SECOND INT64_C(1000000000)
+
+struct date {
+    unsigned year, month, day, hour, minute, second;
+};
+
+int64_t clock_ns(clockid_t clock);
+
+/* Wraps where a damaged trace's times would overflow. */
+static inline int64_t elapsed_ns(int64_t from, int64_t to)
+{
+    return (int64_t)((uint64_t)to - (uint64_t)from);
+}
+
+/* Times before 1970 give 1970. */
+struct date date_from_seconds(int64_t seconds);
+
+/* yyyymmdd and hhmmss */
+void put_compact_day(struct sink *out, int64_t time_ns);
+void put_compact_time(struct sink *out, int64_t time_ns);
+
+/* HH:MM:SS */
+void put_time_of_day(struct sink *out, int64_t seconds);
+
+/* YYYY-MM-DDTHH:MM:SS */
+void put_date_and_time(struct sink *out, int64_t seconds);
+
+/* YYYY-MM-DDTHH:MM:SS.nnnnnnnnnZ */
+void put_utc(struct sink *out, int64_t time_ns);
+
+#endif

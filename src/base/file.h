@@ -1,0 +1,27 @@
+/* Whole files, for the tools. Failures leave errno set. */
+#ifndef TDFT_BASE_FILE_H
+#define TDFT_BASE_FILE_H
+
+#include "base/memory.h"
+
+/* Appends the file, which may be a pipe. More than `limit` bytes is EFBIG. */
+bool file_read(const char *path, size_t limit, struct sink *content);
+
+/* A file that appears under its name only once it is complete. Devices and pipes are written
+ * directly. */
+struct new_file {
+    int fd;
+    char *path;
+    char *temporary_path;
+};
+
+bool new_file_open(struct new_file *file, const char *path);
+bool new_file_commit(struct new_file *file);
+void new_file_discard(struct new_file *file);
+
+bool file_replace(const char *path, struct span content);
+
+/* Like mkdir -p. */
+bool make_folders(const char *path);
+
+#endif

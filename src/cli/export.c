@@ -1,0 +1,84 @@
+#include "export/export.h"
+#include "cli/filters.h"
+#include "cli/traces.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct format {
+    const char *name;
+    exporter *write;
+    bool needs_file;
+};
+
+static const struct format formats[] = {
+    {"jsonl", export_jsonl, false},
+};
+
+static const char *format_name;
+static const char *output;
+
+static const struct flag flags[] = {
+    {"to", 0, "FORMAT", "jsonl", .value = &format_name},
+    {"output", 'o', "FILE", "write to FILE, which appears only once it is complete",
+     .value = &output},
+    {0},
+};
+
+static enum status write_to_file(const struct format *format, struct export_job job)
+{
+    if (trace_reads_file(job.trace, output))
+        return wrong_usage("%s is one of the traces being read; choose another name", output);
+    struct new_file file;
+    if (!new_file_open(&file, output))
+        return write_failed(output);
+    job.fd = file.fd;
+    job.file = &file;
+    if (format->write(&job))
+        return new_file_commit(&file) ? STATUS_DONE : write_failed(output);
+    new_file_discard(&file);
+    return write_failed(output);
+}
+
+static enum status export_as(const struct format *format, struct operands paths)
+{
+    if (output && strcmp(output, "-") == 0)
+        output = NULL;
+    if (format->needs_file && !output)
+        return wrong_usage("--to %s needs a file name; add -o FILE", format->name);
+    struct trace trace;
+    struct filter filter;
+    enum status status = open_traces(&trace, paths);
+    if (status == STATUS_DONE)
+        status = make_filter(&trace, &filter);
+    struct export_job job = {&trace, &filter, STDOUT_FILENO, NULL};
+    if (status == STATUS_DONE && output) {
+        status = write_to_file(format, job);
+    } else if (status == STATUS_DONE) {
+        hide_progress_if_listing_on_terminal(&trace);
+        status = format->write(&job) ? STATUS_DONE : write_failed(NULL);
+    }
+    return close_traces(&trace, status);
+}
+
+static enum status run(struct operands paths)
+{
+    if (!format_name)
+        return wrong_usage("choose a format, as in --to jsonl");
+    const char *names[COUNT_OF(formats) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (span_is(span_of(format_name), formats[i].name))
+            return export_as(&formats[i], paths);
+        names[i] = formats[i].name;
+    }
+    return unknown_word("format", format_name, names);
+}
+
+const struct command export_command = {
+    .name = "export",
+    .operands = "--to FORMAT TRACE... [-o FILE]",
+    .summary = "Convert traces for other tools",
+    .example = "tdftrace export --to jsonl app.tdft -o app.jsonl",
+    .flags = {flags, trace_flags, filter_flags},
+    .run = run,
+};

@@ -1,0 +1,14 @@
+/* The flags that choose events and say how they are shown. */
+#ifndef TDFT_CLI_FILTERS_H
+#define TDFT_CLI_FILTERS_H
+
+#include "cli/command.h"
+#include "export/text.h"
+
+extern const struct flag filter_flags[];
+extern const struct flag style_flags[];
+
+enum status make_filter(struct trace *trace, struct filter *filter);
+enum status make_style(struct text_style *style, int fd);
+
+#endif

@@ -1,0 +1,148 @@
+#include "analysis/census.h"
+#include "base/calendar.h"
+#include "base/escape.h"
+#include "base/units.h"
+#include "cli/traces.h"
+
+enum {
+    LABEL_WIDTH = 12
+};
+
+static void put_label(struct sink *out, const char *label)
+{
+    sink_printf(out, "%-*s", LABEL_WIDTH, label);
+}
+
+static void put_lines(struct sink *out, const char *label, const char *text)
+{
+    for (struct span rest = span_of(text); rest.size > 0;) {
+        struct span line = span_take_line(&rest);
+        if (line.size == 0)
+            continue;
+        put_label(out, label);
+        escape_for_terminal(out, line);
+        sink_char(out, '\n');
+        label = "";
+    }
+}
+
+static void put_identity(struct sink *out, const struct process *process)
+{
+    static const char *const kinds[] = {"", "recorder file", "snap", "stream", "archive"};
+    static const char *const clocks[] = {"the CPU's counter", "the monotonic clock",
+                                         "OpenJ9's counter", "a counter with no unit"};
+    const struct segment_header *summary = &process->summary;
+    put_lines(out, "File:", process->path);
+    put_label(out, "Format:");
+    sink_printf(out, "%s %s, %d-bit, %s-endian\n", process->trc ? "OpenJ9" : "tdftrace",
+                kinds[summary->kind], 8 * summary->pointer_size,
+                process->encoding.big_endian ? "big" : "little");
+    put_lines(out, "Command:", process_property(process, "command"));
+    put_lines(out, "Runtime:", process_property(process, "runtime"));
+    put_lines(out, "Host:", process_property(process, "host"));
+    if (summary->pid) {
+        put_label(out, "Process:");
+        sink_printf(out, summary->parent_pid ? "%u, forked from %u\n" : "%u\n", summary->pid,
+                    summary->parent_pid);
+    }
+    put_label(out, "Started:");
+    put_utc(out, summary->start_ns);
+    sink_char(out, '\n');
+    put_label(out, "Ended:");
+    put_ending(out, process);
+    sink_char(out, '\n');
+    put_lines(out, "Clock:",
+              summary->clock_source < COUNT_OF(clocks) ? clocks[summary->clock_source] : "unknown");
+    put_lines(out, "Options:", process->options);
+    if (process->is_suspended)
+        put_lines(out, "Suspended:", "yes");
+}
+
+static void put_modules(struct sink *out, const struct process *process)
+{
+    const char *label = "Enabled:";
+    for (size_t i = 0; i < process->components.count; i++) {
+        const struct component *component = process->components.items[i];
+        if (!component->active)
+            continue;
+        size_t enabled = 0;
+        for (size_t id = 0; id < component->stored.count; id++)
+            enabled += component->active[id] != 0;
+        put_label(out, label);
+        escape_for_terminal(out, span_of(component->name));
+        sink_printf(out, ": %zu of %u tracepoints\n", enabled, component->stored.count);
+        label = "";
+    }
+}
+
+static void put_losses(struct sink *out, uint64_t events, uint64_t gaps)
+{
+    if (events > 0) {
+        sink_text(out, ", ");
+        put_grouped(out, events);
+        sink_text(out, " lost");
+    }
+    if (gaps > 0)
+        sink_printf(out, ", %ju gap%s of unknown size", (uintmax_t)gaps, gaps == 1 ? "" : "s");
+}
+
+static void put_thread(struct sink *out, const struct thread_tally *thread)
+{
+    sink_printf(out, "%-14s ", thread->writer->thread->label);
+    size_t start = sink_size(out);
+    put_grouped(out, thread->tally.events);
+    sink_pad_left(out, start, 11, ' ');
+    sink_text(out, "  ");
+    start = sink_size(out);
+    if (thread->tally.events > 0 && process_has_dates(thread->writer->thread->process)) {
+        put_utc(out, thread->tally.first_ns);
+        sink_text(out, "  ");
+        put_utc(out, thread->tally.last_ns);
+    }
+    sink_pad_right(out, start, 64);
+    escape_for_terminal(out, span_of(thread->writer->text));
+    put_losses(out, thread->lost_events, thread->gaps);
+    sink_char(out, '\n');
+}
+
+static void put_process(struct sink *out, struct trace *trace, const struct process *process)
+{
+    struct census census = {0};
+    census_take(&census, trace, &(struct filter){.process = process});
+    put_identity(out, process);
+    put_modules(out, process);
+    put_label(out, "Events:");
+    put_grouped(out, census.total.events);
+    put_losses(out, census.lost_events, census.gaps);
+    sink_char(out, '\n');
+    if (census.threads.count > 0)
+        sink_printf(out, "\n%-14s %11s  %-32s%-32sName\n", "Thread", "Events", "First", "Last");
+    for (size_t i = 0; i < census.threads.count; i++) {
+        if (census.threads.items[i].writer)
+            put_thread(out, &census.threads.items[i]);
+    }
+    census_free(&census);
+}
+
+static enum status run(struct operands paths)
+{
+    struct trace trace;
+    enum status status = open_traces(&trace, paths);
+    if (status != STATUS_DONE)
+        return close_traces(&trace, status);
+    struct sink out = sink_growing();
+    for (size_t i = 0; i < trace.processes.count; i++) {
+        sink_text(&out, i > 0 ? "\n" : "");
+        put_process(&out, &trace, trace.processes.items[i]);
+    }
+    return close_traces(&trace, print_and_free(&out));
+}
+
+const struct command info_command = {
+    .name = "info",
+    .operands = "TRACE",
+    .summary = "Say how a process ended, what was enabled, and what each thread covers",
+    .example = "tdftrace info --last",
+    .flags = {trace_flags},
+    .run = run,
+};

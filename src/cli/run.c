@@ -1,0 +1,113 @@
+#include "base/calendar.h"
+#include "cli/filters.h"
+#include "cli/option_errors.h"
+#include "cli/traces.h"
+#include "live/aftermath.h"
+
+#include <errno.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+enum {
+    SHOWN_PER_THREAD = 5,
+    SHOWN_AT_MOST = 40,
+    NOT_EXECUTABLE = 126,
+    NOT_FOUND = 127
+};
+
+static word_list options;
+
+static const struct flag flags[] = {
+    {"options", 'x', "OPTIONS", "what to record, in the -Xtrace language; repeatable",
+     .values = &options},
+    {0},
+};
+
+static void show_last_events(const char *path)
+{
+    struct trace trace;
+    struct text_style style;
+    if (open_definitions(&trace) == STATUS_DONE && trace_add_file(&trace, path) &&
+        make_style(&style, STDERR_FILENO) == STATUS_DONE) {
+        trace_finish(&trace);
+        bool has_few_threads =
+            trace.tracks.count * SHOWN_PER_THREAD <= SHOWN_AT_MOST && trace.tracks.count > 1;
+        struct filter filter = {.has_tail = true,
+                                .tail_is_per_thread = has_few_threads,
+                                .tail = has_few_threads ? SHOWN_PER_THREAD : SHOWN_AT_MOST / 2};
+        say(has_few_threads ? "the last events of each thread:" : "the last events:");
+        export_text(&trace, &filter, style, STDERR_FILENO);
+    }
+    close_traces(&trace, STATUS_DONE);
+}
+
+static void report_death(const char *program, int signal, const char *trace_path)
+{
+    say("%s died by signal %d (%s)%s", program, signal, strsignal(signal),
+        trace_path ? "" : ", and left no trace");
+    if (!trace_path)
+        return;
+    show_last_events(trace_path);
+    say("the trace is in %s", trace_path);
+}
+
+static uint64_t announce_run(void)
+{
+    uint64_t token = (uint64_t)clock_ns(CLOCK_REALTIME);
+    (void)!getrandom(&token, sizeof token, GRND_NONBLOCK);
+    struct sink value = sink_growing();
+    sink_unsigned(&value, token);
+    setenv("TDFTRACE_RUN", sink_string(&value), 1);
+    sink_free(&value);
+    return token;
+}
+
+/* The flags add to what TDFTRACE already says. */
+static const char *all_options(void)
+{
+    word_list parts = {0};
+    if (span_of(getenv("TDFTRACE")).size > 0)
+        *VECTOR_PUSH(parts) = getenv("TDFTRACE");
+    for (size_t i = 0; i < options.count; i++)
+        *VECTOR_PUSH(parts) = options.items[i];
+    const char *joined = join_words(&parts, " -Xtrace:");
+    free(parts.items);
+    return joined ? joined : "";
+}
+
+static enum status run(struct operands program)
+{
+    static struct start_plan plan;
+    if (program.count == 0)
+        return wrong_usage("name a program to run, after --");
+    const char *chosen = all_options();
+    if (plan_start(&plan, chosen, false) != STATUS_DONE)
+        return STATUS_USAGE;
+    setenv("TDFTRACE", chosen, 1);
+    uint64_t token = announce_run();
+
+    struct child_outcome outcome;
+    if (!run_child(program.words, &outcome)) {
+        int error = errno;
+        say("cannot run %s: %s", program.words[0], strerror(error));
+        exit(error == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
+    }
+    found_files recorders = {0};
+    find_recorders_of_run(&recorders, token, &plan.startup);
+    const struct found_file *own = note_death(&recorders, &outcome);
+    if (outcome.signal)
+        report_death(program.words[0], outcome.signal, own ? own->path : NULL);
+    found_files_free(&recorders);
+    exit(outcome.exit_status);
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "[-x OPTIONS] -- PROGRAM [ARG...]",
+    .summary = "Record a program, and show its last events if it dies by a signal",
+    .details = "The exit status is the program's own, or 128 plus the number of the signal.",
+    .example = "tdftrace run -x 'maximal=app{level5}' -- ./app",
+    .flags = {flags, definition_flags},
+    .runs_a_program = true,
+    .run = run,
+};

@@ -1,0 +1,94 @@
+#include "cli/traces.h"
+
+#include "live/recorders.h"
+#include "reader/progress.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+static word_list definitions;
+static bool wants_last;
+
+#define DEFS_FLAG                                                                                  \
+    {                                                                                              \
+        "defs", 'd', "PATH", "definitions: a .dat, a .tdf, or a folder of them; repeatable",       \
+            .values = &definitions                                                                 \
+    }
+
+const struct flag definition_flags[] = {DEFS_FLAG, {0}};
+const struct flag trace_flags[] = {
+    DEFS_FLAG,
+    {"last", 0, NULL, "read the newest file that a dead process left", .is_set = &wants_last},
+    {0},
+};
+
+static enum status add_last(struct trace *trace)
+{
+    found_files files = {0};
+    find_in_default_folders(&files);
+    const struct found_file *newest = NULL;
+    for (size_t i = 0; i < files.count; i++) {
+        const struct found_file *file = &files.items[i];
+        if (!file->is_in_use && (!newest || file->header.end_ns > newest->header.end_ns))
+            newest = file;
+    }
+    enum status status = STATUS_FAILED;
+    if (newest)
+        status = trace_add_file(trace, newest->path) ? STATUS_DONE : STATUS_FAILED;
+    else
+        say("no process has left a recorder file; one that exits normally removes its own");
+    found_files_free(&files);
+    return status;
+}
+
+enum status open_definitions(struct trace *trace)
+{
+    *trace = (struct trace){.messages = stderr};
+    for (size_t i = 0; i < definitions.count; i++) {
+        if (!trace_add_definitions(trace, definitions.items[i]))
+            return STATUS_FAILED;
+    }
+    return STATUS_DONE;
+}
+
+/* Each file stays open for the merge. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+enum status open_traces(struct trace *trace, struct operands paths)
+{
+    enum status status = open_definitions(trace);
+    if (paths.count == 0 && !wants_last)
+        return wrong_usage("name a trace file, or use --last");
+    allow_many_files();
+    if (status == STATUS_DONE && wants_last)
+        status = add_last(trace);
+    for (size_t i = 0; status == STATUS_DONE && i < paths.count; i++)
+        status = trace_add_file(trace, paths.words[i]) ? STATUS_DONE : STATUS_FAILED;
+    if (status == STATUS_DONE) {
+        trace_finish(trace);
+        progress_start(trace);
+    }
+    return status;
+}
+
+void hide_progress_if_listing_on_terminal(struct trace *trace)
+{
+    if (isatty(STDOUT_FILENO))
+        progress_stop(trace);
+}
+
+enum status close_traces(struct trace *trace, enum status status)
+{
+    trace_warn_about_definitions(trace);
+    if (status == STATUS_DONE && trace->damage_count > 0)
+        status = STATUS_DAMAGED;
+    trace_close(trace);
+    return status;
+}

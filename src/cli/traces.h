@@ -1,0 +1,23 @@
+/* What every command that reads traces shares: finding them, definitions, and the exit status. */
+#ifndef TDFT_CLI_TRACES_H
+#define TDFT_CLI_TRACES_H
+
+#include "cli/command.h"
+#include "reader/trace.h"
+
+extern const struct flag trace_flags[];
+extern const struct flag definition_flags[]; /* --defs alone */
+
+/* Returns STATUS_DONE if there is something to read. Call close_traces either way. */
+enum status open_traces(struct trace *trace, struct operands paths);
+
+/* Only the --defs. */
+enum status open_definitions(struct trace *trace);
+
+/* Gives the warnings, and turns success into STATUS_DAMAGED if that is so. */
+enum status close_traces(struct trace *trace, enum status status);
+
+/* For commands that write to standard output as they go. */
+void hide_progress_if_listing_on_terminal(struct trace *trace);
+
+#endif

@@ -1,0 +1,83 @@
+#include "defs/diagnostics.h"
+
+#include "base/escape.h"
+
+#include <stdarg.h>
+
+enum {
+    SHOWN_ERROR_LIMIT = 200,
+    CONTEXT_BYTES = 100
+};
+
+static bool is_disabled(const struct diagnostics *diagnostics, const char *rule)
+{
+    for (struct span rest = span_of(diagnostics->disabled_rules); rule && rest.size > 0;) {
+        if (span_is(span_take_until(&rest, ','), rule))
+            return true;
+    }
+    return false;
+}
+
+static void put_source(struct sink *out, struct span text)
+{
+    while (text.size > 0) {
+        const char *end = span_end(text);
+        struct span run = span_take_until(&text, '\t');
+        escape_for_terminal(out, run);
+        if (span_end(run) < end)
+            sink_char(out, ' ');
+    }
+}
+
+static void put_excerpt(struct sink *out, struct location location)
+{
+    struct span before = span_between(location.line.data, location.at);
+    struct span after = span_skip(location.line, before.size);
+    size_t start = sink_size(out);
+    sink_text(out, before.size > CONTEXT_BYTES ? "    ..." : "    ");
+    put_source(out,
+               span_skip(before, before.size > CONTEXT_BYTES ? before.size - CONTEXT_BYTES : 0));
+    size_t column = terminal_width(span_skip(sink_span(out), start), SIZE_MAX);
+    put_source(out, span_first(after, CONTEXT_BYTES));
+    sink_text(out, after.size > CONTEXT_BYTES ? "...\n" : "\n");
+    sink_repeat(out, ' ', column);
+    sink_text(out, "^\n");
+}
+
+void diagnose(struct diagnostics *diagnostics, enum severity severity, const char *rule,
+              struct location location, const char *format, ...)
+{
+    if (is_disabled(diagnostics, rule))
+        return;
+    bool is_error = severity == SEVERITY_ERROR;
+    diagnostics->errors += is_error;
+    diagnostics->warnings += !is_error;
+    if (!diagnostics->stream || (!is_error && diagnostics->hide_warnings))
+        return;
+    if (diagnostics->errors > SHOWN_ERROR_LIMIT) {
+        if (is_error && diagnostics->errors == SHOWN_ERROR_LIMIT + 1)
+            fprintf(diagnostics->stream, "%s: further errors are not shown\n", location.path);
+        return;
+    }
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    struct sink out = sink_growing();
+    sink_text(&out, location.path);
+    if (location.line_number > 0)
+        sink_printf(&out, ":%zu", location.line_number);
+    if (location.at)
+        sink_printf(&out, ":%td", location.at - location.line.data + 1);
+    sink_text(&out, is_error ? ": error: " : ": warning: ");
+    escape_for_terminal(&out, span_of(message));
+    if (rule)
+        sink_printf(&out, " [%s]", rule);
+    sink_char(&out, '\n');
+    if (location.at)
+        put_excerpt(&out, location);
+    fputs(sink_string(&out), diagnostics->stream);
+    sink_free(&out);
+}

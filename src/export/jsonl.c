@@ -1,0 +1,100 @@
+/* One JSON object for each event. */
+#include "export/export.h"
+
+#include "export/json.h"
+#include "export/lines.h"
+#include "export/stamp.h"
+
+struct printer {
+    struct json json;
+    struct stamp stamp;
+    struct fragments writers;
+    struct fragments tracepoints;
+};
+
+static void put_writer(struct json *json, struct sink *out, const struct thread_name *writer)
+{
+    const struct process *process = writer->thread->process;
+    sink_text(out, ",\"host\":");
+    json_text(json, out, process_property(process, "host"));
+    sink_printf(out, process->summary.pid ? ",\"pid\":%u" : ",\"pid\":null", process->summary.pid);
+    sink_printf(out, ",\"thread\":\"%s\",\"thread_name\":", writer->thread->label);
+    json_text(json, out, writer->text[0] ? writer->text : NULL);
+}
+
+static void put_tracepoint(struct json *json, struct sink *out, const struct tracepoint *tracepoint)
+{
+    const struct tdft_definition *definition = tracepoint->definition;
+    sink_text(out, ",\"component\":");
+    json_text(json, out, tracepoint->component->name);
+    sink_printf(out, ",\"id\":%u,\"name\":", tracepoint->id);
+    json_text(json, out, definition ? definition->name : NULL);
+    if (definition)
+        sink_printf(out, ",\"type\":\"%s\",\"level\":%u,\"args\":", type_name(definition->type),
+                    definition->level);
+    else
+        sink_text(out, ",\"type\":null,\"level\":null,\"args\":");
+}
+
+static void put_loss(struct sink *out, const struct event *event)
+{
+    sink_text(out, ",\"component\":null,\"id\":null,\"name\":null,\"type\":\"Lost\",\"level\":null,"
+                   "\"count\":");
+    sink_printf(out, event->lost.events ? "%ju,\"args\":" : "null,\"args\":",
+                (uintmax_t)event->lost.events);
+}
+
+static void put_line(void *state, struct sink *out, const struct event *event, uint32_t annotation)
+{
+    (void)annotation;
+    struct printer *printer = state;
+    if (process_has_dates(event_process(event))) {
+        sink_text(out, "{\"time\":\"");
+        put_stamp(out, &printer->stamp, event->time_ns);
+        sink_text(out, "\",\"time_ns\":");
+        sink_signed(out, event->time_ns);
+    } else {
+        sink_text(out, "{\"time\":null,\"time_ns\":null");
+    }
+    size_t start = sink_size(out);
+    if (!fragment_put(&printer->writers, event->writer->index, out)) {
+        put_writer(&printer->json, out, event->writer);
+        fragment_keep(&printer->writers, event->writer->index, out, start);
+    }
+    start = sink_size(out);
+    if (!event->tracepoint) {
+        put_loss(out, event);
+    } else if (!fragment_put(&printer->tracepoints, event->tracepoint->index, out)) {
+        put_tracepoint(&printer->json, out, event->tracepoint);
+        fragment_keep(&printer->tracepoints, event->tracepoint->index, out, start);
+    }
+    struct arguments arguments;
+    event_decode(event, &arguments);
+    json_arguments(&printer->json, out, event, &arguments);
+    sink_text(out, ",\"message\":");
+    json_message(&printer->json, out, event, &arguments);
+    sink_text(out, "}\n");
+}
+
+static void *open_printer(const void *options)
+{
+    (void)options;
+    struct printer *printer = allocate(1, sizeof *printer);
+    json_open(&printer->json);
+    return printer;
+}
+
+static void close_printer(void *state)
+{
+    struct printer *printer = state;
+    json_close(&printer->json);
+    fragments_free(&printer->writers);
+    fragments_free(&printer->tracepoints);
+    free(printer);
+}
+
+bool export_jsonl(const struct export_job *job)
+{
+    struct line_format format = {.open = open_printer, .put = put_line, .close = close_printer};
+    return write_lines(job->trace, job->filter, &format, job->fd, NULL);
+}

@@ -1,0 +1,35 @@
+/* Full dates for many events in a row. The calendar is consulted once for each second. */
+#ifndef TDFT_EXPORT_STAMP_H
+#define TDFT_EXPORT_STAMP_H
+
+#include "base/calendar.h"
+
+/* A zeroed one gives UTC. */
+struct stamp {
+    bool is_local; /* in the zone that TZ names */
+    bool is_filled;
+    int64_t second_ns;
+    char text[48];
+    size_t size;
+};
+
+enum {
+    STAMP_FRACTION_OFFSET = sizeof "2026-01-01T00:00:00." - 1
+};
+
+void stamp_set_second(struct stamp *stamp, int64_t time_ns);
+
+static inline void put_stamp(struct sink *out, struct stamp *stamp, int64_t time_ns)
+{
+    time_ns = time_ns < 0 ? 0 : time_ns;
+    if ((uint64_t)(time_ns - stamp->second_ns) >= NS_PER_SECOND || !stamp->is_filled)
+        stamp_set_second(stamp, time_ns);
+    char *at = memcpy(sink_reserve(out), stamp->text, sizeof stamp->text);
+    uint32_t fraction = (uint32_t)(time_ns - stamp->second_ns);
+    uint64_t digits = eight_digits(fraction % 100000000);
+    at[STAMP_FRACTION_OFFSET] = (char)('0' + fraction / 100000000);
+    memcpy(at + STAMP_FRACTION_OFFSET + 1, &digits, sizeof digits);
+    out->at += stamp->size;
+}
+
+#endif

@@ -1,0 +1,166 @@
+#include "export/text.h"
+
+#include "analysis/stacks.h"
+#include "base/escape.h"
+#include "export/lines.h"
+#include "export/stamp.h"
+
+enum {
+    ID_WIDTH = 7,
+    ADDRESS_WIDTH = 10,
+    NAME_WIDTH = 15,
+    LABEL_WIDTH = 12,
+    INDENT_LIMIT = 100
+};
+
+#define PLAIN "\033[0m"
+#define FAINT "\033[2m"
+#define RED "\033[31m"
+#define CYAN "\033[36m"
+
+struct listing {
+    struct text_style style;
+    bool shows_process;
+    struct stacks *stacks;
+};
+
+struct printer {
+    struct listing listing;
+    struct stamp stamp;
+    struct fragments writers;
+    struct fragments labels;
+    struct sink scratch;
+};
+
+static void put_colour(const struct printer *printer, struct sink *out, const char *code)
+{
+    if (printer->listing.style.colour)
+        sink_text(out, code);
+}
+
+static void put_column(struct sink *out, const char *text, size_t width)
+{
+    size_t start = sink_size(out);
+    escape_for_terminal(out, span_of(text));
+    sink_repeat(
+        out, ' ',
+        width - terminal_width(span_first(span_skip(sink_span(out), start), 4 * width), width) + 1);
+}
+
+static void put_writer(const struct printer *printer, struct sink *out,
+                       const struct thread_name *writer)
+{
+    static const char *const colours[] = {"\033[32m", "\033[33m", "\033[34m",
+                                          "\033[35m", "\033[92m", "\033[94m"};
+    const struct process *process = writer->thread->process;
+    put_colour(printer, out, PLAIN);
+    put_colour(printer, out, colours[writer->thread->index % COUNT_OF(colours)]);
+    sink_char(out, ' ');
+    if (printer->listing.shows_process) {
+        const char *host = process_property(process, "host");
+        escape_for_terminal(out, span_of(host ? host : basename(process->path)));
+        if (process->summary.pid)
+            sink_printf(out, ":%-7u", process->summary.pid);
+        sink_char(out, ' ');
+    }
+    put_column(out, writer->thread->label, process_is_openj9(process) ? ADDRESS_WIDTH : ID_WIDTH);
+    put_column(out, writer->text, process_is_openj9(process) ? 2 * NAME_WIDTH : NAME_WIDTH);
+    put_colour(printer, out, PLAIN);
+}
+
+static void put_label(const struct printer *printer, struct sink *out,
+                      const struct tracepoint *tracepoint)
+{
+    put_colour(printer, out, CYAN);
+    put_column(out, tracepoint->label, LABEL_WIDTH);
+    if (printer->listing.style.show_names && tracepoint->definition)
+        put_column(out, tracepoint->definition->name, (size_t)2 * NAME_WIDTH);
+    put_colour(printer, out, PLAIN);
+}
+
+static void put_text(struct printer *printer, struct sink *out, const struct event *event)
+{
+    size_t start = sink_size(out);
+    struct arguments arguments;
+    event_decode(event, &arguments);
+    put_message(out, event, &arguments);
+    struct span message = span_skip(sink_span(out), start);
+    if (is_plain_text(message))
+        return;
+    sink_rewind(&printer->scratch, 0);
+    sink_put(&printer->scratch, message);
+    sink_rewind(out, start);
+    escape_for_terminal(out, sink_span(&printer->scratch));
+}
+
+static void put_line(void *state, struct sink *out, const struct event *event, uint32_t depth)
+{
+    struct printer *printer = state;
+    const struct tracepoint *tracepoint = event->tracepoint;
+    put_colour(printer, out, FAINT);
+    if (process_has_dates(event_process(event)))
+        put_stamp(out, &printer->stamp, event->time_ns);
+    else
+        sink_printf(out, "tick:%jd", (intmax_t)event->time_ns);
+
+    size_t start = sink_size(out);
+    if (!fragment_put(&printer->writers, event->writer->index, out)) {
+        put_writer(printer, out, event->writer);
+        fragment_keep(&printer->writers, event->writer->index, out, start);
+    }
+    start = sink_size(out);
+    if (!tracepoint) {
+        put_column(out, "lost", LABEL_WIDTH);
+    } else if (!fragment_put(&printer->labels, tracepoint->index, out)) {
+        put_label(printer, out, tracepoint);
+        fragment_keep(&printer->labels, tracepoint->index, out, start);
+    }
+    if (depth > 0)
+        sink_repeat(out, ' ', (size_t)2 * (depth < INDENT_LIMIT ? depth : INDENT_LIMIT));
+
+    const char *marker =
+        tracepoint && tracepoint->definition ? type_marker(tracepoint->type) : "! ";
+    bool stands_out = marker[0] != ' ';
+    if (stands_out)
+        put_colour(printer, out, RED);
+    sink_bytes(out, marker, 2);
+    sink_char(out, ' ');
+    put_text(printer, out, event);
+    if (stands_out)
+        put_colour(printer, out, PLAIN);
+    sink_char(out, '\n');
+}
+
+static uint32_t depth_of(void *options, const struct event *event)
+{
+    return (uint32_t)stacks_feed(((struct listing *)options)->stacks, event).depth;
+}
+
+static void *open_printer(const void *options)
+{
+    struct printer *printer = allocate(1, sizeof *printer);
+    printer->listing = *(const struct listing *)options;
+    printer->stamp.is_local = printer->listing.style.local_time;
+    printer->scratch = sink_growing();
+    return printer;
+}
+
+static void close_printer(void *state)
+{
+    struct printer *printer = state;
+    fragments_free(&printer->writers);
+    fragments_free(&printer->labels);
+    sink_free(&printer->scratch);
+    free(printer);
+}
+
+bool export_text(struct trace *trace, const struct filter *filter, struct text_style style, int fd)
+{
+    struct listing listing = {style, trace->processes.count > 1,
+                              stacks_create((struct span_observer){0})};
+    struct line_format format = {&listing, style.indent ? depth_of : NULL, open_printer, put_line,
+                                 close_printer};
+    bool done = write_lines(trace, filter, &format, fd, NULL);
+    stacks_destroy(listing.stacks);
+    return done;
+}

@@ -1,0 +1,27 @@
+/* Pieces of C that every generated header needs. */
+#ifndef TDFT_GEN_C_TEXT_H
+#define TDFT_GEN_C_TEXT_H
+
+#include "gen/parameters.h"
+
+void put_c_string(struct sink *out, struct span text);
+
+/* Copies `text` with the module's name for each "@m" and the name in upper case for each "@M". */
+void put_for_module(struct sink *out, const struct module *module, const char *text);
+
+/* One TDFT_CHECK line per macro parameter. */
+void put_type_checks(struct sink *out, const char *name, const struct parameters *parameters);
+
+struct macro_style {
+    const char *is_active; /* an expression, with "@m" and a "%zu" for the id */
+    const char *compiled_out;
+    const void *context;
+    /* Writes the lines inside "do { ... } while (0)". */
+    void (*put_body)(struct sink *out, const struct module *module, size_t id,
+                     const struct parameters *parameters, const void *context);
+};
+
+/* The macro of each live tracepoint, its TrcEnabled_ macro, and their compiled-out forms. */
+void put_macros(struct sink *out, const struct module *module, const struct macro_style *style);
+
+#endif

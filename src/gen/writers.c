@@ -1,0 +1,132 @@
+#include "gen/writers.h"
+
+#include "gen/c_text.h"
+
+typedef void put_writer_fn(struct sink *out, const struct module *module, const char *signature);
+
+static const char *type_of(char letter)
+{
+    static const char letters[] = "bhilzdns";
+    static const char *const types[] = {"uint8_t ",   "uint16_t ", "uint32_t ", "uint64_t ",
+                                        "uintptr_t ", "double ",   "int32_t ",  "const char *"};
+    return types[strcspn(letters, (char[]){letter, '\0'})];
+}
+
+void put_writer_name(struct sink *out, const struct module *module, const char *signature)
+{
+    sink_printf(out, "tdft_write_%s_%s", module->name, *signature ? signature : "void");
+}
+
+static void put_prototype(struct sink *out, const struct module *module, const char *signature)
+{
+    sink_text(out, "void ");
+    put_writer_name(out, module, signature);
+    sink_text(out, "(unsigned id");
+    for (size_t i = 0; signature[i]; i++)
+        sink_printf(out, ", %sa%zu", type_of(signature[i]), i + 1);
+    sink_char(out, ')');
+}
+
+static void put_declaration(struct sink *out, const struct module *module, const char *signature)
+{
+    sink_text(out, "TDFT_LOCAL ");
+    put_prototype(out, module, signature);
+    sink_text(out, ";\n");
+}
+
+static void put_general_call(struct sink *out, const struct module *module, const char *signature)
+{
+    if (*signature)
+        sink_printf(out, "    union tdft_argument arguments[%zu];\n", strlen(signature));
+    for (size_t i = 0; signature[i]; i++) {
+        const char *member = signature[i] == 's' ? "text = " : "integer = (uint64_t)";
+        sink_printf(out, "    arguments[%zu].%sa%zu;\n", i,
+                    signature[i] == 'd' ? "real = " : member, i + 1);
+    }
+    sink_printf(out, "    tdft_emit(&tdft_module_%s, id, \"%s\", %s);\n", module->name, signature,
+                *signature ? "arguments" : "NULL");
+}
+
+static void put_measurements(struct sink *out, const struct module *module, const char *signature)
+{
+    for (size_t i = 0; signature[i]; i++) {
+        if (signature[i] != 's')
+            continue;
+        sink_printf(out, "    struct tdft_text text%zu = tdft_measure(a%zu, ", i + 1, i + 1);
+        if (i > 0 && signature[i - 1] == 'n')
+            sink_printf(out, "a%zu", i);
+        else
+            sink_text(out, "-1");
+        put_for_module(out, module, ", tdft_module_@m.text_limit);\n");
+    }
+    sink_text(out, "    size_t size = 0");
+    for (size_t i = 0; signature[i]; i++) {
+        if (signature[i] != 'n')
+            sink_printf(out, signature[i] == 's' ? " + 2 + text%zu.size" : " + sizeof a%zu", i + 1);
+    }
+    sink_text(out, ";\n");
+}
+
+static void put_inline_path(struct sink *out, const struct module *module, const char *signature)
+{
+    put_measurements(out, module, signature);
+    put_for_module(out, module,
+                   "    struct tdft_record record;\n"
+                   "    if (tdft_record_begin(&record, &tdft_module_@m, id, size)) {\n");
+    for (size_t i = 0; signature[i]; i++) {
+        if (signature[i] == 's')
+            sink_printf(out, "        tdft_put_text(&record, text%zu);\n", i + 1);
+        else if (signature[i] != 'n')
+            sink_printf(out, "        tdft_put(&record, &a%zu, sizeof a%zu);\n", i + 1, i + 1);
+    }
+    sink_text(out, "        tdft_record_end(&record);\n        return;\n    }\n");
+}
+
+static void put_definition(struct sink *out, const struct module *module, const char *signature)
+{
+    /* Beyond this, an inline path costs more compile time and code than it saves. */
+    const size_t longest_inline_signature = 4;
+    sink_char(out, '\n');
+    put_prototype(out, module, signature);
+    sink_text(out, "\n{\n");
+    if (strlen(signature) <= longest_inline_signature || !strchr(signature, 's'))
+        put_inline_path(out, module, signature);
+    put_general_call(out, module, signature);
+    sink_text(out, "}\n");
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void for_each_signature(struct sink *out, const struct module *module, put_writer_fn *put)
+{
+    struct arena strings = {0};
+    VECTOR(char *) signatures = {0};
+    for (size_t id = 0; id < module->definitions.count; id++) {
+        const struct tdft_definition *definition = &module->definitions.items[id];
+        if (definition->obsolete || definition->type == TYPE_ASSERT)
+            continue;
+        struct parameters parameters;
+        parameters_of(module, id, &parameters);
+        *VECTOR_PUSH(signatures) = arena_copy(&strings, span_of(parameters.signature));
+    }
+    VECTOR_SORT(signatures, by_text);
+    for (size_t i = 0; i < signatures.count; i++) {
+        if (i == 0 || strcmp(signatures.items[i - 1], signatures.items[i]) != 0)
+            put(out, module, signatures.items[i]);
+    }
+    free(signatures.items);
+    arena_free(&strings);
+}
+
+void put_writer_declarations(struct sink *out, const struct module *module)
+{
+    for_each_signature(out, module, put_declaration);
+}
+
+void put_writer_definitions(struct sink *out, const struct module *module)
+{
+    for_each_signature(out, module, put_definition);
+}

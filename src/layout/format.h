@@ -1,0 +1,208 @@
+/* The .tdft format. docs/file-format.md is its specification. All fields are little-endian. */
+#ifndef TDFT_LAYOUT_FORMAT_H
+#define TDFT_LAYOUT_FORMAT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SEGMENT_MAGIC "\x89TDFT\r\n\x1a"
+#define BLOCK_MAGIC 0x4b4c4254U /* "TBLK" */
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+enum segment_kind {
+    SEGMENT_RECORDER = 1,
+    SEGMENT_SNAP,
+    SEGMENT_STREAM,
+    SEGMENT_ARCHIVE
+};
+enum ending {
+    ENDING_UNKNOWN,
+    ENDING_CLEAN,
+    ENDING_ASSERTION,
+    ENDING_SIGNAL
+};
+enum clock_source {
+    CLOCK_SOURCE_COUNTER,
+    CLOCK_SOURCE_MONOTONIC,
+    CLOCK_SOURCE_IMPORTED,
+    CLOCK_SOURCE_UNITLESS
+};
+
+enum {
+    SEGMENT_BIG_ENDIAN_ARGUMENTS = 1,
+    SEGMENT_FROM_OPENJ9 = 2, /* OMR's argument encoding; thread ids are addresses */
+};
+
+/* A file is one or more segments, each from one process. */
+struct segment_header {
+    char magic[8];
+    uint16_t version;
+    uint16_t kind;
+    uint32_t header_size;
+    uint32_t required_features; /* a reader refuses bits that it does not know */
+    uint8_t pointer_size;
+    uint8_t clock_source;
+    uint16_t flags;
+    uint64_t length;    /* bytes of this segment that are complete */
+    uint64_t next;      /* distance to the next segment, or 0 if that may follow at `length` */
+    uint64_t recording; /* random; the same in every segment of one process */
+    uint64_t run_token; /* of the `tdftrace run` that started the process, or 0 */
+    int64_t start_ns;
+    int64_t end_ns;
+    uint32_t pid;
+    uint32_t parent_pid;
+    uint32_t ending;
+    uint32_t signal;
+};
+
+/* Events that a thread dropped and has not yet reported in its own records. */
+struct loss {
+    uint64_t thread; /* 0: a free entry, or in the first entry, any thread */
+    uint64_t count;
+    int64_t time_ns;
+};
+
+enum {
+    LOSS_ENTRIES = 64,
+    UNITS_PER_SLAB = 64,
+    UNIT_FREE = 0,   /* directory bytes: 1 to 64 start a chunk of that many units */
+    UNIT_TAIL = 255, /* a later unit of a chunk */
+    DETOUR_SUSPENDED = 1,
+    DETOUR_EXITING = 2,
+};
+
+/* Starts a recorder segment, which is the mapped ring. Offsets count from its first byte. */
+struct recorder_header {
+    struct segment_header segment;
+    uint32_t unit_size;
+    uint32_t unit_count;
+    uint32_t directory_offset;
+    uint32_t units_offset;
+    uint32_t options_offset;
+    uint32_t options_size;
+    uint32_t control_offset; /* for `ctl`; means nothing once the process has ended */
+    uint32_t control_version;
+    uint8_t detour; /* read on every event, so it keeps away from what changes */
+    uint8_t unused[71];
+    struct loss losses[LOSS_ENTRIES];
+    uint64_t next_serial;
+};
+
+enum block_kind {
+    BLOCK_METADATA = 1,
+    BLOCK_EVENTS,
+    BLOCK_RESERVED_EVENTS
+};
+enum {
+    CODEC_PACKED = 1,
+    CODEC_ZSTD = 2
+};
+
+struct block_header {
+    uint32_t magic;
+    uint16_t kind;
+    uint16_t codec;
+    uint32_t size;     /* with the header; 0 in a ring, where the directory has it */
+    uint32_t checksum; /* of what follows this field; 0 in a ring */
+};
+
+/* Time = start_ns + (ticks * scale >> 32) */
+struct clock_record {
+    int64_t start_ns;
+    uint64_t scale;
+};
+
+enum {
+    THREAD_NAME_SIZE = 16,
+    CHUNK_DATA_LIMIT = 1 << 30,
+    BLOCK_DATA_LIMIT = 1 << 17
+};
+
+/* Starts each chunk of a ring, and each block that holds bytes `begin` to `end` of a chunk. */
+struct chunk_header {
+    struct block_header block;
+    uint64_t serial;   /* counts all chunks of a recording */
+    uint64_t sequence; /* counts the chunks of a track */
+    uint64_t thread;
+    char thread_name[THREAD_NAME_SIZE];
+    struct clock_record clock;
+    uint32_t track;
+    uint32_t drained; /* in a ring: bytes already in the output file */
+    uint32_t begin;
+    uint32_t end; /* last, where tdft_record_end expects it */
+};
+
+struct record_header {
+    uint16_t id;
+    uint16_t size; /* with the header */
+    uint32_t ticks;
+};
+
+enum record_id {
+    /* In event blocks. */
+    RECORD_CLOCK = 1, /* struct clock_record */
+    RECORD_THREAD,    /* 64-bit id, name */
+    RECORD_LOST,      /* 64-bit count of events, 0 if unknown; maybe a 64-bit count of buffers */
+    /* In metadata blocks. */
+    RECORD_PROPERTY = 8, /* key, NUL, value, NUL */
+    RECORD_MODULE,       /* struct module_record, name, NUL, container, NUL */
+    RECORD_TRACEPOINT,   /* struct tracepoint_record, name, NUL, groups, NUL, template, NUL */
+    RECORD_ACTIVE,       /* 32-bit first id of a module, its active bytes */
+    RECORD_STATUS,       /* struct status_record, losses, options, NUL */
+    RECORD_SYMBOL,       /* struct symbol_record, function, NUL, source, NUL, object, NUL */
+    FIRST_TRACEPOINT_ID = 32,
+    RECORD_ID_COUNT = 65536,
+};
+
+enum {
+    MODULE_AUXILIARY = 1,
+    MODULE_PRIVATE_ACTIVE = 2
+};
+
+struct module_record {
+    uint32_t first_id;
+    uint32_t count;
+    int32_t overhead_limit;
+    uint32_t flags;
+};
+
+enum {
+    TRACEPOINT_OBSOLETE = 1,
+    TRACEPOINT_NO_TEMPLATE = 2
+};
+
+struct tracepoint_record {
+    uint16_t id;
+    uint16_t level;
+    uint16_t overhead;
+    uint8_t type;
+    uint8_t flags;
+};
+
+struct status_record {
+    int64_t time_ns;
+    uint32_t suspended;
+    uint32_t loss_count;
+};
+
+/* Names a code address from `since_ns` on. */
+struct symbol_record {
+    uint64_t address;
+    int64_t since_ns;
+};
+
+static inline int64_t clock_record_time(const struct clock_record *clock, uint32_t ticks)
+{
+    return (int64_t)((uint64_t)clock->start_ns + (ticks * clock->scale >> 32));
+}
+
+_Static_assert(sizeof(struct segment_header) == 88, "stored layout");
+_Static_assert(offsetof(struct recorder_header, losses) == 192, "stored layout");
+_Static_assert(sizeof(struct chunk_header) == 88, "stored layout");
+_Static_assert(offsetof(struct chunk_header, end) == 84, "stored layout");
+_Static_assert(sizeof(struct record_header) == 8, "stored layout");
+
+#endif

@@ -1,0 +1,27 @@
+/* The packed codec: each record as its difference from the last one with a like id. */
+#ifndef TDFT_LAYOUT_PACKING_H
+#define TDFT_LAYOUT_PACKING_H
+
+#include "layout/records.h"
+
+enum {
+    PACKING_SLOTS = 64,
+    PACKING_SLACK = 32, /* both buffers of unpack_records need this much readable room at the end */
+};
+
+/* The most bytes that `size` bytes of records can pack to. */
+static inline size_t packed_bound(size_t size)
+{
+    return size + size / 2 + PACKING_SLACK;
+}
+
+/* Packs whole records until `enough` bytes of them are taken off `rest`. Returns the new end. */
+uint8_t *pack_records(struct span *rest, size_t enough, uint8_t *out, bool *has_notes);
+
+/* False unless the input gives exactly `size` bytes of whole records. */
+bool unpack_records(struct span packed, uint8_t *records, size_t size);
+
+/* Of the bytes of a block that follow its block_header. */
+uint32_t block_checksum(struct span bytes);
+
+#endif

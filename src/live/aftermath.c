@@ -1,0 +1,67 @@
+#include "live/aftermath.h"
+
+#include "base/calendar.h"
+#include "base/io.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <unistd.h>
+
+static int by_start(const void *left, const void *right)
+{
+    return COMPARE(((const struct found_file *)left)->header.start_ns,
+                   ((const struct found_file *)right)->header.start_ns);
+}
+
+static void keep_only_run(found_files *files, uint64_t token)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->items[i].header.run_token == token)
+            files->items[kept++] = files->items[i];
+        else
+            free(files->items[i].path);
+    }
+    files->count = kept;
+    VECTOR_SORT(*files, by_start);
+}
+
+/* Every name made from a pattern keeps its beginning, up to the first dot or placeholder. */
+static void find_like(found_files *files, const char *pattern, enum segment_kind kind)
+{
+    char *folder = duplicate(span_of(pattern));
+    const char *slash = strrchr(pattern, '/');
+    const char *name = slash ? slash + 1 : pattern;
+    char *prefix = duplicate((struct span){name, strcspn(name, ".%#")});
+    find_in_folder(files, dirname(folder), prefix, kind);
+    free(prefix);
+    free(folder);
+}
+
+void find_recorders_of_run(found_files *files, uint64_t token, const struct startup *startup)
+{
+    find_in_default_folders(files);
+    if (startup->ring.pattern[0])
+        find_like(files, startup->ring.pattern, SEGMENT_RECORDER);
+    keep_only_run(files, token);
+}
+
+const struct found_file *note_death(found_files *files, const struct child_outcome *outcome)
+{
+    struct found_file *own = NULL;
+    /* After an exec, the same pid has a second file. */
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->items[i].header.pid == (uint32_t)outcome->pid && !files->items[i].is_in_use)
+            own = &files->items[i];
+    }
+    int fd = own && outcome->signal ? open(own->path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return own;
+    if (own->header.ending != ENDING_ASSERTION)
+        own->header.ending = ENDING_SIGNAL;
+    own->header.signal = (uint32_t)outcome->signal;
+    own->header.end_ns = clock_ns(CLOCK_REALTIME);
+    write_all(fd, &own->header, sizeof own->header);
+    close(fd);
+    return own;
+}

@@ -1,0 +1,15 @@
+/* What `tdftrace run` does with the files of the processes that it started. */
+#ifndef TDFT_LIVE_AFTERMATH_H
+#define TDFT_LIVE_AFTERMATH_H
+
+#include "live/child.h"
+#include "live/recorders.h"
+#include "options/files.h"
+
+/* The recorder files that carry the run's token, oldest first. */
+void find_recorders_of_run(found_files *files, uint64_t token, const struct startup *startup);
+
+/* Notes the signal in the child's own file, which it returns. Null if the child left none. */
+const struct found_file *note_death(found_files *files, const struct child_outcome *outcome);
+
+#endif

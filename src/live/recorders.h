@@ -1,0 +1,25 @@
+/* Finding recorder files: those of running processes, and what dead ones left. */
+#ifndef TDFT_LIVE_RECORDERS_H
+#define TDFT_LIVE_RECORDERS_H
+
+#include "base/memory.h"
+#include "layout/folder.h"
+
+struct found_file {
+    char *path;
+    struct segment_header header;
+    bool is_in_use;
+};
+
+typedef VECTOR(struct found_file) found_files;
+
+/* Each appends the .tdft files of this kind that it finds, skipping paths already listed. */
+void find_in_default_folders(found_files *files);
+void find_in_folder(found_files *files, const char *folder, const char *prefix,
+                    enum segment_kind kind);
+void find_mapped_by(found_files *files, long pid); /* sets errno if it may not look */
+void find_mapped_by_anyone(found_files *files);
+
+void found_files_free(found_files *files);
+
+#endif

@@ -1,0 +1,57 @@
+#include "options/describe.h"
+
+const char option_help[] =
+    "tdftrace options, separated by commas:\n"
+    "  maximal=SEL  minimal=SEL    record, with or without arguments\n"
+    "  print=SEL  iprint=SEL       write to stderr, flat or indented\n"
+    "  count=SEL                   count hits into utTrcCounters\n"
+    "  exception=SEL               record in the reserved buffer\n"
+    "  external=SEL                call the program's subscribers\n"
+    "  none[=SEL]                  switch off\n"
+    "      SEL: all, app, app{level3}, app{entry;exit}, app.4-9, Trc_App_open, {app,!app.7}\n"
+    "  trigger=tpnid{app.4,ACTION[,DELAY[,MATCH]][,if(rc<0)]}  trigger=group{NAME,ACTION...}\n"
+    "      ACTION: snap suspend resume suspendthis resumethis sleep coredump abort segv\n"
+    "  ring={FILE[,SIZE]}          keep the recorder file here\n"
+    "  output={FILE[,SIZE[,GENERATIONS]]}  exception.output={FILE[,SIZE]}\n"
+    "  buffers={SIZE,dynamic|nodynamic}  maxstringlength=N  properties[=FILE]\n"
+    "  suspend  resume  suspendcount=N  resumecount=N  sleeptime=N[ms|s]\n"
+    "  fatalassert  nofatalassert  what  help\n";
+
+void put_what(struct sink *out, struct span rules)
+{
+    const char *rule = "--------------------------\n";
+    sink_text(out, "Trace engine configuration\n");
+    sink_text(out, rule);
+    while (rules.size > 0) {
+        struct option option = option_from_text(span_take_line(&rules));
+        bool needs_braces = span_contains(option.value, ",");
+        sink_text(out, "-Xtrace:");
+        if (span_equals(option.text, span_of(DEFAULT_RULE)))
+            sink_text(out, "MAXIMAL");
+        else
+            sink_put(out, option.name);
+        sink_text(out, option.value.size > 0 ? "=" : "");
+        sink_text(out, needs_braces ? "{" : "");
+        sink_put(out, option.value);
+        sink_text(out, needs_braces ? "}\n" : "\n");
+    }
+    sink_text(out, "-Xtrace:what\n");
+    sink_text(out, rule);
+}
+
+ptrdiff_t complaint_offset(struct span options, const struct complaint *complaint)
+{
+    uintptr_t offset = (uintptr_t)complaint->at - (uintptr_t)options.data;
+    return offset <= options.size ? (ptrdiff_t)offset : -1;
+}
+
+void put_complaint(struct sink *out, struct span options, const struct complaint *complaint)
+{
+    ptrdiff_t offset = complaint_offset(options, complaint);
+    if (offset >= 0) {
+        sink_text(out, "position ");
+        sink_signed(out, offset + 1);
+        sink_text(out, ": ");
+    }
+    sink_text(out, complaint->message);
+}

@@ -1,0 +1,17 @@
+/* What the options `help` and `what` print, and how a fault is put into words. */
+#ifndef TDFT_OPTIONS_DESCRIBE_H
+#define TDFT_OPTIONS_DESCRIBE_H
+
+#include "options/configuration.h"
+
+extern const char option_help[];
+
+void put_what(struct sink *out, struct span rules);
+
+/* One line, without its end: the position in `options`, if the fault is there, and the message. */
+void put_complaint(struct sink *out, struct span options, const struct complaint *complaint);
+
+/* The offset of the fault in `options`, or -1. */
+ptrdiff_t complaint_offset(struct span options, const struct complaint *complaint);
+
+#endif

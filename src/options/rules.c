@@ -1,0 +1,100 @@
+#include "options/rules.h"
+
+#include "template/types.h"
+
+void rules_reset(const struct module_view *module, unsigned char *active)
+{
+    for (size_t id = 0; id < module->count; id++) {
+        const struct tdft_definition *definition = &module->definitions[id];
+        if (definition->type == TYPE_ASSERT)
+            active[id] = definition->level == 1 ? TDFT_TO_MINIMAL : 0;
+        else /* Auxiliary events must reach the library, which picks their destinations. */
+            active[id] = module->auxiliary ? TDFT_TO_PLATFORM : 0;
+    }
+}
+
+struct application {
+    const struct module_view *module;
+    unsigned char *active;
+    enum option_key key;
+};
+
+static void apply_selector(const struct selector *selector, void *context)
+{
+    const struct application *application = context;
+    unsigned bits = option_destination(application->key);
+    bool clears = selector->negated || application->key == OPTION_NONE;
+    for (size_t id = 0; id < application->module->count; id++) {
+        unsigned char *byte = &application->active[id];
+        if (selector_matches(selector, application->module, id))
+            *byte = (unsigned char)(clears ? *byte & ~bits : *byte | bits);
+    }
+}
+
+static bool next_selecting_rule(struct span *rules, struct option *rule)
+{
+    while (rules->size > 0) {
+        *rule = option_from_text(span_take_line(rules));
+        if (rule->value.size == 0)
+            rule->value = span_of("all");
+        if (option_destination(rule->key))
+            return true;
+    }
+    return false;
+}
+
+void rules_apply(struct span rules, const struct module_view *module, unsigned char *active)
+{
+    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+        struct application application = {module, active, rule.key};
+        struct list clauses = list_of(rule.value);
+        if (rule.key != OPTION_TRIGGER)
+            selection_walk(rule.value, apply_selector, &application, NULL);
+        for (struct clause clause; rule.key == OPTION_TRIGGER && clause_next(&clauses, &clause);)
+            clause_arms(&clause, module, active);
+    }
+}
+
+void rules_walk(struct span rules, selector_visitor *visit, void *context)
+{
+    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+        struct list clauses = list_of(rule.value);
+        if (rule.key != OPTION_TRIGGER)
+            selection_walk(rule.value, visit, context, NULL);
+        for (struct clause clause; rule.key == OPTION_TRIGGER && clause_next(&clauses, &clause);)
+            visit(&clause.selector, context);
+    }
+}
+
+struct fitting {
+    const struct module_view *module;
+    struct complaint *complaint;
+    bool fits;
+};
+
+static void check_selector(const struct selector *selector, void *context)
+{
+    struct fitting *fitting = context;
+    fitting->fits = fitting->fits && selector_fits(selector, fitting->module, fitting->complaint);
+}
+
+bool rules_fit(struct span rules, const struct module_view *module, struct complaint *complaint)
+{
+    struct fitting fitting = {module, complaint, true};
+    rules_walk(rules, check_selector, &fitting);
+    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+        struct list clauses = list_of(rule.value);
+        for (struct clause clause; rule.key == OPTION_TRIGGER && clause_next(&clauses, &clause);)
+            fitting.fits = fitting.fits && clause_fits(&clause, module, complaint);
+    }
+    return fitting.fits;
+}
+
+bool selector_matches_any(const struct selector *selector, const struct module_view *module)
+{
+    for (size_t id = 0; id < module->count; id++) {
+        if (selector_matches(selector, module, id))
+            return true;
+    }
+    return false;
+}

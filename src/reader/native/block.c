@@ -1,0 +1,59 @@
+/* Stored blocks turned back into records. */
+#include "reader/native/recording.h"
+
+#include "layout/blocks.h"
+
+#include <zstd.h>
+
+void block_buffers_free(struct block_buffers *buffers)
+{
+    free(buffers->stored.items);
+    free(buffers->inflated.items);
+    ZSTD_freeDCtx(buffers->zstd);
+}
+
+static bool inflate(struct block_buffers *buffers, struct span *data)
+{
+    if (!buffers->zstd)
+        buffers->zstd = ZSTD_createDCtx();
+    VECTOR_EXTEND(buffers->inflated, BLOCK_SIZE_LIMIT + PACKING_SLACK);
+    size_t size = ZSTD_decompressDCtx(buffers->zstd, buffers->inflated.items, BLOCK_SIZE_LIMIT,
+                                      data->data, data->size);
+    *data = (struct span){(const char *)buffers->inflated.items, size};
+    return !ZSTD_isError(size);
+}
+
+static const char *load(struct trace *trace, const struct input *input, uint64_t offset,
+                        struct chunk_header *header, byte_vector *records)
+{
+    struct block_buffers *buffers = &trace->native->buffers;
+    if (input_read(trace, input, offset, header, sizeof *header) != sizeof *header ||
+        header->block.size < sizeof *header || header->block.size > BLOCK_SIZE_LIMIT ||
+        header->end < header->begin || header->end - header->begin > BLOCK_DATA_LIMIT)
+        return "a block's sizes are impossible";
+    size_t stored_size = header->block.size;
+    VECTOR_EXTEND(buffers->stored, stored_size + PACKING_SLACK);
+    struct span block = {(const char *)buffers->stored.items,
+                         input_read(trace, input, offset, buffers->stored.items, stored_size)};
+    if (block.size != stored_size ||
+        block_checksum(span_skip(block, sizeof header->block)) != header->block.checksum)
+        return "a block's checksum is wrong";
+
+    struct span data = span_skip(block, sizeof *header);
+    size_t size = header->end - header->begin;
+    VECTOR_EXTEND(*records, size + PACKING_SLACK);
+    if ((header->block.codec & CODEC_ZSTD) && !inflate(buffers, &data))
+        return "a block does not decompress";
+    bool is_packed = (header->block.codec & ~CODEC_ZSTD) == CODEC_PACKED;
+    return is_packed && unpack_records(data, records->items, size) ? NULL
+                                                                   : "a block does not unpack";
+}
+
+bool block_load(struct trace *trace, const struct input *input, uint64_t offset,
+                struct chunk_header *header, byte_vector *records)
+{
+    const char *fault = load(trace, input, offset, header, records);
+    if (fault)
+        trace_damage(trace, input, offset, fault);
+    return !fault;
+}

@@ -1,0 +1,139 @@
+#include "runtime/claim_file.h"
+
+#include "runtime/leftovers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    ATTEMPTS = 1000
+};
+
+enum outcome {
+    CLEARED,
+    TAKEN,
+    REFUSED
+};
+
+void add_to_file_name(struct sink *path, const char *label, uint64_t number)
+{
+    char extension[16] = "";
+    const char *whole = sink_string(path);
+    const char *dot = strrchr(whole, '.');
+    if (dot && dot > whole && dot[-1] != '/' && span_is_identifier(span_of(dot + 1)) &&
+        strlen(dot) < sizeof extension) {
+        span_copy(extension, sizeof extension, span_of(dot));
+        sink_rewind(path, (size_t)(dot - whole));
+    }
+    sink_char(path, '.');
+    sink_text(path, label);
+    sink_unsigned(path, number);
+    sink_text(path, extension);
+}
+
+void make_absolute(struct sink *path)
+{
+    char folder[PATH_MAX];
+    if (*sink_string(path) == '/' || !getcwd(folder, sizeof folder))
+        return;
+    size_t size = strlen(folder);
+    sink_pad_left(path, 0, sink_size(path) + size + 1, '/');
+    if (!path->cut)
+        memcpy(path->begin, folder, size);
+}
+
+static bool leads_to(const char *path, uint64_t inode)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && status.st_ino == inode;
+}
+
+void remove_own_file(const char *path, uint64_t inode)
+{
+    if (leads_to(path, inode))
+        unlink(path);
+}
+
+/* Readers hold a shared lock for an instant to see whether the file is in use. Outwait those. */
+static bool lock_file(int fd)
+{
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        if (flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            return true;
+        if (file_is_in_use(fd))
+            return false;
+        sched_yield();
+    }
+    return false;
+}
+
+static enum outcome dispose_of(int fd, const char *path, enum existing_file policy)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return REFUSED;
+    if (!S_ISREG(status.st_mode) || status.st_uid != geteuid()) {
+        errno = S_ISREG(status.st_mode) ? EPERM : ESPIPE;
+        return REFUSED;
+    }
+    if (!lock_file(fd))
+        return TAKEN;
+    if (!leads_to(path, status.st_ino))
+        return CLEARED;
+    if (policy == KEEP_CRASHES && status.st_size > 0) {
+        struct segment_header header;
+        if (!read_segment_header(fd, &header))
+            return TAKEN;
+        if (header.ending != ENDING_CLEAN)
+            return set_crash_aside(path, &header) ? CLEARED : TAKEN;
+    }
+    return unlink(path) == 0 ? CLEARED : REFUSED;
+}
+
+static enum outcome clear_the_way(const char *path, enum existing_file policy)
+{
+    if (policy == KEEP_ANY)
+        return TAKEN;
+    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
+        return errno == ENOENT ? CLEARED : REFUSED;
+    enum outcome outcome = dispose_of(fd, path, policy);
+    int error = errno;
+    close(fd);
+    errno = error;
+    return outcome;
+}
+
+int claim_file(struct sink *path, enum existing_file policy)
+{
+    char wanted[PATH_BUFFER_SIZE];
+    span_copy(wanted, sizeof wanted, sink_span(path));
+    for (uint64_t attempt = 0, renamings = 0; attempt < ATTEMPTS && !path->cut; attempt++) {
+        int fd = open(sink_string(path), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        struct stat status;
+        /* Until we hold the lock, a rival may take the empty file for a stale one. */
+        if (fd >= 0 && lock_file(fd) && fstat(fd, &status) == 0 &&
+            leads_to(path->begin, status.st_ino))
+            return fd;
+        if (fd >= 0)
+            close(fd);
+        else if (errno != EEXIST)
+            return -1;
+        enum outcome outcome = clear_the_way(path->begin, policy);
+        if (outcome == REFUSED)
+            return -1;
+        if (outcome == TAKEN) {
+            sink_rewind(path, 0);
+            sink_text(path, wanted);
+            add_to_file_name(path, "", (uint64_t)getpid());
+            if (renamings++ > 0)
+                add_to_file_name(path, "", renamings);
+        }
+    }
+    errno = path->cut ? ENAMETOOLONG : EEXIST;
+    return -1;
+}

@@ -1,0 +1,25 @@
+/* Creating a trace file without destroying anyone's data. Call these in a section. */
+#ifndef TDFT_RUNTIME_CLAIM_FILE_H
+#define TDFT_RUNTIME_CLAIM_FILE_H
+
+#include "layout/folder.h"
+
+enum existing_file {
+    KEEP_ANY,     /* take another name */
+    KEEP_CRASHES, /* replace a trace of a clean exit, and rename any other trace */
+    KEEP_IN_USE,  /* replace anything that no live process is writing */
+};
+
+/* Creates and locks a private file. If the name is taken, `path` gets the pid added. */
+int claim_file(struct sink *path, enum existing_file policy);
+
+/* "a.tdft" becomes "a.<label><number>.tdft". */
+void add_to_file_name(struct sink *path, const char *label, uint64_t number);
+
+/* Puts the working directory before a relative path, since the program may change it. */
+void make_absolute(struct sink *path);
+
+/* Removes the file only if the path still leads to that inode. */
+void remove_own_file(const char *path, uint64_t inode);
+
+#endif

@@ -1,0 +1,10 @@
+/* Option strings applied to this process. */
+#ifndef TDFT_RUNTIME_CONFIGURE_H
+#define TDFT_RUNTIME_CONFIGURE_H
+
+#include <stdbool.h>
+
+/* Fills in the recorder's start-up options and its draft. Returns whether to start suspended. */
+bool configure_from_environment(void);
+
+#endif

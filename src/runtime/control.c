@@ -1,0 +1,108 @@
+#include "runtime/control.h"
+
+#include "base/atomic.h"
+#include "base/calendar.h"
+#include "template/types.h"
+
+static void copy_rules(char *to, const struct configuration *from)
+{
+    span_copy(to, RULES_SIZE, configuration_rules(from));
+}
+
+void control_read(const struct control *control, struct configuration *copy)
+{
+    const struct configuration *shared = &control->configuration;
+    copy->settings = shared->settings;
+    if (copy->settings.trigger_count > TRIGGER_LIMIT)
+        copy->settings.trigger_count = TRIGGER_LIMIT;
+    for (uint32_t i = 0; i < copy->settings.trigger_count; i++) {
+        memcpy(&copy->triggers[i], &shared->triggers[i], offsetof(struct trigger, hits));
+        copy->triggers[i].hits = LOAD_RELAXED(shared->triggers[i].hits);
+        copy->triggers[i].condition = shared->triggers[i].condition;
+    }
+    copy_rules(copy->rules, shared);
+}
+
+static void store_configuration(struct configuration *shared, const struct configuration *draft,
+                                uint32_t first_new_trigger)
+{
+    const struct settings *settings = &draft->settings;
+    /* Clauses already in force keep counting their hits, so they are not written again. */
+    STORE_RELAXED(shared->settings.trigger_count, first_new_trigger);
+    for (uint32_t i = first_new_trigger; i < settings->trigger_count; i++)
+        shared->triggers[i] = draft->triggers[i];
+    /* Pairs with the acquire in triggers_due. */
+    STORE_RELEASE(shared->settings.trigger_count, settings->trigger_count);
+    STORE_RELAXED(shared->settings.sleep_ms, settings->sleep_ms);
+    STORE_RELAXED(shared->settings.thread_start_count, settings->thread_start_count);
+    STORE_RELAXED(shared->settings.fatal_assert, settings->fatal_assert);
+    STORE_RELAXED(shared->settings.indent, settings->indent);
+    STORE_RELAXED(shared->settings.drop_when_full, settings->drop_when_full);
+    copy_rules(shared->rules, draft);
+}
+
+struct control *control_create(const struct ring_view *ring,
+                               const struct configuration *configuration)
+{
+    struct recorder_header *header = ring->header;
+    struct control *control = (void *)((char *)header + CONTROL_OFFSET);
+    store_configuration(&control->configuration, configuration, 0);
+    header->control_offset = CONTROL_OFFSET;
+    header->options_offset = CONTROL_OFFSET + offsetof(struct control, configuration.rules);
+    header->options_size = RULES_SIZE;
+    /* Pairs with the acquire in control_of. */
+    STORE_RELEASE(header->control_version, CONTROL_VERSION);
+    return control;
+}
+
+struct control *control_of(const struct ring_view *ring)
+{
+    char *start = (char *)ring->header;
+    bool has_room =
+        (char *)ring->directory - start >= (ptrdiff_t)(CONTROL_OFFSET + sizeof(struct control));
+    if (LOAD_ACQUIRE(ring->header->control_version) != CONTROL_VERSION || !has_room)
+        return NULL;
+    return (void *)(start + CONTROL_OFFSET);
+}
+
+void control_lock(struct control *control)
+{
+    /* Pairs with the release in control_unlock. */
+    for (int waited_ms = 0; EXCHANGE(control->lock, 1) && waited_ms < 1000; waited_ms++)
+        nanosleep(&(struct timespec){.tv_nsec = NS_PER_MS}, NULL);
+}
+
+void control_unlock(struct control *control)
+{
+    STORE_RELEASE(control->lock, 0);
+}
+
+void ring_set_suspended(const struct ring_view *ring, bool suspended)
+{
+    if (suspended)
+        FETCH_OR(ring->header->detour, DETOUR_SUSPENDED);
+    else
+        FETCH_AND(ring->header->detour, (uint8_t)~DETOUR_SUSPENDED);
+}
+
+void control_commit(const struct ring_view *ring, struct control *control,
+                    const struct change *change, uint32_t earlier_triggers)
+{
+    store_configuration(&control->configuration, change->configuration,
+                        change->clears_triggers ? 0 : earlier_triggers);
+    if (change->suspension != SUSPENSION_KEPT)
+        ring_set_suspended(ring, change->suspension == SUSPENSION_SET);
+}
+
+void control_select(struct span rules, const struct module_view *module, unsigned char *active,
+                    bool from_scratch)
+{
+    static unsigned char scratch[TRACEPOINT_LIMIT];
+    if (from_scratch)
+        rules_reset(module, scratch);
+    for (size_t id = 0; !from_scratch && id < module->count; id++)
+        scratch[id] = LOAD_RELAXED(active[id]);
+    rules_apply(rules, module, scratch);
+    for (size_t id = 0; id < module->count; id++)
+        STORE_RELAXED(active[id], scratch[id]);
+}

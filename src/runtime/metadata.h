@@ -1,0 +1,19 @@
+/* Records that describe the process. They live in chunks that stay pinned. Under the recorder's
+ * lock. */
+#ifndef TDFT_RUNTIME_METADATA_H
+#define TDFT_RUNTIME_METADATA_H
+
+#include "layout/records.h"
+#include "runtime/pool.h"
+
+void metadata_reset(void);
+
+/* Returns the stored record's payload, or null if the ring has no room to spare. */
+void *metadata_append(const struct record_draft *draft);
+
+void metadata_property(const char *key, const char *value);
+
+/* Host, program and command line. */
+void metadata_describe_process(void);
+
+#endif

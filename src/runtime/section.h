@@ -1,0 +1,30 @@
+/* Stretches of rare work that no signal handler and no tracepoint may enter. */
+#ifndef TDFT_RUNTIME_SECTION_H
+#define TDFT_RUNTIME_SECTION_H
+
+#include <tdftrace/generated.h>
+
+#include <signal.h>
+
+struct thread_state {
+    uint8_t inside; /* a tracepoint now comes from our own call into libc, and is ignored */
+    bool counts_suspensions;
+    uint8_t last_destinations; /* of the latest event on the general path, for auxiliary modules */
+    uint8_t loss_entry;        /* one more than its index; 0 for none */
+    uint32_t last_position;
+    int32_t suspend_count;
+    uint32_t print_depth;
+};
+
+extern __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
+
+struct section {
+    sigset_t mask;
+    struct tdft_lane *lane; /* becomes the thread's lane again at the end */
+};
+
+/* Sections nest, and only the outermost costs system calls. Faults stay deliverable. */
+void section_begin(struct section *section);
+void section_end(const struct section *section);
+
+#endif

@@ -1,0 +1,60 @@
+/* A track is one thread's run of chunks. No hook runs when a thread ends; we notice later. */
+#ifndef TDFT_RUNTIME_TRACKS_H
+#define TDFT_RUNTIME_TRACKS_H
+
+#include "runtime/clock.h"
+#include "runtime/pool.h"
+
+#include <tdftrace/generated.h>
+
+enum {
+    LANES_PER_TRACK = 4,
+    OPEN_SPAN_LIMIT = 8
+};
+
+struct lane {
+    struct tdft_lane fast; /* first, so that tdft_current_lane points at the whole */
+    struct track *track;
+    claim_t current;
+    claim_t previous; /* stays pinned, since `current` may be all but empty */
+    uint64_t sequence;
+    uint64_t turn; /* when it last became the thread's lane */
+    struct clock_line line;
+};
+
+struct open_span {
+    const struct tdft_definition *entry;
+    int64_t start_ns;
+};
+
+struct track {
+    _Alignas(64) struct lane lanes[LANES_PER_TRACK];
+    uint32_t owner; /* a thread id, or one of the states in tracks.c */
+    uint32_t number;
+    uint64_t thread;
+    char name[THREAD_NAME_SIZE];
+    enum pool_kind pool;
+    uint64_t turns;                          /* how often a signal handler has taken over */
+    struct open_span spans[OPEN_SPAN_LIMIT]; /* for triggers on durations */
+    uint32_t span_count;
+};
+
+bool tracks_init(uint32_t unit_count);
+
+/* Gives the calling thread a track, or null if there is none to be had. In a section. */
+struct track *tracks_attach(void);
+
+/* Frees the tracks of ended threads among the next `count`, if room is short. In a section. */
+void tracks_sweep(uint32_t count);
+
+/* Looks at all tracks, but not again for a while. In a section. */
+void tracks_sweep_all(void);
+
+/* Lets go of the lane's chunks. */
+void lane_retire(struct lane *lane);
+
+uint32_t next_track_number(void);
+uint32_t own_thread_id(void);
+void own_thread_name(char name[THREAD_NAME_SIZE]);
+
+#endif

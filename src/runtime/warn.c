@@ -1,0 +1,65 @@
+#include "runtime/warn.h"
+
+#include "base/io.h"
+#include "base/sink.h"
+#include "runtime/section.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct stat original_stderr;
+
+void warn_init(void)
+{
+    fstat(STDERR_FILENO, &original_stderr);
+}
+
+void write_stderr(struct span text)
+{
+    struct section section;
+    section_begin(&section);
+    sigset_t pending;
+    sigpending(&pending);
+    if (!write_all(STDERR_FILENO, text.data, text.size) && (errno == EPIPE || errno == EFBIG)) {
+        int raised = errno == EPIPE ? SIGPIPE : SIGXFSZ;
+        sigset_t ours;
+        sigemptyset(&ours);
+        sigaddset(&ours, raised);
+        if (!sigismember(&pending, raised))
+            sigtimedwait(&ours, NULL, &(struct timespec){0});
+    }
+    section_end(&section);
+}
+
+void warn(const char *first, ...)
+{
+    char buffer[1024];
+    struct sink line = sink_over(buffer, sizeof buffer);
+    sink_text(&line, "tdftrace: ");
+    va_list parts;
+    va_start(parts, first);
+    for (const char *part = first; part; part = va_arg(parts, const char *))
+        sink_text(&line, part);
+    va_end(parts);
+    sink_char(&line, '\n');
+
+    struct section section;
+    section_begin(&section);
+    struct stat now;
+    if (fstat(STDERR_FILENO, &now) == 0 && now.st_dev == original_stderr.st_dev &&
+        now.st_ino == original_stderr.st_ino)
+        write_stderr(sink_span(&line));
+    section_end(&section);
+}
+
+const char *error_text(int error)
+{
+    if (error == ELOOP)
+        return "it is a symbolic link";
+    if (error == EPERM)
+        return "it is not this user's own";
+    const char *text = strerrordesc_np(error);
+    return text ? text : "unknown error";
+}

@@ -1,0 +1,19 @@
+/* The library's own lines on stderr. */
+#ifndef TDFT_RUNTIME_WARN_H
+#define TDFT_RUNTIME_WARN_H
+
+#include "base/span.h"
+
+/* Notes which file stderr is. A program may later close it and reuse the number for its data. */
+void warn_init(void);
+
+/* Writes "tdftrace: ", the strings up to a null one, and a newline, if stderr is still itself. */
+void warn(const char *first, ...) __attribute__((sentinel));
+
+/* Writes to descriptor 2 without letting a closed pipe or a size limit raise a signal. */
+void write_stderr(struct span text);
+
+/* strerror is not for signal handlers. */
+const char *error_text(int error);
+
+#endif

@@ -1,0 +1,184 @@
+#include "template/template.h"
+
+static unsigned take_flags(struct span *rest)
+{
+    static const char letters[] = "-+ #0";
+    unsigned flags = 0;
+    for (const char *found; rest->size > 0 && (found = memchr(letters, rest->data[0], 5));) {
+        flags |= 1U << (found - letters);
+        *rest = span_skip(*rest, 1);
+    }
+    return flags;
+}
+
+static int take_amount(struct span *rest, int if_absent, struct piece *piece)
+{
+    if (span_take_prefix(rest, "*"))
+        return AMOUNT_STAR;
+    struct span digits = span_take_digits(rest);
+    uint64_t amount;
+    if (digits.size == 0)
+        return if_absent;
+    if (span_to_decimal(digits, &amount) && amount <= TEMPLATE_WIDTH_LIMIT)
+        return (int)amount;
+    piece->error = "a width or precision can be at most 32000";
+    return if_absent;
+}
+
+static enum storage take_length(struct span *rest, struct piece *piece)
+{
+    static const struct {
+        const char *text;
+        enum storage storage;
+    } lengths[] = {
+        {"hh", STORE_INT8}, {"h", STORE_INT16}, {"ll", STORE_INT64},  {"l", STORE_INT64},
+        {"L", STORE_INT64}, {"j", STORE_INT64}, {"I64", STORE_INT64}, {"z", STORE_WORD},
+        {"t", STORE_WORD},  {"P", STORE_WORD},
+    };
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        struct span length = span_of(lengths[i].text);
+        if (span_equals(span_first(*rest, length.size), length)) {
+            piece->length = length;
+            *rest = span_skip(*rest, length.size);
+            return lengths[i].storage;
+        }
+    }
+    return STORE_INT32;
+}
+
+static bool is_one_of(char letter, const char *letters)
+{
+    return letter != '\0' && strchr(letters, letter);
+}
+
+static void classify(struct piece *piece, enum storage integer_storage)
+{
+    char letter = piece->letter;
+    piece->is_signed = is_one_of(letter, "di");
+    if (is_one_of(letter, "diouxX")) {
+        piece->storage = integer_storage;
+    } else if (is_one_of(letter, "eEfFgGaA")) {
+        piece->storage = STORE_DOUBLE;
+        if (piece->length.size > 0 && !span_is(piece->length, "l"))
+            piece->error = "a floating-point conversion takes no length but l or L";
+    } else if (piece_is_pointer(piece)) {
+        piece->storage = STORE_WORD;
+    } else if (letter == 'c') {
+        piece->storage = STORE_INT8;
+    } else if (letter == 's') {
+        piece->storage = STORE_TEXT;
+    } else if (letter == 'n') {
+        piece->error = "%n writes to memory and cannot be traced; use %p for the address";
+    } else if (letter == '$') {
+        piece->error = "numbered arguments are not supported; list the conversions in order";
+    } else {
+        piece->error = "this is not a conversion; write %% for a percent sign";
+    }
+}
+
+bool template_next(struct span *rest, struct piece *piece)
+{
+    if (rest->size == 0)
+        return false;
+    const char *percent = memchr(rest->data, '%', rest->size);
+    *piece = (struct piece){.literal = *rest, .length = span_of(""), .conversion = span_of("")};
+    if (!percent) {
+        *rest = span_skip(*rest, rest->size);
+        return true;
+    }
+    piece->literal = span_between(rest->data, percent);
+    *rest = span_skip(*rest, piece->literal.size + 1);
+    if (span_take_prefix(rest, "%") || span_take_prefix(rest, "0%")) {
+        piece->literal.size++;
+        return true;
+    }
+    piece->after_0x = span_ends_with(piece->literal, "0x");
+    piece->flags = take_flags(rest);
+    piece->width = take_amount(rest, AMOUNT_NONE, piece);
+    piece->precision = span_take_prefix(rest, ".") ? take_amount(rest, 0, piece) : AMOUNT_NONE;
+    piece->plain = !piece->flags && piece->width == AMOUNT_NONE && piece->precision == AMOUNT_NONE;
+    enum storage integer_storage = take_length(rest, piece);
+    if (rest->size > 0)
+        piece->letter = rest->data[0];
+    *rest = span_skip(*rest, 1);
+    piece->conversion = span_between(percent, rest->data);
+    classify(piece, integer_storage);
+    if (piece->error) {
+        piece->storage = STORE_NOTHING;
+        *rest = span_skip(*rest, rest->size);
+    }
+    return true;
+}
+
+static bool drop_suffix(struct span *text, const char *suffix)
+{
+    if (!span_ends_with(*text, suffix))
+        return false;
+    text->size -= strlen(suffix);
+    return true;
+}
+
+struct span piece_label(const struct piece *piece)
+{
+    struct span text = piece->literal;
+    if (!drop_suffix(&text, "0x") && !drop_suffix(&text, "\\\"") && !drop_suffix(&text, "\""))
+        drop_suffix(&text, "'");
+    while (drop_suffix(&text, " "))
+        continue;
+    /* "Class::%s" is a scope and not a label. */
+    if (span_ends_with(text, "::") || (!drop_suffix(&text, "=") && !drop_suffix(&text, ":")))
+        return span_of("");
+    while (drop_suffix(&text, " "))
+        continue;
+    size_t start = text.size;
+    while (start > 0 && ascii_is_word(text.data[start - 1]))
+        start--;
+    struct span word = span_skip(text, start);
+    return span_is_identifier(word) ? word : span_of("");
+}
+
+/* The N of "aN", or 0. */
+static uint64_t position_in_name(struct span name)
+{
+    uint64_t position;
+    return span_take_prefix(&name, "a") && span_to_decimal(name, &position) ? position : 0;
+}
+
+static size_t collect_labels(struct span format, struct span labels[TEMPLATE_ARGUMENT_LIMIT])
+{
+    size_t count = 0;
+    for (struct piece piece; count < TEMPLATE_ARGUMENT_LIMIT && template_next(&format, &piece);) {
+        if (piece.storage == STORE_NOTHING)
+            continue;
+        struct span label = piece_label(&piece);
+        /* aN belongs to argument N, so that no two arguments can end up with one name. */
+        uint64_t position = position_in_name(label);
+        bool taken = position != 0 && position != count + 1;
+        for (size_t i = 0; i < count; i++)
+            taken = taken || span_equals(labels[i], label);
+        labels[count++] = taken ? span_of("") : label;
+    }
+    return count;
+}
+
+void template_argument_name(struct span format, size_t index, struct sink *name)
+{
+    struct span labels[TEMPLATE_ARGUMENT_LIMIT];
+    if (index < collect_labels(format, labels) && labels[index].size > 0) {
+        sink_put(name, labels[index]);
+    } else {
+        sink_char(name, 'a');
+        sink_unsigned(name, index + 1);
+    }
+}
+
+int template_find_argument(struct span format, struct span name)
+{
+    struct span labels[TEMPLATE_ARGUMENT_LIMIT];
+    size_t count = collect_labels(format, labels);
+    for (size_t i = 0; i < count; i++) {
+        if (span_equals(labels[i], name) || position_in_name(name) == i + 1)
+            return (int)i;
+    }
+    return -1;
+}
