@@ -32,11 +32,12 @@ add_part(template tdft_base)
 add_part(options tdft_template)
 add_part(defs tdft_template)
 add_part(gen tdft_defs)
-add_part(runtime tdft_layout tdft_options)
+add_part(control tdft_layout tdft_options)
+add_part(runtime tdft_control)
 
 # The runtime as one object with only its public names left global, so that it can clash with
 # nothing in a program that links it statically.
-set(runtime_parts tdft_options tdft_template tdft_layout tdft_base)
+set(runtime_parts tdft_control tdft_options tdft_template tdft_layout tdft_base)
 list(TRANSFORM runtime_parts REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE runtime_archives)
 add_custom_command(OUTPUT runtime.o
     COMMAND ${CMAKE_LINKER} -r -o runtime.o --whole-archive $<TARGET_FILE:tdft_runtime> --no-whole-archive ${runtime_archives}
@@ -72,7 +73,7 @@ pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 add_part(reader tdft_layout tdft_defs tdft_options PkgConfig::zstd)
 add_part(analysis tdft_reader m)
 add_part(export tdft_analysis PkgConfig::yajl Threads::Threads)
-add_part(live tdft_reader)
+add_part(live tdft_analysis tdft_control)
 
 add_library(tdftrace_reader SHARED reader_api/reader.c)
 make_public(tdftrace_reader tdftrace-reader)

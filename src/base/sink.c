@@ -12,10 +12,10 @@ size_t sink_make_room(struct sink *sink, size_t wanted)
 {
     if (sink->end - sink->at >= (ptrdiff_t)wanted)
         return wanted;
-    if (sink->grow) {
+    if (sink->grow)
         sink->grow(sink, wanted);
+    if (sink->end - sink->at >= (ptrdiff_t)wanted)
         return wanted;
-    }
     sink->cut = true;
     if (sink->at > sink->end)
         sink->at = sink->end;

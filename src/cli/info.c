@@ -1,4 +1,5 @@
 #include "analysis/census.h"
+#include "analysis/why.h"
 #include "base/calendar.h"
 #include "base/escape.h"
 #include "base/units.h"
@@ -6,6 +7,13 @@
 
 enum {
     LABEL_WIDTH = 12
+};
+
+static const char *why;
+
+static const struct flag flags[] = {
+    {"why", 0, "TRACEPOINT", "say why app.4 or Trc_App_open is not in the trace", .value = &why},
+    {0},
 };
 
 static void put_label(struct sink *out, const char *label)
@@ -131,11 +139,20 @@ static enum status run(struct operands paths)
     if (status != STATUS_DONE)
         return close_traces(&trace, status);
     struct sink out = sink_growing();
+    bool is_known = !why;
     for (size_t i = 0; i < trace.processes.count; i++) {
-        sink_text(&out, i > 0 ? "\n" : "");
-        put_process(&out, &trace, trace.processes.items[i]);
+        sink_text(&out, sink_size(&out) > 0 ? "\n" : "");
+        if (why)
+            is_known |= put_why(&out, &trace, trace.processes.items[i], why);
+        else
+            put_process(&out, &trace, trace.processes.items[i]);
     }
-    return close_traces(&trace, print_and_free(&out));
+    status = print_and_free(&out);
+    if (!is_known)
+        status = fail("'%s' is in no module that this trace knows; it is mistyped, or its module "
+                      "was never loaded",
+                      why);
+    return close_traces(&trace, status);
 }
 
 const struct command info_command = {
@@ -143,6 +160,6 @@ const struct command info_command = {
     .operands = "TRACE",
     .summary = "Say how a process ended, what was enabled, and what each thread covers",
     .example = "tdftrace info --last",
-    .flags = {trace_flags},
+    .flags = {flags, trace_flags},
     .run = run,
 };

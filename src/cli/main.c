@@ -2,8 +2,9 @@
 
 #include <stdio.h>
 
-static const struct command *const commands[] = {&gen_command, &run_command, &format_command,
-                                                 &info_command, &export_command};
+static const struct command *const commands[] = {
+    &gen_command,     &run_command, &format_command, &info_command, &export_command,
+    &explain_command, &ps_command,  &ctl_command,    &snap_command, &follow_command};
 
 static enum status print_overview(FILE *stream)
 {

@@ -3,6 +3,7 @@
 #include "cli/option_errors.h"
 #include "cli/traces.h"
 #include "live/aftermath.h"
+#include "live/fold.h"
 
 #include <errno.h>
 #include <sys/random.h>
@@ -16,10 +17,13 @@ enum {
 };
 
 static word_list options;
+static const char *output;
 
 static const struct flag flags[] = {
     {"options", 'x', "OPTIONS", "what to record, in the -Xtrace language; repeatable",
      .values = &options},
+    {"output", 'o', "FILE", "stream every event to FILE; child processes get files beside it",
+     .value = &output},
     {0},
 };
 
@@ -51,12 +55,12 @@ static void report_death(const char *program, int signal, const char *trace_path
     say("the trace is in %s", trace_path);
 }
 
-static uint64_t announce_run(void)
+static uint64_t announce_run(const char *absolute_output)
 {
     uint64_t token = (uint64_t)clock_ns(CLOCK_REALTIME);
     (void)!getrandom(&token, sizeof token, GRND_NONBLOCK);
     struct sink value = sink_growing();
-    sink_unsigned(&value, token);
+    sink_printf(&value, "%ju:%s", (uintmax_t)token, absolute_output);
     setenv("TDFTRACE_RUN", sink_string(&value), 1);
     sink_free(&value);
     return token;
@@ -75,6 +79,24 @@ static const char *all_options(void)
     return joined ? joined : "";
 }
 
+static void complete_output(const char *program, uint64_t token, const found_files *recorders,
+                            pid_t child)
+{
+    found_files streams = {0};
+    find_streams_of_run(&streams, token, output);
+    const char *failed = fold_recorders(&streams, recorders);
+    if (failed || !join_streams(&streams, output, child))
+        say("cannot complete %s: %s", failed ? failed : output, strerror(errno));
+    if (streams.count == 0) {
+        unlink(output);
+        say("nothing was recorded: %s has no tracepoints", program);
+    } else if (streams.count > 1) {
+        say("%zu other process%s recorded into files beside %s", streams.count - 1,
+            streams.count == 2 ? "" : "es", output);
+    }
+    found_files_free(&streams);
+}
+
 static enum status run(struct operands program)
 {
     static struct start_plan plan;
@@ -84,26 +106,39 @@ static enum status run(struct operands program)
     if (plan_start(&plan, chosen, false) != STATUS_DONE)
         return STATUS_USAGE;
     setenv("TDFTRACE", chosen, 1);
-    uint64_t token = announce_run();
+    if (output && plan.startup.output.pattern[0])
+        return wrong_usage("give either -o or the option output=, not both");
+    static char absolute_output[PATH_MAX];
+    if (output && !prepare_output(output, absolute_output))
+        return fail("cannot write %s: %s", output,
+                    errno == EBUSY ? "a running process is writing it" : strerror(errno));
+    output = output ? absolute_output : NULL;
+    uint64_t token = announce_run(absolute_output);
 
     struct child_outcome outcome;
     if (!run_child(program.words, &outcome)) {
         int error = errno;
         say("cannot run %s: %s", program.words[0], strerror(error));
+        if (output)
+            unlink(output);
         exit(error == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
     }
     found_files recorders = {0};
     find_recorders_of_run(&recorders, token, &plan.startup);
     const struct found_file *own = note_death(&recorders, &outcome);
+    if (output)
+        complete_output(program.words[0], token, &recorders, outcome.pid);
+    const char *trace_path = own ? own->path : NULL;
     if (outcome.signal)
-        report_death(program.words[0], outcome.signal, own ? own->path : NULL);
+        report_death(program.words[0], outcome.signal,
+                     output && access(output, R_OK) == 0 ? output : trace_path);
     found_files_free(&recorders);
     exit(outcome.exit_status);
 }
 
 const struct command run_command = {
     .name = "run",
-    .operands = "[-x OPTIONS] -- PROGRAM [ARG...]",
+    .operands = "[-x OPTIONS] [-o FILE] -- PROGRAM [ARG...]",
     .summary = "Record a program, and show its last events if it dies by a signal",
     .details = "The exit status is the program's own, or 128 plus the number of the signal.",
     .example = "tdftrace run -x 'maximal=app{level5}' -- ./app",

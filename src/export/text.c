@@ -54,7 +54,7 @@ static void put_writer(const struct printer *printer, struct sink *out,
                                           "\033[35m", "\033[92m", "\033[94m"};
     const struct process *process = writer->thread->process;
     put_colour(printer, out, PLAIN);
-    put_colour(printer, out, colours[writer->thread->index % COUNT_OF(colours)]);
+    put_colour(printer, out, colours[writer->thread->id % 251 % COUNT_OF(colours)]);
     sink_char(out, ' ');
     if (printer->listing.shows_process) {
         const char *host = process_property(process, "host");

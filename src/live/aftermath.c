@@ -7,12 +7,6 @@
 #include <libgen.h>
 #include <unistd.h>
 
-static int by_start(const void *left, const void *right)
-{
-    return COMPARE(((const struct found_file *)left)->header.start_ns,
-                   ((const struct found_file *)right)->header.start_ns);
-}
-
 static void keep_only_run(found_files *files, uint64_t token)
 {
     size_t kept = 0;
@@ -23,7 +17,7 @@ static void keep_only_run(found_files *files, uint64_t token)
             free(files->items[i].path);
     }
     files->count = kept;
-    VECTOR_SORT(*files, by_start);
+    sort_by_start(files);
 }
 
 /* Every name made from a pattern keeps its beginning, up to the first dot or placeholder. */
@@ -43,6 +37,12 @@ void find_recorders_of_run(found_files *files, uint64_t token, const struct star
     find_in_default_folders(files);
     if (startup->ring.pattern[0])
         find_like(files, startup->ring.pattern, SEGMENT_RECORDER);
+    keep_only_run(files, token);
+}
+
+void find_streams_of_run(found_files *files, uint64_t token, const char *output)
+{
+    find_like(files, output, SEGMENT_STREAM);
     keep_only_run(files, token);
 }
 

@@ -29,7 +29,7 @@ static void consider(found_files *files, const char *path, enum segment_kind kin
     struct segment_header header;
     if (read_segment_header(fd, &header) && header.kind == kind && !is_listed(files, &header))
         *VECTOR_PUSH(*files) =
-            (struct found_file){duplicate(span_of(path)), header, file_is_in_use(fd)};
+            (struct found_file){duplicate(span_of(path)), header, file_is_in_use(fd), false};
     close(fd);
 }
 
@@ -68,11 +68,14 @@ void find_in_folder(found_files *files, const char *folder, const char *prefix,
 void find_in_default_folders(found_files *files)
 {
     struct sink path = sink_growing();
+    size_t first = files->count;
     for (unsigned choice = 0; default_folder(choice, &path); choice++) {
         const char *folder = sink_string(&path);
         visit_and_close(open_private_folder(folder, false), visit_entry,
                         &(struct search){files, folder, "", SEGMENT_RECORDER});
     }
+    for (size_t i = first; i < files->count; i++)
+        files->items[i].is_in_default_folder = true;
     sink_free(&path);
 }
 
@@ -113,6 +116,17 @@ static void visit_process(int folder, const char *name, void *files)
 void find_mapped_by_anyone(found_files *files)
 {
     visit_and_close(open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC), visit_process, files);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    return COMPARE(((const struct found_file *)left)->header.start_ns,
+                   ((const struct found_file *)right)->header.start_ns);
+}
+
+void sort_by_start(found_files *files)
+{
+    VECTOR_SORT(*files, by_start);
 }
 
 void found_files_free(found_files *files)

@@ -9,6 +9,7 @@ struct found_file {
     char *path;
     struct segment_header header;
     bool is_in_use;
+    bool is_in_default_folder;
 };
 
 typedef VECTOR(struct found_file) found_files;
@@ -20,6 +21,7 @@ void find_in_folder(found_files *files, const char *folder, const char *prefix,
 void find_mapped_by(found_files *files, long pid); /* sets errno if it may not look */
 void find_mapped_by_anyone(found_files *files);
 
+void sort_by_start(found_files *files);
 void found_files_free(found_files *files);
 
 #endif

@@ -314,3 +314,13 @@ bool change_apply(struct change *change, struct span options)
         good = apply_option(change, &option, &previous) && good;
     return good;
 }
+
+bool change_fits(struct change *change, struct span options, const struct module_view *module)
+{
+    /* The options themselves first, so that the complaint can point into them. */
+    for (struct option option; option_next(&options, &option);) {
+        if (!rules_fit(option.text, module, &change->complaint))
+            return false;
+    }
+    return rules_fit(span_of(change->added_rules), module, &change->complaint);
+}

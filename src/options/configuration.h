@@ -54,4 +54,7 @@ struct span configuration_rules(const struct configuration *configuration);
 /* Applies every good option, and returns false if there was a bad one. */
 bool change_apply(struct change *change, struct span options);
 
+/* After change_apply: false, with a complaint, if a new rule asks the module for what it lacks. */
+bool change_fits(struct change *change, struct span options, const struct module_view *module);
+
 #endif

@@ -1,6 +1,6 @@
 #include "options/describe.h"
 
-const char option_help[] =
+static const char option_help[] =
     "tdftrace options, separated by commas:\n"
     "  maximal=SEL  minimal=SEL    record, with or without arguments\n"
     "  print=SEL  iprint=SEL       write to stderr, flat or indented\n"
@@ -17,7 +17,7 @@ const char option_help[] =
     "  suspend  resume  suspendcount=N  resumecount=N  sleeptime=N[ms|s]\n"
     "  fatalassert  nofatalassert  what  help\n";
 
-void put_what(struct sink *out, struct span rules)
+static void put_what(struct sink *out, struct span rules)
 {
     const char *rule = "--------------------------\n";
     sink_text(out, "Trace engine configuration\n");
@@ -37,6 +37,14 @@ void put_what(struct sink *out, struct span rules)
     }
     sink_text(out, "-Xtrace:what\n");
     sink_text(out, rule);
+}
+
+void put_requested_listings(struct sink *out, const struct change *change)
+{
+    if (change->wants_help)
+        sink_text(out, option_help);
+    if (change->wants_what)
+        put_what(out, configuration_rules(change->configuration));
 }
 
 ptrdiff_t complaint_offset(struct span options, const struct complaint *complaint)

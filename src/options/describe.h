@@ -4,9 +4,8 @@
 
 #include "options/configuration.h"
 
-extern const char option_help[];
-
-void put_what(struct sink *out, struct span rules);
+/* Puts nothing unless the change had one of those options. */
+void put_requested_listings(struct sink *out, const struct change *change);
 
 /* One line, without its end: the position in `options`, if the fault is there, and the message. */
 void put_complaint(struct sink *out, struct span options, const struct complaint *complaint);

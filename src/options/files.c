@@ -87,5 +87,7 @@ void expand_file_pattern(struct sink *out, const char *pattern, uint32_t pid, in
             put_compact_day(out, time_ns);
         else if (span_starts_with(rest, "t"))
             put_compact_time(out, time_ns);
+        else if (span_starts_with(rest, "%"))
+            sink_char(out, '%');
     }
 }

@@ -30,7 +30,8 @@ struct process {
     struct encoding encoding;
     bool is_live;
     bool is_suspended;
-    const char *options; /* one to a line */
+    bool has_overwritten_events; /* for a .trc file, known once it has been read */
+    const char *options;         /* one to a line */
     VECTOR(struct property) properties;
     VECTOR(struct component *) components;
     VECTOR(struct symbol) symbols; /* by address, then time */

@@ -2,10 +2,10 @@
 
 #include "base/atomic.h"
 #include "base/calendar.h"
+#include "base/pages.h"
+#include "control/control.h"
 #include "runtime/claim_file.h"
-#include "runtime/control.h"
 #include "runtime/leftovers.h"
-#include "runtime/pages.h"
 #include "runtime/pool.h"
 #include "runtime/warn.h"
 
@@ -129,7 +129,7 @@ static bool try_path(struct backing *backing, struct plan *plan, struct sink *pa
                      enum existing_file policy)
 {
     make_absolute(path);
-    int fd = claim_file(path, policy);
+    int fd = claim_file(path, policy, plan->identity->run_token);
     bool done = fd >= 0 && map_file(backing, plan, fd);
     if (!done)
         note_failure(plan, path);

@@ -71,7 +71,8 @@ static bool lock_file(int fd)
     return false;
 }
 
-static enum outcome dispose_of(int fd, const char *path, enum existing_file policy)
+static enum outcome dispose_of(int fd, const char *path, enum existing_file policy,
+                               uint64_t run_token)
 {
     struct stat status;
     if (fstat(fd, &status) != 0)
@@ -84,31 +85,44 @@ static enum outcome dispose_of(int fd, const char *path, enum existing_file poli
         return TAKEN;
     if (!leads_to(path, status.st_ino))
         return CLEARED;
-    if (policy == KEEP_CRASHES && status.st_size > 0) {
-        struct segment_header header;
-        if (!read_segment_header(fd, &header))
-            return TAKEN;
-        if (header.ending != ENDING_CLEAN)
-            return set_crash_aside(path, &header) ? CLEARED : TAKEN;
-    }
+    struct segment_header header;
+    bool is_trace = read_segment_header(fd, &header);
+    if (is_trace ? run_token != 0 && header.run_token == run_token
+                 : policy == KEEP_CRASHES && status.st_size > 0)
+        return TAKEN;
+    if (is_trace && header.ending != ENDING_CLEAN)
+        return set_crash_aside(path, &header) ? CLEARED : TAKEN;
     return unlink(path) == 0 ? CLEARED : REFUSED;
 }
 
-static enum outcome clear_the_way(const char *path, enum existing_file policy)
+bool is_replaceable(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
+        return errno == ENOENT;
+    struct stat status;
+    bool is_file = fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    bool is_free = is_file && !file_is_in_use(fd);
+    close(fd);
+    errno = is_file ? EBUSY : ESPIPE;
+    return is_free;
+}
+
+static enum outcome clear_the_way(const char *path, enum existing_file policy, uint64_t run_token)
 {
     if (policy == KEEP_ANY)
         return TAKEN;
     int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
         return errno == ENOENT ? CLEARED : REFUSED;
-    enum outcome outcome = dispose_of(fd, path, policy);
+    enum outcome outcome = dispose_of(fd, path, policy, run_token);
     int error = errno;
     close(fd);
     errno = error;
     return outcome;
 }
 
-int claim_file(struct sink *path, enum existing_file policy)
+int claim_file(struct sink *path, enum existing_file policy, uint64_t run_token)
 {
     char wanted[PATH_BUFFER_SIZE];
     span_copy(wanted, sizeof wanted, sink_span(path));
@@ -123,7 +137,7 @@ int claim_file(struct sink *path, enum existing_file policy)
             close(fd);
         else if (errno != EEXIST)
             return -1;
-        enum outcome outcome = clear_the_way(path->begin, policy);
+        enum outcome outcome = clear_the_way(path->begin, policy, run_token);
         if (outcome == REFUSED)
             return -1;
         if (outcome == TAKEN) {

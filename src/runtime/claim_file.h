@@ -5,13 +5,19 @@
 #include "layout/folder.h"
 
 enum existing_file {
-    KEEP_ANY,     /* take another name */
-    KEEP_CRASHES, /* replace a trace of a clean exit, and rename any other trace */
-    KEEP_IN_USE,  /* replace anything that no live process is writing */
+    KEEP_ANY,            /* take another name */
+    KEEP_CRASHES,        /* replace a trace of a clean exit, and rename any other trace */
+    KEEP_CRASHED_TRACES, /* the same, but also replace what is not a trace */
 };
 
-/* Creates and locks a private file. If the name is taken, `path` gets the pid added. */
-int claim_file(struct sink *path, enum existing_file policy);
+/*
+ * Creates and locks a private file. If the name is taken, `path` gets the pid added. A file that
+ * is in use, or is from the same `tdftrace run`, always counts as taken.
+ */
+int claim_file(struct sink *path, enum existing_file policy, uint64_t run_token);
+
+/* False, with errno, if the path leads to a file in use or to something other than a file. */
+bool is_replaceable(const char *path);
 
 /* "a.tdft" becomes "a.<label><number>.tdft". */
 void add_to_file_name(struct sink *path, const char *label, uint64_t number);

@@ -8,6 +8,7 @@
 #include "layout/records.h"
 #include "runtime/losses.h"
 #include "runtime/recorder.h"
+#include "runtime/streaming.h"
 
 enum {
     SWEPT_PER_RENEWAL = 16,
@@ -35,13 +36,14 @@ static bool append_note(struct lane *lane, const struct record_draft *draft)
     return true;
 }
 
-static void check_thread_name(struct lane *lane)
+void lane_set_thread(struct lane *lane, uint64_t thread)
 {
     struct track *track = lane->track;
     char name[THREAD_NAME_SIZE];
     own_thread_name(name);
-    if (memcmp(name, track->name, sizeof name) == 0)
+    if (thread == track->thread && memcmp(name, track->name, sizeof name) == 0)
         return;
+    track->thread = thread;
     memcpy(track->name, name, sizeof name);
     append_note(lane, &(struct record_draft){.id = RECORD_THREAD,
                                              .fixed = BYTES_OF(track->thread),
@@ -52,7 +54,7 @@ static uint64_t renew_clock(struct lane *lane)
 {
     struct section section;
     section_begin(&section);
-    check_thread_name(lane);
+    lane_set_thread(lane, lane->track->thread);
     tracks_sweep(SWEPT_PER_RENEWAL);
     uint64_t ticks = clock_current_line(&lane->line);
     lane->fast.origin = lane->line.origin;
@@ -76,6 +78,7 @@ static void close_chunk(struct lane *lane)
     STORE_RELAXED(lane->current, NO_CLAIM);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     STORE_RELAXED(lane->previous, closed);
+    drain_note_closed(closed);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     pool_release(oldest);
 }
@@ -91,6 +94,8 @@ static void open_chunk(struct lane *lane, claim_t claim)
     chunk->clock = lane->line.record;
     chunk->track = track->number;
     pool_publish(claim, track->pool == POOL_RESERVED ? BLOCK_RESERVED_EVENTS : BLOCK_EVENTS);
+    if (drain_is_on(track->pool))
+        drain_watch(claim, track->pool);
     /* Only now, so that a handler never skips a number whose chunk may not come to exist. */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     lane->sequence++;
@@ -126,13 +131,17 @@ static enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
     close_chunk(lane);
     /* Threads are often named just after they start. */
     if (lane->sequence > 0 && lane->sequence < CHUNKS_THAT_CHECK_THE_NAME)
-        check_thread_name(lane);
+        lane_set_thread(lane, track->thread);
+    bool is_streaming = drain_is_on(track->pool);
+    if (is_streaming && streaming_is_behind(track->pool))
+        return streaming_drops() ? ROOM_NONE : ROOM_LATER;
     claim_t claim = pool_take(track->pool, least,
                               is_reserved ? least + 1 : pool_share(claim_count(lane->previous)));
     if (claim == NO_CLAIM)
         claim = take_scarce_units(lane, least);
     if (claim == NO_CLAIM)
-        return ROOM_NONE;
+        return is_streaming && drain_backlog(track->pool) > 0 && !streaming_drops() ? ROOM_LATER
+                                                                                    : ROOM_NONE;
     open_chunk(lane, claim);
     if (lost && append_note(lane, &lost_note))
         losses_reported(lost);
@@ -142,6 +151,7 @@ static enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
 /*
  * A jump out of a chunk change can leak the chunk. Blocking signals costs more than the change
  * itself, so only threads that have been interrupted before do it. That bounds the leak at one.
+ * While streaming all do, since the drain's accounts must stay exact.
  */
 static enum room change_chunk_undisturbed(struct lane *lane, size_t size, uint64_t ticks)
 {
@@ -167,7 +177,12 @@ enum room record_open_in(struct lane *lane, struct tdft_record *record, uint32_t
     if (ticks >= lane->line.window)
         ticks = renew_clock(lane);
     if (lane->fast.used + size > lane->fast.limit) {
-        bool needs_care = lane->track->turns > 0 || this_thread.loss_entry;
+        enum pool_kind pool = lane->track->pool;
+        /* Dropping must stay cheap, since it is what an overloaded program does. */
+        if (lane->current == NO_CLAIM && drain_is_on(pool) && streaming_drops() &&
+            streaming_is_behind(pool))
+            return ROOM_NONE;
+        bool needs_care = lane->track->turns > 0 || this_thread.loss_entry || drain_is_on(pool);
         enum room room = needs_care ? change_chunk_undisturbed(lane, size, ticks)
                                     : change_chunk(lane, size, ticks);
         if (room != ROOM_READY)
@@ -243,7 +258,9 @@ bool record_open(struct tdft_record *record, uint32_t id, size_t size)
         bool was_displaced = lane != own_lane();
         lane->fast.limit = 0;
         tdft_lane_set_busy(&lane->fast, 0);
-        if (!was_displaced)
+        if (room == ROOM_LATER)
+            streaming_wait();
+        else if (!was_displaced)
             break;
     }
     losses_count_one();

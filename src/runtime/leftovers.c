@@ -45,8 +45,9 @@ static bool is_leftover(int folder, const char *name, const struct pruning *prun
     /* A process that died before it wrote its header left a file with nothing in it. */
     if (!read_segment_header(fd, header))
         *header = (struct segment_header){0};
-    bool is_dead = !file_is_in_use(fd) && (header->kind == SEGMENT_RECORDER ||
-                                           (header->kind == 0 && !pruning->any_parentage));
+    bool is_dead =
+        !file_is_in_use(fd) && (header->kind == SEGMENT_RECORDER ||
+                                header->kind == (pruning->any_parentage ? SEGMENT_STREAM : 0));
     close(fd);
     return is_dead &&
            (pruning->any_parentage || (header->parent_pid != 0) == pruning->of_children) &&

@@ -173,6 +173,14 @@ void modules_remove(struct tdft_module *module)
     }
 }
 
+void modules_select(struct span rules)
+{
+    for (size_t i = 0; i < loaded_count; i++) {
+        struct module_view view = view_of(loaded[i]);
+        control_select(rules, &view, loaded[i]->active, false);
+    }
+}
+
 void modules_disown(void)
 {
     for (size_t i = 0; i < loaded_count; i++) {

@@ -24,6 +24,9 @@ static inline struct module_view view_of(const struct tdft_module *module)
 void modules_add(struct tdft_module *module);
 void modules_remove(struct tdft_module *module);
 
+/* Applies further rules to every loaded module. Under the control lock too. */
+void modules_select(struct span rules);
+
 /* The loaded modules and all registrations, by index from 0. Null past the last. */
 struct tdft_module *loaded_module(size_t index);
 const struct registration *registration_at(size_t index);

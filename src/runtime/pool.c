@@ -1,7 +1,7 @@
 #include "runtime/pool.h"
 
 #include "base/atomic.h"
-#include "runtime/pages.h"
+#include "base/pages.h"
 #include "runtime/warn.h"
 
 #include <sys/mman.h>
@@ -17,6 +17,12 @@ enum {
 struct slab {
     uint64_t pinned; /* a bit for each unit */
     bool populated;
+    uint8_t holders[UNITS_PER_SLAB]; /* by a chunk's first unit */
+};
+
+enum {
+    HELD_BY_WRITER = 1,
+    HELD_BY_DRAIN = 2
 };
 
 struct pool {
@@ -142,6 +148,18 @@ static void unpin(claim_t claim)
     FETCH_AND(slabs[claim_unit(claim) / UNITS_PER_SLAB].pinned, ~claim_bits(claim));
 }
 
+static uint8_t *holders_of(claim_t claim)
+{
+    return &slabs[claim_unit(claim) / UNITS_PER_SLAB].holders[claim_unit(claim) % UNITS_PER_SLAB];
+}
+
+static void let_go(claim_t claim, uint8_t holder)
+{
+    /* Pairs with the other holder's call, so that the one who unpins has seen all that both did. */
+    if (FETCH_AND(*holders_of(claim), (uint8_t)~holder) == holder)
+        unpin(claim);
+}
+
 static claim_t search(struct pool *pool, uint32_t least, uint32_t wanted)
 {
     uint32_t hand = LOAD_RELAXED(pool->hand);
@@ -181,6 +199,7 @@ claim_t pool_take(enum pool_kind kind, uint32_t least, uint32_t wanted)
     if (claim == NO_CLAIM)
         return NO_CLAIM;
     FETCH_ADD(owned_units, (int32_t)claim_count(claim));
+    STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER);
     STORE_RELAXED(ring.directory[claim_unit(claim)], UNIT_FREE);
     /* Pairs with the acquire fence in copy_chunk: whoever sees the new header sees this byte. */
     FENCE_RELEASE();
@@ -220,5 +239,25 @@ void pool_release(claim_t claim)
     if (claim == NO_CLAIM)
         return;
     FETCH_SUB(owned_units, (int32_t)claim_count(claim));
-    unpin(claim);
+    let_go(claim, HELD_BY_WRITER);
+}
+
+void pool_hold_for_drain(claim_t claim)
+{
+    STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER | HELD_BY_DRAIN);
+}
+
+bool pool_is_held_for_drain(claim_t claim)
+{
+    return LOAD_RELAXED(*holders_of(claim)) & HELD_BY_DRAIN;
+}
+
+void pool_release_from_drain(claim_t claim)
+{
+    let_go(claim, HELD_BY_DRAIN);
+}
+
+uint32_t pool_size(enum pool_kind kind)
+{
+    return LOAD_RELAXED(pools[kind].end_unit) - pools[kind].first_unit;
 }

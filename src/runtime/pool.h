@@ -55,4 +55,11 @@ void pool_publish(claim_t claim, enum block_kind kind);
 /* The writer is done with the chunk. It stays readable until its units are taken again. */
 void pool_release(claim_t claim);
 
+/* The drain holds a chunk too, from before its first record until the last is written. */
+void pool_hold_for_drain(claim_t claim);
+bool pool_is_held_for_drain(claim_t claim);
+void pool_release_from_drain(claim_t claim);
+
+uint32_t pool_size(enum pool_kind kind);
+
 #endif

@@ -1,10 +1,16 @@
-/* Events as lines on stderr, laid out as OpenJ9 does. */
+/* Events as text, for stderr in OpenJ9's layout and for subscribers. */
 #ifndef TDFT_RUNTIME_PRINT_H
 #define TDFT_RUNTIME_PRINT_H
 
 #include "base/sink.h"
 #include "runtime/hit.h"
 
-void print_failed_assertion(const struct hit *hit);
+typedef void message_user(const struct hit *hit, const char *message, size_t size);
+
+/* Renders the message and calls `use` with it, in a section. */
+void with_message(const struct hit *hit, message_user *use);
+
+message_user print_event;
+message_user print_failed_assertion;
 
 #endif

@@ -1,11 +1,16 @@
 #include "runtime/recorder.h"
 
 #include "base/calendar.h"
+#include "base/pages.h"
 #include "runtime/clock.h"
 #include "runtime/configure.h"
+#include "runtime/counters.h"
+#include "runtime/futex.h"
 #include "runtime/metadata.h"
 #include "runtime/modules.h"
-#include "runtime/pages.h"
+#include "runtime/reserved.h"
+#include "runtime/streaming.h"
+#include "runtime/subscribers.h"
 #include "runtime/tracks.h"
 #include "runtime/warn.h"
 
@@ -13,6 +18,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <tdftrace/tdftrace.h>
 #include <unistd.h>
 
 enum state {
@@ -37,13 +43,16 @@ static uint32_t *fork_marker;
 
 static void pause_briefly(void)
 {
-    nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+    pause_ns(20000);
 }
 
 static void forget_parent(void)
 {
     STORE_RELAXED(locked, false);
     clock_after_fork();
+    streaming_after_fork();
+    counters_after_fork();
+    subscribers_after_fork();
     this_thread.loss_entry = 0;
     recorder.identity.parent_pid = recorder.identity.pid;
     recorder.identity.pid = (uint32_t)getpid();
@@ -128,7 +137,7 @@ static void start_process(void)
         .clock_source = clock_uses_counter() ? CLOCK_SOURCE_COUNTER : CLOCK_SOURCE_MONOTONIC,
         .pid = (uint32_t)getpid(),
     };
-    span_to_number(span_of(secure_getenv("TDFTRACE_RUN")), &recorder.identity.run_token);
+
     starts_suspended = configure_from_environment();
 }
 
@@ -154,6 +163,9 @@ static bool start_recording(void)
     metadata_reset();
     metadata_describe_process();
     modules_publish();
+    reserved_init();
+    if (!drain_init())
+        warn("out of memory; going on without output files", NULL);
     return true;
 }
 
@@ -178,15 +190,32 @@ bool recorder_ready(void)
     return LOAD_ACQUIRE(state) == RUNNING;
 }
 
-void tdft_module_load(struct tdft_module *module)
+void recorder_add_module(struct tdft_module *module)
 {
-    int error = errno;
     struct section section;
     recorder_lock(&section);
     start();
     modules_add(module);
     recorder_unlock(&section);
+}
+
+void tdft_module_load(struct tdft_module *module)
+{
+    int error = errno;
+    struct section section;
+    section_begin(&section);
+    recorder_add_module(module);
+    streaming_start_thread();
+    section_end(&section);
     errno = error;
+}
+
+int tdft_flush(void)
+{
+    int error = recorder_ready() ? streaming_flush(ENDING_UNKNOWN) : ENODEV;
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
 }
 
 void tdft_module_unload(struct tdft_module *module)
@@ -215,7 +244,13 @@ __attribute__((destructor(101))) static void finish(void)
         struct segment_header *segment = &recorder_header()->segment;
         STORE_RELAXED(segment->end_ns, clock_ns(CLOCK_REALTIME));
         STORE_RELAXED(segment->ending, ENDING_CLEAN);
-        backing_remove_unless_kept(&recorder.backing);
+        if (drain_is_on(POOL_RESERVED))
+            FETCH_OR(recorder_header()->detour, DETOUR_EXITING);
+        /* If the stream is not whole, the ring is all that holds the last events. */
+        if (streaming_flush(ENDING_CLEAN) == 0)
+            backing_remove_unless_kept(&recorder.backing);
+        counters_write();
+        warn_about_unused_rules();
     }
     recorder_unlock(&section);
 }

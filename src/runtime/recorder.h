@@ -3,8 +3,8 @@
 #define TDFT_RUNTIME_RECORDER_H
 
 #include "base/atomic.h"
+#include "control/control.h"
 #include "runtime/backing.h"
-#include "runtime/control.h"
 #include "runtime/section.h"
 
 struct recorder {
@@ -19,6 +19,9 @@ extern struct recorder recorder;
 
 /* Starts the recorder if need be, also in a forked child. False if it cannot record. */
 bool recorder_ready(void);
+
+/* Like tdft_module_load, but safe in a handler or an allocator, since it starts no thread. */
+void recorder_add_module(struct tdft_module *module);
 
 /* Begins a section and takes the lock on modules, metadata and configuration. */
 void recorder_lock(struct section *section);

@@ -2,6 +2,8 @@
 
 #include "base/span.h"
 
+#include <pthread.h>
+
 __thread struct thread_state this_thread;
 __thread struct tdft_lane *tdft_current_lane;
 
@@ -15,6 +17,8 @@ void section_begin(struct section *section)
         for (size_t i = 0; i < COUNT_OF(faults); i++)
             sigdelset(&blocked, faults[i]);
         pthread_sigmask(SIG_BLOCK, &blocked, &section->mask);
+        /* open and write are cancellation points, and a tracepoint must not become one. */
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &section->cancel_state);
     }
     this_thread.inside++;
     section->lane = tdft_current_lane;
@@ -24,6 +28,8 @@ void section_begin(struct section *section)
 void section_end(const struct section *section)
 {
     tdft_current_lane = section->lane;
-    if (--this_thread.inside == 0)
+    if (--this_thread.inside == 0) {
+        pthread_setcancelstate(section->cancel_state, NULL);
         pthread_sigmask(SIG_SETMASK, &section->mask, NULL);
+    }
 }

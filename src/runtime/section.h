@@ -6,6 +6,16 @@
 
 #include <signal.h>
 
+enum {
+    OPEN_SPAN_LIMIT = 8
+};
+
+struct open_span {
+    uint32_t record_id;
+    int64_t start_ns;
+};
+
+/* Kept small, since dlopen has little room for initial-exec data. */
 struct thread_state {
     uint8_t inside; /* a tracepoint now comes from our own call into libc, and is ignored */
     bool counts_suspensions;
@@ -14,12 +24,16 @@ struct thread_state {
     uint32_t last_position;
     int32_t suspend_count;
     uint32_t print_depth;
+    bool has_own_descriptors; /* only the drain thread */
+    uint8_t span_count;
+    struct open_span spans[OPEN_SPAN_LIMIT]; /* for triggers on durations */
 };
 
 extern __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
 
 struct section {
     sigset_t mask;
+    int cancel_state;
     struct tdft_lane *lane; /* becomes the thread's lane again at the end */
 };
 

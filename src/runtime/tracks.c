@@ -1,7 +1,8 @@
 #include "runtime/tracks.h"
 
 #include "base/calendar.h"
-#include "runtime/pages.h"
+#include "base/pages.h"
+#include "runtime/drain.h"
 #include "runtime/recorder.h"
 
 #include <errno.h>
@@ -36,7 +37,7 @@ bool tracks_init(uint32_t unit_count)
      */
     track_limit = unit_count < TRACK_LIMIT ? unit_count : TRACK_LIMIT;
     tracks = pages_allocate(track_limit * sizeof *tracks);
-    high_water = in_use = last_freed = 0;
+    high_water = in_use = last_freed = last_number = 0;
     /* A wiped lane has no room, which sends a child's first event to the general path. */
     if (tracks)
         madvise(tracks, track_limit * sizeof *tracks, MADV_WIPEONFORK);
@@ -68,7 +69,9 @@ void lane_retire(struct lane *lane)
 {
     lane->fast.limit = 0;
     pool_release(EXCHANGE(lane->previous, NO_CLAIM));
-    pool_release(EXCHANGE(lane->current, NO_CLAIM));
+    claim_t current = EXCHANGE(lane->current, NO_CLAIM);
+    drain_note_closed(current);
+    pool_release(current);
 }
 
 static void free_if_ended(uint32_t index)
@@ -148,7 +151,7 @@ struct track *tracks_attach(void)
     track->number = next_track_number();
     track->thread = own_thread_id();
     track->pool = POOL_ORDINARY;
-    track->turns = track->span_count = 0;
+    track->turns = 0;
     /* Pairs with the acquire in free_if_ended. */
     STORE_RELEASE(track->owner, (uint32_t)track->thread);
     return track;

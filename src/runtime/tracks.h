@@ -8,8 +8,7 @@
 #include <tdftrace/generated.h>
 
 enum {
-    LANES_PER_TRACK = 4,
-    OPEN_SPAN_LIMIT = 8
+    LANES_PER_TRACK = 4
 };
 
 struct lane {
@@ -22,11 +21,6 @@ struct lane {
     struct clock_line line;
 };
 
-struct open_span {
-    const struct tdft_definition *entry;
-    int64_t start_ns;
-};
-
 struct track {
     _Alignas(64) struct lane lanes[LANES_PER_TRACK];
     uint32_t owner; /* a thread id, or one of the states in tracks.c */
@@ -34,9 +28,7 @@ struct track {
     uint64_t thread;
     char name[THREAD_NAME_SIZE];
     enum pool_kind pool;
-    uint64_t turns;                          /* how often a signal handler has taken over */
-    struct open_span spans[OPEN_SPAN_LIMIT]; /* for triggers on durations */
-    uint32_t span_count;
+    uint64_t turns; /* how often a signal handler has taken over */
 };
 
 bool tracks_init(uint32_t unit_count);

@@ -1,5 +1,6 @@
 #include "runtime/warn.h"
 
+#include "base/atomic.h"
 #include "base/io.h"
 #include "base/sink.h"
 #include "runtime/section.h"
@@ -10,6 +11,9 @@
 #include <unistd.h>
 
 static struct stat original_stderr;
+static char deferred[2048];
+static size_t deferred_size;
+static size_t delivered_size;
 
 void warn_init(void)
 {
@@ -33,6 +37,34 @@ void write_stderr(struct span text)
     section_end(&section);
 }
 
+static void write_if_still_stderr(struct span text)
+{
+    struct section section;
+    section_begin(&section);
+    struct stat now;
+    if (fstat(STDERR_FILENO, &now) == 0 && now.st_dev == original_stderr.st_dev &&
+        now.st_ino == original_stderr.st_ino)
+        write_stderr(text);
+    section_end(&section);
+}
+
+static void defer(struct span line)
+{
+    if (line.size > sizeof deferred - deferred_size)
+        return;
+    memcpy(deferred + deferred_size, line.data, line.size);
+    /* Pairs with the acquire in warn_deliver_deferred. */
+    STORE_RELEASE(deferred_size, deferred_size + line.size);
+}
+
+void warn_deliver_deferred(void)
+{
+    size_t end = LOAD_ACQUIRE(deferred_size);
+    size_t start = LOAD_RELAXED(delivered_size);
+    if (start < end && COMPARE_EXCHANGE(delivered_size, start, end))
+        write_if_still_stderr((struct span){deferred + start, end - start});
+}
+
 void warn(const char *first, ...)
 {
     char buffer[1024];
@@ -45,19 +77,18 @@ void warn(const char *first, ...)
     va_end(parts);
     sink_char(&line, '\n');
 
-    struct section section;
-    section_begin(&section);
-    struct stat now;
-    if (fstat(STDERR_FILENO, &now) == 0 && now.st_dev == original_stderr.st_dev &&
-        now.st_ino == original_stderr.st_ino)
-        write_stderr(sink_span(&line));
-    section_end(&section);
+    if (this_thread.has_own_descriptors)
+        defer(sink_span(&line));
+    else
+        write_if_still_stderr(sink_span(&line));
 }
 
 const char *error_text(int error)
 {
     if (error == ELOOP)
         return "it is a symbolic link";
+    if (error == ESPIPE)
+        return "it is not a regular file";
     if (error == EPERM)
         return "it is not this user's own";
     const char *text = strerrordesc_np(error);

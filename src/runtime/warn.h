@@ -10,6 +10,9 @@ void warn_init(void);
 /* Writes "tdftrace: ", the strings up to a null one, and a newline, if stderr is still itself. */
 void warn(const char *first, ...) __attribute__((sentinel));
 
+/* The drain thread has no stderr. What it has to say waits for another thread to call this. */
+void warn_deliver_deferred(void);
+
 /* Writes to descriptor 2 without letting a closed pipe or a size limit raise a signal. */
 void write_stderr(struct span text);
 

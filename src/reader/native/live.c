@@ -45,7 +45,7 @@ void freeze_if_live(struct input *input)
     munmap(mapping, input->size);
 }
 
-static void resume_track(struct native_track *track, struct bookmarks *bookmarks)
+static void resume_track(struct native_track *track, struct bookmarks *bookmarks, bool is_last)
 {
     struct bookmark *bookmark;
     HASH_FIND(hh, bookmarks->table, &track->number, sizeof track->number, bookmark);
@@ -57,7 +57,8 @@ static void resume_track(struct native_track *track, struct bookmarks *bookmarks
     track->is_resumed = bookmarks->is_set;
     track->start = bookmark->position;
     /* They would be reported again at every look. The thread records them once it has room. */
-    track->last_losses.count = 0;
+    if (!is_last)
+        track->last_losses.count = 0;
     if (track->extents.count == 0)
         return;
     const struct extent *last = &track->extents.items[track->extents.count - 1];
@@ -65,12 +66,12 @@ static void resume_track(struct native_track *track, struct bookmarks *bookmarks
         bookmark->position = (struct position){last->sequence, last->end};
 }
 
-void native_resume(struct trace *trace, struct bookmarks *bookmarks)
+void native_resume(struct trace *trace, struct bookmarks *bookmarks, bool is_last)
 {
     struct recording *recording = trace->native ? trace->native->recordings : NULL;
     for (struct native_track *track = recording ? recording->tracks : NULL; track;
          track = track->hh.next)
-        resume_track(track, bookmarks);
+        resume_track(track, bookmarks, is_last);
     bookmarks->is_set = true;
 }
 

@@ -15,7 +15,7 @@ struct bookmarks {
 };
 
 /* After trace_finish: makes the trace begin at the bookmarks, and moves them to its end. */
-void native_resume(struct trace *trace, struct bookmarks *bookmarks);
+void native_resume(struct trace *trace, struct bookmarks *bookmarks, bool is_last);
 void bookmarks_free(struct bookmarks *bookmarks);
 
 #endif

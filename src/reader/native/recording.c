@@ -65,6 +65,9 @@ void native_finish(struct trace *trace)
             VECTOR_SORT(track->extents, by_position);
             if (!recording->is_damaged)
                 drop_stranded_chunks(track);
+            const struct extent *first = track->extents.items;
+            recording->process->has_overwritten_events |=
+                first && (first->sequence > 1 || first->begin > 0);
         }
         for (size_t i = 0; i < recording->losses.count; i++) {
             if (recording->losses.items[i].count > 0)

@@ -238,7 +238,7 @@ static bool index_segment(struct segment *segment)
     if (read_header(segment) && !header_fault(segment))
         return true;
     /* A stream's writer may have died between writing blocks and taking them into `length`. */
-    if (header.kind != SEGMENT_STREAM || header.ending == ENDING_CLEAN)
+    if (header.kind != SEGMENT_STREAM)
         damaged(segment, segment->offset, "expected a segment or the end of the file");
     return false;
 }

@@ -122,6 +122,8 @@ static void open_next_record(struct track_reader *reader)
         trace_damage(base->trace, record.input, record.offset + in_record, "an entry is garbled");
     }
     reader->follows_gap |= reader->has_predecessor && walk->ending == WALK_BROKE_OFF;
+    base->process->has_overwritten_events |=
+        !reader->has_predecessor && walk->ending != WALK_AT_SENTINEL && record.end != 0;
     reader->has_predecessor |= !walk->is_ring && record.end != 0;
     reader->writer = find_writer(base->trace, base->process, record.thread,
                                  (struct span){record.name, sizeof record.name});

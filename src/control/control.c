@@ -1,4 +1,4 @@
-#include "runtime/control.h"
+#include "control/control.h"
 
 #include "base/atomic.h"
 #include "base/calendar.h"

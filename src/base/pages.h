@@ -1,6 +1,6 @@
 /* Zeroed private memory straight from the kernel, since malloc may be what is being traced. */
-#ifndef TDFT_RUNTIME_PAGES_H
-#define TDFT_RUNTIME_PAGES_H
+#ifndef TDFT_BASE_PAGES_H
+#define TDFT_BASE_PAGES_H
 
 #include <stddef.h>
 #include <sys/mman.h>

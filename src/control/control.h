@@ -1,6 +1,6 @@
 /* The part of the recorder file that both its process and `tdftrace ctl` change. */
-#ifndef TDFT_RUNTIME_CONTROL_H
-#define TDFT_RUNTIME_CONTROL_H
+#ifndef TDFT_CONTROL_CONTROL_H
+#define TDFT_CONTROL_CONTROL_H
 
 #include "layout/ring.h"
 #include "options/configuration.h"

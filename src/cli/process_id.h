@@ -1,0 +1,11 @@
+/* For the commands that take a PID. */
+#ifndef TDFT_CLI_PROCESS_ID_H
+#define TDFT_CLI_PROCESS_ID_H
+
+#include "cli/command.h"
+#include "live/remote.h"
+
+/* Says what is wrong unless it returns STATUS_DONE. Call remote_close either way. */
+enum status open_process(struct remote *remote, const char *pid, bool to_change);
+
+#endif

@@ -1,0 +1,75 @@
+#include "base/calendar.h"
+#include "base/escape.h"
+#include "cli/command.h"
+#include "live/recorders.h"
+#include "reader/trace.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static bool cleans;
+
+static const struct flag flags[] = {
+    {"clean", 0, NULL, "remove the files that dead processes left in the default folder",
+     .is_set = &cleans},
+    {0},
+};
+
+static void put_program(struct sink *out, const char *path)
+{
+    struct trace trace = {.has_given_definitions = true};
+    size_t start = sink_size(out);
+    if (trace_add_file(&trace, path) && trace.processes.count > 0)
+        escape_for_terminal(out, span_of(process_property(trace.processes.items[0], "program")));
+    sink_pad_right(out, start, 16);
+    trace_close(&trace);
+}
+
+static enum status put_file(struct sink *out, const struct found_file *file)
+{
+    bool is_removed = cleans && !file->is_in_use;
+    sink_printf(out, "%-8u %-8s ", file->header.pid,
+                file->is_in_use ? "live" : (is_removed ? "removed" : "dead"));
+    put_date_and_time(out, file->header.start_ns / NS_PER_SECOND);
+    sink_text(out, "Z  ");
+    put_program(out, file->path);
+    sink_char(out, ' ');
+    escape_for_terminal(out, span_of(file->path));
+    sink_char(out, '\n');
+    return is_removed && unlink(file->path) != 0
+               ? fail("cannot remove %s: %s", file->path, strerror(errno))
+               : STATUS_DONE;
+}
+
+static enum status run(struct operands operands)
+{
+    if (operands.count > 0)
+        return wrong_usage("ps takes no operands");
+    found_files files = {0};
+    find_in_default_folders(&files);
+
+    find_mapped_by_anyone(&files);
+
+    sort_by_start(&files);
+
+    struct sink out = sink_growing();
+    sink_printf(&out, "%-8s %-8s %-21s %-16s %s\n", "PID", "STATE", "STARTED", "PROGRAM", "FILE");
+    bool has_failed = false;
+    for (size_t i = 0; i < files.count; i++) {
+        /* Elsewhere, a file that is mapped and not in use is merely being read. */
+        if (files.items[i].is_in_use || files.items[i].is_in_default_folder)
+            has_failed |= put_file(&out, &files.items[i]) != STATUS_DONE;
+    }
+    found_files_free(&files);
+    enum status status = print_and_free(&out);
+    return has_failed ? STATUS_FAILED : status;
+}
+
+const struct command ps_command = {
+    .name = "ps",
+    .operands = "[--clean]",
+    .summary = "List running recorders and the files that dead ones left",
+    .example = "tdftrace ps --clean",
+    .flags = {flags},
+    .run = run,
+};

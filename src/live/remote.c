@@ -1,0 +1,154 @@
+#include "live/remote.h"
+
+#include "analysis/enablement.h"
+#include "control/control.h"
+#include "layout/records.h"
+#include "live/recorders.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *find_path(struct remote *remote, long pid)
+{
+    found_files files = {0};
+    find_mapped_by(&files, pid);
+    int error = errno;
+    /* The kernel hides the maps of a process that is not dumpable, even from its owner. */
+    if (error == EACCES)
+        find_in_default_folders(&files);
+    for (size_t i = 0; i < files.count && !remote->path; i++) {
+        if (files.items[i].is_in_use && (error == 0 || files.items[i].header.pid == pid))
+            remote->path = duplicate(span_of(files.items[i].path));
+    }
+    found_files_free(&files);
+    if (remote->path)
+        return NULL;
+    if (error == ENOENT)
+        return "there is no such process";
+    if (error)
+        return "it belongs to another user";
+    return "it has no recorder file: it does not use tdftrace, records in private memory, or is a "
+           "forked child that has not traced yet";
+}
+
+const char *remote_open(struct remote *remote, long pid, bool to_change)
+{
+    *remote = (struct remote){.fd = -1};
+    const char *fault = find_path(remote, pid);
+    if (fault)
+        return fault;
+    remote->fd = open(remote->path, (to_change ? O_RDWR : O_RDONLY) | O_NOFOLLOW | O_CLOEXEC);
+    struct stat status;
+    if (remote->fd < 0 || fstat(remote->fd, &status) != 0)
+        return strerror(errno);
+    void *mapping = mmap(NULL, (size_t)status.st_size, PROT_READ | (to_change ? PROT_WRITE : 0),
+                         MAP_SHARED, remote->fd, 0);
+    if (mapping == MAP_FAILED)
+        return strerror(errno);
+    if (ring_view_open(&remote->ring, mapping, (size_t)status.st_size))
+        return NULL;
+    munmap(mapping, (size_t)status.st_size);
+    return "its recorder file is damaged";
+}
+
+void remote_close(struct remote *remote)
+{
+    if (remote->ring.header)
+        munmap(remote->ring.header, remote->ring.size);
+    if (remote->fd >= 0)
+        close(remote->fd);
+    free(remote->path);
+}
+
+static void select_in(const struct process *process, const struct change *change,
+                      struct span payload)
+{
+    uint32_t first_id;
+    if (!payload_take(&payload, &first_id, sizeof first_id))
+        return;
+    for (size_t i = 0; i < process->components.count; i++) {
+        const struct component *component = process->components.items[i];
+        if (component->stored.first_id != first_id || component->stored.count != payload.size)
+            continue;
+        struct module_view view = component_view(component);
+        view.auxiliary = component->module->auxiliary;
+        bool is_private = component->stored.flags & MODULE_PRIVATE_ACTIVE;
+        unsigned char *active = is_private
+                                    ? memcpy(allocate(view.count, 1), payload.data, view.count)
+                                    : (unsigned char *)payload.data;
+        control_select(span_of(change->added_rules), &view, active, false);
+        struct complaint notice = {0};
+        if (is_private && memcmp(active, payload.data, view.count) != 0)
+            complain(&notice, span_of(view.name),
+                     "warning: {} keeps its switches in its own memory, so it cannot be changed "
+                     "from outside; use TDFTRACE or tdft_configure");
+        if (notice.message[0])
+            change->notice(notice.message);
+        if (is_private)
+            free(active);
+    }
+}
+
+static void select_everywhere(const struct ring_view *ring, const struct process *process,
+                              const struct change *change)
+{
+    for (uint32_t unit = 0; unit < ring->unit_count; unit++) {
+        uint32_t count = directory_chunk_at(ring->directory, ring->unit_count, unit);
+        if (count == 0 || ring_chunk(ring, unit)->block.kind != BLOCK_METADATA)
+            continue;
+        struct span records = chunk_records(ring, unit, count);
+        for (struct record record; record_next(&records, &record);) {
+            if (record.header.id == RECORD_ACTIVE)
+                select_in(process, change, record.payload);
+        }
+    }
+}
+
+static bool check_against(const struct process *process, struct change *change, struct span options)
+{
+    view_list views = {0};
+    for (size_t i = 0; i < process->components.count; i++) {
+        *VECTOR_PUSH(views) = component_view(process->components.items[i]);
+        views.items[i].auxiliary = process->components.items[i]->module->auxiliary;
+    }
+    bool fits = options_fit(&views, change, options);
+    if (fits)
+        notice_unmatched(
+            &views, change,
+            "matches nothing that is loaded now; it is kept for modules that load later");
+    free(views.items);
+    return fits;
+}
+
+enum remote_outcome remote_configure(struct remote *remote, struct change *change,
+                                     struct span options)
+{
+    struct control *control = control_of(&remote->ring);
+    if (!control) {
+        change->notice(
+            "the process uses a release of libtdftrace that this command cannot control");
+        return REMOTE_FAILED;
+    }
+    /* The lock keeps modules from loading until they can see the new rules. */
+    control_lock(control);
+    struct trace trace = {.messages = stderr, .has_given_definitions = true};
+    enum remote_outcome outcome = REMOTE_FAILED;
+    if (trace_add_descriptor(&trace, remote->path, dup(remote->fd)) && trace.processes.count == 1) {
+        control_read(control, change->configuration);
+        uint32_t earlier_triggers = change->configuration->settings.trigger_count;
+        outcome = change_apply(change, options) &&
+                          check_against(trace.processes.items[0], change, options)
+                      ? REMOTE_CHANGED
+                      : REMOTE_BAD_OPTION;
+        if (outcome == REMOTE_CHANGED) {
+            control_commit(&remote->ring, control, change, earlier_triggers);
+            select_everywhere(&remote->ring, trace.processes.items[0], change);
+        }
+    }
+    control_unlock(control);
+    trace_close(&trace);
+    return outcome;
+}
