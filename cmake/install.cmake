@@ -2,14 +2,15 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS tdft_program_tdftrace RUNTIME DESTINATION bin)
-install(TARGETS tdft_program_traceformat RUNTIME DESTINATION libexec/tdftrace)
+install(TARGETS tdft_program_traceformat tdft_program_tracegen tdft_program_tracemerge
+        RUNTIME DESTINATION libexec/tdftrace)
 install(TARGETS tdftrace tdftrace_static tdftrace_reader tdft_program_tdftrace-gen EXPORT tdftrace-targets
         LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION libexec/tdftrace)
 install(DIRECTORY include/tdftrace DESTINATION include)
 
 install(EXPORT tdftrace-targets NAMESPACE tdftrace:: DESTINATION lib/cmake/tdftrace)
 write_basic_package_version_file(tdftrace-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/tdftrace-config.cmake cmake/tdftrace-add.cmake
+install(FILES cmake/tdftrace-config.cmake cmake/tdftrace-add.cmake cmake/omr-tools.cmake
               ${PROJECT_BINARY_DIR}/tdftrace-config-version.cmake
         DESTINATION lib/cmake/tdftrace)
 

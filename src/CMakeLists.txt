@@ -62,6 +62,10 @@ target_link_libraries(tdft_command PUBLIC tdft_gen)
 add_program(tdftrace-gen cli/gen_only/main.c ${TDFTRACE_LIBEXEC_DIR} tdft_command)
 add_executable(tdftrace::tdftrace-gen ALIAS tdft_program_tdftrace-gen)
 
+foreach(tool tracegen tracemerge)
+    add_program(${tool} "compat/build_tools/${tool}.c;compat/build_tools/arguments.c" ${TDFTRACE_LIBEXEC_DIR} tdft_gen)
+endforeach()
+
 if(NOT TDFTRACE_TOOLS)
     return()
 endif()

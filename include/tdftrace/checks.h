@@ -65,6 +65,7 @@ tdft_text_probe(const T *);
 #define TDFT_NEEDS_TEXT "needs a string"
 #define TDFT_NEEDS_POINTER "needs a pointer"
 
+#undef TDFT_CHECK
 #ifdef TDFT_NO_TYPE_CHECKS
 #define TDFT_CHECK(kind, x, place) (void)0
 #else

@@ -51,7 +51,7 @@ struct tdft_module {
     const struct tdft_definition *definitions;
     uint32_t count;
     int32_t overhead_limit;
-    uint32_t auxiliary;
+    uint32_t flags; /* 1 for an auxiliary module */
 };
 
 union tdft_argument {
@@ -205,20 +205,25 @@ TDFT_INLINE struct tdft_text tdft_measure(const char *bytes, int32_t precision, 
     return text;
 }
 
+TDFT_INLINE void tdft_put_bytes(struct tdft_record *record, const char *bytes, size_t size)
+{
+    /* Two overlapping moves beat a call for the commonest sizes. */
+    if (size >= 16 && size <= 32) {
+        memcpy(record->at, bytes, 16);
+        memcpy(record->at + size - 16, bytes + size - 16, 16);
+    } else if (size >= 8 && size < 16) {
+        memcpy(record->at, bytes, 8);
+        memcpy(record->at + size - 8, bytes + size - 8, 8);
+    } else if (size > 0) {
+        memcpy(record->at, bytes, size);
+    }
+    record->at += size;
+}
+
 TDFT_INLINE void tdft_put_text(struct tdft_record *record, struct tdft_text text)
 {
     tdft_put(record, &text.tag, sizeof text.tag);
-    /* Two overlapping moves beat a call for the commonest sizes. */
-    if (text.size >= 16 && text.size <= 32) {
-        memcpy(record->at, text.bytes, 16);
-        memcpy(record->at + text.size - 16, text.bytes + text.size - 16, 16);
-    } else if (text.size >= 8 && text.size < 16) {
-        memcpy(record->at, text.bytes, 8);
-        memcpy(record->at + text.size - 8, text.bytes + text.size - 8, 8);
-    } else if (text.size > 0) {
-        memcpy(record->at, text.bytes, text.size);
-    }
-    record->at += text.size;
+    tdft_put_bytes(record, text.bytes, text.size);
 }
 
 #ifdef __cplusplus

@@ -68,8 +68,7 @@ static struct role role_of(struct stacks *stacks, const struct tracepoint *trace
     if (!definition || (!opens_span(definition) && !closes_span(definition)))
         return role;
     role.kind = opens_span(definition) ? ROLE_OPENS : ROLE_CLOSES;
-    role.is_java_method = strcmp(tracepoint->component->name, "mt") == 0 &&
-                          span_starts_with(span_of(definition->name), "Trc_Method");
+    role.is_java_method = is_java_method(tracepoint->component->name, definition);
     role.name = name_table_find(&stacks->names, role.is_java_method ? span_of("Java method")
                                                                     : entry_stem(definition->name))
                     ->text;

@@ -40,8 +40,8 @@ struct command {
     enum status (*run)(struct operands operands);
 };
 
-extern const struct command gen_command, run_command, format_command, info_command, export_command,
-    explain_command, ps_command, ctl_command, snap_command, follow_command;
+extern const struct command gen_command, check_command, run_command, format_command, info_command,
+    export_command, explain_command, ps_command, ctl_command, snap_command, follow_command;
 
 /* Parses the flags and runs the command. */
 enum status command_main(const struct command *command, int argc, char **argv);

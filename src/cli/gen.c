@@ -7,9 +7,11 @@
 #include <errno.h>
 
 static const char *folder = ".";
+static bool usdt;
 
 static const struct flag flags[] = {
     {"output", 'o', "DIR", "write into DIR instead of the current folder", .value = &folder},
+    {"usdt", 0, NULL, "also make each tracepoint a USDT probe; needs <sys/sdt.h>", .is_set = &usdt},
     {0},
 };
 
@@ -37,9 +39,9 @@ static enum status write_file(const struct module *module, char extension)
     struct sink text = sink_growing();
     sink_printf(&path, "%s/ut_%s.%c", folder, module->name, extension);
     if (extension == 'h')
-        put_native_header(&text, module);
+        put_native_header(&text, module, usdt);
     else
-        put_native_source(&text, module);
+        put_native_source(&text, module, usdt);
     enum status status =
         file_replace(sink_string(&path), sink_span(&text)) ? STATUS_DONE : write_failed(path.begin);
     sink_free(&path);

@@ -173,7 +173,9 @@ static bool take_number(struct tdf_parser *parser, const char *name, struct span
     uint64_t value;
     if (span_starts_with(token, "=")) {
         TDF_WARNING(parser, "malformed-attribute", token.data,
-                    "'%s=%.*s' counts as %s=0; write one '='", name, SPAN_ARGS(token), name);
+                    "%s.%zu: '%s=%.*s' counts as %s=0; write one '='",
+                    span_of(parser->module->name).data, parser->module->definitions.count - 1, name,
+                    SPAN_ARGS(token), name);
         value = 0;
     } else if (!span_to_decimal(token, &value) || value > UINT16_MAX) {
         TDF_ERROR(parser, token.data, "expected a number from 0 to 65535, as in %s=1", name);

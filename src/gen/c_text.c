@@ -38,7 +38,7 @@ void put_type_checks(struct sink *out, const char *name, const struct parameters
         if (parameter->constant != AMOUNT_NONE)
             continue;
         number++;
-        sink_printf(out, "        TDFT_CHECK(%s, P%zu, \"%s: argument %zu (%.*s)\"); \\\n",
+        sink_printf(out, "        TDFT_CHECK(%s, (P%zu), \"%s: argument %zu (%.*s)\"); \\\n",
                     parameter->check, number, name, number, SPAN_ARGS(parameter->conversion));
     }
 }

@@ -4,6 +4,17 @@
 
 #include "gen/parameters.h"
 
+/* For put_for_module. */
+#define LOADED_MACROS                                                                              \
+    "#define UT_@M_MODULE_LOADED(intf) register@mWithTrace(intf, NULL)\n"                          \
+    "#define UT_@M_MODULE_UNLOADED(intf) deregister@mWithTrace(intf)\n"                            \
+    "#undef UT_MODULE_LOADED\n"                                                                    \
+    "#undef UT_MODULE_UNLOADED\n"                                                                  \
+    "#define UT_MODULE_LOADED(intf) UT_@M_MODULE_LOADED(intf)\n"                                   \
+    "#define UT_MODULE_UNLOADED(intf) UT_@M_MODULE_UNLOADED(intf)\n"
+
+#define HEADER_CLOSING "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n"
+
 void put_c_string(struct sink *out, struct span text);
 
 /* Copies `text` with the module's name for each "@m" and the name in upper case for each "@M". */

@@ -1,6 +1,7 @@
 #include "gen/native.h"
 
 #include "gen/c_text.h"
+#include "gen/usdt.h"
 #include "gen/writers.h"
 
 #define NOTICE "/* Written by tdftrace gen for module @m. Edit the .tdf file instead. */\n"
@@ -18,13 +19,7 @@ static const char header_opening[] = NOTICE
     "/* The module registers itself. These are here so that code written for OMR compiles. */\n"
     "static inline __attribute__((unused)) int32_t tdft_registered_@m(void)\n{\n    return 0;\n}\n"
     "#define register@mWithTrace(intf, container) ((void)(intf), tdft_registered_@m())\n"
-    "#define deregister@mWithTrace(intf) ((void)(intf), tdft_registered_@m())\n"
-    "#define UT_@M_MODULE_LOADED(intf) register@mWithTrace(intf, NULL)\n"
-    "#define UT_@M_MODULE_UNLOADED(intf) deregister@mWithTrace(intf)\n"
-    "#undef UT_MODULE_LOADED\n"
-    "#undef UT_MODULE_UNLOADED\n"
-    "#define UT_MODULE_LOADED(intf) UT_@M_MODULE_LOADED(intf)\n"
-    "#define UT_MODULE_UNLOADED(intf) UT_@M_MODULE_UNLOADED(intf)\n"
+    "#define deregister@mWithTrace(intf) ((void)(intf), tdft_registered_@m())\n" LOADED_MACROS
     "#define @m_UtActive (tdft_module_@m.active)\n"
     "#ifndef UT_ACTIVE\n#define UT_ACTIVE @m_UtActive\n#endif\n\n";
 
@@ -35,21 +30,25 @@ static const char source_closing[] =
     "__attribute__((destructor(101))) static void tdft_unload_@m(void)\n"
     "{\n    tdft_module_unload(&tdft_module_@m);\n}\n";
 
-static void put_assertion(struct sink *out, const struct module *module, size_t id)
+static void put_assertion(struct sink *out, const struct module *module, size_t id, bool usdt)
 {
     const char *condition = module->details.items[id].condition;
     sink_printf(out, "            if (TDFT_UNLIKELY(!(%s))) \\\n", condition);
     sink_printf(out,
-                "                tdft_assertion_failed(&tdft_module_%s, %zu, __FILE__, __LINE__, "
-                "UT_STR((%s))); \\\n",
-                module->name, id, condition);
+                usdt ? "                tdft_probe_%s_%zu("
+                     : "                tdft_assertion_failed(&tdft_module_%s, %zu, ",
+                module->name, id);
+    sink_printf(out, "__FILE__, __LINE__, UT_STR((%s))); \\\n", condition);
 }
 
 static void put_call(struct sink *out, const struct module *module, size_t id,
-                     const struct parameters *parameters)
+                     const struct parameters *parameters, bool usdt)
 {
     sink_text(out, "            ");
-    put_writer_name(out, module, parameters->signature);
+    if (usdt)
+        sink_printf(out, "tdft_probe_%s_%zu", module->name, id);
+    else
+        put_writer_name(out, module, parameters->signature);
     sink_printf(out, "(%zu", id);
     size_t number = 0;
     for (size_t i = 0; i < parameters->count; i++) {
@@ -68,32 +67,37 @@ static void put_call(struct sink *out, const struct module *module, size_t id,
 static void put_body(struct sink *out, const struct module *module, size_t id,
                      const struct parameters *parameters, const void *context)
 {
-    (void)context;
+    bool usdt = *(const bool *)context;
     const struct tdft_definition *definition = &module->definitions.items[id];
     bool is_assertion = definition->type == TYPE_ASSERT;
     put_type_checks(out, definition->name, parameters);
-    sink_printf(out, "        if (%s(TDFT_ACTIVE(tdft_module_%s, %zu))) { \\\n",
+    sink_printf(out, "        if (%s(TDFT_ACTIVE(tdft_module_%s, %zu)",
                 is_assertion ? "" : "TDFT_UNLIKELY", module->name, id);
+    sink_printf(out, usdt ? " | TDFT_WATCHED_%s_%zu)) { \\\n" : ")) { \\\n", module->name, id);
     if (module->details.items[id].takes_thread)
         sink_text(out, "            (void)(thr); \\\n");
     if (is_assertion)
-        put_assertion(out, module, id);
+        put_assertion(out, module, id, usdt);
     else
-        put_call(out, module, id, parameters);
+        put_call(out, module, id, parameters, usdt);
     sink_text(out, "        } \\\n");
 }
 
-void put_native_header(struct sink *out, const struct module *module)
+void put_native_header(struct sink *out, const struct module *module, bool usdt)
 {
     const struct macro_style style = {
-        .is_active = "(TDFT_ACTIVE(tdft_module_@m, %zu) != 0)",
+        .is_active = usdt ? "((TDFT_ACTIVE(tdft_module_@m, %1$zu) | TDFT_WATCHED_@m_%1$zu) != 0)"
+                          : "(TDFT_ACTIVE(tdft_module_@m, %zu) != 0)",
+        .context = &usdt,
         .compiled_out = " do { } while (0)",
         .put_body = put_body,
     };
     put_for_module(out, module, header_opening);
     put_writer_declarations(out, module);
+    if (usdt)
+        put_probe_declarations(out, module);
     put_macros(out, module, &style);
-    sink_text(out, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
+    sink_text(out, HEADER_CLOSING);
 }
 
 static void put_definitions(struct sink *out, const struct module *module)
@@ -113,7 +117,7 @@ static void put_definitions(struct sink *out, const struct module *module)
     sink_text(out, "    {NULL, NULL, NULL, 0, 0, 0, 0}};\n");
 }
 
-void put_native_source(struct sink *out, const struct module *module)
+void put_native_source(struct sink *out, const struct module *module, bool usdt)
 {
     put_for_module(out, module, NOTICE "#include \"ut_@m.h\"\n");
     put_definitions(out, module);
@@ -129,5 +133,7 @@ void put_native_source(struct sink *out, const struct module *module)
     sink_printf(out, "%zu, UT_TRACE_OVERHEAD, %d};\n", module->definitions.count,
                 module->auxiliary);
     put_writer_definitions(out, module);
+    if (usdt)
+        put_probe_definitions(out, module);
     put_for_module(out, module, source_closing);
 }

@@ -4,7 +4,7 @@
 
 #include "defs/module.h"
 
-void put_native_header(struct sink *out, const struct module *module);
-void put_native_source(struct sink *out, const struct module *module);
+void put_native_header(struct sink *out, const struct module *module, bool usdt);
+void put_native_source(struct sink *out, const struct module *module, bool usdt);
 
 #endif

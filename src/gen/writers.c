@@ -17,14 +17,19 @@ void put_writer_name(struct sink *out, const struct module *module, const char *
     sink_printf(out, "tdft_write_%s_%s", module->name, *signature ? signature : "void");
 }
 
-static void put_prototype(struct sink *out, const struct module *module, const char *signature)
+void put_writer_parameters(struct sink *out, const char *signature)
 {
-    sink_text(out, "void ");
-    put_writer_name(out, module, signature);
     sink_text(out, "(unsigned id");
     for (size_t i = 0; signature[i]; i++)
         sink_printf(out, ", %sa%zu", type_of(signature[i]), i + 1);
     sink_char(out, ')');
+}
+
+static void put_prototype(struct sink *out, const struct module *module, const char *signature)
+{
+    sink_text(out, "void ");
+    put_writer_name(out, module, signature);
+    put_writer_parameters(out, signature);
 }
 
 static void put_declaration(struct sink *out, const struct module *module, const char *signature)

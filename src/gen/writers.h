@@ -5,6 +5,7 @@
 #include "gen/parameters.h"
 
 void put_writer_name(struct sink *out, const struct module *module, const char *signature);
+void put_writer_parameters(struct sink *out, const char *signature);
 void put_writer_declarations(struct sink *out, const struct module *module);
 void put_writer_definitions(struct sink *out, const struct module *module);
 

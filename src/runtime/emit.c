@@ -33,6 +33,7 @@ static bool enter(struct tdft_module *module)
 static void record_hit(const struct hit *hit, bool with_arguments, bool is_reserved)
 {
     struct encoded_arguments encoded;
+    encoded.keeps_nuls = hit->module->flags & MODULE_PRIVATE_ACTIVE;
     arguments_measure(&encoded, with_arguments ? hit->signature : "", hit->arguments,
                       hit_text_limit(hit));
     uint32_t id = hit->module->first_id + hit->id;
@@ -77,7 +78,7 @@ static void dispatch(const struct hit *hit, unsigned destinations)
 {
     if (hit->is_failed_assertion)
         destinations = (destinations | TDFT_TO_MAXIMAL) & ~(unsigned)TDFT_TO_PRINT;
-    else if (hit->module->auxiliary)
+    else if (hit->module->flags & MODULE_AUXILIARY)
         destinations = auxiliary_destinations();
     unsigned due = destinations & TDFT_TO_TRIGGER ? triggers_due(hit) : 0;
     if (due)
@@ -114,7 +115,7 @@ void emit_hit(const struct hit *hit, const unsigned char *active)
     bool is_recording = enter(hit->module);
     /* Read only now, since registration may just have changed it. */
     unsigned destinations = active ? LOAD_RELAXED(*active) : TDFT_ACTIVE(*hit->module, hit->id);
-    if (is_recording && (destinations || hit->module->auxiliary))
+    if (is_recording && (destinations || (hit->module->flags & MODULE_AUXILIARY)))
         dispatch(hit, destinations);
     if (hit->is_failed_assertion && destinations)
         fail_assertion(hit, is_recording);

@@ -83,7 +83,7 @@ static struct registration *find_or_register(const struct tdft_module *module)
 static void write_definitions(const struct tdft_module *module, struct registration *registration)
 {
     struct module_record fixed = {registration->first_id, module->count, module->overhead_limit,
-                                  module->auxiliary ? MODULE_AUXILIARY : 0};
+                                  module->flags};
     bool complete = metadata_append(&(struct record_draft){
         .id = RECORD_MODULE, .fixed = BYTES_OF(fixed), .strings = {module->name, ""}});
     unsigned char *stored = metadata_append(&(struct record_draft){
@@ -104,11 +104,19 @@ static void write_definitions(const struct tdft_module *module, struct registrat
              "; read the trace with --defs, or give ring= a larger size", NULL);
 }
 
+static bool keeps_own_active(const struct tdft_module *module)
+{
+    return module->flags & MODULE_PRIVATE_ACTIVE;
+}
+
+/* For a module that keeps its own active bytes, the file has a copy for readers. */
 static void publish(struct tdft_module *module, struct registration *registration)
 {
     if (!registration->is_published)
         write_definitions(module, registration);
-    if (registration->active)
+    if (registration->active && keeps_own_active(module))
+        memcpy(registration->active, module->own_active, module->count);
+    else if (registration->active)
         STORE_RELAXED(module->active, registration->active);
 }
 
@@ -147,10 +155,10 @@ void modules_add(struct tdft_module *module)
     /* The lock keeps a concurrent `ctl` from falling between our rules and our records. */
     control_lock(recorder.control);
     control_read(recorder.control, &recorder.draft);
-    if (registration->copies == 0 && registration->active)
-        select_tracepoints(module, registration->active);
-    else if (!registration->active)
+    if (!registration->active || keeps_own_active(module))
         select_tracepoints(module, module->own_active);
+    else if (registration->copies == 0)
+        select_tracepoints(module, registration->active);
     publish(module, registration);
     control_unlock(recorder.control);
     registration->copies++;
@@ -178,6 +186,7 @@ void modules_select(struct span rules)
     for (size_t i = 0; i < loaded_count; i++) {
         struct module_view view = view_of(loaded[i]);
         control_select(rules, &view, loaded[i]->active, false);
+        publish(loaded[i], loaded[i]->registration);
     }
 }
 

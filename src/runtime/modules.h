@@ -2,6 +2,7 @@
 #ifndef TDFT_RUNTIME_MODULES_H
 #define TDFT_RUNTIME_MODULES_H
 
+#include "layout/format.h"
 #include "options/selection.h"
 
 /* Outlives its module, so that a plug-in that is loaded again gets the same ids. */
@@ -18,7 +19,7 @@ struct registration {
 static inline struct module_view view_of(const struct tdft_module *module)
 {
     return (struct module_view){module->name, module->definitions, module->count,
-                                module->auxiliary != 0};
+                                module->flags & MODULE_AUXILIARY};
 }
 
 void modules_add(struct tdft_module *module);

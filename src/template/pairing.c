@@ -13,6 +13,12 @@ bool opens_span(const struct tdft_definition *definition)
     return type_is_entry(definition->type) && !closes_span(definition);
 }
 
+bool is_java_method(const char *component, const struct tdft_definition *definition)
+{
+    return strcmp(component, "mt") == 0 &&
+           span_starts_with(span_of(definition->name), "Trc_Method");
+}
+
 static bool is_marker(struct span word)
 {
     static const char *const markers[] = {"entry",    "enter", "entered",

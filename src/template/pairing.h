@@ -14,6 +14,9 @@ enum {
 bool opens_span(const struct tdft_definition *definition);
 bool closes_span(const struct tdft_definition *definition);
 
+/* Java method trace pairs by the method in its arguments, not by names. */
+bool is_java_method(const char *component, const struct tdft_definition *definition);
+
 /* An Entry's name without its marker word: "Trc_App_read" for "Trc_App_read_Entry2". */
 struct span entry_stem(const char *name);
 
