@@ -4,6 +4,7 @@ project(tdftrace VERSION 1.0.0 LANGUAGES C
 
 option(TDFTRACE_TOOLS "Build the tdftrace command, the reader and the probes" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(TDFTRACE_BENCH "Build the benchmarks" OFF)
 option(TDFTRACE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -34,4 +35,8 @@ if(TDFTRACE_TESTS)
     enable_testing()
     add_subdirectory(examples)
     add_subdirectory(tests)
+endif()
+
+if(TDFTRACE_BENCH)
+    add_subdirectory(bench)
 endif()

@@ -16,6 +16,10 @@ extern "C" {
 
 #define TDFT_API __attribute__((visibility("default")))
 #define TDFT_LOCAL __attribute__((visibility("hidden")))
+/* Callers see writers as cold, which keeps call sites small. Their own file defines this first. */
+#ifndef TDFT_WRITER
+#define TDFT_WRITER TDFT_LOCAL __attribute__((cold))
+#endif
 #define TDFT_INLINE static inline __attribute__((always_inline))
 #define TDFT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -148,6 +152,7 @@ TDFT_INLINE void tdft_record_place(struct tdft_record *record, uint32_t used, ui
 {
     uint64_t header = ticks << 32 | size << 16 | id;
     record->at = record->records + used;
+
     record->end = (uint32_t)(used + size);
     tdft_put(record, &header, sizeof header);
 }
@@ -188,15 +193,21 @@ TDFT_INLINE void tdft_record_end(struct tdft_record *record)
     tdft_lane_set_busy(record->lane, 0);
 }
 
+/* Strict C11 does not declare strnlen. Calling it through the GOT saves a jump. */
+#if defined(__x86_64__) && !defined(__clang__)
+__attribute__((noplt))
+#endif
+TDFT_API size_t
+tdft_strnlen(const char *text, size_t most) __asm__("strnlen") __attribute__((pure));
+
 /* A negative precision means none, as in printf. */
 TDFT_INLINE struct tdft_text tdft_measure(const char *bytes, int32_t precision, uint32_t limit)
 {
     struct tdft_text text = {bytes, 0, TDFT_TEXT_NULL};
     if (TDFT_UNLIKELY(!bytes))
         return text;
-    size_t most = (uint32_t)precision <= limit ? (uint32_t)precision : (size_t)limit + 1;
-    const char *end = (const char *)memchr(bytes, '\0', most);
-    text.size = end ? (size_t)(end - bytes) : most;
+    bool is_bounded = precision >= 0 && (uint32_t)precision <= limit;
+    text.size = tdft_strnlen(bytes, is_bounded ? (uint32_t)precision : limit + 1);
     text.tag = (uint16_t)text.size;
     if (TDFT_UNLIKELY(text.size > limit)) {
         text.size = limit;

@@ -119,7 +119,9 @@ static void put_definitions(struct sink *out, const struct module *module)
 
 void put_native_source(struct sink *out, const struct module *module, bool usdt)
 {
-    put_for_module(out, module, NOTICE "#include \"ut_@m.h\"\n");
+    put_for_module(out, module,
+                   NOTICE
+                   "#undef TDFT_WRITER\n#define TDFT_WRITER TDFT_LOCAL\n#include \"ut_@m.h\"\n");
     put_definitions(out, module);
     put_for_module(
         out, module,

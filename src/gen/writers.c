@@ -34,7 +34,7 @@ static void put_prototype(struct sink *out, const struct module *module, const c
 
 static void put_declaration(struct sink *out, const struct module *module, const char *signature)
 {
-    sink_text(out, "TDFT_LOCAL ");
+    sink_text(out, "TDFT_WRITER ");
     put_prototype(out, module, signature);
     sink_text(out, ";\n");
 }

@@ -97,7 +97,7 @@ static void prune_crashes(char *aside)
     struct pruning pruning = {
         .prefix = span_between(name, label + strlen("." CRASH_LABEL)),
         .any_parentage = true,
-        .limit = KEPT_PROCESSES,
+        .limit = KEPT_PROCESSES - 1, /* the one just renamed is still locked, and so not counted */
     };
     folder_visit(folder, consider, &pruning);
     close(folder);

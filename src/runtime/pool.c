@@ -198,6 +198,7 @@ claim_t pool_take(enum pool_kind kind, uint32_t least, uint32_t wanted)
         claim = search(&pools[kind], least, wanted);
     if (claim == NO_CLAIM)
         return NO_CLAIM;
+
     FETCH_ADD(owned_units, (int32_t)claim_count(claim));
     STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER);
     STORE_RELAXED(ring.directory[claim_unit(claim)], UNIT_FREE);

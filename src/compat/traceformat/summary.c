@@ -57,7 +57,9 @@ void put_summary(struct sink *out, const struct trace *trace, const struct time_
     for (struct span rest = span_of(header->trace_options); rest.size > 0;)
         put_line(out, 8, span_take_until(&rest, '\n'));
     sink_text(out, "\nTrace file header:\n        JVM start time: ");
-    put_reference_time(out, time, header->start_ticks);
+    struct time_style never_raw = *time;
+    never_raw.is_raw = false;
+    put_reference_time(out, &never_raw, header->start_ticks);
     sink_printf(out, "\n        Generations:    %u\n", header->generations);
     sink_printf(out, "        Pointer size:   %u\n\nActive threads\n", header->pointer_size);
     for (size_t i = 0; i < trace->threads.count; i++)

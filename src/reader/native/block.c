@@ -12,6 +12,16 @@ void block_buffers_free(struct block_buffers *buffers)
     ZSTD_freeDCtx(buffers->zstd);
 }
 
+static bool is_intact(struct span block, uint32_t checksum)
+{
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    /* A fuzzer cannot guess checksums, and has to get past them. */
+    return block.size > 0 && checksum != 0;
+#else
+    return block_checksum(span_skip(block, sizeof(struct block_header))) == checksum;
+#endif
+}
+
 static bool inflate(struct block_buffers *buffers, struct span *data)
 {
     if (!buffers->zstd)
@@ -35,8 +45,7 @@ static const char *load(struct trace *trace, const struct input *input, uint64_t
     VECTOR_EXTEND(buffers->stored, stored_size + PACKING_SLACK);
     struct span block = {(const char *)buffers->stored.items,
                          input_read(trace, input, offset, buffers->stored.items, stored_size)};
-    if (block.size != stored_size ||
-        block_checksum(span_skip(block, sizeof header->block)) != header->block.checksum)
+    if (block.size != stored_size || !is_intact(block, header->block.checksum))
         return "a block's checksum is wrong";
 
     struct span data = span_skip(block, sizeof *header);

@@ -59,11 +59,12 @@ static inline enum step step_back(const struct walk *walk, size_t end, struct en
     return classify(walk, entry) ? STEP_ENTRY : STEP_GARBLED;
 }
 
-/* The end of the next whole event before `end`, or `floor`. */
+/* The end of the next event that lies wholly between `floor` and `end`, or `floor`. */
 static size_t resynchronise(const struct walk *walk, size_t end, size_t floor)
 {
     struct entry entry;
-    while (end > floor && (step_back(walk, end, &entry) != STEP_ENTRY || entry.kind != ENTRY_EVENT))
+    while (end > floor && (step_back(walk, end, &entry) != STEP_ENTRY ||
+                           entry.kind != ENTRY_EVENT || entry.start < floor))
         end--;
     return end;
 }

@@ -1,0 +1,44 @@
+/* Usage: load THREADS EVENTS_EACH. Fires the large event, for traces to stream and to read. */
+#include "cases.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    THREAD_LIMIT = 2000
+};
+
+const char *volatile bench_text = "0123456789abcdef";
+static void (*fire_large)(int count);
+static int events_each;
+static pthread_barrier_t all_started;
+
+void add_case(const char *name, void (*fire)(int count), void (*settle)(void))
+{
+    (void)settle;
+    if (strstr(name, "large"))
+        fire_large = fire;
+}
+
+static void *work(void *unused)
+{
+    pthread_barrier_wait(&all_started);
+    fire_large(events_each);
+    return unused;
+}
+
+int main(int argc, char **argv)
+{
+    static pthread_t threads[THREAD_LIMIT];
+    long count = argc == 3 ? strtol(argv[1], NULL, 10) : 0;
+    if (count < 1 || count > THREAD_LIMIT)
+        return 2;
+    events_each = (int)strtol(argv[2], NULL, 10);
+    pthread_barrier_init(&all_started, NULL, (unsigned)count);
+    for (long i = 0; i < count; i++)
+        pthread_create(&threads[i], NULL, work, NULL);
+    for (long i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+    return 0;
+}

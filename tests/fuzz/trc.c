@@ -1,0 +1,7 @@
+#include "read_all.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    read_all(span_of("UTTH"), data, size);
+    return 0;
+}

@@ -1,0 +1,23 @@
+# Programs that record. They need only the runtime, so they can be built for another processor.
+find_package(Threads REQUIRED)
+
+file(GLOB steps CONFIGURE_DEPENDS steps_*.c)
+add_executable(subject subject.c ${steps})
+tdftrace_add(subject subject.tdf)
+add_executable(subject_static subject.c ${steps})
+tdftrace_add(subject_static STATIC subject.tdf)
+
+foreach(plugin plugin_a plugin_b)
+    add_library(${plugin} MODULE plugin.c)
+    tdftrace_add(${plugin} plugin.tdf)
+endforeach()
+
+foreach(program time_travel traced_allocator)
+    add_executable(${program} ${program}.c)
+    tdftrace_add(${program} subject.tdf)
+endforeach()
+set_target_properties(time_travel traced_allocator PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
+
+foreach(program subject subject_static traced_allocator)
+    target_link_libraries(${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+endforeach()

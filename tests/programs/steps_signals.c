@@ -1,0 +1,78 @@
+/* Steps that trace from signal handlers. */
+#include "steps.h"
+
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/time.h>
+
+static volatile uint64_t signals_taken;
+static volatile bool jumps;
+static sigjmp_buf landing;
+
+static void on_signal(int unused)
+{
+    (void)unused;
+    Trc_T_signal((uint64_t)signals_taken);
+    signals_taken++;
+    if (jumps)
+        siglongjmp(landing, 1);
+}
+
+static void set_timer(long microseconds)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
+}
+
+/* Ticks until that many signals have come, and prints both totals. */
+static void interrupted_ticks(const char *count)
+{
+    if (sigsetjmp(landing, 1) == 0)
+        set_timer(100);
+    while (signals_taken < (uint64_t)number(count))
+        tick();
+    jumps = false;
+    set_timer(0);
+    uint64_t ticks = tick();
+    printf("%ju %ju\n", (uintmax_t)ticks, (uintmax_t)signals_taken);
+}
+
+static void jumping_ticks(const char *count)
+{
+    jumps = true;
+    interrupted_ticks(count);
+}
+
+static void *take_one_signal(void *unused)
+{
+    raise(SIGALRM);
+    return unused;
+}
+
+static void first_event_in_handler(const char *unused)
+{
+    (void)unused;
+    set_timer(0);
+    pthread_join(start_thread(take_one_signal, NULL), NULL);
+}
+
+/* If a thread of the library took the signal, it would end the process. */
+static void await_own_signal(const char *unused)
+{
+    (void)unused;
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &wanted, NULL);
+    kill(getpid(), SIGUSR1);
+    usleep(50000);
+    require(sigwaitinfo(&wanted, NULL) == SIGUSR1, "the signal stays pending");
+}
+
+const struct step signal_steps[] = {
+    {"interrupted_ticks", interrupted_ticks},
+    {"jumping_ticks", jumping_ticks},
+    {"first_event_in_handler", first_event_in_handler},
+    {"await_own_signal", await_own_signal},
+    {0},
+};
