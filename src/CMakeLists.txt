@@ -77,6 +77,15 @@ pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 add_part(reader tdft_layout tdft_defs tdft_options PkgConfig::zstd)
 add_part(analysis tdft_reader m)
 add_part(export tdft_analysis PkgConfig::yajl Threads::Threads)
+add_part(reports tdft_analysis)
+add_part(views tdft_reports PkgConfig::yajl)
+foreach(file page.html page.css page.js)
+    set(input ${CMAKE_CURRENT_SOURCE_DIR}/views/page/${file})
+    add_custom_command(OUTPUT ${file}.c
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${file}.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+        DEPENDS ${input})
+    target_sources(tdft_views PRIVATE ${file}.c)
+endforeach()
 add_part(live tdft_analysis tdft_control)
 
 add_library(tdftrace_reader SHARED reader_api/reader.c)
@@ -89,4 +98,4 @@ add_program(traceformat "${traceformat}" ${TDFTRACE_LIBEXEC_DIR} tdft_export)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 list(FILTER commands EXCLUDE REGEX "/(command|help|gen)\\.c$")
-add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_export tdft_live)
+add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_export tdft_views tdft_live)

@@ -102,7 +102,7 @@ static void pop(struct stacks *stacks, frame_stack *stack, const struct event *e
     const struct frame *frame = &stack->items[--stack->count];
     if (stack->count > 0)
         stack->items[stack->count - 1].children_ns +=
-            exit ? elapsed_ns(frame->start_ns, exit->time_ns) : frame->children_ns;
+            exit ? (double)elapsed_ns(frame->start_ns, exit->time_ns) : frame->children_ns;
     if (stacks->observer.closed)
         stacks->observer.closed(stacks->observer.context, frame, exit);
 }

@@ -2,6 +2,7 @@
 #ifndef TDFT_ANALYSIS_STACKS_H
 #define TDFT_ANALYSIS_STACKS_H
 
+#include "base/calendar.h"
 #include "reader/message.h"
 
 enum {
@@ -13,10 +14,17 @@ struct frame {
     const struct thread_name *writer;
     const char *name; /* one pointer for each distinct name */
     int64_t start_ns;
-    int64_t children_ns;
+    double children_ns;
     size_t depth;
-    uint64_t note; /* the observer's */
+    void *note; /* the observer's */
 };
+
+/* The time of a finished call that was not spent in its callees. */
+static inline double frame_self_ns(const struct frame *frame, const struct event *exit)
+{
+    double self = (double)elapsed_ns(frame->start_ns, exit->time_ns) - frame->children_ns;
+    return self > 0 ? self : 0;
+}
 
 struct span_observer {
     void *context;

@@ -30,6 +30,7 @@ struct process {
     struct encoding encoding;
     bool is_live;
     bool is_suspended;
+    bool has_reserved_events;
     bool has_overwritten_events; /* for a .trc file, known once it has been read */
     const char *options;         /* one to a line */
     VECTOR(struct property) properties;

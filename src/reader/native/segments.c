@@ -47,6 +47,8 @@ static void add_extent(struct segment *segment, uint64_t offset, const struct ch
     struct native_track *track = recording_track(segment->trace, segment->recording, chunk->track);
     if (chunk->block.kind == BLOCK_EVENTS)
         track->thread = chunk->thread;
+    else
+        segment->recording->process->has_reserved_events = true;
     *VECTOR_PUSH(track->extents) = (struct extent){offset,
                                                    chunk->sequence,
                                                    chunk->begin,

@@ -100,6 +100,7 @@ static void index_record(struct trace *trace, struct trc_process *owner, struct 
         header->last_write_ms = record.write_ms;
     find_writer(trace, owner->process, record.thread,
                 (struct span){record.name, sizeof record.name});
+    owner->process->has_reserved_events |= record.thread == 0;
     place.order = record.write_ticks;
     struct trc_track *track = find_track(trace, owner, record.thread);
     VECTOR_APPEND(track->records, place);

@@ -1,0 +1,61 @@
+#include "analysis/call_tree.h"
+
+struct call_node *call_tree_child(struct call_tree *tree, struct call_node *parent,
+                                  const char *name)
+{
+    if (parent->latest_child && parent->latest_child->key.name == name)
+        return parent->latest_child;
+    if (parent->depth == CALL_TREE_DEPTH_LIMIT)
+        return parent;
+    struct call_key key;
+    memset(&key, 0, sizeof key);
+    key.parent = parent;
+    key.name = name;
+    struct call_node *child;
+    HASH_FIND(hh, tree->hashed, &key, sizeof key, child);
+    if (!child) {
+        child = arena_allocate(&tree->arena, sizeof *child);
+        *child = (struct call_node){.key = key, .depth = parent->depth + 1};
+        HASH_ADD(hh, tree->hashed, key, sizeof key, child);
+    }
+    return parent->latest_child = child;
+}
+
+static int deepest_first(const struct call_node *a, const struct call_node *b)
+{
+    return COMPARE(b->depth, a->depth);
+}
+
+static int lightest_first(const struct call_node *a, const struct call_node *b)
+{
+    return a->total != b->total ? COMPARE(a->total, b->total) : strcmp(b->key.name, a->key.name);
+}
+
+void call_tree_finish(struct call_tree *tree)
+{
+    HASH_SORT(tree->hashed, deepest_first);
+    for (struct call_node *node = tree->hashed; node; node = node->hh.next) {
+        node->total += node->self;
+        node->key.parent->total += node->total;
+    }
+    HASH_SORT(tree->hashed, lightest_first);
+    for (struct call_node *node = tree->hashed; node; node = node->hh.next) {
+        node->next_sibling = node->key.parent->first_child;
+        node->key.parent->first_child = node;
+    }
+}
+
+const struct call_node *call_tree_next(const struct call_node *node, bool descends)
+{
+    if (descends && node->first_child)
+        return node->first_child;
+    while (node && !node->next_sibling)
+        node = node->key.parent;
+    return node ? node->next_sibling : NULL;
+}
+
+void call_tree_free(struct call_tree *tree)
+{
+    HASH_CLEAR(hh, tree->hashed);
+    arena_free(&tree->arena);
+}

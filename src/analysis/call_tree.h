@@ -1,0 +1,47 @@
+/* Weights on distinct stacks. Names are compared by address, so they must be interned. */
+#ifndef TDFT_ANALYSIS_CALL_TREE_H
+#define TDFT_ANALYSIS_CALL_TREE_H
+
+#include "base/memory.h"
+
+#include <uthash.h>
+
+enum {
+    CALL_TREE_DEPTH_LIMIT = 256
+};
+
+struct call_node {
+    struct call_key {
+        struct call_node *parent;
+        const char *name;
+    } key;
+    struct call_node *first_child;
+    struct call_node *next_sibling;
+    struct call_node *latest_child;
+    size_t depth;
+    uint64_t calls;
+    double self;
+    double total; /* after call_tree_finish */
+    UT_hash_handle hh;
+};
+
+/* A zeroed tree is empty. */
+struct call_tree {
+    struct call_node root;
+    struct call_node *hashed;
+    struct arena arena;
+};
+
+/* Past the depth limit it gives the parent itself. */
+struct call_node *call_tree_child(struct call_tree *tree, struct call_node *parent,
+                                  const char *name);
+
+/* Sums the totals, and puts the heaviest children first. */
+void call_tree_finish(struct call_tree *tree);
+
+/* Parents before children; null after the last. `descends` false skips the node's children. */
+const struct call_node *call_tree_next(const struct call_node *node, bool descends);
+
+void call_tree_free(struct call_tree *tree);
+
+#endif

@@ -1,0 +1,120 @@
+#include "analysis/samples.h"
+
+enum role {
+    METHOD_START,
+    METHOD_CALLER,
+    TWO_METHOD_CALLERS,
+    CODE_START,
+    CODE_CALLER,
+    METHOD_NAME,
+    FALLBACK_NAME
+};
+
+const struct watch sample_watches[] = {
+    {"omrti", 8, METHOD_START, "n"},
+    {"omrti", 9, METHOD_CALLER, "n"},
+    {"omrti", 10, METHOD_NAME, "ns"},
+    {"omrti", 11, METHOD_NAME, "ns"},
+    {"omrti", 12, FALLBACK_NAME, "nns"},
+    {"j9jit", 15, METHOD_START, "n"},
+    {"j9jit", 16, METHOD_CALLER, "n"},
+    {"j9jit", 39, METHOD_START, "n"},
+    {"j9jit", 40, TWO_METHOD_CALLERS, "nn"},
+    {"j9jit", 41, METHOD_CALLER, "n"},
+    {"probe_cpu", 0, CODE_START, "n"},
+    {"probe_cpu", 1, CODE_CALLER, "n"},
+    {0},
+};
+
+void put_function(struct sink *out, const struct event *event, uint64_t address)
+{
+    const struct symbol *symbol = process_symbol(event_process(event), address, event->time_ns);
+    if (symbol)
+        sink_text(out, symbol->function);
+    else
+        sink_printf(out, "0x%jx", (uintmax_t)address);
+}
+
+static const char **method_name(struct samples *samples, const struct event *event, uint64_t key)
+{
+    const uint64_t both[] = {event_process(event)->index, key};
+    samples->methods.record_size = sizeof(const char *);
+    return name_table_find(&samples->methods, (struct span){(const char *)both, sizeof both})
+        ->record;
+}
+
+static void add_frame(struct samples *samples, const struct event *event, uint64_t key,
+                      bool is_code)
+{
+    frame_names *frames = VECTOR_AT(samples->open, event_thread(event)->index);
+    const char *name = is_code ? NULL : *method_name(samples, event, key);
+    if (!name) {
+        char buffer[1024];
+        struct sink text = sink_over(buffer, sizeof buffer);
+        put_function(&text, event, key);
+        name = name_table_find(&samples->names, sink_span(&text))->text;
+    }
+    if (frames->count < CALL_TREE_DEPTH_LIMIT)
+        VECTOR_APPEND(*frames, name);
+}
+
+static void close_sample(struct samples *samples, frame_names *frames)
+{
+    if (frames->count == 0)
+        return;
+    struct call_node *node = &samples->tree.root;
+    while (frames->count > 0)
+        node = call_tree_child(&samples->tree, node, frames->items[--frames->count]);
+    node->self++;
+    samples->count++;
+}
+
+static void name_method(struct samples *samples, const struct event *event,
+                        const struct value *key_and_name, bool replaces)
+{
+    const char **name = method_name(samples, event, key_and_name[0].bits);
+    struct span text = span_trim(key_and_name[1].text);
+    if (replaces || !*name)
+        *name = text.size > 0 ? name_table_find(&samples->names, text)->text : NULL;
+}
+
+void samples_feed(struct samples *samples, const struct event *event, int role,
+                  const struct value *values)
+{
+    frame_names *frames = VECTOR_AT(samples->open, event_thread(event)->index);
+    if (role == METHOD_NAME || role == FALLBACK_NAME) {
+        name_method(samples, event, values + (role == FALLBACK_NAME), role == METHOD_NAME);
+        return;
+    }
+    if (role == METHOD_START || role == CODE_START) {
+        close_sample(samples, frames);
+    } else if (frames->count == 0) {
+        samples->strays++;
+        return;
+    }
+    add_frame(samples, event, values[0].bits, role == CODE_START || role == CODE_CALLER);
+    if (role == TWO_METHOD_CALLERS && values[1].bits != 0)
+        add_frame(samples, event, values[1].bits, false);
+}
+
+void samples_note_loss(struct samples *samples, const struct event *loss)
+{
+    close_sample(samples, VECTOR_AT(samples->open, event_thread(loss)->index));
+}
+
+void samples_finish(struct samples *samples)
+{
+    for (size_t i = 0; i < samples->open.count; i++)
+        close_sample(samples, &samples->open.items[i]);
+    call_tree_finish(&samples->tree);
+}
+
+void samples_free(struct samples *samples)
+{
+    for (size_t i = 0; i < samples->open.count; i++)
+        free(samples->open.items[i].items);
+    free(samples->open.items);
+    name_table_free(&samples->names);
+    name_table_free(&samples->methods);
+    call_tree_free(&samples->tree);
+}

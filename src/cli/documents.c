@@ -1,0 +1,48 @@
+#include "cli/documents.h"
+
+#include "base/file.h"
+
+static bool wants_json;
+static bool wants_all;
+static const char *html_path;
+
+const struct flag view_flags[] = {
+    {"json", 0, NULL, "write JSON", .is_set = &wants_json},
+    {"html", 0, "FILE", "write one self-contained page with charts", .value = &html_path},
+    {"all", 'a', NULL, "show every row, uncut", .is_set = &wants_all},
+    {0},
+};
+
+static enum status write_page(const struct document *document, const struct trace *trace)
+{
+    if (wants_json)
+        return wrong_usage("give either --json or --html, not both");
+    if (trace_reads_file(trace, html_path))
+        return wrong_usage("%s is one of the traces being read; --html needs a name for the page",
+                           html_path);
+    struct sink page = sink_growing();
+    put_html_view(&page, document);
+    enum status status =
+        file_replace(html_path, sink_span(&page)) ? STATUS_DONE : write_failed(html_path);
+    sink_free(&page);
+    return status;
+}
+
+enum status show_document(struct document *document, const struct trace *trace)
+{
+    enum status status;
+    document->shows_all = wants_all;
+    document_rank(document);
+    if (html_path) {
+        status = write_page(document, trace);
+    } else {
+        struct sink out = sink_growing();
+        if (wants_json)
+            put_json_view(&out, document);
+        else
+            put_text_view(&out, document);
+        status = print_and_free(&out);
+    }
+    document_free(document);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* The flags that choose a view of a report. */
+#ifndef TDFT_CLI_DOCUMENTS_H
+#define TDFT_CLI_DOCUMENTS_H
+
+#include "cli/command.h"
+#include "reader/trace.h"
+#include "views/views.h"
+
+extern const struct flag view_flags[];
+
+/* Ranks, writes and frees the document. The trace is only there so that it is not overwritten. */
+enum status show_document(struct document *document, const struct trace *trace);
+
+#endif

@@ -1,0 +1,58 @@
+#include "reports/report.h"
+#include "cli/documents.h"
+#include "cli/filters.h"
+#include "cli/traces.h"
+
+#include <unistd.h>
+
+static enum status report_on(struct trace *trace, const struct filter *filter,
+                             const struct report *only)
+{
+    struct analysis analysis;
+    analyse(&analysis, trace, filter, only);
+    struct document document = {.title = basename(trace->inputs.items[0]->path),
+                                .is_overview = !only};
+    for (size_t i = 0; i < analysis.count; i++) {
+        if (only || analysis.sections[i].has_data)
+            document_add(&document, &analysis.sections[i]);
+    }
+    enum status status = show_document(&document, trace);
+    analysis_free(&analysis);
+    return status;
+}
+
+static enum status run(struct operands operands)
+{
+    const struct report *only = NULL;
+    const char *names[REPORT_COUNT + 1] = {0};
+    for (size_t i = 0; i < REPORT_COUNT; i++) {
+        names[i] = all_reports[i]->name;
+        if (operands.count > 0 && strcmp(operands.words[0], names[i]) == 0)
+            only = all_reports[i];
+    }
+    if (only)
+        operands = (struct operands){operands.words + 1, operands.count - 1};
+    else if (operands.count > 1 && span_is_identifier(span_of(operands.words[0])) &&
+             access(operands.words[0], F_OK) != 0)
+        return unknown_word("report", operands.words[0], names);
+
+    struct trace trace;
+    struct filter filter;
+    enum status status = open_traces(&trace, operands);
+    if (status == STATUS_DONE)
+        status = make_filter(&trace, &filter);
+    if (status == STATUS_DONE)
+        status = report_on(&trace, &filter, only);
+    return close_traces(&trace, status);
+}
+
+const struct command report_command = {
+    .name = "report",
+    .operands = "[NAME] TRACE... [--json | --html FILE]",
+    .summary = "Diagnose a trace, most important finding first",
+    .details = "NAME is summary, spans, gc, memory, failures, cache, jvmti or profile.\n"
+               "Without one, every report that the trace has data for is given in brief.",
+    .example = "tdftrace report gc Snap.trc --defs jdk/lib",
+    .flags = {view_flags, trace_flags, filter_flags},
+    .run = run,
+};

@@ -1,0 +1,143 @@
+/* Time between each Entry and its Exit. */
+#include "analysis/durations.h"
+#include "analysis/names.h"
+#include "reports/report.h"
+
+struct span_totals {
+    struct durations durations;
+    double self;
+    uint64_t unfinished;
+};
+
+struct spans {
+    struct call_tree tree;
+    struct name_table totals;
+    const char *latest_name;
+    struct span_totals *latest;
+};
+
+static struct span_totals *totals_of(struct spans *spans, const char *name)
+{
+    if (name != spans->latest_name) {
+        spans->totals.record_size = sizeof(struct span_totals);
+        spans->latest = name_table_find(&spans->totals, span_of(name))->record;
+        spans->latest_name = name;
+    }
+    return spans->latest;
+}
+
+static void opened(void *state, struct frame *frame, const struct frame *parent,
+                   const struct event *entry)
+{
+    (void)entry;
+    struct spans *spans = state;
+    frame->note =
+        call_tree_child(&spans->tree, parent ? parent->note : &spans->tree.root, frame->name);
+}
+
+static void closed(void *state, const struct frame *frame, const struct event *exit)
+{
+    struct span_totals *totals = totals_of(state, frame->name);
+    if (!exit) {
+        totals->unfinished++;
+        return;
+    }
+    struct call_node *node = frame->note;
+    durations_add(&totals->durations, elapsed_ns(frame->start_ns, exit->time_ns));
+    totals->self += frame_self_ns(frame, exit);
+    node->self += frame_self_ns(frame, exit);
+    node->calls++;
+}
+
+static void add_calls(const struct spans *spans, struct section *section)
+{
+    static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
+                                            {"calls", "Calls", UNIT_COUNT},
+                                            {"total", "Total", UNIT_DURATION},
+                                            {"self", "Self", UNIT_DURATION},
+                                            {"p50", "p50", UNIT_DURATION},
+                                            {"p99", "p99", UNIT_DURATION},
+                                            {"max", "Max", UNIT_DURATION},
+                                            {"unfinished", "Unfinished", UNIT_COUNT},
+                                            {0}};
+    struct table *table = add_table(section, "spans", "Calls by total time", columns);
+    for (size_t i = 0; i < spans->totals.all.count; i++) {
+        const struct name *name = spans->totals.all.items[i];
+        const struct span_totals *totals = name->record;
+        const struct durations *durations = &totals->durations;
+        double unless_none = durations->count ? 0 : NAN;
+        ADD_ROW(table, TEXT(name->text), NUMBER(durations->count),
+                NUMBER(durations->total + unless_none), NUMBER(totals->self + unless_none),
+                NUMBER(durations_percentile(durations, 0.5)),
+                NUMBER(durations_percentile(durations, 0.99)),
+                NUMBER((double)durations->longest + unless_none), NUMBER(totals->unfinished));
+    }
+    sort_rows(table, 2);
+    const struct cell *top = row_count(table) ? row_at(table, 0) : NULL;
+    if (top && top[1].number > 0)
+        add_finding(section, REMARK, "%s took the most time: %s in %s call%s, the longest %s.",
+                    top[0].text, spelled(section, UNIT_DURATION, top[2].number),
+                    spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s",
+                    spelled(section, UNIT_DURATION, top[6].number));
+}
+
+static void add_tree(const struct call_tree *tree, struct section *section)
+{
+    static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
+                                            {"calls", "Calls", UNIT_COUNT},
+                                            {"total", "Total", UNIT_DURATION},
+                                            {"self", "Self", UNIT_DURATION},
+                                            {0}};
+    struct table *table =
+        add_table(section, "tree", "Call tree, without branches under 0.5% of the time", columns);
+    struct sink name = sink_growing();
+    for (const struct call_node *node = tree->root.first_child; node;) {
+        bool is_shown = node->total > 0 && node->total >= tree->root.total / 200;
+        sink_rewind(&name, 0);
+        sink_printf(&name, "%*s%s", 2 * (int)(node->depth - 1), "", node->key.name);
+        if (is_shown)
+            ADD_ROW(table, TEXT(sink_string(&name)), NUMBER(node->calls), NUMBER(node->total),
+                    NUMBER(node->self));
+        node = call_tree_next(node, is_shown);
+    }
+    sink_free(&name);
+    table->is_detail = true;
+    table->shown_rows = 20;
+}
+
+static void finish(void *state, const struct scene *scene, struct section *section)
+{
+    struct spans *spans = state;
+    for (size_t i = 0; i < scene->trace->threads.count; i++) {
+        size_t count;
+        const struct frame *frames =
+            stacks_open_calls(scene->stacks, scene->trace->threads.items[i], &count);
+        while (count > 0)
+            closed(spans, &frames[--count], NULL);
+    }
+    section->has_data = spans->totals.all.count > 0;
+    if (!section->has_data)
+        add_note(section, "The trace has no Entry events. Record with: maximal=all{entry;exit}");
+    call_tree_finish(&spans->tree);
+    add_calls(spans, section);
+    add_tree(&spans->tree, section);
+    section->flame = &spans->tree;
+    section->flame_unit = UNIT_DURATION;
+}
+
+static void release(void *state)
+{
+    struct spans *spans = state;
+    for (size_t i = 0; i < spans->totals.all.count; i++)
+        durations_free(&((struct span_totals *)spans->totals.all.items[i]->record)->durations);
+    name_table_free(&spans->totals);
+    call_tree_free(&spans->tree);
+}
+
+const struct report spans_report = {.name = "spans",
+                                    .title = "Spans",
+                                    .state_size = sizeof(struct spans),
+                                    .opened = opened,
+                                    .closed = closed,
+                                    .finish = finish,
+                                    .release = release};

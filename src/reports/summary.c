@@ -1,0 +1,254 @@
+/* What happened, in any trace. */
+#include "reports/report.h"
+#include "reports/timeline.h"
+
+enum {
+    RECENT_LIMIT = 1024,
+    ASSERTION_LIMIT = 5,
+    SHOWN_CALLS_PER_THREAD = 8
+};
+
+typedef VECTOR(struct kept_event) kept_events;
+
+struct summary {
+    struct kept_event recent[RECENT_LIMIT];
+    uint64_t count;
+    kept_events assertions;
+    VECTOR(kept_events) entries; /* by thread, then by depth */
+    struct timeline timeline;
+};
+
+static bool wants_all(const struct tracepoint *tracepoint)
+{
+    (void)tracepoint;
+    return true;
+}
+
+static void note_loss(void *state, const struct event *loss)
+{
+    struct summary *summary = state;
+    keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], loss);
+}
+
+static void feed(void *state, const struct scene *scene, const struct event *event)
+{
+    (void)scene;
+    struct summary *summary = state;
+    keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], event);
+    timeline_feed(&summary->timeline, event);
+    if (event->tracepoint->type == TYPE_ASSERT && summary->assertions.count < ASSERTION_LIMIT)
+        keep_event(VECTOR_PUSH(summary->assertions), event);
+}
+
+static void opened(void *state, struct frame *frame, const struct frame *parent,
+                   const struct event *entry)
+{
+    (void)parent;
+    struct summary *summary = state;
+    kept_events *entries = VECTOR_AT(summary->entries, event_thread(entry)->index);
+    keep_event(VECTOR_AT(*entries, frame->depth), entry);
+}
+
+static const char *thread_title(struct section *section, const struct thread_name *writer)
+{
+    char buffer[WRITER_NAME_LIMIT + 2 * SINK_RESERVE_LIMIT];
+    struct sink text = sink_over(buffer, sizeof buffer);
+    sink_printf(&text, "%s%s%s", writer->thread->label, writer->text[0] ? " " : "", writer->text);
+    return arena_copy(&section->arena, sink_span(&text));
+}
+
+static void add_overview(const struct scene *scene, struct section *section)
+{
+    static const struct column columns[] = {{"program", "Program", UNIT_TEXT},
+                                            {"ended", "Ended", UNIT_TEXT},
+                                            {"first", "First event", UNIT_TIME},
+                                            {"period", "Period", UNIT_DURATION},
+                                            {"events", "Events", UNIT_COUNT},
+                                            {"recorded_twice", "Recorded twice", UNIT_COUNT},
+                                            {"lost", "Lost", UNIT_COUNT},
+                                            {"gaps", "Gaps of unknown size", UNIT_COUNT},
+                                            {0}};
+    const struct census *census = &scene->census;
+    struct sink program = sink_growing();
+    struct sink ending = sink_growing();
+    for (size_t i = 0; i < scene->trace->processes.count; i++) {
+        const struct process *process = scene->trace->processes.items[i];
+        const char *name =
+            process_property(process, process_is_openj9(process) ? "runtime" : "program");
+        sink_rewind(&ending, 0);
+        put_ending(&ending, process);
+        if (process->summary.ending == ENDING_SIGNAL)
+            add_finding(section, GRAVE + 5, "%s (pid %u) ended %s.", span_of(name).data,
+                        process->summary.pid, sink_string(&ending));
+        if (i == 0)
+            sink_text(&program, name ? name : process->path);
+    }
+    bool is_one = scene->trace->processes.count == 1;
+    if (!is_one)
+        sink_printf(&program, " (%zu processes in all)", scene->trace->processes.count);
+    bool has_events = census->total.events > 0;
+    ADD_ROW(add_record(section, "trace", columns), TEXT(sink_string(&program)),
+            TEXT(is_one ? sink_string(&ending) : NULL),
+            has_events ? TIME(census->total.first_ns) : UNMEASURED,
+            has_events ? NUMBER(elapsed_ns(census->total.first_ns, census->total.last_ns))
+                       : UNMEASURED,
+            NUMBER(census->total.events), scene->twins ? NUMBER(scene->twins) : UNMEASURED,
+            census->lost_events || !census->gaps ? NUMBER(census->lost_events) : UNMEASURED,
+            census->gaps ? NUMBER(census->gaps) : UNMEASURED);
+    if (census->lost_events > 0)
+        add_finding(section, WORRYING, "%s events were lost.",
+                    spelled(section, UNIT_COUNT, (double)census->lost_events));
+    sink_free(&program);
+    sink_free(&ending);
+}
+
+static void add_open_calls(const struct summary *summary, const struct scene *scene,
+                           struct section *section)
+{
+    static const struct column columns[] = {{"thread", "Thread", UNIT_TEXT},
+                                            {"open_for", "Open for", UNIT_DURATION},
+                                            {"name", "Call", UNIT_TEXT},
+                                            {"message", "Message", UNIT_TEXT},
+                                            {0}};
+    struct table *table = add_table(section, "open_calls",
+                                    "Calls still open at the last event, innermost first", columns);
+    size_t threads = 0;
+    const struct event *latest = NULL;
+    for (size_t i = 0; i < summary->entries.count; i++) {
+        size_t count;
+        const struct frame *frames =
+            stacks_open_calls(scene->stacks, scene->trace->threads.items[i], &count);
+        threads += count > 0;
+        for (size_t depth = count; depth-- > 0 && count - depth <= SHOWN_CALLS_PER_THREAD;) {
+            const struct event *entry = &summary->entries.items[i].items[depth].event;
+            ADD_ROW(table, TEXT(thread_title(section, entry->writer)),
+                    NUMBER(elapsed_ns(entry->time_ns, scene->census.total.last_ns)),
+                    TEXT(frames[depth].name), TEXT(message_of(section, entry)));
+            latest = !latest || entry->time_ns > latest->time_ns ? entry : latest;
+        }
+    }
+    if (latest)
+        add_finding(section, NOTABLE,
+                    "%zu thread%s inside a call at the end. The last one entered, on %s: %s",
+                    threads, threads == 1 ? " was" : "s were",
+                    thread_title(section, latest->writer), message_of(section, latest));
+}
+
+static void add_tracepoints(const struct census *census, struct section *section)
+{
+    static const struct column columns[] = {{"tracepoint", "Tracepoint", UNIT_TEXT},
+                                            {"events", "Events", UNIT_COUNT},
+                                            {"event_share", "Share", UNIT_PERCENT},
+                                            {"byte_share", "Of bytes", UNIT_PERCENT},
+                                            {"name", "Name", UNIT_TEXT},
+                                            {0}};
+    struct table *exceptions = add_table(section, "exceptions", "Exceptions", columns);
+    struct table *all = add_table(section, "tracepoints", "Noisiest tracepoints", columns);
+    for (size_t i = 0; i < census->tracepoints.count; i++) {
+        const struct tracepoint *tracepoint = census->tracepoints.items[i].tracepoint;
+        const struct tally *tally = &census->tracepoints.items[i].tally;
+        if (!tracepoint)
+            continue;
+        const struct cell row[] = {
+            TEXT(tracepoint->label), NUMBER(tally->events),
+            NUMBER(100.0 * (double)tally->events / (double)census->total.events),
+            NUMBER(100.0 * (double)tally->bytes / (double)census->total.bytes),
+            TEXT(tracepoint->definition ? tracepoint->definition->name : NULL)};
+        add_row(all, row);
+        if (tracepoint->definition && type_is_exceptional(tracepoint->type))
+            add_row(exceptions, row);
+    }
+    sort_rows(all, 1);
+    sort_rows(exceptions, 1);
+    all->shown_rows = exceptions->shown_rows = 5;
+    exceptions->is_detail = true;
+}
+
+static void add_threads(const struct census *census, struct section *section)
+{
+    static const struct column columns[] = {
+        {"thread", "Thread", UNIT_TEXT}, {"events", "Events", UNIT_COUNT},
+        {"first", "From", UNIT_TIME},    {"period", "Covers", UNIT_DURATION},
+        {"lost", "Lost", UNIT_COUNT},    {0}};
+    struct table *table = add_table(section, "threads", "Threads", columns);
+    for (size_t i = 0; i < census->threads.count; i++) {
+        const struct thread_tally *thread = &census->threads.items[i];
+        bool has_events = thread->tally.events > 0;
+        if (thread->writer)
+            ADD_ROW(
+                table, TEXT(thread_title(section, thread->writer)), NUMBER(thread->tally.events),
+                has_events ? TIME(thread->tally.first_ns) : UNMEASURED,
+                has_events ? NUMBER(elapsed_ns(thread->tally.first_ns, thread->tally.last_ns))
+                           : UNMEASURED,
+                thread->gaps && !thread->lost_events ? UNMEASURED : NUMBER(thread->lost_events));
+    }
+    sort_rows(table, 1);
+    table->shown_rows = 5;
+}
+
+static void add_last_events(const struct summary *summary, struct section *section)
+{
+    static const struct column columns[] = {{"time", "Time", UNIT_TIME},
+                                            {"thread", "Thread", UNIT_TEXT},
+                                            {"tracepoint", "Tracepoint", UNIT_TEXT},
+                                            {"message", "Message", UNIT_TEXT},
+                                            {0}};
+    struct table *table = add_table(section, "last_events", "Last events", columns);
+    for (uint64_t i = summary->count > RECENT_LIMIT ? summary->count - RECENT_LIMIT : 0;
+         i < summary->count; i++) {
+        const struct event *event = &summary->recent[i % RECENT_LIMIT].event;
+        ADD_ROW(table, TIME(event->time_ns), TEXT(thread_title(section, event->writer)),
+                TEXT(event->tracepoint ? event->tracepoint->label : "lost"),
+                TEXT(message_of(section, event)));
+    }
+    table->keeps_end = true;
+    table->shown_rows = 5;
+}
+
+static void finish(void *state, const struct scene *scene, struct section *section)
+{
+    const struct summary *summary = state;
+    section->has_data = true;
+    for (size_t i = 0; i < summary->assertions.count; i++) {
+        const struct event *event = &summary->assertions.items[i].event;
+        add_finding(section, FATAL + 5, "On %s: %s", thread_title(section, event->writer),
+                    message_of(section, event));
+    }
+    add_overview(scene, section);
+    add_open_calls(summary, scene, section);
+    add_tracepoints(&scene->census, section);
+    add_threads(&scene->census, section);
+    add_last_events(summary, section);
+    timeline_chart(&summary->timeline, section);
+}
+
+static void free_events(kept_events *events)
+{
+    for (size_t i = 0; i < events->count; i++)
+        free(events->items[i].bytes.items);
+    free(events->items);
+}
+
+static void release(void *state)
+{
+    struct summary *summary = state;
+    for (size_t i = 0; i < RECENT_LIMIT; i++)
+        free(summary->recent[i].bytes.items);
+    for (size_t i = 0; i < summary->entries.count; i++)
+        free_events(&summary->entries.items[i]);
+    free_events(&summary->assertions);
+    free(summary->entries.items);
+    free(summary->timeline.row_of.items);
+}
+
+const struct report summary_report = {
+    .name = "summary",
+    .title = "Summary",
+    .state_size = sizeof(struct summary),
+    .wants_unwatched = wants_all,
+    .feed_unwatched = feed,
+    .note_loss = note_loss,
+    .opened = opened,
+    .finish = finish,
+    .release = release,
+};

@@ -1,0 +1,193 @@
+/* One page that loads nothing. Its script builds it from the data, always as text nodes. */
+#include "views/generator.h"
+#include "views/views.h"
+
+#include "base/escape.h"
+
+/* Written by the build from the files in page/. */
+extern const char page_html[], page_css[], page_js[];
+
+enum {
+    PAGE_DATA_LIMIT = 4500000
+};
+
+struct page {
+    yajl_gen json;
+    size_t rows;        /* of a table */
+    size_t flame_nodes; /* roughly */
+    size_t text_size;
+};
+
+static void gen_shown_text(const struct page *page, const char *text)
+{
+    struct sink shown = sink_growing();
+    escape_for_terminal(&shown, span_first(span_of(text), page->text_size));
+    gen_text(page->json, sink_string(&shown));
+    sink_free(&shown);
+}
+
+static void gen_shown_member(const struct page *page, const char *key, const char *text)
+{
+    gen_text(page->json, key);
+    gen_shown_text(page, text);
+}
+
+static void gen_table(const struct page *page, const struct table *table)
+{
+    yajl_gen json = page->json;
+    size_t limit = table->keeps_end ? 10 * page->rows : page->rows;
+    size_t first = first_shown_row(table, limit);
+    yajl_gen_map_open(json);
+    gen_text_member(json, "key", table->key);
+    gen_text_member(json, "title", table->title);
+    gen_number_member(json, "count", (double)row_count(table));
+    gen_array_member(json, "columns");
+    for (size_t i = 0; i < table->column_count; i++) {
+        yajl_gen_map_open(json);
+        gen_text_member(json, "title", table->columns[i].title);
+        gen_number_member(json, "unit", table->columns[i].unit);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+    gen_array_member(json, "rows");
+    struct sink text = sink_growing();
+    for (size_t row = first; row < row_count(table) && row < first + limit; row++) {
+        yajl_gen_array_open(json);
+        for (size_t i = 0; i < table->column_count; i++) {
+            sink_rewind(&text, 0);
+            put_cell(&text, table->columns[i].unit, &row_at(table, row)[i]);
+            gen_shown_text(page, sink_string(&text));
+        }
+        yajl_gen_array_close(json);
+    }
+    sink_free(&text);
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+}
+
+static void gen_chart(const struct page *page, const struct chart *chart)
+{
+    yajl_gen json = page->json;
+    yajl_gen_map_open(json);
+    gen_text_member(json, "title", chart->title);
+    gen_number_member(json, "unit", chart->unit);
+    gen_number_member(json, "kind", chart->kind);
+    gen_array_member(json, "series");
+    for (const struct series *series = chart->series.items;
+         series < chart->series.items + chart->series.count; series++) {
+        yajl_gen_map_open(json);
+        gen_shown_member(page, "name", series->name);
+        gen_array_member(json, "points");
+        for (size_t i = 0; i < series->points.count; i++) {
+            yajl_gen_array_open(json);
+            gen_number(json, (double)series->points.items[i].time_ns / 1e6);
+            gen_number(json, series->points.items[i].value);
+            yajl_gen_array_close(json);
+        }
+        yajl_gen_array_close(json);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+}
+
+/* As [depth, weight, name], parents first. */
+static void gen_flame(const struct page *page, const struct call_tree *tree)
+{
+    for (const struct call_node *node = tree->root.first_child; node;) {
+        bool is_shown =
+            node->total > 0 && node->total * (double)page->flame_nodes >= tree->root.total;
+        if (is_shown) {
+            yajl_gen_array_open(page->json);
+            gen_number(page->json, (double)node->depth);
+            gen_number(page->json, node->total);
+            gen_shown_text(page, node->key.name);
+            yajl_gen_array_close(page->json);
+        }
+        node = call_tree_next(node, is_shown);
+    }
+}
+
+static void gen_section(const struct page *page, const struct section *section)
+{
+    yajl_gen json = page->json;
+    yajl_gen_map_open(json);
+    gen_text_member(json, "name", section->name);
+    gen_text_member(json, "title", section->title);
+    gen_number_member(json, "flameUnit", section->flame_unit);
+    gen_array_member(json, "notes");
+    for (size_t i = 0; i < section->notes.count; i++)
+        gen_shown_text(page, section->notes.items[i]);
+    yajl_gen_array_close(json);
+    gen_array_member(json, "tables");
+    for (size_t i = 0; i < section->tables.count; i++) {
+        if (row_count(section->tables.items[i]) > 0)
+            gen_table(page, section->tables.items[i]);
+    }
+    yajl_gen_array_close(json);
+    gen_array_member(json, "charts");
+    for (size_t i = 0; i < section->charts.count; i++) {
+        if (section->charts.items[i]->series.count > 0)
+            gen_chart(page, section->charts.items[i]);
+    }
+    yajl_gen_array_close(json);
+    gen_array_member(json, "flame");
+    if (section->flame)
+        gen_flame(page, section->flame);
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+}
+
+static void put_data(struct sink *out, struct page page, const struct document *document)
+{
+    yajl_gen json = page.json = yajl_gen_alloc(NULL);
+    yajl_gen_map_open(json);
+    gen_shown_member(&page, "title", document->title);
+    gen_array_member(json, "findings");
+    for (size_t i = 0; i < document->findings.count && i < page.rows; i++) {
+        yajl_gen_map_open(json);
+        gen_text_member(json, "report", document->findings.items[i].report);
+        gen_number_member(json, "importance", document->findings.items[i].importance);
+        gen_shown_member(&page, "text", document->findings.items[i].text);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+    gen_array_member(json, "sections");
+    for (size_t i = 0; i < document->sections.count; i++)
+        gen_section(&page, document->sections.items[i]);
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+
+    struct sink text = sink_growing();
+    gen_finish(json, &text);
+    /* Inside a script element, nothing but a "<" can end it or start a comment. */
+    for (const char *c = text.begin; c < text.at; c++)
+        sink_put(out, *c == '<' ? span_of("\\u003c") : (struct span){c, 1});
+    sink_free(&text);
+}
+
+static void put_data_that_fits(struct sink *out, const struct document *document)
+{
+    size_t start = sink_size(out);
+    struct page page = {.rows = 100, .flame_nodes = 2000, .text_size = 600};
+    for (put_data(out, page, document); sink_size(out) - start > PAGE_DATA_LIMIT;
+         put_data(out, page, document)) {
+        sink_rewind(out, start);
+        page = (struct page){.rows = page.rows / 2,
+                             .flame_nodes = page.flame_nodes / 2,
+                             .text_size = page.text_size * 3 / 4};
+    }
+}
+
+void put_html_view(struct sink *out, const struct document *document)
+{
+    for (struct span rest = span_of(page_html); rest.size > 0;) {
+        sink_put(out, span_take_until(&rest, '@'));
+        if (span_take_prefix(&rest, "STYLE@"))
+            sink_text(out, page_css);
+        else if (span_take_prefix(&rest, "SCRIPT@"))
+            sink_text(out, page_js);
+        else if (span_take_prefix(&rest, "DATA@"))
+            put_data_that_fits(out, document);
+    }
+}

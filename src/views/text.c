@@ -1,0 +1,131 @@
+#include "views/views.h"
+
+#include "base/escape.h"
+
+enum {
+    COLUMN_LIMIT = 16,
+    CELL_WIDTH = 60,
+    LAST_CELL_WIDTH = 100,
+    OVERVIEW_ROWS = 4,
+    LINE_WIDTH = 110
+};
+
+static void put_escaped(struct sink *out, const char *text)
+{
+    escape_for_terminal(out, span_of(text));
+}
+
+/* Returns the width of what it put. */
+static size_t put_cut_cell(struct sink *out, const struct table *table, const struct cell *row,
+                           size_t column, bool is_whole)
+{
+    char buffer[1024];
+    struct sink plain = sink_over(buffer, sizeof buffer);
+    if (row)
+        put_cell(&plain, table->columns[column].unit, &row[column]);
+    else
+        sink_text(&plain, table->columns[column].title);
+    size_t limit =
+        is_whole ? SIZE_MAX : (column + 1 == table->column_count ? LAST_CELL_WIDTH : CELL_WIDTH);
+    struct span text = sink_span(&plain);
+    size_t kept = text.size > limit ? limit - 3 : text.size;
+    while (kept < text.size && (text.data[kept] & 0xc0) == 0x80)
+        kept++;
+    size_t start = sink_size(out);
+    escape_for_terminal(out, span_first(text, kept));
+    sink_text(out, kept < text.size ? "..." : "");
+    return terminal_width(span_skip(sink_span(out), start), SIZE_MAX);
+}
+
+static void put_row(struct sink *out, const struct table *table, const struct cell *row,
+                    const size_t *widths, bool is_whole)
+{
+    for (size_t column = 0; column < table->column_count; column++) {
+        sink_text(out, "  ");
+        size_t start = sink_size(out);
+        size_t padding = widths[column] - put_cut_cell(out, table, row, column, is_whole);
+        enum unit unit = table->columns[column].unit;
+        if (unit != UNIT_TEXT && unit != UNIT_TIME)
+            sink_pad_left(out, start, sink_size(out) - start + padding, ' ');
+        else if (column + 1 < table->column_count)
+            sink_repeat(out, ' ', padding);
+    }
+    sink_char(out, '\n');
+}
+
+static void put_table(struct sink *out, const struct table *table, size_t limit, bool is_whole)
+{
+    size_t first = first_shown_row(table, limit);
+    size_t end = first + limit < row_count(table) ? first + limit : row_count(table);
+    size_t widths[COLUMN_LIMIT] = {0};
+    size_t start = sink_size(out);
+    for (size_t row = first; row <= end; row++) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            size_t width =
+                put_cut_cell(out, table, row < end ? row_at(table, row) : NULL, column, is_whole);
+            widths[column] = width > widths[column] ? width : widths[column];
+        }
+        sink_rewind(out, start);
+    }
+    sink_printf(out, "\n  %s", table->title);
+    if (end - first < row_count(table) && !table->keeps_end)
+        sink_printf(out, " (%zu of %zu)", end - first, row_count(table));
+    sink_text(out, ":\n");
+    put_row(out, table, NULL, widths, is_whole);
+    for (size_t row = first; row < end; row++)
+        put_row(out, table, row_at(table, row), widths, is_whole);
+}
+
+static void put_record(struct sink *out, const struct table *table)
+{
+    size_t line_start = sink_size(out);
+    for (size_t column = 0; column < table->column_count; column++) {
+        const struct cell *cell = &row_at(table, 0)[column];
+        if (table->columns[column].unit == UNIT_TEXT ? !cell->text : isnan(cell->number))
+            continue;
+        size_t start = sink_size(out);
+        sink_printf(out, "%s%s: ", start > line_start ? "   " : "  ", table->columns[column].title);
+        put_cut_cell(out, table, row_at(table, 0), column, false);
+        if (sink_size(out) - line_start > LINE_WIDTH && start > line_start) {
+            out->begin[start] = '\n';
+            line_start = start + 1;
+        }
+    }
+    sink_text(out, sink_size(out) > line_start ? "\n" : "");
+}
+
+static void put_section(struct sink *out, const struct document *document,
+                        const struct section *section)
+{
+    sink_printf(out, "%s%s", sink_size(out) > 0 ? "\n" : "", section->title);
+    sink_printf(out, document->is_overview ? " (tdftrace report %s)\n" : "\n", section->name);
+    for (size_t i = 0; i < section->tables.count; i++) {
+        const struct table *table = section->tables.items[i];
+        bool is_brief = document->is_overview && !document->shows_all;
+        size_t limit =
+            is_brief && strcmp(table->key, "open_calls") != 0 ? OVERVIEW_ROWS : table->shown_rows;
+        if (row_count(table) == 0 || (is_brief && table->is_detail))
+            continue;
+        if (table->is_record)
+            put_record(out, table);
+        else
+            put_table(out, table, document->shows_all ? row_count(table) : limit,
+                      document->shows_all);
+    }
+    for (size_t i = 0; i < section->notes.count; i++) {
+        sink_text(out, i == 0 && section->has_data ? "\n  Note: " : "  Note: ");
+        put_escaped(out, section->notes.items[i]);
+        sink_char(out, '\n');
+    }
+}
+
+void put_text_view(struct sink *out, const struct document *document)
+{
+    for (size_t i = 0; i < document->findings.count; i++) {
+        sink_printf(out, "%s%3zu. ", i == 0 ? "Findings\n" : "", i + 1);
+        put_escaped(out, document->findings.items[i].text);
+        sink_char(out, '\n');
+    }
+    for (size_t i = 0; i < document->sections.count; i++)
+        put_section(out, document, document->sections.items[i]);
+}

@@ -1,0 +1,28 @@
+/* Reports as text, JSON and HTML. */
+#ifndef TDFT_VIEWS_VIEWS_H
+#define TDFT_VIEWS_VIEWS_H
+
+#include "reports/section.h"
+
+struct document {
+    const char *title;
+    bool is_overview; /* of several sections; else of exactly one */
+    bool shows_all;   /* every row in text */
+    VECTOR(const struct section *) sections;
+    finding_list findings;
+};
+
+void document_add(struct document *document, const struct section *section);
+
+/* Puts the most important findings, and their sections, first. */
+void document_rank(struct document *document);
+void document_free(struct document *document);
+
+void put_text_view(struct sink *out, const struct document *document);
+void put_json_view(struct sink *out, const struct document *document);
+void put_html_view(struct sink *out, const struct document *document);
+
+/* The rows to show when there is room for `limit`. */
+size_t first_shown_row(const struct table *table, size_t limit);
+
+#endif
