@@ -6,6 +6,7 @@ install(TARGETS tdft_program_traceformat tdft_program_tracegen tdft_program_trac
         RUNTIME DESTINATION libexec/tdftrace)
 install(TARGETS tdftrace tdftrace_static tdftrace_reader tdft_program_tdftrace-gen EXPORT tdftrace-targets
         LIBRARY DESTINATION lib ARCHIVE DESTINATION lib RUNTIME DESTINATION libexec/tdftrace)
+install(TARGETS tdftrace-probes LIBRARY DESTINATION lib/tdftrace)
 install(DIRECTORY include/tdftrace DESTINATION include)
 
 install(EXPORT tdftrace-targets NAMESPACE tdftrace:: DESTINATION lib/cmake/tdftrace)

@@ -74,9 +74,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
+
 add_part(reader tdft_layout tdft_defs tdft_options PkgConfig::zstd)
 add_part(analysis tdft_reader m)
-add_part(export tdft_analysis PkgConfig::yajl Threads::Threads)
+add_part(export tdft_analysis tdft_gen PkgConfig::yajl Threads::Threads)
+add_part(sql tdft_export PkgConfig::sqlite)
 add_part(reports tdft_analysis)
 add_part(views tdft_reports PkgConfig::yajl)
 foreach(file page.html page.css page.js)
@@ -88,6 +92,17 @@ foreach(file page.html page.css page.js)
 endforeach()
 add_part(live tdft_analysis tdft_control)
 
+add_part(symbols tdft_export tdft_live PkgConfig::libdw iberty)
+
+file(GLOB probe_sources CONFIGURE_DEPENDS probes/*.c)
+file(GLOB probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
+add_library(tdftrace-probes MODULE ${probe_sources})
+tdftrace_add(tdftrace-probes ${probe_definitions})
+# The wrappers are libc's functions, so the compiler must not treat them as built in or fortified.
+target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc -U_FORTIFY_SOURCE)
+target_link_options(tdftrace-probes PRIVATE LINKER:-z,now)
+set_target_properties(tdftrace-probes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR}/tdftrace INSTALL_RPATH $ORIGIN/..)
+
 add_library(tdftrace_reader SHARED reader_api/reader.c)
 make_public(tdftrace_reader tdftrace-reader)
 target_link_libraries(tdftrace_reader PRIVATE tdft_reader)
@@ -98,4 +113,4 @@ add_program(traceformat "${traceformat}" ${TDFTRACE_LIBEXEC_DIR} tdft_export)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 list(FILTER commands EXCLUDE REGEX "/(command|help|gen)\\.c$")
-add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_export tdft_views tdft_live)
+add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_sql tdft_views tdft_symbols)

@@ -41,8 +41,8 @@ struct command {
 };
 
 extern const struct command gen_command, check_command, run_command, format_command, info_command,
-    export_command, report_command, diff_command, explain_command, ps_command, ctl_command,
-    snap_command, follow_command;
+    export_command, query_command, report_command, diff_command, explain_command, ps_command,
+    ctl_command, snap_command, follow_command;
 
 /* Parses the flags and runs the command. */
 enum status command_main(const struct command *command, int argc, char **argv);

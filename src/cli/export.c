@@ -1,6 +1,6 @@
-#include "export/export.h"
 #include "cli/filters.h"
 #include "cli/traces.h"
+#include "sql/database.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,14 +12,17 @@ struct format {
 };
 
 static const struct format formats[] = {
-    {"jsonl", export_jsonl, false},
+    {"jsonl", export_jsonl, false},   {"csv", export_csv, false},
+    {"chrome", export_chrome, false}, {"folded", export_folded, false},
+    {"sqlite", export_sqlite, true},  {"trc", export_trc, true},
+    {"tdft", export_archive, true},
 };
 
 static const char *format_name;
 static const char *output;
 
 static const struct flag flags[] = {
-    {"to", 0, "FORMAT", "jsonl", .value = &format_name},
+    {"to", 0, "FORMAT", "jsonl, csv, chrome, folded, sqlite, trc or tdft", .value = &format_name},
     {"output", 'o', "FILE", "write to FILE, which appears only once it is complete",
      .value = &output},
     {0},
@@ -78,6 +81,10 @@ const struct command export_command = {
     .name = "export",
     .operands = "--to FORMAT TRACE... [-o FILE]",
     .summary = "Convert traces for other tools",
+    .details =
+        "chrome is Trace Event JSON for Perfetto UI, and folded is for flame-graph tools. tdft is "
+        "a\n"
+        "compact archive that needs no definitions. trc also writes a .dat file beside FILE.",
     .example = "tdftrace export --to jsonl app.tdft -o app.jsonl",
     .flags = {flags, trace_flags, filter_flags},
     .run = run,

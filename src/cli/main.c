@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 static const struct command *const commands[] = {
-    &gen_command,    &check_command, &run_command,    &format_command,  &info_command,
-    &report_command, &diff_command,  &export_command, &explain_command, &ps_command,
-    &ctl_command,    &snap_command,  &follow_command};
+    &gen_command,    &check_command, &run_command,   &format_command, &info_command,
+    &report_command, &diff_command,  &query_command, &export_command, &explain_command,
+    &ps_command,     &ctl_command,   &snap_command,  &follow_command};
 
 static enum status print_overview(FILE *stream)
 {

@@ -1,9 +1,11 @@
 #include "base/calendar.h"
 #include "cli/filters.h"
 #include "cli/option_errors.h"
+#include "cli/probing.h"
 #include "cli/traces.h"
 #include "live/aftermath.h"
 #include "live/fold.h"
+#include "symbols/symbolize.h"
 
 #include <errno.h>
 #include <sys/random.h>
@@ -17,11 +19,14 @@ enum {
 };
 
 static word_list options;
+static word_list probes;
 static const char *output;
 
 static const struct flag flags[] = {
     {"options", 'x', "OPTIONS", "what to record, in the -Xtrace language; repeatable",
      .values = &options},
+    {"probe", 'p', "LIST", "also record mem, vmem, file, dl, signal, cpu or all, with no rebuild",
+     .values = &probes},
     {"output", 'o', "FILE", "stream every event to FILE; child processes get files beside it",
      .value = &output},
     {0},
@@ -79,6 +84,16 @@ static const char *all_options(void)
     return joined ? joined : "";
 }
 
+static void name_addresses(const found_files *streams)
+{
+    struct object_files files = {0};
+    for (size_t i = 0; i < streams->count; i++) {
+        if (!streams->items[i].is_in_use && !symbolize(streams->items[i].path, &files))
+            say("cannot add function names to %s: %s", streams->items[i].path, strerror(errno));
+    }
+    object_files_free(&files);
+}
+
 static void complete_output(const char *program, uint64_t token, const found_files *recorders,
                             pid_t child)
 {
@@ -87,9 +102,16 @@ static void complete_output(const char *program, uint64_t token, const found_fil
     const char *failed = fold_recorders(&streams, recorders);
     if (failed || !join_streams(&streams, output, child))
         say("cannot complete %s: %s", failed ? failed : output, strerror(errno));
+    const char *obstacle =
+        probes.count > 0 ? obstacle_to_probing(program) : "has no tracepoints; try --probe all";
+    if (probes.count > 0)
+        name_addresses(&streams);
+    if (streams.count > 0 && probes.count > 0 && obstacle)
+        say("%s itself was not probed: it %s", program, obstacle);
     if (streams.count == 0) {
         unlink(output);
-        say("nothing was recorded: %s has no tracepoints", program);
+        say("nothing was recorded: %s %s", program,
+            obstacle ? obstacle : "did not load the probes");
     } else if (streams.count > 1) {
         say("%zu other process%s recorded into files beside %s", streams.count - 1,
             streams.count == 2 ? "" : "es", output);
@@ -106,6 +128,11 @@ static enum status run(struct operands program)
     if (plan_start(&plan, chosen, false) != STATUS_DONE)
         return STATUS_USAGE;
     setenv("TDFTRACE", chosen, 1);
+    enum status status = probes.count > 0 ? preload_probes(join_words(&probes, ",")) : STATUS_DONE;
+    if (status != STATUS_DONE)
+        return status;
+    if (probes.count > 0 && !output)
+        say("recording into %s; choose another file with -o", output = "probed.tdft");
     if (output && plan.startup.output.pattern[0])
         return wrong_usage("give either -o or the option output=, not both");
     static char absolute_output[PATH_MAX];
@@ -138,10 +165,10 @@ static enum status run(struct operands program)
 
 const struct command run_command = {
     .name = "run",
-    .operands = "[-x OPTIONS] [-o FILE] -- PROGRAM [ARG...]",
+    .operands = "[-x OPTIONS] [--probe LIST] [-o FILE] -- PROGRAM [ARG...]",
     .summary = "Record a program, and show its last events if it dies by a signal",
     .details = "The exit status is the program's own, or 128 plus the number of the signal.",
-    .example = "tdftrace run -x 'maximal=app{level5}' -- ./app",
+    .example = "tdftrace run --probe mem,file,cpu -o app.tdft -- ./app",
     .flags = {flags, definition_flags},
     .runs_a_program = true,
     .run = run,

@@ -14,6 +14,9 @@ struct export_job {
 
 typedef bool exporter(const struct export_job *job);
 
-exporter export_jsonl;
+exporter export_jsonl, export_csv, export_chrome, export_folded;
+
+/* These need a file. */
+exporter export_archive, export_trc;
 
 #endif

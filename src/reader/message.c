@@ -80,7 +80,7 @@ static bool is_one_string(const struct event *event)
 static void put_undefined(struct sink *out, const struct event *event)
 {
     const struct component *component = event->tracepoint->component;
-    if (!component->module && is_one_string(event)) {
+    if ((!component->module || component->stored.count > 0) && is_one_string(event)) {
         sink_text(out, strcmp(component->name, "ApplicationTrace") == 0 ? "" : "[no definition] ");
         sink_text(out, event->payload.data);
         return;

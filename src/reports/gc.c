@@ -10,6 +10,7 @@ enum {
 struct history {
     VECTOR(struct collector) collectors; /* by process */
     struct durations pauses;
+    bool has_cause;
     int64_t first_ns;
     struct pause latest[LISTED_LIMIT];
     struct groups by_cause;
@@ -56,10 +57,26 @@ static void count_pause(struct history *history, const struct pause *pause)
     plot(&history->size, pause->end_ns, pause->after.total);
 }
 
+static void forget_history(struct history *history)
+{
+    struct series *all[] = {&history->lengths, &history->before, &history->after, &history->size};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        free(all[i]->points.items);
+    groups_free(&history->by_cause);
+    groups_free(&history->phases);
+    durations_free(&history->pauses);
+    free(history->collectors.items);
+    *history = (struct history){0};
+}
+
 static void feed_history(void *state, const struct event *event, int role,
                          const struct value *values)
 {
     struct history *history = &((struct gc *)state)->histories[event->is_reserved];
+    /* A history that begins inside a cause has seen only the tail of that pause. */
+    if (role == GC_CAUSE_END && !history->has_cause && history->collectors.count <= 1)
+        forget_history(history);
+    history->has_cause |= role == GC_CAUSE_START || role == GC_CAUSE_END;
     struct collector *collector = VECTOR_AT(history->collectors, event_process(event)->index);
     if (role <= GC_KIND_END && collector_feed(collector, event, role, values)) {
         count_pause(history, &collector->pause);
@@ -257,17 +274,8 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct gc *gc = state;
-    for (struct history *history = gc->histories; history < gc->histories + COUNT_OF(gc->histories);
-         history++) {
-        struct series *unused[] = {&history->lengths, &history->before, &history->after,
-                                   &history->size};
-        for (size_t i = 0; i < COUNT_OF(unused); i++)
-            free(unused[i]->points.items);
-        groups_free(&history->by_cause);
-        groups_free(&history->phases);
-        durations_free(&history->pauses);
-        free(history->collectors.items);
-    }
+    forget_history(&gc->histories[FROM_THREADS]);
+    forget_history(&gc->histories[FROM_EXCEPTION_BUFFER]);
     groups_free(&gc->resizes);
     groups_free(&gc->failed);
     groups_free(&gc->troubles);

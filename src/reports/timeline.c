@@ -31,11 +31,10 @@ void timeline_feed(struct timeline *timeline, const struct event *event)
 
 void timeline_chart(const struct timeline *timeline, struct section *section)
 {
-    struct chart *chart =
-        add_chart(section,
-                  timeline->count < TIMELINE_THREADS ? "Thread activity"
-                                                     : "Activity of the first 100 threads",
-                  UNIT_COUNT);
+    struct chart *chart = add_chart(
+        section,
+        timeline->count < TIMELINE_THREADS ? "Thread activity" : "Activity of the first 64 threads",
+        UNIT_COUNT);
     chart->kind = CHART_TIMELINE;
     for (const struct timeline_row *row = timeline->rows; row < timeline->rows + timeline->count;
          row++) {

@@ -7,7 +7,7 @@
 
 enum {
     TIMELINE_BINS = 256,
-    TIMELINE_THREADS = 100
+    TIMELINE_THREADS = 64
 };
 
 /* A zeroed one is empty. */

@@ -44,7 +44,7 @@ static void load_ring(struct track_reader *reader, const struct trc_record *reco
  * If a timer-wrap marker begins at the very end of this record, the record's last counter is
  * already past the wrap. The marker, completed from the next record, has the right high word.
  */
-static void correct_for_split_marker(struct track_reader *reader, const struct trc_record *record)
+static bool correct_for_split_marker(struct track_reader *reader, const struct trc_record *record)
 {
     const struct trc_track *track = reader->track;
     struct trc_record next;
@@ -53,15 +53,17 @@ static void correct_for_split_marker(struct track_reader *reader, const struct t
     if (have >= TRC_MARKER_SIZE || reader->next_record == track->records.count ||
         !trc_read_record(track->owner, track->base.trace, track->records.items[reader->next_record],
                          &next))
-        return;
+        return false;
     memcpy(marker, reader->bytes.items + reader->carry_start, have);
     size_t got = input_read(track->base.trace, next.input, next.offset + next.first, marker + have,
                             sizeof marker - have);
     if (have + got < sizeof marker || !is_timer_wrap(marker) || marker[TRC_MARKER_SIZE] != 0)
-        return;
+        return false;
     uint32_t high = load32(marker + 3, reader->walk.big_endian);
-    if (high < record->last_ticks >> 32 && high >= reader->last_ticks >> 32)
-        reader->walk.high = high;
+    if (high >= record->last_ticks >> 32 || high < reader->last_ticks >> 32)
+        return false;
+    reader->walk.high = high;
+    return true;
 }
 
 static void load_continuation(struct track_reader *reader, const struct trc_record *record)
@@ -85,7 +87,14 @@ static void load_continuation(struct track_reader *reader, const struct trc_reco
     reader->carried_high = walk->high;
     reader->carry_start = walk->size;
     reader->carry_size = size - walk->size;
-    correct_for_split_marker(reader, record);
+}
+
+static bool ends_with_last_event(const struct track_reader *reader, const struct trc_record *record)
+{
+    const struct entry *newest = reader->entries.items;
+    return reader->entries.count > 0 &&
+           load32(reader->bytes.items + newest->start + 3, reader->walk.big_endian) ==
+               (uint32_t)record->last_ticks;
 }
 
 static bool walk_next_record(struct track_reader *reader, struct trc_record *record)
@@ -105,6 +114,9 @@ static bool walk_next_record(struct track_reader *reader, struct trc_record *rec
         load_continuation(reader, record);
     reader->walk.bytes = reader->bytes.items;
     walk_entries(&reader->walk, &reader->entries);
+    if (!place.is_ring && record->end != 0 && !ends_with_last_event(reader, record) &&
+        correct_for_split_marker(reader, record))
+        walk_entries(&reader->walk, &reader->entries);
     return true;
 }
 

@@ -135,7 +135,7 @@ function timeline(chart) {
   const x = timeAxis(svg, chart, left, bottom);
   chart.series.forEach(({ name, points }, row) => {
     svg.append(make("text", { x: left - 6, y: lane * row + 12, "text-anchor": "end" },
-      name.length > 34 ? `${name.slice(0, 33)}…` : name, make("title", {}, name)));
+      name.length > 30 ? `${name.slice(0, 29)}…` : name, make("title", {}, name)));
     for (const [ms, count] of points) {
       svg.append(make("rect", {
         x: x(ms), y: lane * row + 2, width: 4, height: lane - 4, fill: "var(--series-0)",
@@ -143,7 +143,7 @@ function timeline(chart) {
       }, make("title", {}, `${count} events`)));
     }
   });
-  return [make("div", { class: "scroller" }, svg)];
+  return [svg];
 }
 
 /** @type {(rows: Section["flame"]) => Frame} */

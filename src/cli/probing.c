@@ -1,0 +1,92 @@
+#include "cli/probing.h"
+
+#include "probes/probe_names.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static enum status parse_list(const char *list, unsigned *chosen)
+{
+    static const char *const names[] = {PROBE_NAMES, "all", NULL};
+    struct span rest = span_of(list);
+    do {
+        char typed[64];
+        span_copy(typed, sizeof typed, span_trim(span_take_until(&rest, ',')));
+        unsigned i = 0;
+        while (names[i] && !span_is(span_of(typed), names[i]))
+            i++;
+        if (!names[i])
+            return unknown_word("probe", typed, names);
+        *chosen |= names[i + 1] ? 1U << i : PROBE_ALL;
+    } while (rest.size > 0);
+    return STATUS_DONE;
+}
+
+enum status preload_probes(const char *list)
+{
+    unsigned chosen = 0;
+    if (parse_list(list, &chosen) != STATUS_DONE)
+        return STATUS_USAGE;
+    char own[PATH_MAX] = "";
+    char relative[PATH_MAX + 64];
+    char library[PATH_MAX];
+    (void)!readlink("/proc/self/exe", own, sizeof own - 1);
+    snprintf(relative, sizeof relative, "%.*s../lib/tdftrace/libtdftrace-probes.so",
+             (int)(basename(own) - own), own);
+    if (!realpath(relative, library))
+        return fail("cannot find the probes at %s", relative);
+    if (strpbrk(library, " :"))
+        return fail("LD_PRELOAD cannot name %s, which has a blank or a colon in it; install "
+                    "tdftrace elsewhere",
+                    library);
+
+    struct sink value = sink_growing();
+    const char *earlier = getenv("LD_PRELOAD");
+    sink_printf(&value, "%s%s%s", library, earlier ? ":" : "", earlier ? earlier : "");
+    setenv("LD_PRELOAD", sink_string(&value), 1);
+    sink_rewind(&value, 0);
+    sink_unsigned(&value, chosen);
+    setenv("TDFTRACE_PROBES", sink_string(&value), 1);
+    sink_free(&value);
+    return STATUS_DONE;
+}
+
+static bool is_static(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    size_t count = 0;
+    bool needs_no_loader = elf_getphdrnum(elf, &count) == 0 && count > 0;
+    for (size_t i = 0; i < count; i++) {
+        GElf_Phdr header;
+        if (gelf_getphdr(elf, (int)i, &header) && header.p_type == PT_INTERP)
+            needs_no_loader = false;
+    }
+    elf_end(elf);
+    close(fd);
+    return needs_no_loader;
+}
+
+const char *obstacle_to_probing(const char *program)
+{
+    char path[PATH_MAX];
+    span_copy(path, sizeof path, span_of(program));
+    for (struct span rest = span_of(strchr(program, '/') ? NULL : getenv("PATH")); rest.size > 0;) {
+        struct span folder = span_take_until(&rest, ':');
+        snprintf(path, sizeof path, "%.*s/%s", SPAN_ARGS(folder), program);
+        if (access(path, X_OK) == 0)
+            break;
+    }
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+        ((status.st_mode & S_ISGID) && status.st_gid != getgid()))
+        return "is set-uid or set-gid, so the loader ignores the probes";
+    return is_static(path) ? "is statically linked, so no library can be preloaded into it" : NULL;
+}

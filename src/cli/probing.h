@@ -1,0 +1,13 @@
+/* run --probe */
+#ifndef TDFT_CLI_PROBING_H
+#define TDFT_CLI_PROBING_H
+
+#include "cli/command.h"
+
+/* Sets the environment so that programs started from now on are probed. */
+enum status preload_probes(const char *list);
+
+/* Why a preloaded library cannot get into the program; null if we see no reason. */
+const char *obstacle_to_probing(const char *program);
+
+#endif

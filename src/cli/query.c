@@ -1,0 +1,72 @@
+#include "cli/filters.h"
+#include "cli/traces.h"
+#include "sql/database.h"
+#include "sql/results.h"
+
+#include <unistd.h>
+
+static bool wants_json;
+static bool wants_csv;
+
+static const struct flag flags[] = {
+    {"json", 0, NULL, "write an array of objects", .is_set = &wants_json},
+    {"csv", 0, NULL, "write CSV", .is_set = &wants_csv},
+    {0},
+};
+
+static enum status run_statements(sqlite3 *sqlite, const char *sql)
+{
+    struct output output = output_to(STDOUT_FILENO);
+    enum status status = STATUS_DONE;
+    while (status == STATUS_DONE && *sql && !output.error) {
+        sqlite3_stmt *statement;
+        if (sqlite3_prepare_v2(sqlite, sql, -1, &statement, &sql) != SQLITE_OK ||
+            (statement &&
+             !put_results(&output, statement,
+                          wants_json ? RESULT_JSON : (wants_csv ? RESULT_CSV : RESULT_TABLE)))) {
+            const char *message = sqlite3_errmsg(sqlite);
+            status =
+                fail("%s%s", message,
+                     strstr(message, "no such table") ? "; the tables are events, spans, threads, "
+                                                        "definitions, and each name in definitions"
+                                                      : "");
+        }
+        sqlite3_finalize(statement);
+    }
+    return output_finish(&output) || status != STATUS_DONE ? status : write_failed(NULL);
+}
+
+static enum status run(struct operands operands)
+{
+    if (operands.count == 0 || (wants_json && wants_csv))
+        return wrong_usage(operands.count ? "give either --json or --csv, not both"
+                                          : "give a query and a trace");
+    struct trace trace;
+    struct filter filter;
+    enum status status =
+        open_traces(&trace, (struct operands){operands.words + 1, operands.count - 1});
+    if (status == STATUS_DONE)
+        status = make_filter(&trace, &filter);
+    if (status != STATUS_DONE)
+        return close_traces(&trace, status);
+    hide_progress_if_listing_on_terminal(&trace);
+    struct database database;
+    if (database_open(&database, &trace, &filter, operands.words[0]))
+        status = run_statements(database.sqlite, operands.words[0]);
+    else
+        status = fail("cannot start SQLite");
+    database_close(&database);
+    return close_traces(&trace, status);
+}
+
+const struct command query_command = {
+    .name = "query",
+    .operands = "SQL TRACE... [--json | --csv]",
+    .summary = "Ask a question in SQL",
+    .details =
+        "The tables are events, spans, threads and definitions, and one for each tracepoint\n"
+        "under its own name, with a column for each argument.",
+    .example = "tdftrace query 'select name, count(*) from events group by 1' app.tdft",
+    .flags = {flags, trace_flags, filter_flags},
+    .run = run,
+};

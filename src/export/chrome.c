@@ -1,0 +1,166 @@
+/* Trace Event JSON. Each stored event gives one B, E or i event. What we add has the category
+ * "tdftrace". */
+#include "export/export.h"
+
+#include "analysis/stacks.h"
+#include "export/json.h"
+#include "export/output.h"
+
+enum {
+    COUNTER_ARGUMENT_LIMIT = 4
+};
+
+struct chrome {
+    struct output output;
+    struct json json;
+    const struct trace *trace;
+    bool has_started;
+    int64_t start_ns; /* viewers keep times as doubles, so they count from here */
+    int64_t now_ns;
+    const char *span_name;
+    VECTOR(const struct thread_name *) names; /* by thread */
+};
+
+/* Processes of several hosts may share a pid, and a .trc file has none. */
+static uint64_t pid_of(const struct chrome *chrome, const struct process *process)
+{
+    return chrome->trace->processes.count == 1 && process->summary.pid ? process->summary.pid
+                                                                       : process->index + 1;
+}
+
+static struct sink *begin(struct chrome *chrome, char phase, const char *category, const char *name,
+                          const struct thread *thread)
+{
+    struct sink *out = &chrome->output.pending;
+    int64_t elapsed = elapsed_ns(chrome->start_ns, chrome->now_ns);
+    elapsed = elapsed < 0 ? 0 : elapsed;
+    sink_printf(out, ",\n{\"ph\":\"%c\",\"ts\":%jd.%03jd,\"pid\":%ju,\"tid\":%ju,\"cat\":", phase,
+                (intmax_t)elapsed / 1000, (intmax_t)elapsed % 1000,
+                (uintmax_t)pid_of(chrome, thread->process),
+                (uintmax_t)(process_is_openj9(thread->process) ? thread->index + 1 : thread->id));
+    json_text(&chrome->json, out, category);
+    sink_text(out, ",\"name\":");
+    json_text(&chrome->json, out, name);
+    return out;
+}
+
+static void name_thread(struct chrome *chrome, const struct thread_name *writer)
+{
+    const struct thread_name **known = VECTOR_AT(chrome->names, writer->thread->index);
+    if (*known == writer)
+        return;
+    *known = writer;
+    struct sink *out = begin(chrome, 'M', "tdftrace", "thread_name", writer->thread);
+    sink_text(out, ",\"args\":{\"name\":");
+    json_text(&chrome->json, out, writer->text[0] ? writer->text : writer->thread->label);
+    sink_text(out, "}}");
+}
+
+static void on_opened(void *context, struct frame *frame, const struct frame *parent,
+                      const struct event *entry)
+{
+    (void)parent;
+    (void)entry;
+    ((struct chrome *)context)->span_name = frame->name;
+}
+
+static void on_closed(void *context, const struct frame *frame, const struct event *exit)
+{
+    struct chrome *chrome = context;
+    chrome->span_name = frame->name;
+    if (!exit)
+        sink_text(begin(chrome, 'E', "tdftrace", frame->name, frame->writer->thread),
+                  ",\"args\":{\"unfinished\":true}}");
+}
+
+/* An event that is nothing but a few named decimal numbers. */
+static bool is_counter(const struct event *event, const struct arguments *arguments)
+{
+    if (arguments->fit != FIT_WHOLE || arguments->count == 0 ||
+        arguments->count > COUNTER_ARGUMENT_LIMIT || type_is_exceptional(event->tracepoint->type))
+        return false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const struct piece *piece = event->tracepoint->arguments[i].piece;
+        if (!strchr("diufg", piece->letter) || piece_label(piece).size == 0)
+            return false;
+    }
+    return true;
+}
+
+static void put_event(struct chrome *chrome, const struct event *event, struct placement placement)
+{
+    const struct tracepoint *tracepoint = event->tracepoint;
+    bool is_instant = placement.kind == PLACED_INSTANT;
+    const char *name =
+        is_instant ? (tracepoint ? tracepoint_name(tracepoint) : "Lost") : chrome->span_name;
+    struct arguments arguments;
+    event_decode(event, &arguments);
+    struct sink *out =
+        begin(chrome, "iBE"[placement.kind], tracepoint ? tracepoint->component->name : "lost",
+              name, event_thread(event));
+    /* A viewer merges the arguments of a span's two ends. */
+    bool is_end = placement.kind == PLACED_CLOSING;
+    sink_printf(out, "%s,\"args\":{\"%s\":", is_instant ? ",\"s\":\"t\"" : "",
+                is_end ? "exit" : "message");
+    json_message(&chrome->json, out, event, &arguments);
+    sink_text(out, is_end ? ",\"results\":" : ",\"arguments\":");
+    json_arguments(&chrome->json, out, event, &arguments);
+    sink_text(out, "}}");
+    if (is_instant && is_counter(event, &arguments)) {
+        sink_text(begin(chrome, 'C', "tdftrace", name, event_thread(event)), ",\"args\":");
+        json_arguments(&chrome->json, out, event, &arguments);
+        sink_char(out, '}');
+    }
+}
+
+static void name_processes(struct chrome *chrome)
+{
+    struct sink *out = &chrome->output.pending;
+    struct sink name = sink_growing();
+    for (size_t i = 0; i < chrome->trace->processes.count; i++) {
+        const struct process *process = chrome->trace->processes.items[i];
+        const char *program = process_property(process, "program");
+        sink_rewind(&name, 0);
+        sink_text(&name, program ? program : basename(process->path));
+        if (process->summary.pid)
+            sink_printf(&name, " %s:%u", span_of(process_property(process, "host")).data,
+                        process->summary.pid);
+        sink_printf(out,
+                    "%s\n{\"ph\":\"M\",\"pid\":%ju,\"tid\":0,\"cat\":\"tdftrace\",\"name\":"
+                    "\"process_name\",\"args\":{\"name\":",
+                    i ? "," : "", (uintmax_t)pid_of(chrome, process));
+        json_string(&chrome->json, out, sink_span(&name));
+        sink_text(out, "}}");
+    }
+    sink_free(&name);
+}
+
+bool export_chrome(const struct export_job *job)
+{
+    struct chrome chrome = {.output = output_to(job->fd), .trace = job->trace};
+    json_open(&chrome.json);
+    chrome.json.quotes_big_integers = true;
+    sink_text(&chrome.output.pending, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+    name_processes(&chrome);
+
+    struct stacks *stacks = stacks_create((struct span_observer){&chrome, on_opened, on_closed});
+    struct cursor *cursor = cursor_open(job->trace, job->filter);
+    for (const struct event *event;
+         output_keep_up(&chrome.output) && (event = cursor_next(cursor));) {
+        chrome.start_ns = chrome.has_started ? chrome.start_ns : event->time_ns;
+        chrome.has_started = true;
+        chrome.now_ns = event->time_ns;
+        name_thread(&chrome, event->writer);
+        put_event(&chrome, event, stacks_feed(stacks, event));
+    }
+    cursor_close(cursor);
+    stacks_unwind(stacks);
+    stacks_destroy(stacks);
+
+    sink_text(&chrome.output.pending, "\n],\"otherData\":{\"start\":\"");
+    put_utc(&chrome.output.pending, chrome.start_ns);
+    sink_text(&chrome.output.pending, "\"}}\n");
+    json_close(&chrome.json);
+    free(chrome.names.items);
+    return output_finish(&chrome.output);
+}

@@ -1,0 +1,83 @@
+/* Stacks for flame-graph tools: samples if there are any, else spans with self time in ns. */
+#include "export/export.h"
+
+#include "analysis/samples.h"
+#include "analysis/stacks.h"
+#include "base/escape.h"
+#include "export/output.h"
+
+static void on_opened(void *context, struct frame *frame, const struct frame *parent,
+                      const struct event *entry)
+{
+    (void)entry;
+    struct call_tree *tree = context;
+    frame->note = call_tree_child(tree, parent ? parent->note : &tree->root, frame->name);
+}
+
+static void on_closed(void *context, const struct frame *frame, const struct event *exit)
+{
+    (void)context;
+    if (exit)
+        ((struct call_node *)frame->note)->self += frame_self_ns(frame, exit);
+}
+
+static void put_stack(struct sink *out, const struct call_node *node)
+{
+    const char *names[CALL_TREE_DEPTH_LIMIT];
+    size_t depth = 0;
+    for (; node->key.parent; node = node->key.parent)
+        names[depth++] = node->key.name;
+    while (depth-- > 0) {
+        for (struct span rest = span_of(names[depth]); rest.size > 0;) {
+            escape_for_terminal(out, span_take_until(&rest, ';'));
+            sink_text(out, rest.size > 0 ? ":" : "");
+        }
+        sink_char(out, depth > 0 ? ';' : ' ');
+    }
+}
+
+static bool write_tree(const struct call_tree *tree, int fd)
+{
+    struct output output = output_to(fd);
+    for (const struct call_node *node = tree->root.first_child; node && output_keep_up(&output);
+         node = call_tree_next(node, true)) {
+        if (node->self > 0) {
+            put_stack(&output.pending, node);
+            sink_printf(&output.pending, "%.0f\n", node->self);
+        }
+    }
+    return output_finish(&output);
+}
+
+bool export_folded(const struct export_job *job)
+{
+    static const struct watch none = {0};
+    struct samples samples = {0};
+    struct call_tree spans = {0};
+    VECTOR(const struct watch *) watches = {0}; /* by tracepoint */
+    struct stacks *stacks = stacks_create((struct span_observer){&spans, on_opened, on_closed});
+    struct cursor *cursor = cursor_open(job->trace, job->filter);
+    for (const struct event *event; (event = cursor_next(cursor));) {
+        stacks_feed(stacks, event);
+        if (!event->tracepoint) {
+            samples_note_loss(&samples, event);
+            continue;
+        }
+        const struct watch **watch = VECTOR_AT(watches, event->tracepoint->index);
+        if (!*watch && (!(*watch = find_watch(sample_watches, event->tracepoint)) ||
+                        !watch_fits(*watch, event->tracepoint)))
+            *watch = &none;
+        struct arguments arguments;
+        if (*watch != &none && event_decode(event, &arguments))
+            samples_feed(&samples, event, (*watch)->role, arguments.values);
+    }
+    cursor_close(cursor);
+    samples_finish(&samples);
+    call_tree_finish(&spans);
+    bool done = write_tree(samples.count > 0 ? &samples.tree : &spans, job->fd);
+    stacks_destroy(stacks);
+    samples_free(&samples);
+    call_tree_free(&spans);
+    free(watches.items);
+    return done;
+}

@@ -1,0 +1,245 @@
+/* OpenJ9's format, written the simplest valid way: streamed, with a nanosecond counter. */
+#include "export/export.h"
+
+#include "base/calendar.h"
+#include "export/output.h"
+#include "export/trc_arguments.h"
+#include "reader/openj9/header.h"
+
+#include <errno.h>
+
+enum {
+    RECORD_SIZE = 8192,
+    BUFFERED_LIMIT = 32 << 20,
+    NO_ENTRY = -1
+};
+
+struct buffer {
+    const struct thread_name *writer; /* null while empty */
+    struct sink data;
+    uint64_t last_ticks;
+    uint64_t write_ms;
+};
+
+struct trc {
+    struct output output;
+    struct encoding encoding;
+    uint64_t start_ms;
+    VECTOR(struct buffer) buffers; /* by thread */
+    size_t buffered;
+    struct sink entry;
+};
+
+static void put(const struct trc *trc, struct sink *out, uint64_t value, size_t size)
+{
+    put_trc_integer(out, &trc->encoding, value, size);
+}
+
+static void put_tag(const struct trc *trc, struct sink *out, const char *name, size_t size)
+{
+    sink_bytes(out, name, 4);
+    put(trc, out, size, 4);
+    put(trc, out, TRC_VERSION, 4);
+    put(trc, out, 0, 4);
+}
+
+static void put_text_section(const struct trc *trc, struct sink *out, const char *name,
+                             struct span text, bool splits_lines)
+{
+    size_t size = (TRC_TAG_SIZE + text.size + 4) / 4 * 4;
+    put_tag(trc, out, name, size);
+    for (size_t i = 0; i < size - TRC_TAG_SIZE; i++)
+        sink_char(out,
+                  i >= text.size || (splits_lines && text.data[i] == '\n') ? '\0' : text.data[i]);
+}
+
+static void put_header(struct trc *trc, const struct process *process)
+{
+    const size_t top_size = 48;
+    const uint64_t word_bits = (uint64_t)8 * trc->encoding.pointer_size;
+    const char *runtime =
+        process_property(process, process_is_openj9(process) ? "runtime" : "command");
+    struct span startup = span_of(process_property(process, "runtime_options"));
+    struct sink body = sink_growing();
+    size_t offsets[5] = {0};
+    put_tag(trc, &body, "UTTS", 48);
+    put(trc, &body, trc->start_ms * NS_PER_MS, 8);
+    put(trc, &body, trc->start_ms, 8);
+    const uint64_t mode[] = {1, 1, trc->encoding.pointer_size, 0};
+    for (size_t i = 0; i < COUNT_OF(mode); i++)
+        put(trc, &body, mode[i], 4);
+    offsets[1] = sink_size(&body);
+    put_text_section(trc, &body, "UTSS", span_of(runtime), false);
+    offsets[2] = sink_size(&body);
+    put_text_section(trc, &body, "UTSO",
+                     span_first(startup, startup.size - span_ends_with(startup, "\n\n")), false);
+    offsets[3] = sink_size(&body);
+    put_text_section(trc, &body, "UTTA", span_of(process->options), true);
+    offsets[4] = sink_size(&body);
+    put_tag(trc, &body, "UTPR", 80);
+    put_tag(trc, &body, "PINF", 64);
+    const uint64_t processor[] = {process->trc ? process->trc->architecture : 0,
+                                  trc->encoding.big_endian, word_bits,
+                                  process->trc ? process->trc->processors : 0};
+    for (size_t i = 0; i < COUNT_OF(processor); i++)
+        put(trc, &body, processor[i], 4);
+    put_tag(trc, &body, "PIN", 24);
+    put(trc, &body, process->trc ? process->trc->subtype : 0, 4);
+    put(trc, &body, TRC_COUNTER_ESTIMATED, 4);
+    put(trc, &body, 0, 8);
+
+    struct sink *out = &trc->output.pending;
+    put_tag(trc, out, "UTTH", top_size + sink_size(&body));
+    put(trc, out, RECORD_SIZE, 4);
+    put(trc, out, TRC_SIGNATURE, 4);
+    for (size_t i = 0; i < COUNT_OF(offsets); i++)
+        put(trc, out, top_size + offsets[i], 4);
+    put(trc, out, 0, 4);
+    sink_put(out, sink_span(&body));
+    sink_free(&body);
+}
+
+static size_t data_start(const struct thread_name *writer)
+{
+    return TRC_RECORD_HEADER_SIZE + strlen(writer->text) + 1;
+}
+
+/* `last` is the position in `data` of the final byte of its last whole entry. */
+static void put_record(struct trc *trc, struct buffer *buffer, struct span data, ptrdiff_t last)
+{
+    struct sink *out = &trc->output.pending;
+    const struct thread *thread = buffer->writer->thread;
+    size_t first = data_start(buffer->writer);
+    uint64_t ms = buffer->last_ticks / NS_PER_MS + 1;
+    buffer->write_ms = ms > buffer->write_ms ? ms : buffer->write_ms;
+    /* Threads of different processes must not share an id. */
+    const uint64_t fields[] = {buffer->last_ticks,
+                               buffer->last_ticks,
+                               buffer->write_ms * NS_PER_MS,
+                               buffer->write_ms,
+                               thread->id ^ (uint64_t)thread->process->index << 48,
+                               0,
+                               0};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        put(trc, out, fields[i], 8);
+    put(trc, out, first, 4);
+    put(trc, out, last == NO_ENTRY ? UINT32_MAX : first + (size_t)last, 4);
+    sink_bytes(out, buffer->writer->text, first - TRC_RECORD_HEADER_SIZE);
+    sink_put(out, data);
+    sink_repeat(out, '\0', RECORD_SIZE - first - data.size);
+    output_keep_up(&trc->output);
+}
+
+/* A buffer holds more than a record only if it has one entry, which then spans several. */
+static void flush(struct trc *trc, struct buffer *buffer)
+{
+    if (!buffer->writer)
+        return;
+    size_t room = RECORD_SIZE - data_start(buffer->writer);
+    struct span rest = sink_span(&buffer->data);
+    for (ptrdiff_t last = 0; rest.size > room; last = NO_ENTRY, rest = span_skip(rest, room))
+        put_record(trc, buffer, span_first(rest, room), last);
+    put_record(trc, buffer, rest, (ptrdiff_t)rest.size - 1);
+    trc->buffered -= sink_size(&buffer->data);
+    sink_free(&buffer->data);
+    buffer->writer = NULL;
+}
+
+static void flush_all(struct trc *trc)
+{
+    for (size_t i = 0; i < trc->buffers.count; i++)
+        flush(trc, &trc->buffers.items[i]);
+}
+
+static void put_marker(const struct trc *trc, struct sink *out, bool is_loss, uint64_t value)
+{
+    sink_bytes(out, (const char[]){0, is_loss, 0}, 3);
+    put(trc, out, value, 4);
+    sink_char(out, TRC_MARKER_SIZE);
+}
+
+static void put_entry(const struct trc *trc, struct sink *out, const struct event *event)
+{
+    const struct tracepoint *tracepoint = event->tracepoint;
+    struct span name = span_between(tracepoint->label, strrchr(tracepoint->label, '.'));
+    put_trc_integer(out, &(struct encoding){.big_endian = true}, tracepoint->id + TRC_ID_OFFSET, 3);
+    put(trc, out, (uint64_t)event->time_ns, 4);
+    put(trc, out, name.size, 4);
+    sink_put(out, name);
+    put_trc_arguments(out, &trc->encoding, event, TRC_ENTRY_LIMIT - TRC_EVENT_OVERHEAD - name.size);
+    size_t size = sink_size(out) + 1;
+    sink_char(out, (char)size);
+    if (size > UINT8_MAX)
+        sink_bytes(out, (const char[]){0, 0, (char)(size >> 8), 4}, 4);
+}
+
+static void add_event(struct trc *trc, const struct event *event)
+{
+    struct buffer *buffer = VECTOR_AT(trc->buffers, event_thread(event)->index);
+    uint64_t ticks = (uint64_t)event->time_ns;
+    sink_rewind(&trc->entry, 0);
+    if (event->tracepoint)
+        put_entry(trc, &trc->entry, event);
+    else
+        put_marker(trc, &trc->entry, true, event->lost.buffers ? event->lost.buffers : 1);
+    /* A loss comes straight after a sentinel. */
+    if (buffer->writer != event->writer || !event->tracepoint ||
+        data_start(event->writer) + sink_size(&buffer->data) + TRC_MARKER_SIZE +
+                sink_size(&trc->entry) >
+            RECORD_SIZE)
+        flush(trc, buffer);
+
+    size_t before = buffer->writer ? sink_size(&buffer->data) : 0;
+    if (!buffer->writer) {
+        buffer->writer = event->writer;
+        buffer->data = sink_growing();
+        sink_char(&buffer->data, '\0');
+    } else if (ticks >> 32 != buffer->last_ticks >> 32) {
+        put_marker(trc, &buffer->data, false, buffer->last_ticks >> 32);
+    }
+    sink_put(&buffer->data, sink_span(&trc->entry));
+    buffer->last_ticks = ticks;
+    trc->buffered += sink_size(&buffer->data) - before;
+    if (trc->buffered > BUFFERED_LIMIT)
+        flush_all(trc);
+}
+
+static bool write_dat(const struct export_job *job)
+{
+    struct span name = span_of(job->file->path);
+    struct sink path = sink_growing();
+    struct sink text = sink_growing();
+    sink_printf(&path, "%.*s.dat",
+                (int)(name.size - (span_ends_with(name, ".trc") ? strlen(".trc") : 0)), name.data);
+    put_dat_file(&text, (const struct process *const *)job->trace->processes.items,
+                 job->trace->processes.count);
+    bool done = !job->file->path || file_replace(sink_string(&path), sink_span(&text));
+    sink_free(&path);
+    sink_free(&text);
+    return done;
+}
+
+bool export_trc(const struct export_job *job)
+{
+    errno = ECANCELED;
+    if (job->trace->processes.count == 0)
+        return false;
+    const struct process *first = job->trace->processes.items[0];
+    struct trc trc = {
+        .output = output_to(job->fd), .encoding = first->encoding, .entry = sink_growing()};
+    if (job->trace->processes.count > 1)
+        trc.encoding.pointer_size = sizeof(uint64_t);
+    struct cursor *cursor = cursor_open(job->trace, job->filter);
+    const struct event *event = cursor_next(cursor);
+    int64_t start_ns = event && event->time_ns < first->summary.start_ns ? event->time_ns
+                                                                         : first->summary.start_ns;
+    trc.start_ms = start_ns > NS_PER_MS ? (uint64_t)(start_ns / NS_PER_MS) : 1;
+    put_header(&trc, first);
+    for (; event && !trc.output.error; event = cursor_next(cursor))
+        add_event(&trc, event);
+    cursor_close(cursor);
+    flush_all(&trc);
+    free(trc.buffers.items);
+    sink_free(&trc.entry);
+    return output_finish(&trc.output) && write_dat(job);
+}

@@ -1,0 +1,17 @@
+/* The probes by name. `tdftrace run` passes the chosen ones in TDFTRACE_PROBES as a sum of bits. */
+#ifndef TDFT_PROBES_PROBE_NAMES_H
+#define TDFT_PROBES_PROBE_NAMES_H
+
+enum probe {
+    PROBE_MEM = 1,
+    PROBE_VMEM = 2,
+    PROBE_FILE = 4,
+    PROBE_DL = 8,
+    PROBE_SIGNAL = 16,
+    PROBE_CPU = 32,
+    PROBE_ALL = 63
+};
+
+#define PROBE_NAMES "mem", "vmem", "file", "dl", "signal", "cpu"
+
+#endif

@@ -1,0 +1,65 @@
+#include "probes/cpu.h"
+#include "probes/interpose.h"
+#include "ut_probe_signal.h"
+
+static void installed(int number, sighandler_t handler, int flags)
+{
+    if (!probe_is_on(PROBE_SIGNAL))
+        return;
+    note_code((const void *)(uintptr_t)handler);
+    Trc_Signal_installed(number, (uintptr_t)handler, flags);
+}
+
+EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *earlier)
+{
+    struct sigaction wanted = action ? *action : (struct sigaction){0};
+    int result = sampler_owns(number) ? sampler_share_signal(action, earlier)
+                                      : real.sigaction(number, action, earlier);
+    if (result == 0 && action)
+        installed(number, wanted.sa_handler, wanted.sa_flags);
+    return result;
+}
+
+EXPORTED sighandler_t signal(int number, sighandler_t handler)
+{
+    struct sigaction earlier;
+    if (sampler_owns(number))
+        sampler_share_signal(&(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
+                             &earlier);
+    else
+        earlier.sa_handler = real.signal(number, handler);
+    if (earlier.sa_handler != SIG_ERR)
+        installed(number, handler, SA_RESTART);
+    return earlier.sa_handler;
+}
+
+/* Before the call, which may not return. */
+static void sending(int number, long long target, const char *call)
+{
+    if (probe_is_on(PROBE_SIGNAL))
+        Trc_Signal_sending(number, target, call);
+}
+
+EXPORTED int kill(pid_t process, int number)
+{
+    sending(number, process, "kill");
+    return real.kill(process, number);
+}
+
+EXPORTED int raise(int number)
+{
+    sending(number, gettid(), "raise");
+    return real.raise(number);
+}
+
+EXPORTED int sigqueue(pid_t process, int number, const union sigval value)
+{
+    sending(number, process, "sigqueue");
+    return real.sigqueue(process, number, value);
+}
+
+EXPORTED int pthread_kill(pthread_t thread, int number)
+{
+    sending(number, (long long)thread, "pthread_kill");
+    return real.pthread_kill(thread, number);
+}

@@ -1,0 +1,144 @@
+/* The table `events`, and one table for each tracepoint. */
+#include "sql/source.h"
+
+enum {
+    FIRST_ARGUMENT_COLUMN = WRITER_COLUMN_END + 1
+};
+
+struct event_rows {
+    const struct table_shape *shape;
+    struct hints hints;
+
+    bool checks_each;
+    struct cursor *cursor;
+    struct event_row row;
+};
+
+static const struct source_type tracepoint_source;
+
+static bool wants(const struct tracepoint *tracepoint, const void *context)
+{
+    const struct event_rows *rows = context;
+    const struct hints *hints = &rows->hints;
+    const char *name = rows->shape->type == &tracepoint_source ? rows->shape->name : hints->name;
+    return (!hints->component || strcmp(hints->component, tracepoint->component->name) == 0) &&
+           (hints->id < 0 || hints->id == tracepoint->id) &&
+           (!name || (tracepoint->definition && strcmp(name, tracepoint->definition->name) == 0));
+}
+
+static void *open_rows(struct trace *trace, const struct table_shape *shape, struct filter filter,
+                       const struct hints *hints)
+{
+    struct event_rows *rows = allocate(1, sizeof *rows);
+    rows->shape = shape;
+    rows->hints = *hints;
+    /* A tail is taken before the choice of a tracepoint. */
+    filter.wants = filter.has_tail ? NULL : wants;
+    rows->checks_each = filter.has_tail;
+    filter.context = rows;
+    rows->cursor = cursor_open(trace, &filter);
+    event_row_open(&rows->row);
+    return rows;
+}
+
+static bool next_event(void *context)
+{
+    struct event_rows *rows = context;
+    event_row_set(&rows->row, cursor_next(rows->cursor));
+    return rows->row.event != NULL;
+}
+
+static struct field field_of_event(void *context, size_t column)
+{
+    return event_field(&((struct event_rows *)context)->row, (enum event_column)column);
+}
+
+static void close_rows(void *context)
+{
+    struct event_rows *rows = context;
+    cursor_close(rows->cursor);
+    event_row_close(&rows->row);
+    free(rows);
+}
+
+/* Two definitions may share a name and differ in their arguments, so those go by name. */
+struct field tracepoint_field(struct event_row *row, const struct table_shape *shape, size_t column)
+{
+    if (column < FIRST_ARGUMENT_COLUMN)
+        return event_field(row,
+                           column < WRITER_COLUMN_END ? (enum event_column)column : COLUMN_MESSAGE);
+    const struct tracepoint *tracepoint = row->event->tracepoint;
+    const char *name = shape->arguments.items[column - FIRST_ARGUMENT_COLUMN];
+    size_t index = column - FIRST_ARGUMENT_COLUMN;
+    if (index >= tracepoint->argument_count ||
+        strcmp(tracepoint->arguments[index].name, name) != 0) {
+        for (index = 0; index < tracepoint->argument_count &&
+                        strcmp(tracepoint->arguments[index].name, name) != 0;)
+            index++;
+    }
+    return argument_field(row, index);
+}
+
+static struct field field_of_tracepoint(void *context, size_t column)
+{
+    struct event_rows *rows = context;
+    return tracepoint_field(&rows->row, rows->shape, column);
+}
+
+static bool next_of_tracepoint(void *context)
+{
+    struct event_rows *rows = context;
+    const struct hints *hints = &rows->hints;
+    while (next_event(rows)) {
+        const struct tracepoint *tracepoint = rows->row.event->tracepoint;
+        if (!tracepoint || (rows->checks_each && !wants(tracepoint, rows)))
+            continue;
+        struct field field = hints->column < 0 ? (struct field){0}
+                                               : field_of_tracepoint(rows, (size_t)hints->column);
+        if (field.type != FIELD_INTEGER ||
+            (field.integer >= hints->lowest && field.integer <= hints->highest))
+            return true;
+    }
+    return false;
+}
+
+static const struct source_type event_source = {open_rows, next_event, field_of_event, close_rows};
+static const struct source_type tracepoint_source = {open_rows, next_of_tracepoint,
+                                                     field_of_tracepoint, close_rows};
+
+const struct fixed_table events_table = {"events", event_columns, EVENT_COLUMN_COUNT,
+                                         &event_source};
+
+static bool has_column(const struct table_shape *shape, struct span name)
+{
+    for (size_t i = 0; i < shape->columns.count; i++) {
+        if (span_is(name, shape->columns.items[i].name))
+            return true;
+    }
+    return false;
+}
+
+struct table_shape shape_of_tracepoint(const struct tdft_definition *definition,
+                                       struct arena *arena)
+{
+    struct table_shape shape = {.name = definition->name, .type = &tracepoint_source};
+    for (size_t i = 0; i < FIRST_ARGUMENT_COLUMN; i++)
+        *VECTOR_PUSH(shape.columns) = event_columns[i < WRITER_COLUMN_END ? i : COLUMN_MESSAGE];
+    struct sink name = sink_growing();
+    struct span rest = span_of(definition->format);
+    for (struct piece piece;
+         template_next(&rest, &piece) && shape.arguments.count < TEMPLATE_ARGUMENT_LIMIT;) {
+        if (piece.storage == STORE_NOTHING)
+            continue;
+        sink_rewind(&name, 0);
+        template_argument_name(span_of(definition->format), shape.arguments.count, &name);
+        *VECTOR_PUSH(shape.arguments) = arena_copy(arena, sink_span(&name));
+        /* SQL ignores case, and an argument may be called "thread". */
+        while (has_column(&shape, sink_span(&name)))
+            sink_char(&name, '_');
+        *VECTOR_PUSH(shape.columns) =
+            (struct column_type){arena_copy(arena, sink_span(&name)), argument_type(&piece)};
+    }
+    sink_free(&name);
+    return shape;
+}

@@ -1,0 +1,39 @@
+#include "sql/source.h"
+
+#include <sqlite3.h>
+
+struct table_shape shape_of_fixed(const struct fixed_table *table)
+{
+    struct table_shape shape = {.name = table->name, .type = table->type};
+    for (size_t i = 0; i < table->column_count; i++)
+        *VECTOR_PUSH(shape.columns) = table->columns[i];
+    return shape;
+}
+
+void shape_free(struct table_shape *shape)
+{
+    free(shape->columns.items);
+    free(shape->arguments.items);
+}
+
+static void put_identifier(struct sink *out, const char *name)
+{
+    char *quoted = sqlite3_mprintf("\"%w\"", name);
+    sink_put(out, span_of(quoted));
+    sqlite3_free(quoted);
+}
+
+void put_create_table(struct sink *out, const struct table_shape *shape, bool is_exact)
+{
+    static const char *const types[] = {"", " INTEGER", " REAL", " TEXT"};
+    sink_text(out, "CREATE TABLE ");
+    put_identifier(out, shape->name);
+    for (size_t i = 0; i < shape->columns.count; i++) {
+        enum field_type type = shape->columns.items[i].type;
+        bool is_argument = i + shape->arguments.count >= shape->columns.count;
+        sink_text(out, i == 0 ? " (" : ", ");
+        put_identifier(out, shape->columns.items[i].name);
+        sink_text(out, is_exact && is_argument && type == FIELD_INTEGER ? "" : types[type]);
+    }
+    sink_char(out, ')');
+}

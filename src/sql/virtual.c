@@ -1,0 +1,244 @@
+/* Virtual tables: SQLite reads rows straight from the trace. */
+#include "sql/database.h"
+
+#include "base/escape.h"
+
+struct binding {
+    struct database *database;
+    const struct table_shape *shape;
+};
+
+struct virtual_table {
+    sqlite3_vtab base;
+    struct binding binding;
+};
+
+struct scan {
+    sqlite3_vtab_cursor base;
+    struct binding binding;
+    void *rows;
+    bool has_row;
+    sqlite3_int64 row_number;
+    struct arena texts;
+    struct sink repaired;
+};
+
+static int connect_table(sqlite3 *sqlite, void *binding, int argc, const char *const *argv,
+                         sqlite3_vtab **result, char **error)
+{
+    (void)argc;
+    (void)argv;
+    (void)error;
+    struct virtual_table *table = allocate(1, sizeof *table);
+    table->binding = *(struct binding *)binding;
+    *result = &table->base;
+    struct sink declaration = sink_growing();
+    put_create_table(&declaration, table->binding.shape, false);
+    int status = sqlite3_declare_vtab(sqlite, sink_string(&declaration));
+    sink_free(&declaration);
+    return status;
+}
+
+static int disconnect_table(sqlite3_vtab *table)
+{
+    free(table);
+    return SQLITE_OK;
+}
+
+/* The plan is two letters for each value that it asks for: the column, and the comparison. */
+static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *info)
+{
+    (void)table;
+    char plan[64] = "";
+    size_t used = 0;
+    for (int i = 0; i < info->nConstraint && used + 2 < sizeof plan; i++) {
+        const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
+        sqlite3_value *constant;
+        /* Only constants: a value from a join would mean a scan of the trace for each of its rows.
+         */
+        if (!constraint->usable || constraint->iColumn < 0 ||
+            constraint->op > SQLITE_INDEX_CONSTRAINT_GE ||
+            sqlite3_vtab_rhs_value(info, i, &constant) != SQLITE_OK ||
+            strcmp(sqlite3_vtab_collation(info, i), "BINARY") != 0)
+            continue;
+        plan[used++] = (char)(constraint->iColumn + 1);
+        plan[used++] = (char)constraint->op;
+        info->aConstraintUsage[i].argvIndex = (int)used / 2;
+    }
+    info->idxStr = sqlite3_mprintf("%s", plan);
+    info->needToFreeIdxStr = 1;
+    info->estimatedCost = 1e7 / (double)(1 + used);
+    return SQLITE_OK;
+}
+
+static int open_scan(sqlite3_vtab *table, sqlite3_vtab_cursor **result)
+{
+    struct scan *scan = allocate(1, sizeof *scan);
+    scan->binding = ((struct virtual_table *)table)->binding;
+    scan->repaired = sink_growing();
+    *result = &scan->base;
+    return SQLITE_OK;
+}
+
+static void end_rows(struct scan *scan)
+{
+    if (scan->rows)
+        scan->binding.shape->type->close(scan->rows);
+    scan->rows = NULL;
+    arena_free(&scan->texts);
+}
+
+static int close_scan(sqlite3_vtab_cursor *cursor)
+{
+    struct scan *scan = (struct scan *)cursor;
+    end_rows(scan);
+    sink_free(&scan->repaired);
+    free(scan);
+    return SQLITE_OK;
+}
+
+static int next_row(sqlite3_vtab_cursor *cursor)
+{
+    struct scan *scan = (struct scan *)cursor;
+    scan->has_row = scan->binding.shape->type->next(scan->rows);
+    scan->row_number++;
+    return SQLITE_OK;
+}
+
+static void narrow(int64_t *lowest, int64_t *highest, int comparison, int64_t value)
+{
+    if (comparison != SQLITE_INDEX_CONSTRAINT_LT && comparison != SQLITE_INDEX_CONSTRAINT_LE &&
+        value > *lowest)
+        *lowest = value;
+    if (comparison != SQLITE_INDEX_CONSTRAINT_GT && comparison != SQLITE_INDEX_CONSTRAINT_GE &&
+        value < *highest)
+        *highest = value;
+}
+
+static void push_down(struct scan *scan, int column, int comparison, sqlite3_value *value,
+                      struct filter *filter, struct hints *hints)
+{
+    const struct table_shape *shape = scan->binding.shape;
+    bool is_events = shape->type == events_table.type;
+    bool is_equality = comparison == SQLITE_INDEX_CONSTRAINT_EQ;
+    if (sqlite3_value_type(value) == SQLITE_TEXT && is_events && is_equality &&
+        (column == COLUMN_COMPONENT || column == COLUMN_NAME))
+        *(column == COLUMN_NAME ? &hints->name : &hints->component) =
+            arena_copy(&scan->texts, span_of((const char *)sqlite3_value_text(value)));
+    if (sqlite3_value_type(value) != SQLITE_INTEGER ||
+        shape->columns.items[column].type != FIELD_INTEGER)
+        return;
+    int64_t number = sqlite3_value_int64(value);
+    if (is_events && column == COLUMN_TIME_NS) {
+        narrow(&filter->from_ns, &filter->to_ns, comparison, number);
+    } else if (is_events && column == COLUMN_ID && is_equality) {
+        hints->id = number;
+    } else if (hints->column < 0 || hints->column == column) {
+        hints->column = column;
+        narrow(&hints->lowest, &hints->highest, comparison, number);
+    }
+}
+
+static int start_scan(sqlite3_vtab_cursor *cursor, int number, const char *plan, int count,
+                      sqlite3_value **values)
+{
+    (void)number;
+    struct scan *scan = (struct scan *)cursor;
+    struct database *database = scan->binding.database;
+    end_rows(scan);
+    struct filter filter = database->filter;
+    struct hints hints = {.id = -1, .column = -1, .lowest = INT64_MIN, .highest = INT64_MAX};
+    filter.from_ns = filter.has_from ? filter.from_ns : INT64_MIN;
+    filter.to_ns = filter.has_to ? filter.to_ns : INT64_MAX;
+    filter.has_from = filter.has_to = true;
+    /* The tail is of the whole trace, and not of what this query picks from it. */
+    for (size_t i = 0; i < (size_t)count && !filter.has_tail; i++)
+        push_down(scan, plan[2 * i] - 1, plan[2 * i + 1], values[i], &filter, &hints);
+    scan->rows =
+        scan->binding.shape->type->open(database->trace, scan->binding.shape, filter, &hints);
+    scan->row_number = 0;
+    return next_row(cursor);
+}
+
+static int is_at_end(sqlite3_vtab_cursor *cursor)
+{
+    return !((struct scan *)cursor)->has_row;
+}
+
+static int give_column(sqlite3_vtab_cursor *cursor, sqlite3_context *result, int column)
+{
+    struct scan *scan = (struct scan *)cursor;
+    struct field field = scan->binding.shape->type->field(scan->rows, (size_t)column);
+    if (field.type == FIELD_INTEGER) {
+        sqlite3_result_int64(result, field.integer);
+    } else if (field.type == FIELD_REAL) {
+        sqlite3_result_double(result, field.real);
+    } else if (field.type == FIELD_TEXT) {
+        sink_rewind(&scan->repaired, 0);
+        repair_utf8(&scan->repaired, field.text);
+        sqlite3_result_text(result, scan->repaired.begin, (int)sink_size(&scan->repaired),
+                            SQLITE_TRANSIENT);
+    }
+    return SQLITE_OK;
+}
+
+static int give_row_number(sqlite3_vtab_cursor *cursor, sqlite3_int64 *number)
+{
+    *number = ((struct scan *)cursor)->row_number;
+    return SQLITE_OK;
+}
+
+static void add_table(struct database *database, struct table_shape shape)
+{
+    static const sqlite3_module module = {.xConnect = connect_table,
+                                          .xDisconnect = disconnect_table,
+                                          .xBestIndex = plan_scan,
+                                          .xOpen = open_scan,
+                                          .xClose = close_scan,
+                                          .xFilter = start_scan,
+                                          .xNext = next_row,
+                                          .xEof = is_at_end,
+                                          .xColumn = give_column,
+                                          .xRowid = give_row_number};
+    struct table_shape *kept =
+        memcpy(arena_allocate(&database->arena, sizeof shape), &shape, sizeof shape);
+    struct binding *binding = arena_allocate(&database->arena, sizeof *binding);
+    *binding = (struct binding){database, kept};
+    *VECTOR_PUSH(database->shapes) = kept;
+    sqlite3_create_module(database->sqlite, shape.name, &module, binding);
+}
+
+/* Of two modules under one name the later counts, so the fixed tables come last. */
+bool database_open(struct database *database, struct trace *trace, const struct filter *filter,
+                   const char *sql)
+{
+    static const struct fixed_table *const fixed[] = {&events_table, &spans_table, &threads_table,
+                                                      &definitions_table};
+    *database = (struct database){.trace = trace, .filter = *filter};
+    if (sqlite3_open_v2(":memory:", &database->sqlite,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                        NULL) != SQLITE_OK)
+        return false;
+    known_modules modules = {0};
+    list_modules(trace, &modules);
+    for (size_t i = 0; i < modules.count; i++) {
+        for (size_t id = 0; id < modules.items[i]->definitions.count; id++) {
+            const struct tdft_definition *definition = &modules.items[i]->definitions.items[id];
+            if (definition->format && strcasestr(sql, definition->name))
+                add_table(database, shape_of_tracepoint(definition, &database->arena));
+        }
+    }
+    free(modules.items);
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        add_table(database, shape_of_fixed(fixed[i]));
+    return true;
+}
+
+void database_close(struct database *database)
+{
+    sqlite3_close(database->sqlite);
+    for (size_t i = 0; i < database->shapes.count; i++)
+        shape_free(database->shapes.items[i]);
+    free(database->shapes.items);
+    arena_free(&database->arena);
+}
