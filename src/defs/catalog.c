@@ -104,10 +104,23 @@ bool catalog_add(module_list *catalog, const char *path, struct diagnostics *dia
     return good && catalog->count > before;
 }
 
+void put_companion_path(struct sink *path, const char *trace_path)
+{
+    struct span name = span_of(trace_path);
+    sink_put(path,
+             span_first(name, name.size - (span_ends_with(name, ".trc") ? strlen(".trc") : 0)));
+    sink_text(path, ".dat");
+}
+
 void catalog_search(module_list *catalog, const char *trace_path)
 {
     static const char *const java_folders[] = {"lib", "jre/lib"};
     struct diagnostics quiet = {0};
+    struct sink companion = sink_growing();
+    put_companion_path(&companion, trace_path);
+    if (!is_foreign_dat(sink_string(&companion)))
+        add_file(catalog, companion.begin, &quiet);
+    sink_free(&companion);
     char *copy = duplicate(span_of(trace_path));
     add_folder(catalog, dirname(copy), 1, &quiet);
     free(copy);

@@ -8,6 +8,9 @@
 /* A .dat, a .tdf, or a folder of them at any depth. */
 bool catalog_add(module_list *catalog, const char *path, struct diagnostics *diagnostics);
 
+/* The .dat file that `export --to trc` writes beside a trace. */
+void put_companion_path(struct sink *path, const char *trace_path);
+
 /* Adds what it can from beside a trace and from under JAVA_HOME, and says nothing. */
 void catalog_search(module_list *catalog, const char *trace_path);
 

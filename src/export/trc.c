@@ -2,6 +2,7 @@
 #include "export/export.h"
 
 #include "base/calendar.h"
+#include "defs/catalog.h"
 #include "export/output.h"
 #include "export/trc_arguments.h"
 #include "reader/openj9/header.h"
@@ -206,11 +207,9 @@ static void add_event(struct trc *trc, const struct event *event)
 
 static bool write_dat(const struct export_job *job)
 {
-    struct span name = span_of(job->file->path);
     struct sink path = sink_growing();
     struct sink text = sink_growing();
-    sink_printf(&path, "%.*s.dat",
-                (int)(name.size - (span_ends_with(name, ".trc") ? strlen(".trc") : 0)), name.data);
+    put_companion_path(&path, job->file->path);
     put_dat_file(&text, (const struct process *const *)job->trace->processes.items,
                  job->trace->processes.count);
     bool done = !job->file->path || file_replace(sink_string(&path), sink_span(&text));
