@@ -9,6 +9,9 @@ option(TDFTRACE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    # A parent that chose no build type still wants a fast recorder.
+    add_compile_options(-O2)
 endif()
 
 set(CMAKE_C_STANDARD 11)
@@ -30,13 +33,15 @@ add_subdirectory(src)
 
 if(TDFTRACE_TOOLS)
     include(cmake/install.cmake)
+    include(cmake/package.cmake)
+endif()
+if(TDFTRACE_TESTS AND TDFTRACE_TOOLS)
+    add_subdirectory(examples)
 endif()
 if(TDFTRACE_TESTS)
     enable_testing()
-    add_subdirectory(examples)
     add_subdirectory(tests)
 endif()
-
 if(TDFTRACE_BENCH)
     add_subdirectory(bench)
 endif()

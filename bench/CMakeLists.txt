@@ -4,7 +4,7 @@ pkg_check_modules(lttng IMPORTED_TARGET lttng-ust)
 find_path(QUILL_INCLUDE_DIR quill/Backend.h)
 
 # A loop that takes one cycle is otherwise timed by where the linker happens to put it.
-add_compile_options(-falign-functions=64 -falign-loops=64 -falign-jumps=32)
+add_compile_options(-falign-functions=64 -falign-loops=64 $<$<C_COMPILER_ID:GNU>:-falign-jumps=32>)
 
 set(omr_module ut_omrbench.c ut_omrbench.h)
 add_custom_command(OUTPUT ${omr_module}

@@ -19,3 +19,19 @@ foreach(package tdftrace tdftrace-reader)
     configure_file(cmake/${package}.pc.in lib/pkgconfig/${package}.pc @ONLY)
     install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/${package}.pc DESTINATION lib/pkgconfig)
 endforeach()
+
+install(FILES README.md LICENSE DESTINATION share/doc/tdftrace)
+install(DIRECTORY docs DESTINATION share/doc/tdftrace PATTERN *.h2m EXCLUDE)
+install(FILES completion/tdftrace.bash DESTINATION share/bash-completion/completions RENAME tdftrace)
+# Debian's zsh looks in one of these under /usr, and every other in the second.
+install(FILES completion/_tdftrace DESTINATION share/zsh/vendor-completions)
+install(FILES completion/_tdftrace DESTINATION share/zsh/site-functions)
+
+if(NOT CMAKE_CROSSCOMPILING)
+    add_custom_command(OUTPUT man1/tdftrace.1
+        COMMAND ${PROJECT_SOURCE_DIR}/scripts/make-man-pages $<TARGET_FILE:tdft_program_tdftrace> man1
+        DEPENDS tdft_program_tdftrace scripts/make-man-pages docs/man-sections.h2m
+        VERBATIM)
+    add_custom_target(man_pages ALL DEPENDS man1/tdftrace.1)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/man1 DESTINATION share/man)
+endif()

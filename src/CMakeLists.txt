@@ -105,6 +105,7 @@ set_target_properties(tdftrace-probes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFT
 
 add_library(tdftrace_reader SHARED reader_api/reader.c)
 make_public(tdftrace_reader tdftrace-reader)
+add_library(tdftrace::tdftrace_reader ALIAS tdftrace_reader)
 target_link_libraries(tdftrace_reader PRIVATE tdft_reader)
 target_link_options(tdftrace_reader PRIVATE LINKER:--gc-sections)
 

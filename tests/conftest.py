@@ -1,8 +1,21 @@
+import os
 import resource
+from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An install that has been moved since, unless TDFTRACE_PREFIX names one."""
+    from support import BUILD, run
+    if "TDFTRACE_PREFIX" in os.environ:
+        return Path(os.environ["TDFTRACE_PREFIX"])
+    folder = tmp_path_factory.mktemp("install")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved")
 
 
 @pytest.fixture(autouse=True)
