@@ -77,7 +77,7 @@ pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
 
-add_part(reader tdft_layout tdft_defs tdft_options PkgConfig::zstd)
+add_part(reader tdft_layout tdft_defs tdft_options PkgConfig::zstd Threads::Threads)
 add_part(analysis tdft_reader m)
 add_part(export tdft_analysis tdft_gen PkgConfig::yajl Threads::Threads)
 add_part(sql tdft_export PkgConfig::sqlite)

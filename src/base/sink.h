@@ -72,16 +72,6 @@ static inline void sink_char(struct sink *sink, char c)
 /* The text so far, with a NUL after it. */
 const char *sink_string(struct sink *sink);
 
-/* Eight digits in one word, the first in its lowest byte. Each step splits every lane in two. */
-static inline uint64_t eight_digits(uint32_t value)
-{
-    uint64_t fours = (value / 10000) | (uint64_t)(value % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
-    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    return (tens | (twos - tens * 10) << 8) + 0x3030303030303030;
-}
-
 void sink_repeat(struct sink *sink, char c, size_t count);
 void sink_unsigned(struct sink *sink, uint64_t value);
 void sink_signed(struct sink *sink, int64_t value);

@@ -1,14 +1,12 @@
 #include "export/lines.h"
 
 #include "base/io.h"
+#include "reader/batch.h"
 
 #include <errno.h>
 #include <pthread.h>
 
 enum {
-    BATCH_EVENTS = 4096,
-    BATCH_BYTES = 192 * 1024,
-    PAYLOAD_LIMIT = 65536,
     OUTPUT_LIMIT = 4 << 20
 };
 
@@ -25,44 +23,32 @@ struct pipeline {
     int error;
 };
 
-struct batch {
+/* What one thread is spelling. */
+struct share {
     uint64_t number;
-    size_t count;
-    struct event events[BATCH_EVENTS];
+    struct batch batch;
     uint32_t annotations[BATCH_EVENTS];
-    char payloads[BATCH_BYTES + PAYLOAD_LIMIT];
 };
 
-static bool read_batch(struct pipeline *pipeline, struct batch *batch)
+static bool read_share(struct pipeline *pipeline, struct share *share)
 {
     const struct line_format *format = pipeline->format;
-    size_t used = 0;
-    size_t count = 0;
     pthread_mutex_lock(&pipeline->reading);
-    for (const struct event *event;
-         count < BATCH_EVENTS && used < BATCH_BYTES && (event = cursor_next(pipeline->cursor));
-         count++) {
-        batch->events[count] = *event;
-        batch->annotations[count] = format->annotate ? format->annotate(format->options, event) : 0;
-        if (event->tracepoint) {
-            batch->events[count].payload.data =
-                memcpy(batch->payloads + used, event->payload.data, event->payload.size);
-            used += event->payload.size;
-        }
-    }
-    batch->count = count;
-    batch->number = pipeline->batches_read;
-    pipeline->batches_read += count > 0;
-    pipeline->count += count;
+    bool has_events = batch_fill(&share->batch, pipeline->cursor);
+    for (size_t i = 0; format->annotate && i < share->batch.count; i++)
+        share->annotations[i] = format->annotate(format->options, &share->batch.events[i]);
+    share->number = pipeline->batches_read;
+    pipeline->batches_read += has_events;
+    pipeline->count += share->batch.count;
     pthread_mutex_unlock(&pipeline->reading);
-    return count > 0;
+    return has_events;
 }
 
-static bool write_in_turn(struct pipeline *pipeline, const struct batch *batch, struct sink *out,
+static bool write_in_turn(struct pipeline *pipeline, const struct share *share, struct sink *out,
                           bool is_last_part)
 {
     pthread_mutex_lock(&pipeline->writing);
-    while (pipeline->batches_written != batch->number && !pipeline->error)
+    while (pipeline->batches_written != share->number && !pipeline->error)
         pthread_cond_wait(&pipeline->turn_changed, &pipeline->writing);
     if (!pipeline->error && !write_all(pipeline->fd, out->begin, sink_size(out)))
         pipeline->error = errno;
@@ -78,20 +64,20 @@ static void *work(void *context)
 {
     struct pipeline *pipeline = context;
     const struct line_format *format = pipeline->format;
-    struct batch *batch = allocate(1, sizeof *batch);
+    struct share *share = allocate(1, sizeof *share);
     void *state = format->open(format->options);
     struct sink out = sink_growing();
-    for (bool good = true; good && read_batch(pipeline, batch);) {
-        for (size_t i = 0; good && i < batch->count; i++) {
-            format->put(state, &out, &batch->events[i], batch->annotations[i]);
+    for (bool good = true; good && read_share(pipeline, share);) {
+        for (size_t i = 0; good && i < share->batch.count; i++) {
+            format->put(state, &out, &share->batch.events[i], share->annotations[i]);
             if (sink_size(&out) > OUTPUT_LIMIT)
-                good = write_in_turn(pipeline, batch, &out, false);
+                good = write_in_turn(pipeline, share, &out, false);
         }
-        good = good && write_in_turn(pipeline, batch, &out, true);
+        good = good && write_in_turn(pipeline, share, &out, true);
     }
     sink_free(&out);
     format->close(state);
-    free(batch);
+    free(share);
     return NULL;
 }
 

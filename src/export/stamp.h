@@ -3,6 +3,7 @@
 #define TDFT_EXPORT_STAMP_H
 
 #include "base/calendar.h"
+#include "base/digits.h"
 
 /* A zeroed one gives UTC. */
 struct stamp {
@@ -26,9 +27,8 @@ static inline void put_stamp(struct sink *out, struct stamp *stamp, int64_t time
         stamp_set_second(stamp, time_ns);
     char *at = memcpy(sink_reserve(out), stamp->text, sizeof stamp->text);
     uint32_t fraction = (uint32_t)(time_ns - stamp->second_ns);
-    uint64_t digits = eight_digits(fraction % 100000000);
-    at[STAMP_FRACTION_OFFSET] = (char)('0' + fraction / 100000000);
-    memcpy(at + STAMP_FRACTION_OFFSET + 1, &digits, sizeof digits);
+    at[STAMP_FRACTION_OFFSET] = (char)('0' + fraction / EIGHT_DIGIT_LIMIT);
+    write_eight_digits(at + STAMP_FRACTION_OFFSET + 1, fraction % EIGHT_DIGIT_LIMIT);
     out->at += stamp->size;
 }
 

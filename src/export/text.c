@@ -78,7 +78,28 @@ static void put_label(const struct printer *printer, struct sink *out,
     put_colour(printer, out, PLAIN);
 }
 
-static void put_text(struct printer *printer, struct sink *out, const struct event *event)
+static const char *marker_of(const struct tracepoint *tracepoint)
+{
+    return tracepoint && tracepoint->definition ? type_marker(tracepoint->type) : "! ";
+}
+
+static void put_label_and_marker(const struct printer *printer, struct sink *out,
+                                 const struct tracepoint *tracepoint, uint32_t depth)
+{
+    if (tracepoint)
+        put_label(printer, out, tracepoint);
+    else
+        put_column(out, "lost", LABEL_WIDTH);
+    sink_repeat(out, ' ', (size_t)2 * (depth < INDENT_LIMIT ? depth : INDENT_LIMIT));
+    if (marker_of(tracepoint)[0] != ' ')
+        put_colour(printer, out, RED);
+    sink_text(out, marker_of(tracepoint));
+    sink_char(out, ' ');
+}
+
+/* Not inlined, which keeps the usual line's path short. */
+static __attribute__((noinline)) void put_escaped_message(struct printer *printer, struct sink *out,
+                                                          const struct event *event)
 {
     size_t start = sink_size(out);
     struct arguments arguments;
@@ -109,25 +130,17 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
         fragment_keep(&printer->writers, event->writer->index, out, start);
     }
     start = sink_size(out);
-    if (!tracepoint) {
-        put_column(out, "lost", LABEL_WIDTH);
+    if (!tracepoint || depth > 0) {
+        put_label_and_marker(printer, out, tracepoint, depth);
     } else if (!fragment_put(&printer->labels, tracepoint->index, out)) {
-        put_label(printer, out, tracepoint);
+        put_label_and_marker(printer, out, tracepoint, 0);
         fragment_keep(&printer->labels, tracepoint->index, out, start);
     }
-    if (depth > 0)
-        sink_repeat(out, ' ', (size_t)2 * (depth < INDENT_LIMIT ? depth : INDENT_LIMIT));
-
-    const char *marker =
-        tracepoint && tracepoint->definition ? type_marker(tracepoint->type) : "! ";
-    bool stands_out = marker[0] != ' ';
-    if (stands_out)
-        put_colour(printer, out, RED);
-    sink_bytes(out, marker, 2);
-    sink_char(out, ' ');
-    put_text(printer, out, event);
-    if (stands_out)
-        put_colour(printer, out, PLAIN);
+    if (!tracepoint || !tracepoint->shortcut ||
+        !shortcut_render(tracepoint->shortcut, event->payload, out))
+        put_escaped_message(printer, out, event);
+    if (printer->listing.style.colour && marker_of(tracepoint)[0] != ' ')
+        sink_text(out, PLAIN);
     sink_char(out, '\n');
 }
 

@@ -3,11 +3,12 @@
 #include "base/bytes.h"
 
 enum {
-    WORD = sizeof(uint64_t)
+    WORD = sizeof(uint64_t),
+    PAIR = 2 * WORD
 };
 
-struct earlier {
-    const uint8_t *payload;
+struct payload {
+    const uint8_t *bytes;
     size_t size;
 };
 
@@ -21,6 +22,8 @@ static inline uint8_t *put_varint(uint8_t *out, uint32_t value)
 
 static inline uint32_t take_varint(const uint8_t **at)
 {
+    if (**at < 0x80)
+        return *(*at)++;
     uint32_t value = 0;
     for (unsigned shift = 0; shift < 32; shift += 7) {
         uint8_t byte = *(*at)++;
@@ -32,13 +35,13 @@ static inline uint32_t take_varint(const uint8_t **at)
 }
 
 /* Zero beyond the end. A last part word is loaded backwards, into the header if need be. */
-static inline uint64_t word_at(const uint8_t *payload, size_t size, size_t offset)
+static inline uint64_t word_at(struct payload payload, size_t offset)
 {
-    if (offset + WORD <= size)
-        return load64(payload + offset, false);
-    if (offset >= size)
+    if (offset + WORD <= payload.size)
+        return load64(payload.bytes + offset, false);
+    if (offset >= payload.size)
         return 0;
-    return load64(payload + size - WORD, false) >> 8 * (offset + WORD - size);
+    return load64(payload.bytes + payload.size - WORD, false) >> 8 * (offset + WORD - payload.size);
 }
 
 static inline unsigned put_word(uint8_t *out, uint64_t word)
@@ -47,32 +50,41 @@ static inline unsigned put_word(uint8_t *out, uint64_t word)
     return (unsigned)(71 - __builtin_clzll(word | 1)) / 8 - (word == 0);
 }
 
-static inline uint8_t *pack_payload(uint8_t *out, struct earlier now, struct earlier then)
+static inline uint8_t *put_pair(uint8_t *out, uint64_t first, uint64_t second)
 {
-    for (size_t offset = 0; offset < now.size; offset += (size_t)2 * WORD) {
-        uint8_t *sizes = out++;
-        unsigned first = put_word(out, word_at(now.payload, now.size, offset) ^
-                                           word_at(then.payload, then.size, offset));
-        unsigned second = 0;
+    unsigned first_size = put_word(out + 1, first);
+    unsigned second_size = put_word(out + 1 + first_size, second);
+    *out = (uint8_t)(first_size | second_size << 4);
+    return out + 1 + first_size + second_size;
+}
+
+static inline uint8_t *pack_payload(uint8_t *out, struct payload now, struct payload then)
+{
+    size_t shared = now.size < then.size ? now.size : then.size;
+    size_t offset = 0;
+    for (; offset + PAIR <= shared; offset += PAIR) {
+        const uint8_t *fresh = now.bytes + offset;
+        const uint8_t *old = then.bytes + offset;
+        out = put_pair(out, load64(fresh, false) ^ load64(old, false),
+                       load64(fresh + WORD, false) ^ load64(old + WORD, false));
+    }
+    for (; offset < now.size; offset += PAIR) {
         size_t next = offset + WORD;
-        if (next < now.size)
-            second = put_word(out + first, word_at(now.payload, now.size, next) ^
-                                               word_at(then.payload, then.size, next));
-        *sizes = (uint8_t)(first | second << 4);
-        out += first + second;
+        out = put_pair(out, word_at(now, offset) ^ word_at(then, offset),
+                       next < now.size ? word_at(now, next) ^ word_at(then, next) : 0);
     }
     return out;
 }
 
 uint8_t *pack_records(struct span *rest, size_t enough, uint8_t *out, bool *has_notes)
 {
-    struct earlier slots[PACKING_SLOTS] = {{0}};
+    struct payload slots[PACKING_SLOTS] = {{0}};
     struct span left = *rest;
     uint32_t ticks = 0;
     bool notes = false;
     for (struct record record; rest->size - left.size < enough && record_next(&left, &record);) {
-        struct earlier now = {(const uint8_t *)record.payload.data, record.payload.size};
-        struct earlier *then = &slots[record.header.id % PACKING_SLOTS];
+        struct payload now = {(const uint8_t *)record.payload.data, record.payload.size};
+        struct payload *then = &slots[record.header.id % PACKING_SLOTS];
         bool is_resized = now.size != then->size;
         out = put_varint(out, (uint32_t)record.header.id << 1 | is_resized);
         if (is_resized)
@@ -90,22 +102,50 @@ uint8_t *pack_records(struct span *rest, size_t enough, uint8_t *out, bool *has_
 
 static inline uint64_t take_word(const uint8_t **at, unsigned size)
 {
-    uint64_t word = load64(*at, false);
-    size = size < WORD ? size : WORD;
+    /* Sizes above 8 come only from damage, and give zero. */
+    static const uint64_t masks[16] = {0,          0xff,         0xffff,         0xffffff,
+                                       0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+                                       UINT64_MAX};
+    uint64_t word = load64(*at, false) & masks[size];
     *at += size;
-    return size == WORD ? word : word & ((UINT64_C(1) << 8 * size) - 1);
+    return word;
+}
+
+/* Returns where the input goes on, or null if it runs out. May write past the payload's end. */
+static inline const uint8_t *unpack_payload(const uint8_t *at, const uint8_t *end, uint8_t *payload,
+                                            size_t size, struct payload then)
+{
+    /* Then whatever follows the earlier payload can only reach bytes past the end of this one. */
+    bool is_covered = size <= then.size;
+    for (size_t offset = 0; offset < size; offset += PAIR) {
+        if (at >= end)
+            return NULL;
+        unsigned sizes = *at++;
+        uint64_t first = take_word(&at, sizes & 15);
+        uint64_t second = take_word(&at, sizes >> 4);
+        if (is_covered) {
+            first ^= load64(then.bytes + offset, false);
+            second ^= load64(then.bytes + offset + WORD, false);
+        } else {
+            first ^= word_at(then, offset);
+            second ^= word_at(then, offset + WORD);
+        }
+        memcpy(payload + offset, &first, WORD);
+        memcpy(payload + offset + WORD, &second, WORD);
+    }
+    return at;
 }
 
 bool unpack_records(struct span packed, uint8_t *records, size_t size)
 {
-    struct earlier slots[PACKING_SLOTS] = {{0}};
+    struct payload slots[PACKING_SLOTS] = {{0}};
     const uint8_t *at = (const uint8_t *)packed.data;
     const uint8_t *end = at + packed.size;
     struct record_header header = {0};
     size_t done = 0;
     while (at < end) {
         uint32_t key = take_varint(&at);
-        struct earlier *then = &slots[(key >> 1) % PACKING_SLOTS];
+        struct payload *then = &slots[(key >> 1) % PACKING_SLOTS];
         size_t payload_size = key & 1 ? take_varint(&at) : then->size;
         size_t record_size = sizeof header + payload_size;
         if (record_size > size - done || record_size > UINT16_MAX)
@@ -114,18 +154,10 @@ bool unpack_records(struct span packed, uint8_t *records, size_t size)
                                         header.ticks + take_varint(&at)};
         memcpy(records + done, &header, sizeof header);
         uint8_t *payload = records + done + sizeof header;
-        for (size_t offset = 0; offset < payload_size; offset += (size_t)2 * WORD) {
-            if (at >= end)
-                return false;
-            unsigned sizes = *at++;
-            uint64_t first =
-                take_word(&at, sizes & 15) ^ word_at(then->payload, then->size, offset);
-            uint64_t second =
-                take_word(&at, sizes >> 4) ^ word_at(then->payload, then->size, offset + WORD);
-            memcpy(payload + offset, &first, WORD);
-            memcpy(payload + offset + WORD, &second, WORD);
-        }
-        *then = (struct earlier){payload, payload_size};
+        at = unpack_payload(at, end, payload, payload_size, *then);
+        if (!at)
+            return false;
+        *then = (struct payload){payload, payload_size};
         done += record_size;
     }
     return at == end && done == size;

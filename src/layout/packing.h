@@ -6,7 +6,7 @@
 
 enum {
     PACKING_SLOTS = 64,
-    PACKING_SLACK = 32, /* both buffers of unpack_records need this much readable room at the end */
+    PACKING_SLACK = 32, /* both buffers of unpack_records need this much room at the end */
 };
 
 /* The most bytes that `size` bytes of records can pack to. */

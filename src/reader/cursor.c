@@ -91,11 +91,12 @@ static inline const struct event *merge_next(struct cursor *cursor)
         struct stream *top = heap[0].stream;
         if (!is_spent && top->reader)
             return &top->event;
+        struct heap_entry entry = heap[0];
         if (!stream_advance(top))
-            heap[0] = heap[--cursor->count];
+            entry = heap[--cursor->count];
         else if (is_spent)
-            heap[0] = (struct heap_entry){top->event.time_ns, --cursor->moves, top};
-        sift_down(heap, cursor->count, 0, heap[0]);
+            entry = (struct heap_entry){top->event.time_ns, --cursor->moves, top};
+        sift_down(heap, cursor->count, 0, entry);
     }
     return NULL;
 }

@@ -10,6 +10,15 @@ static void mark_from(struct arguments *arguments, size_t first, enum value_stat
         arguments->values[i] = (struct value){.state = (uint8_t)state};
 }
 
+static inline bool decode(const struct argument *argument, const struct encoding *encoding,
+                          struct argument_cursor *bytes, struct value *value)
+{
+    if (argument->plain_size > 0)
+        return number_decode(argument->plain_size, argument->piece->is_signed, encoding, bytes,
+                             value);
+    return value_decode(argument->piece, encoding, bytes, value);
+}
+
 bool event_decode(const struct event *event, struct arguments *arguments)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
@@ -28,8 +37,8 @@ bool event_decode(const struct event *event, struct arguments *arguments)
     struct argument_cursor bytes = {(const uint8_t *)event->payload.data,
                                     (const uint8_t *)span_end(event->payload)};
     size_t done = 0;
-    while (done < count && value_decode(tracepoint->arguments[done].piece, encoding, &bytes,
-                                        &arguments->values[done]))
+    while (done < count &&
+           decode(&tracepoint->arguments[done], encoding, &bytes, &arguments->values[done]))
         done++;
     if (done == count && bytes.at == bytes.end) {
         arguments->fit = FIT_WHOLE;
@@ -93,6 +102,9 @@ static void put_undefined(struct sink *out, const struct event *event)
 void put_message(struct sink *out, const struct event *event, const struct arguments *arguments)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
+    if (tracepoint && tracepoint->shortcut &&
+        shortcut_render(tracepoint->shortcut, event->payload, out))
+        return;
     if (arguments->fit == FIT_WHOLE || arguments->fit == FIT_MINIMAL) {
         render_pieces(out, tracepoint->pieces, tracepoint->piece_count, arguments->values,
                       spell_as_printf);

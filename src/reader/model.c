@@ -93,8 +93,16 @@ const struct module *trace_find_definitions(struct trace *trace, const struct co
     return module;
 }
 
+static uint8_t plain_size(const struct piece *piece, const struct encoding *encoding)
+{
+    if (!piece->plain || piece->storage == STORE_DOUBLE)
+        return 0;
+    return (uint8_t)storage_size(piece->storage, encoding->pointer_size);
+}
+
 static void compile_template(struct arena *arena, struct tracepoint *tracepoint)
 {
+    const struct encoding *encoding = &tracepoint->component->process->encoding;
     struct span format = span_of(tracepoint->definition->format);
     size_t count = 0;
     struct piece piece;
@@ -115,12 +123,14 @@ static void compile_template(struct arena *arena, struct tracepoint *tracepoint)
             continue;
         sink_rewind(&name, 0);
         template_argument_name(format, tracepoint->argument_count, &name);
-        arguments[tracepoint->argument_count++] = (struct argument){
-            arena_copy(arena, sink_span(&name)), &pieces[tracepoint->piece_count - 1]};
+        arguments[tracepoint->argument_count++] =
+            (struct argument){arena_copy(arena, sink_span(&name)),
+                              &pieces[tracepoint->piece_count - 1], plain_size(&piece, encoding)};
     }
     sink_free(&name);
     tracepoint->pieces = pieces;
     tracepoint->arguments = arguments;
+    tracepoint->shortcut = shortcut_compile(pieces, tracepoint->piece_count, encoding, arena);
 }
 
 const struct tracepoint *component_tracepoint(struct trace *trace, struct component *component,

@@ -5,7 +5,7 @@
 #include "defs/module.h"
 #include "layout/format.h"
 #include "options/selection.h"
-#include "template/value.h"
+#include "template/shortcut.h"
 
 #include <uthash.h>
 
@@ -56,6 +56,7 @@ struct component {
 struct argument {
     const char *name;
     const struct piece *piece;
+    uint8_t plain_size; /* of a number that is all that its conversion stores; else 0 */
 };
 
 struct tracepoint {
@@ -69,6 +70,7 @@ struct tracepoint {
     size_t piece_count;
     const struct argument *arguments;
     size_t argument_count;
+    const struct shortcut *shortcut; /* null unless the template is a plain one */
 };
 
 struct thread {

@@ -3,6 +3,7 @@
 #include "analysis/enablement.h"
 #include "analysis/twins.h"
 #include "defs/catalog.h"
+#include "reader/read_ahead.h"
 
 const struct report *const all_reports[REPORT_COUNT] = {
     &summary_report,  &spans_report, &gc_report,    &memory_report,
@@ -209,14 +210,14 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
             *VECTOR_PUSH(pass.span_states) = analysis->states[i];
         }
     }
-    struct cursor *cursor = cursor_open(trace, filter);
-    for (const struct event *event; (event = cursor_next(cursor));) {
+    struct read_ahead *events = read_ahead_open(trace, filter, true);
+    for (const struct event *event; (event = read_ahead_next(events));) {
         if (event->tracepoint)
             feed_event(&pass, event);
         else
             feed_loss(analysis, event);
     }
-    cursor_close(cursor);
+    read_ahead_close(events);
     for (size_t i = 0; i < analysis->count; i++) {
         analysis->reports[i]->finish(analysis->states[i], &analysis->scene, &analysis->sections[i]);
         add_caveats(&pass, i);

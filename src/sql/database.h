@@ -12,6 +12,7 @@ struct database {
     struct trace *trace;
     struct filter filter;
     VECTOR(struct table_shape *) shapes;
+    size_t plan_count; /* SQLite asks for at least one plan for each use of a table */
     struct arena arena;
 };
 

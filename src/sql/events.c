@@ -1,6 +1,8 @@
 /* The table `events`, and one table for each tracepoint. */
 #include "sql/source.h"
 
+#include "reader/read_ahead.h"
+
 enum {
     FIRST_ARGUMENT_COLUMN = WRITER_COLUMN_END + 1
 };
@@ -8,9 +10,8 @@ enum {
 struct event_rows {
     const struct table_shape *shape;
     struct hints hints;
-
     bool checks_each;
-    struct cursor *cursor;
+    struct read_ahead *events;
     struct event_row row;
 };
 
@@ -36,7 +37,7 @@ static void *open_rows(struct trace *trace, const struct table_shape *shape, str
     filter.wants = filter.has_tail ? NULL : wants;
     rows->checks_each = filter.has_tail;
     filter.context = rows;
-    rows->cursor = cursor_open(trace, &filter);
+    rows->events = read_ahead_open(trace, &filter, hints->is_only_scan);
     event_row_open(&rows->row);
     return rows;
 }
@@ -44,7 +45,7 @@ static void *open_rows(struct trace *trace, const struct table_shape *shape, str
 static bool next_event(void *context)
 {
     struct event_rows *rows = context;
-    event_row_set(&rows->row, cursor_next(rows->cursor));
+    event_row_set(&rows->row, read_ahead_next(rows->events));
     return rows->row.event != NULL;
 }
 
@@ -56,7 +57,7 @@ static struct field field_of_event(void *context, size_t column)
 static void close_rows(void *context)
 {
     struct event_rows *rows = context;
-    cursor_close(rows->cursor);
+    read_ahead_close(rows->events);
     event_row_close(&rows->row);
     free(rows);
 }

@@ -20,6 +20,7 @@ struct hints {
     int column; /* an integer column that must lie within the next two; negative for none */
     int64_t lowest;
     int64_t highest;
+    bool is_only_scan; /* nothing else looks at the trace meanwhile */
 };
 
 struct source_type {

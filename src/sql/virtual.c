@@ -48,7 +48,7 @@ static int disconnect_table(sqlite3_vtab *table)
 /* The plan is two letters for each value that it asks for: the column, and the comparison. */
 static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *info)
 {
-    (void)table;
+    ((struct virtual_table *)table)->binding.database->plan_count++;
     char plan[64] = "";
     size_t used = 0;
     for (int i = 0; i < info->nConstraint && used + 2 < sizeof plan; i++) {
@@ -147,7 +147,11 @@ static int start_scan(sqlite3_vtab_cursor *cursor, int number, const char *plan,
     struct database *database = scan->binding.database;
     end_rows(scan);
     struct filter filter = database->filter;
-    struct hints hints = {.id = -1, .column = -1, .lowest = INT64_MIN, .highest = INT64_MAX};
+    struct hints hints = {.id = -1,
+                          .column = -1,
+                          .lowest = INT64_MIN,
+                          .highest = INT64_MAX,
+                          .is_only_scan = database->plan_count == 1};
     filter.from_ns = filter.has_from ? filter.from_ns : INT64_MIN;
     filter.to_ns = filter.has_to ? filter.to_ns : INT64_MAX;
     filter.has_from = filter.has_to = true;

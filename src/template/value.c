@@ -104,14 +104,8 @@ bool value_decode(const struct piece *piece, const struct encoding *encoding,
         value->state = VALUE_NOT_RECORDED;
         return true;
     }
-    value->size = (uint8_t)storage_size(piece->storage, encoding->pointer_size);
-    const uint8_t *bytes = take(cursor, value->size);
-    if (!bytes)
-        return false;
-    value->bits = load_unsigned(bytes, value->size, encoding->big_endian);
-    if (piece->is_signed)
-        value->bits = (uint64_t)sign_extend(value->bits, value->size);
-    return true;
+    return number_decode((uint8_t)storage_size(piece->storage, encoding->pointer_size),
+                         piece->is_signed, encoding, cursor, value);
 }
 
 const union tdft_argument *value_from_arguments(const struct piece *piece,

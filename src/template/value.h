@@ -42,7 +42,21 @@ struct argument_cursor {
 bool value_decode(const struct piece *piece, const struct encoding *encoding,
                   struct argument_cursor *cursor, struct value *value);
 
-/* The same from the arguments of tdft_emit, of which it returns the next unused one. */
+/* The same for a number of `size` bytes, with no * before it. */
+static inline bool number_decode(uint8_t size, bool is_signed, const struct encoding *encoding,
+                                 struct argument_cursor *cursor, struct value *value)
+{
+    if (cursor->end - cursor->at < size)
+        return false;
+    uint64_t bits = load_unsigned(cursor->at, size, encoding->big_endian);
+    cursor->at += size;
+    value->bits = is_signed ? (uint64_t)sign_extend(bits, size) : bits;
+    value->size = size;
+    value->state = VALUE_WHOLE;
+    return true;
+}
+
+/* A value from the arguments of tdft_emit, of which it returns the next unused one. */
 const union tdft_argument *value_from_arguments(const struct piece *piece,
                                                 const union tdft_argument *arguments,
                                                 uint32_t text_limit, struct value *value);

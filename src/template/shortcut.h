@@ -1,0 +1,20 @@
+/*
+ * The renderer's fast path: from stored bytes straight to text, for a message that has only plain
+ * integers and strings, and is all printable ASCII. Nearly every real message is.
+ */
+#ifndef TDFT_TEMPLATE_SHORTCUT_H
+#define TDFT_TEMPLATE_SHORTCUT_H
+
+#include "base/memory.h"
+#include "template/value.h"
+
+struct shortcut;
+
+/* Null if the template needs the general renderer. */
+const struct shortcut *shortcut_compile(const struct piece *pieces, size_t count,
+                                        const struct encoding *encoding, struct arena *arena);
+
+/* Appends what spell_as_printf would, or returns false and appends nothing. */
+bool shortcut_render(const struct shortcut *shortcut, struct span payload, struct sink *out);
+
+#endif
