@@ -161,3 +161,10 @@ def test_an_export_never_replaces_its_input():
     before = Path("r.tdft").read_bytes()
     tool("export", "--to", "jsonl", "r.tdft", "-o", "./r.tdft", status=2)
     assert Path("r.tdft").read_bytes() == before
+
+
+@pytest.mark.parametrize("program, status", [("no-such-program", 127), ("./old.tdft", 126)])
+def test_a_program_that_cannot_run_costs_no_earlier_trace(program, status):
+    Path("old.tdft").write_text("earlier")
+    assert "cannot run" in tool("run", "-o", "old.tdft", "--", program, status=status).stderr
+    assert Path("old.tdft").read_text() == "earlier"

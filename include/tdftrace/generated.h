@@ -172,7 +172,9 @@ TDFT_INLINE bool tdft_record_begin(struct tdft_record *record, const struct tdft
     const unsigned char *detour = lane->detour;
     uint32_t used = lane->used;
     uint64_t ticks = now - lane->origin;
-    /* A fork in a signal handler zeroes the lane. Reading the limit last keeps the pointers good.
+    /*
+     * A fork in a signal handler zeroes the lane. Reading the limit last keeps the pointers
+     * good.
      */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (TDFT_UNLIKELY(used + size > lane->limit || ticks >= lane->window ||
@@ -187,8 +189,10 @@ TDFT_INLINE bool tdft_record_begin(struct tdft_record *record, const struct tdft
 TDFT_INLINE void tdft_record_end(struct tdft_record *record)
 {
     record->lane->used = record->end;
-    /* Pairs with the acquire in chunk_published_size. Death before this store loses only this
-     * record. */
+    /*
+     * Pairs with the acquire in chunk_published_size. Death before this store loses only this
+     * record.
+     */
     __atomic_store_n((uint32_t *)(void *)record->records - 1, record->end, __ATOMIC_RELEASE);
     tdft_lane_set_busy(record->lane, 0);
 }

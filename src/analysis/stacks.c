@@ -12,7 +12,7 @@ struct role {
         ROLE_CLOSES
     } kind;
     bool is_java_method;
-    const char *name;
+    const struct name *name;
     struct pairing pairing;
 };
 
@@ -70,8 +70,7 @@ static struct role role_of(struct stacks *stacks, const struct tracepoint *trace
     role.kind = opens_span(definition) ? ROLE_OPENS : ROLE_CLOSES;
     role.is_java_method = is_java_method(tracepoint->component->name, definition);
     role.name = name_table_find(&stacks->names, role.is_java_method ? span_of("Java method")
-                                                                    : entry_stem(definition->name))
-                    ->text;
+                                                                    : entry_stem(definition->name));
     if (role.kind == ROLE_CLOSES) {
         struct module_view view = component_view(tracepoint->component);
         role.pairing = find_entries(view.definitions, view.count, tracepoint->id);
@@ -81,11 +80,11 @@ static struct role role_of(struct stacks *stacks, const struct tracepoint *trace
 }
 
 /* Method trace has one tracepoint for all methods. Its arguments are class, name and signature. */
-static const char *span_name(struct stacks *stacks, const struct role *role,
-                             const struct event *event)
+static const struct name *method_name(struct stacks *stacks, const struct role *role,
+                                      const struct event *event)
 {
     struct arguments arguments;
-    if (!role->is_java_method || !event_decode(event, &arguments) || arguments.count < 3)
+    if (!event_decode(event, &arguments) || arguments.count < 3)
         return role->name;
     sink_rewind(&stacks->scratch, 0);
     for (size_t i = 0; i < 3; i++) {
@@ -94,7 +93,13 @@ static const char *span_name(struct stacks *stacks, const struct role *role,
         sink_text(&stacks->scratch, i == 1 ? "." : "");
         sink_put(&stacks->scratch, arguments.values[i].text);
     }
-    return name_table_find(&stacks->names, sink_span(&stacks->scratch))->text;
+    return name_table_find(&stacks->names, sink_span(&stacks->scratch));
+}
+
+static inline const struct name *call_name(struct stacks *stacks, const struct role *role,
+                                           const struct event *event)
+{
+    return role->is_java_method ? method_name(stacks, role, event) : role->name;
 }
 
 static void pop(struct stacks *stacks, frame_stack *stack, const struct event *exit)
@@ -120,8 +125,9 @@ static struct placement open_call(struct stacks *stacks, frame_stack *stack,
     if (stack->count == STACK_DEPTH_LIMIT)
         unwind_to(stacks, stack, STACK_DEPTH_LIMIT / 2);
     size_t depth = stack->count;
-    struct frame frame = {event->tracepoint, event->writer, span_name(stacks, role, event),
-                          event->time_ns, .depth = depth};
+    const struct name *name = call_name(stacks, role, event);
+    struct frame frame = {event->tracepoint, event->writer,  name->text,
+                          name->index,       event->time_ns, .depth = depth};
     VECTOR_APPEND(*stack, frame);
     if (stacks->observer.opened)
         stacks->observer.opened(stacks->observer.context, &stack->items[depth],
@@ -146,7 +152,7 @@ static bool is_candidate(const struct role *role, const struct frame *frame,
 static struct placement close_call(struct stacks *stacks, frame_stack *stack,
                                    const struct role *role, const struct event *event)
 {
-    const char *name = span_name(stacks, role, event);
+    const char *name = call_name(stacks, role, event)->text;
     for (size_t depth = stack->count; depth-- > 0;) {
         if (is_candidate(role, &stack->items[depth], event, name)) {
             unwind_to(stacks, stack, depth + 1);

@@ -12,7 +12,8 @@ enum {
 struct frame {
     const struct tracepoint *entry;
     const struct thread_name *writer;
-    const char *name; /* one pointer for each distinct name */
+    const char *name;  /* one pointer for each distinct name */
+    size_t name_index; /* and one small number */
     int64_t start_ns;
     double children_ns;
     size_t depth;

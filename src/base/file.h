@@ -7,8 +7,10 @@
 /* Appends the file, which may be a pipe. More than `limit` bytes is EFBIG. */
 bool file_read(const char *path, size_t limit, struct sink *content);
 
-/* A file that appears under its name only once it is complete. Devices and pipes are written
- * directly. */
+/*
+ * A file that appears under its name only once it is complete. Devices and pipes are written
+ * directly.
+ */
 struct new_file {
     int fd;
     char *path;

@@ -176,3 +176,12 @@ bool span_copy(char *destination, size_t capacity, struct span text)
     destination[kept.size] = '\0';
     return kept.size == text.size;
 }
+
+bool span_lists(struct span list, struct span item)
+{
+    while (list.size > 0) {
+        if (span_equals_nocase(span_take_until(&list, ','), item))
+            return true;
+    }
+    return false;
+}

@@ -80,6 +80,9 @@ size_t span_blank_size(struct span text);
 struct span span_trim_left(struct span text);
 struct span span_trim(struct span text);
 
+/* Whether a list with commas has this item, in any letter case. */
+bool span_lists(struct span list, struct span item);
+
 /* These remove something from the front of `rest` and return it. */
 bool span_take_prefix(struct span *rest, const char *prefix);
 struct span span_take_until(struct span *rest, char separator); /* drops the separator */

@@ -7,7 +7,6 @@
 static const char *against;
 static const char *threshold = "1";
 static word_list disabled;
-static word_list enabled;
 static bool is_strict;
 static bool lists_rules;
 
@@ -16,7 +15,6 @@ static const struct flag flags[] = {
      .value = &against},
     {"strict", 0, NULL, "fail on warnings too", .is_set = &is_strict},
     {"disable", 0, "RULES", "turn these rules off; repeatable", .values = &disabled},
-    {"enable", 0, "RULES", "turn these rules on", .values = &enabled},
     {"threshold", 0, "N", "the build's UT_TRACE_OVERHEAD; 1 if not given", .value = &threshold},
     {"list-rules", 0, NULL, "list the rules", .is_set = &lists_rules},
     {0},
@@ -26,18 +24,8 @@ static enum status list_rules(void)
 {
     struct sink out = sink_growing();
     for (const struct lint_rule *rule = lint_rules; rule->name; rule++)
-        sink_printf(&out, "%-20s %-4s %s\n", rule->name, rule->is_on_by_default ? "on" : "off",
-                    rule->finds);
+        sink_printf(&out, "%-20s %s\n", rule->name, rule->finds);
     return print_and_free(&out);
-}
-
-static bool is_listed(const char *list, const char *name)
-{
-    for (struct span rest = span_of(list); rest.size > 0;) {
-        if (span_is(span_take_until(&rest, ','), name))
-            return true;
-    }
-    return false;
 }
 
 static enum status check_rule_names(const char *list)
@@ -49,7 +37,7 @@ static enum status check_rule_names(const char *list)
         char typed[64];
         span_copy(typed, sizeof typed, span_take_until(&rest, ','));
         size_t i = 0;
-        while (names[i] && !is_listed(typed, names[i]))
+        while (names[i] && !span_is(span_of(typed), names[i]))
             i++;
         if (!names[i])
             return unknown_word("rule", typed, names);
@@ -77,20 +65,14 @@ static void check_file(const char *path, const module_list *old_modules, unsigne
 static enum status run(struct operands paths)
 {
     uint64_t overhead_limit;
-    const char *turned_on = join_words(&enabled, ",");
     if (lists_rules)
         return list_rules();
     if (paths.count == 0)
         return wrong_usage("name at least one .tdf file");
     if (!span_to_decimal(span_of(threshold), &overhead_limit) || overhead_limit > UINT16_MAX)
         return wrong_usage("--threshold needs a number from 0 to 65535");
-    if (check_rule_names(turned_on) != STATUS_DONE ||
-        check_rule_names(join_words(&disabled, ",")) != STATUS_DONE)
+    if (check_rule_names(join_words(&disabled, ",")) != STATUS_DONE)
         return STATUS_USAGE;
-    for (const struct lint_rule *rule = lint_rules; rule->name; rule++) {
-        if (!rule->is_on_by_default && !is_listed(turned_on, rule->name))
-            *VECTOR_PUSH(disabled) = rule->name;
-    }
 
     module_list old_modules = {0};
     bool has_old =

@@ -164,8 +164,10 @@ enum status command_main(const struct command *command, int argc, char **argv)
     }
     add_flag(&tables, &help);
 
-    /* Options pasted from a JVM's command line are an operand or a value, though they look like a
-     * flag. */
+    /*
+     * Options pasted from a JVM's command line are an operand or a value, though they look
+     * like a flag.
+     */
     for (int i = 1; i < argc && !command->runs_a_program; i++) {
         if (span_starts_with(span_of(argv[i]), "-Xtrace:"))
             argv[i] += strlen("-Xtrace:");

@@ -1,5 +1,6 @@
 #include "cli/probing.h"
 
+#include "live/child.h"
 #include "probes/probe_names.h"
 
 #include <fcntl.h>
@@ -75,15 +76,8 @@ static bool is_static(const char *path)
 const char *obstacle_to_probing(const char *program)
 {
     char path[PATH_MAX];
-    span_copy(path, sizeof path, span_of(program));
-    for (struct span rest = span_of(strchr(program, '/') ? NULL : getenv("PATH")); rest.size > 0;) {
-        struct span folder = span_take_until(&rest, ':');
-        snprintf(path, sizeof path, "%.*s/%s", SPAN_ARGS(folder), program);
-        if (access(path, X_OK) == 0)
-            break;
-    }
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (!find_program(program, path) || stat(path, &status) != 0)
         return NULL;
     if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
         ((status.st_mode & S_ISGID) && status.st_gid != getgid()))

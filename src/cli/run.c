@@ -119,6 +119,12 @@ static void complete_output(const char *program, uint64_t token, const found_fil
     found_files_free(&streams);
 }
 
+static _Noreturn void refuse_program(const char *program, int error)
+{
+    say("cannot run %s: %s", program, strerror(error));
+    exit(error == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
+}
+
 static enum status run(struct operands program)
 {
     static struct start_plan plan;
@@ -135,6 +141,9 @@ static enum status run(struct operands program)
         say("recording into %s; choose another file with -o", output = "probed.tdft");
     if (output && plan.startup.output.pattern[0])
         return wrong_usage("give either -o or the option output=, not both");
+    /* Before the output is emptied, so that a mistyped name costs no earlier trace. */
+    if (!find_program(program.words[0], (char[PATH_MAX]){0}))
+        refuse_program(program.words[0], errno);
     static char absolute_output[PATH_MAX];
     if (output && !prepare_output(output, absolute_output))
         return fail("cannot write %s: %s", output,
@@ -145,10 +154,9 @@ static enum status run(struct operands program)
     struct child_outcome outcome;
     if (!run_child(program.words, &outcome)) {
         int error = errno;
-        say("cannot run %s: %s", program.words[0], strerror(error));
         if (output)
             unlink(output);
-        exit(error == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
+        refuse_program(program.words[0], error);
     }
     found_files recorders = {0};
     find_recorders_of_run(&recorders, token, &plan.startup);

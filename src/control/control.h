@@ -36,7 +36,9 @@ void control_read(const struct control *control, struct configuration *copy);
 void control_commit(const struct ring_view *ring, struct control *control,
                     const struct change *change, uint32_t earlier_triggers);
 
-/* Applies rules through a scratch copy, so that no tracepoint flickers on the way. Under the lock.
+/*
+ * Applies rules through a scratch copy, so that no tracepoint flickers on the way. Under the
+ * lock.
  */
 void control_select(struct span rules, const struct module_view *module, unsigned char *active,
                     bool from_scratch);

@@ -1,4 +1,6 @@
-/* Definitions gathered from files and folders. The first module of a name is the one that counts.
+/*
+ * Definitions gathered from files and folders. The first module of a name is the one that
+ * counts.
  */
 #ifndef TDFT_DEFS_CATALOG_H
 #define TDFT_DEFS_CATALOG_H

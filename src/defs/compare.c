@@ -48,8 +48,10 @@ static void compare_argument_names(const struct module *old, const struct module
     sink_free(&new_name);
 }
 
-/* Where the name is, other than at an id where `other` has it too. Obsolete tracepoints share
- * names. */
+/*
+ * Where the name is, other than at an id where `other` has it too. Obsolete tracepoints share
+ * names.
+ */
 static ptrdiff_t moved_to(const struct module *module, const struct module *other, const char *name)
 {
     for (size_t id = 0; id < module->definitions.count; id++) {
@@ -70,8 +72,10 @@ static bool check_new_name(const struct module *old, const struct module *new, s
     struct location location = module_location(new, id);
     ptrdiff_t old_one_is_at = moved_to(new, old, before->name);
     bool new_one_was_elsewhere = moved_to(old, new, after->name) >= 0;
-    /* The safe way to change arguments: the old line is retired under a new name, and its name is
-     * appended. */
+    /*
+     * The safe way to change arguments: the old line is retired under a new name, and its name
+     * is appended.
+     */
     bool is_retired = after->obsolete && !new_one_was_elsewhere &&
                       strcmp(before->format, after->format) == 0 &&
                       (old_one_is_at < 0 || (size_t)old_one_is_at >= old->definitions.count);

@@ -9,15 +9,6 @@ enum {
     CONTEXT_BYTES = 100
 };
 
-static bool is_disabled(const struct diagnostics *diagnostics, const char *rule)
-{
-    for (struct span rest = span_of(diagnostics->disabled_rules); rule && rest.size > 0;) {
-        if (span_is(span_take_until(&rest, ','), rule))
-            return true;
-    }
-    return false;
-}
-
 static void put_source(struct sink *out, struct span text)
 {
     while (text.size > 0) {
@@ -47,7 +38,7 @@ static void put_excerpt(struct sink *out, struct location location)
 void diagnose(struct diagnostics *diagnostics, enum severity severity, const char *rule,
               struct location location, const char *format, ...)
 {
-    if (is_disabled(diagnostics, rule))
+    if (rule && span_lists(span_of(diagnostics->disabled_rules), span_of(rule)))
         return;
     bool is_error = severity == SEVERITY_ERROR;
     diagnostics->errors += is_error;

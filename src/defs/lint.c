@@ -4,16 +4,15 @@
 #include "template/template.h"
 
 const struct lint_rule lint_rules[] = {
-    {"entry-named-exit", true, "an Entry whose name says that it is an Exit"},
-    {"exit-without-entry", true, "an Exit that no live Entry's name leads to"},
-    {"level-mismatch", true,
-     "an Exit that is off at a level where its Entry is on, or the reverse"},
-    {"hex-prefix", true, "0x before a decimal conversion"},
-    {"prose-percent", true, "a % that is probably prose, yet takes an argument"},
-    {"compiled-out", true, "a live tracepoint whose Overhead compiles it out"},
-    {"renamed", true, "with --against: a tracepoint or an exported argument has a new name"},
-    {"malformed-attribute", true, "an attribute that is doubled, misspelt as ==, or has no effect"},
-    {"skipped-text", true, "text above the first header or tracepoint line"},
+    {"entry-named-exit", "an Entry whose name says that it is an Exit"},
+    {"exit-without-entry", "an Exit that no live Entry's name leads to"},
+    {"level-mismatch", "an Exit that is off at a level where its Entry is on, or the reverse"},
+    {"hex-prefix", "0x before a decimal conversion"},
+    {"prose-percent", "a % that is probably prose, yet takes an argument"},
+    {"compiled-out", "a live tracepoint whose Overhead compiles it out"},
+    {"renamed", "with --against: a tracepoint or an exported argument has a new name"},
+    {"malformed-attribute", "an attribute that is doubled, misspelt as ==, or has no effect"},
+    {"skipped-text", "text above the first header or tracepoint line"},
     {0},
 };
 

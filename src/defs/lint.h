@@ -6,7 +6,6 @@
 
 struct lint_rule {
     const char *name;
-    bool is_on_by_default;
     const char *finds;
 };
 

@@ -1,4 +1,6 @@
-/* Any trace as a .tdft file that describes itself. Arguments keep their bytes and their encoding.
+/*
+ * Any trace as a .tdft file that describes itself. Arguments keep their bytes and their
+ * encoding.
  */
 #include "export/export.h"
 

@@ -1,5 +1,7 @@
-/* Trace Event JSON. Each stored event gives one B, E or i event. What we add has the category
- * "tdftrace". */
+/*
+ * Trace Event JSON. Each stored event gives one B, E or i event. What we add has the category
+ * "tdftrace".
+ */
 #include "export/export.h"
 
 #include "analysis/stacks.h"

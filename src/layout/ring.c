@@ -92,7 +92,9 @@ static bool copy_chunk(const struct ring_view *view, uint32_t unit, uint32_t cou
     size_t size = chunk_records(view, unit, count).size;
     copy_words(copy, chunk, sizeof *chunk + size);
     copy->end = (uint32_t)size;
-    /* Pairs with the release fence in pool_take: if we copied newer bytes, we now see the change.
+    /*
+     * Pairs with the release fence in pool_take: if we copied newer bytes, we now see the
+     * change.
      */
     FENCE_ACQUIRE();
     return directory_chunk_at(view->directory, view->unit_count, unit) == count &&

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,6 +48,26 @@ static pid_t start(char *const argv[], const sigset_t *mask, const struct sigact
     return child;
 }
 
+bool find_program(const char *program, char path[PATH_MAX])
+{
+    span_copy(path, PATH_MAX, span_of(program));
+    if (strchr(program, '/'))
+        return access(path, X_OK) == 0;
+    int error = ENOENT;
+    struct span folders = span_of(getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin");
+    for (bool has_more = true; has_more;) {
+        has_more = span_contains(folders, ":");
+        struct span folder = span_take_until(&folders, ':');
+        snprintf(path, PATH_MAX, "%.*s/%s", SPAN_ARGS(folder.size > 0 ? folder : span_of(".")),
+                 program);
+        if (access(path, X_OK) == 0)
+            return true;
+        error = errno == EACCES ? EACCES : error;
+    }
+    errno = error;
+    return false;
+}
+
 bool run_child(char *const argv[], struct child_outcome *outcome)
 {
     static const int watched[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
@@ -65,7 +87,9 @@ bool run_child(char *const argv[], struct child_outcome *outcome)
     int status = wait_and_relay(outcome->pid, &signals);
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->exit_status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
-    /* Take what came too late for the child, so that it does not end us before we have tidied up.
+    /*
+     * Take what came too late for the child, so that it does not end us before we have tidied
+     * up.
      */
     while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
         continue;

@@ -2,6 +2,7 @@
 #ifndef TDFT_LIVE_CHILD_H
 #define TDFT_LIVE_CHILD_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -13,5 +14,8 @@ struct child_outcome {
 
 /* False, with errno, if the program could not be started. */
 bool run_child(char *const argv[], struct child_outcome *outcome);
+
+/* The file that execvp would run. False, with errno, if there is none. */
+bool find_program(const char *program, char path[PATH_MAX]);
 
 #endif

@@ -76,7 +76,9 @@ const char *fold_recorders(const found_files *streams, const found_files *record
         for (size_t j = 0; j < streams->count && !recorder->is_in_use; j++) {
             if (streams->items[j].header.recording != recorder->header.recording)
                 continue;
-            /* A crash keeps its recorder too, for --last. Those of exec and _exit are only litter.
+            /*
+             * A crash keeps its recorder too, for --last. Those of exec and _exit are only
+             * litter.
              */
             if (!fold(recorder, streams->items[j].path))
                 failed = streams->items[j].path;

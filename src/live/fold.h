@@ -9,7 +9,9 @@
 /* Leaves an empty file there, for the first process to take. False, with errno, if it cannot. */
 bool prepare_output(const char *path, char absolute[PATH_MAX]);
 
-/* Appends to each stream what only its recorder still holds. Returns null, or the path that failed.
+/*
+ * Appends to each stream what only its recorder still holds. Returns null, or the path that
+ * failed.
  */
 const char *fold_recorders(const found_files *streams, const found_files *recorders);
 

@@ -149,11 +149,8 @@ static bool type_is_in_group(unsigned type, struct span group)
 
 static bool is_in_group(const struct tdft_definition *definition, struct span group)
 {
-    for (struct span rest = span_of(definition->groups); rest.size > 0;) {
-        if (span_equals_nocase(span_take_until(&rest, ','), group))
-            return true;
-    }
-    return type_is_in_group(definition->type, group);
+    return span_lists(span_of(definition->groups), group) ||
+           type_is_in_group(definition->type, group);
 }
 
 bool selector_matches(const struct selector *selector, const struct module_view *module, size_t id)

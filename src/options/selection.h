@@ -45,7 +45,9 @@ bool selector_matches(const struct selector *selector, const struct module_view 
 bool selector_fits(const struct selector *selector, const struct module_view *module,
                    struct complaint *complaint);
 
-/* Whether the selection as a whole takes the tracepoint. One that begins with "!" starts from all.
+/*
+ * Whether the selection as a whole takes the tracepoint. One that begins with "!" starts from
+ * all.
  */
 bool selection_includes(struct span value, const struct module_view *module, size_t id);
 

@@ -1,4 +1,6 @@
-/* A timer on each thread's CPU clock. Its signal is SIGURG, which kills nothing if it goes astray.
+/*
+ * A timer on each thread's CPU clock. Its signal is SIGURG, which kills nothing if it goes
+ * astray.
  */
 #include "probes/cpu.h"
 

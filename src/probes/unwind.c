@@ -27,7 +27,9 @@ static bool is_stuck; /* a fork caught another thread inside libunwind, perhaps 
 THREAD_LOCAL const void *frame_being_left;
 THREAD_LOCAL uintptr_t readable_pages[2];
 
-/* libunwind searches all objects, under the loader's lock. We give it just the one that it needs.
+/*
+ * libunwind searches all objects, under the loader's lock. We give it just the one that it
+ * needs.
  */
 EXPORTED int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *context)
 {
@@ -66,7 +68,9 @@ static int read_word(unw_addr_space_t space, unw_word_t address, unw_word_t *val
     return 0;
 }
 
-/* Not linked, because it also defines _Unwind_*, and would take over the program's C++ exceptions.
+/*
+ * Not linked, because it also defines _Unwind_*, and would take over the program's C++
+ * exceptions.
  */
 bool unwinder_start(void)
 {

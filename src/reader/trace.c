@@ -209,6 +209,15 @@ size_t trace_warn_about_definitions(struct trace *trace)
     return count;
 }
 
+bool trace_has_overwritten_events(const struct trace *trace)
+{
+    for (size_t i = 0; i < trace->processes.count; i++) {
+        if (trace->processes.items[i]->has_overwritten_events)
+            return true;
+    }
+    return false;
+}
+
 void trace_close(struct trace *trace)
 {
     native_release(trace);

@@ -57,12 +57,17 @@ bool trace_add_descriptor(struct trace *trace, const char *path, int fd);
 
 void trace_finish(struct trace *trace);
 
-/* One warning for each component whose events lacked definitions or did not fit them. Returns how
- * many. */
+/*
+ * One warning for each component whose events lacked definitions or did not fit them. Returns
+ * how many.
+ */
 size_t trace_warn_about_definitions(struct trace *trace);
 
 /* Whether the path leads to one of the trace's own files. */
 bool trace_reads_file(const struct trace *trace, const char *path);
+
+/* Of a .trc file, this is known only once it has been read. */
+bool trace_has_overwritten_events(const struct trace *trace);
 
 void trace_close(struct trace *trace);
 

@@ -184,14 +184,10 @@ static void add_caveats(const struct pass *pass, size_t index)
         return;
     if (scene->census.lost_events > 0 || scene->census.gaps > 0)
         add_note(section, "Events were lost, so the figures are partial.");
-    for (size_t i = 0; i < scene->trace->processes.count; i++) {
-        if (scene->trace->processes.items[i]->has_overwritten_events) {
-            add_note(section,
-                     "Older history was overwritten, so counts are lower bounds and each thread "
-                     "covers its own period. To keep it all, record with output=FILE.");
-            break;
-        }
-    }
+    if (trace_has_overwritten_events(scene->trace))
+        add_note(section,
+                 "Older history was overwritten, so counts are lower bounds and each thread "
+                 "covers its own period. To keep it all, record with output=FILE.");
 }
 
 void analyse(struct analysis *analysis, struct trace *trace, const struct filter *filter,

@@ -142,8 +142,10 @@ static void follow_lock(struct cache *cache, const struct event *event, int role
     lock->since_ns = event->time_ns;
 }
 
-/* The inner start repeats for retries and layers. The verdict is the outer one's, and the reason
- * the last inner failure. */
+/*
+ * The inner start repeats for retries and layers. The verdict is the outer one's, and the
+ * reason the last inner failure.
+ */
 static void follow_startup(struct cache *cache, const struct event *event, int role,
                            const struct value *values)
 {

@@ -94,10 +94,9 @@ static void add_change(struct table *changes, const struct measure *measure,
 
 static bool is_partial(const struct analysis *analysis)
 {
-    bool partial = analysis->scene.census.lost_events > 0 || analysis->scene.census.gaps > 0;
-    for (size_t i = 0; i < analysis->scene.trace->processes.count; i++)
-        partial |= analysis->scene.trace->processes.items[i]->has_overwritten_events;
-    return partial;
+    const struct scene *scene = &analysis->scene;
+    return scene->census.lost_events > 0 || scene->census.gaps > 0 ||
+           trace_has_overwritten_events(scene->trace);
 }
 
 void compare_runs(const struct analysis *good, const struct analysis *bad, struct section *section)

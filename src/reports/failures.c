@@ -81,8 +81,10 @@ static void put_portable_error(struct sink *out, int64_t code)
         sink_printf(out, "error %jd", (intmax_t)code);
 }
 
-/* Numbers are the traced system's. Only the first 34 are the same on every Unix, and Windows has
- * its own. */
+/*
+ * Numbers are the traced system's. Only the first 34 are the same on every Unix, and Windows
+ * has its own.
+ */
 static void put_error(struct sink *out, const struct event *event, int64_t code)
 {
     const char *runtime = process_property(event_process(event), "runtime");
@@ -139,7 +141,9 @@ static uint8_t position_of(const struct tracepoint *tracepoint, const char *name
     return 0;
 }
 
-/* Any exception with an argument named errno reads like one of omrport's. The probes' all have one.
+/*
+ * Any exception with an argument named errno reads like one of omrport's. The probes' all have
+ * one.
  */
 static void feed_exception(void *state, const struct scene *scene, const struct event *event)
 {
@@ -171,6 +175,19 @@ static bool is_routine(const struct group *group)
            span_starts_with(error, "EAGAIN") || span_starts_with(error, "EINTR");
 }
 
+static void add_call_rows(const struct groups *calls, bool routine, struct table *table)
+{
+    size_t first = row_count(table);
+    const struct group *group;
+    for (size_t i = 0; (group = group_at(calls, i)); i++) {
+        if (is_routine(group) == routine)
+            ADD_ROW(table, TEXT(group->parts[0]), NUMBER(group->count), TEXT(group->parts[1]),
+                    group->amount > 0 ? NUMBER(group->amount) : UNMEASURED,
+                    TEXT(group->parts[2][0] ? group->parts[2] : NULL));
+    }
+    sort_rows_from(table, first, 1);
+}
+
 static void add_calls(const struct failures *failures, struct section *section)
 {
     static const struct column columns[] = {
@@ -178,20 +195,13 @@ static void add_calls(const struct failures *failures, struct section *section)
         {"error", "Error", UNIT_TEXT},          {"largest_bytes", "Largest", UNIT_BYTES},
         {"subject", "Path or site", UNIT_TEXT}, {0}};
     struct table *table = add_table(section, "failures", "Failed calls", columns);
-    const struct group *group;
-    /* A negative count sorts the routine ones last. */
-    for (size_t i = 0; (group = group_at(&failures->calls, i)); i++)
-        ADD_ROW(table, TEXT(group->parts[0]),
-                NUMBER(is_routine(group) ? (double)group->count - 0x1p52 : (double)group->count),
-                TEXT(group->parts[1]), group->amount > 0 ? NUMBER(group->amount) : UNMEASURED,
-                TEXT(group->parts[2][0] ? group->parts[2] : NULL));
-    sort_rows(table, 1);
-    for (size_t i = 0, findings = 0; i < row_count(table); i++) {
-        struct cell *row = row_at(table, i);
+    add_call_rows(&failures->calls, false, table);
+    size_t unusual_count = row_count(table);
+    add_call_rows(&failures->calls, true, table);
+    for (size_t i = 0, findings = 0; i < unusual_count; i++) {
+        const struct cell *row = row_at(table, i);
         bool is_of_memory = span_contains(span_of(row[2].text), "memory");
-        if (row[1].number < 0)
-            row[1].number += 0x1p52;
-        else if ((i == 0 || is_of_memory) && findings++ < 3)
+        if ((i == 0 || is_of_memory) && findings++ < 3)
             add_finding(section, is_of_memory ? FATAL - 5 : NOTABLE + 15,
                         "%s failed %s time%s with %s%s%s%s%s.", row[0].text,
                         spelled(section, UNIT_COUNT, row[1].number), row[1].number == 1 ? "" : "s",

@@ -106,7 +106,9 @@ void put_kinds(struct sink *out, unsigned kinds)
     }
 }
 
-/* Each watch's pattern ends with free and total bytes: of new and old space, or of the whole heap.
+/*
+ * Each watch's pattern ends with free and total bytes: of new and old space, or of the whole
+ * heap.
  */
 static struct heap heap_of(const struct event *event, const struct value *values)
 {
@@ -128,7 +130,9 @@ bool collector_feed(struct collector *collector, const struct event *event, int 
     int pair = pair_of(event);
     bool is_start = role == GC_CAUSE_START || role == GC_KIND_START;
     bool is_open = collector->is_pausing;
-    /* A second start of the open pair, or a cause within a bare kind, means that an end was lost.
+    /*
+     * A second start of the open pair, or a cause within a bare kind, means that an end was
+     * lost.
      */
     if (is_start &&
         (!is_open || pair == collector->open_pair || collector->open_pair < KIND_COUNT)) {

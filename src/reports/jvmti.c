@@ -33,7 +33,9 @@ static const char *error_name(int64_t code)
 
 static bool is_ours(const struct tracepoint *tracepoint)
 {
-    return strcmp(tracepoint->component->name, "j9jvmti") == 0;
+    /* This is asked of every span in every trace, and the first letter mostly settles it. */
+    const char *name = tracepoint->component->name;
+    return name[0] == 'j' && strcmp(name, "j9jvmti") == 0;
 }
 
 static struct short_text function_of(struct span name, uint32_t id)

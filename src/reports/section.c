@@ -70,11 +70,16 @@ static int by_column(const void *left, const void *right, void *column)
     return order ? order : strcmp(span_of(a->text).data, span_of(b->text).data);
 }
 
+void sort_rows_from(struct table *table, size_t first, size_t column)
+{
+    if (row_count(table) > first + 1)
+        qsort_r(row_at(table, first), row_count(table) - first,
+                table->column_count * sizeof(struct cell), by_column, &column);
+}
+
 void sort_rows(struct table *table, size_t column)
 {
-    if (row_count(table) > 1)
-        qsort_r(table->cells.items, row_count(table), table->column_count * sizeof(struct cell),
-                by_column, &column);
+    sort_rows_from(table, 0, column);
 }
 
 const struct table *find_table(const struct section *section, const char *key)

@@ -120,6 +120,7 @@ void add_row(struct table *table, const struct cell *cells);
 
 /* Largest first. Equal rows go by their first column. */
 void sort_rows(struct table *table, size_t column);
+void sort_rows_from(struct table *table, size_t first, size_t column);
 
 static inline size_t row_count(const struct table *table)
 {

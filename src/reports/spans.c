@@ -1,9 +1,9 @@
 /* Time between each Entry and its Exit. */
 #include "analysis/durations.h"
-#include "analysis/names.h"
 #include "reports/report.h"
 
 struct span_totals {
+    const char *name; /* null if no call had this index */
     struct durations durations;
     double self;
     uint64_t unfinished;
@@ -11,20 +11,8 @@ struct span_totals {
 
 struct spans {
     struct call_tree tree;
-    struct name_table totals;
-    const char *latest_name;
-    struct span_totals *latest;
+    VECTOR(struct span_totals) totals; /* by the index of their name */
 };
-
-static struct span_totals *totals_of(struct spans *spans, const char *name)
-{
-    if (name != spans->latest_name) {
-        spans->totals.record_size = sizeof(struct span_totals);
-        spans->latest = name_table_find(&spans->totals, span_of(name))->record;
-        spans->latest_name = name;
-    }
-    return spans->latest;
-}
 
 static void opened(void *state, struct frame *frame, const struct frame *parent,
                    const struct event *entry)
@@ -37,7 +25,9 @@ static void opened(void *state, struct frame *frame, const struct frame *parent,
 
 static void closed(void *state, const struct frame *frame, const struct event *exit)
 {
-    struct span_totals *totals = totals_of(state, frame->name);
+    struct spans *spans = state;
+    struct span_totals *totals = VECTOR_AT(spans->totals, frame->name_index);
+    totals->name = frame->name;
     if (!exit) {
         totals->unfinished++;
         return;
@@ -61,12 +51,13 @@ static void add_calls(const struct spans *spans, struct section *section)
                                             {"unfinished", "Unfinished", UNIT_COUNT},
                                             {0}};
     struct table *table = add_table(section, "spans", "Calls by total time", columns);
-    for (size_t i = 0; i < spans->totals.all.count; i++) {
-        const struct name *name = spans->totals.all.items[i];
-        const struct span_totals *totals = name->record;
+    for (size_t i = 0; i < spans->totals.count; i++) {
+        const struct span_totals *totals = &spans->totals.items[i];
+        if (!totals->name)
+            continue;
         const struct durations *durations = &totals->durations;
         double unless_none = durations->count ? 0 : NAN;
-        ADD_ROW(table, TEXT(name->text), NUMBER(durations->count),
+        ADD_ROW(table, TEXT(totals->name), NUMBER(durations->count),
                 NUMBER(durations->total + unless_none), NUMBER(totals->self + unless_none),
                 NUMBER(durations_percentile(durations, 0.5)),
                 NUMBER(durations_percentile(durations, 0.99)),
@@ -115,7 +106,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         while (count > 0)
             closed(spans, &frames[--count], NULL);
     }
-    section->has_data = spans->totals.all.count > 0;
+    section->has_data = spans->totals.count > 0;
     if (!section->has_data)
         add_note(section, "The trace has no Entry events. Record with: maximal=all{entry;exit}");
     call_tree_finish(&spans->tree);
@@ -128,9 +119,9 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct spans *spans = state;
-    for (size_t i = 0; i < spans->totals.all.count; i++)
-        durations_free(&((struct span_totals *)spans->totals.all.items[i]->record)->durations);
-    name_table_free(&spans->totals);
+    for (size_t i = 0; i < spans->totals.count; i++)
+        durations_free(&spans->totals.items[i].durations);
+    free(spans->totals.items);
     call_tree_free(&spans->tree);
 }
 

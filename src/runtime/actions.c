@@ -35,8 +35,10 @@ void run_actions_before_record(unsigned due)
         count_suspension(1);
 }
 
-/* A copy of the process dies in our place. It is made by clone so that no SIGCHLD or fork handler
- * runs. */
+/*
+ * A copy of the process dies in our place. It is made by clone so that no SIGCHLD or fork
+ * handler runs.
+ */
 static void dump_core(void)
 {
     struct section section;

@@ -27,8 +27,10 @@ static void show_requested_listings(void)
         write_stderr(sink_span(&out));
 }
 
-/* `tdftrace run` sets "token" or "token:output", so that the name need not suit the option
- * language. */
+/*
+ * `tdftrace run` sets "token" or "token:output", so that the name need not suit the option
+ * language.
+ */
 static void join_run(void)
 {
     struct span path = span_of(secure_getenv("TDFTRACE_RUN"));

@@ -165,13 +165,18 @@ static void drain_queue(enum drain_depth depth)
     }
 }
 
+/* Pairs with the release stores to `lock` in its two callers. */
+static void take_lock(void)
+{
+    while (EXCHANGE(lock, 1))
+        futex_wait(&lock, 1, NS_PER_MS);
+}
+
 int drain_now(enum drain_depth depth, enum ending ending)
 {
     if (!drain_is_on(POOL_RESERVED))
         return 0;
-    /* Pairs with the release below. */
-    while (EXCHANGE(lock, 1))
-        futex_wait(&lock, 1, NS_PER_MS);
+    take_lock();
     drain_queue(depth);
     int error = 0;
     for (size_t pool = 0; depth == DRAIN_ALL && pool < POOL_KINDS; pool++)
@@ -193,8 +198,7 @@ void drain_wait_for_progress(uint32_t seen_backlog)
 
 void drain_open_descriptors(void)
 {
-    while (EXCHANGE(lock, 1))
-        futex_wait(&lock, 1, NS_PER_MS);
+    take_lock();
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (outputs[pool].is_working)
             output_file_append(&outputs[pool].file, span_of(""));

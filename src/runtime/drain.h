@@ -26,8 +26,10 @@ enum drain_depth {
     DRAIN_ALL
 };
 
-/* In a section. `ending` is written into the files unless it is ENDING_UNKNOWN. Returns 0 or an
- * errno. */
+/*
+ * In a section. `ending` is written into the files unless it is ENDING_UNKNOWN. Returns 0 or
+ * an errno.
+ */
 int drain_now(enum drain_depth depth, enum ending ending);
 
 /* Sleeps a moment, or until some chunks have been written. */

@@ -197,7 +197,9 @@ enum room record_open_in(struct lane *lane, struct tdft_record *record, uint32_t
     return ROOM_READY;
 }
 
-/* An idle lane if there is one. Else the one interrupted longest ago, whose writer has surely gone.
+/*
+ * An idle lane if there is one. Else the one interrupted longest ago, whose writer has surely
+ * gone.
  */
 static struct lane *spare_lane(struct lane *interrupted)
 {

@@ -10,7 +10,9 @@ enum room {
     ROOM_LATER /* once the drain has caught up */
 };
 
-/* Like tdft_record_begin, but false only if the event had to be dropped. It has been counted then.
+/*
+ * Like tdft_record_begin, but false only if the event had to be dropped. It has been counted
+ * then.
  */
 bool record_open(struct tdft_record *record, uint32_t id, size_t size);
 

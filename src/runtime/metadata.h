@@ -1,5 +1,7 @@
-/* Records that describe the process. They live in chunks that stay pinned. Under the recorder's
- * lock. */
+/*
+ * Records that describe the process. They live in chunks that stay pinned. Under the
+ * recorder's lock.
+ */
 #ifndef TDFT_RUNTIME_METADATA_H
 #define TDFT_RUNTIME_METADATA_H
 

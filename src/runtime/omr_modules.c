@@ -117,8 +117,10 @@ static void init(void *thread, struct omr_module *module)
     }
     if (stand_in) {
         count_references(stand_in, stand_in->references + 1);
-        /* Before any active byte, since macros do not check it. Pairs with the acquire in
-         * omr_trace. */
+        /*
+         * Before any active byte, since macros do not check it. Pairs with the acquire in
+         * omr_trace.
+         */
         STORE_RELEASE(module->functions, &functions);
         STORE_RELEASE(module->link, &stand_in->module);
     }
@@ -127,7 +129,9 @@ static void init(void *thread, struct omr_module *module)
         tdft_module_load(&stand_in->module);
 }
 
-/* `functions` stays set: a thread that has just tested its active byte is about to call through it.
+/*
+ * `functions` stays set: a thread that has just tested its active byte is about to call
+ * through it.
  */
 static void term(void *thread, struct omr_module *module)
 {

@@ -45,7 +45,9 @@ static void *drain_thread(void *unused)
     (void)unused;
     this_thread.inside = 1;
     prctl(PR_SET_NAME, "tdftrace-drain");
-    /* With a table of our own, the program can neither close our files nor have its own kept open.
+    /*
+     * With a table of our own, the program can neither close our files nor have its own kept
+     * open.
      */
     this_thread.has_own_descriptors = syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
     drain_open_descriptors();

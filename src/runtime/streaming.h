@@ -4,7 +4,9 @@
 
 #include "runtime/drain.h"
 
-/* Not from a signal handler or an allocator. Does nothing unless there is an output. In a section.
+/*
+ * Not from a signal handler or an allocator. Does nothing unless there is an output. In a
+ * section.
  */
 void streaming_start_thread(void);
 void streaming_after_fork(void);

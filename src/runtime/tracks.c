@@ -33,7 +33,9 @@ static int64_t last_full_sweep_ns;
 
 bool tracks_init(uint32_t unit_count)
 {
-    /* A forked child gets a new table, because its first thread may still point into the old one.
+    /*
+     * A forked child gets a new table, because its first thread may still point into the old
+     * one.
      */
     track_limit = unit_count < TRACK_LIMIT ? unit_count : TRACK_LIMIT;
     tracks = pages_allocate(track_limit * sizeof *tracks);

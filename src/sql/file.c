@@ -110,8 +110,6 @@ static void copy_tracepoints(struct copier *copier)
 
 bool export_sqlite(const struct export_job *job)
 {
-    static const struct fixed_table *const fixed[] = {&events_table, &spans_table, &threads_table,
-                                                      &definitions_table};
     errno = ESPIPE;
     if (!job->file->temporary_path)
         return false;
@@ -122,8 +120,8 @@ bool export_sqlite(const struct export_job *job)
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK &&
         sqlite3_exec(copier.sqlite, "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; BEGIN", NULL,
                      NULL, NULL) == SQLITE_OK;
-    for (size_t i = 0; copier.is_good && i < COUNT_OF(fixed); i++)
-        copy_fixed_table(&copier, fixed[i]);
+    for (size_t i = 0; copier.is_good && i < FIXED_TABLE_COUNT; i++)
+        copy_fixed_table(&copier, fixed_tables[i]);
     if (copier.is_good)
         copy_tracepoints(&copier);
     bool done =

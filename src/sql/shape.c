@@ -2,6 +2,9 @@
 
 #include <sqlite3.h>
 
+const struct fixed_table *const fixed_tables[FIXED_TABLE_COUNT] = {
+    &events_table, &spans_table, &threads_table, &definitions_table};
+
 struct table_shape shape_of_fixed(const struct fixed_table *table)
 {
     struct table_shape shape = {.name = table->name, .type = table->type};

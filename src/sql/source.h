@@ -40,6 +40,12 @@ struct fixed_table {
 
 extern const struct fixed_table events_table, spans_table, threads_table, definitions_table;
 
+enum {
+    FIXED_TABLE_COUNT = 4
+};
+
+extern const struct fixed_table *const fixed_tables[FIXED_TABLE_COUNT];
+
 struct table_shape shape_of_fixed(const struct fixed_table *table);
 struct table_shape shape_of_tracepoint(const struct tdft_definition *definition,
                                        struct arena *arena);
@@ -49,7 +55,9 @@ void shape_free(struct table_shape *shape);
 struct field tracepoint_field(struct event_row *row, const struct table_shape *shape,
                               size_t column);
 
-/* "CREATE TABLE name (...)". Where `is_exact`, no column turns a large integer's text into a real.
+/*
+ * "CREATE TABLE name (...)". Where `is_exact`, no column turns a large integer's text into a
+ * real.
  */
 void put_create_table(struct sink *out, const struct table_shape *shape, bool is_exact);
 

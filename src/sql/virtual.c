@@ -54,7 +54,9 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *info)
     for (int i = 0; i < info->nConstraint && used + 2 < sizeof plan; i++) {
         const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
         sqlite3_value *constant;
-        /* Only constants: a value from a join would mean a scan of the trace for each of its rows.
+        /*
+         * Only constants: a value from a join would mean a scan of the trace for each of its
+         * rows.
          */
         if (!constraint->usable || constraint->iColumn < 0 ||
             constraint->op > SQLITE_INDEX_CONSTRAINT_GE ||
@@ -216,8 +218,6 @@ static void add_table(struct database *database, struct table_shape shape)
 bool database_open(struct database *database, struct trace *trace, const struct filter *filter,
                    const char *sql)
 {
-    static const struct fixed_table *const fixed[] = {&events_table, &spans_table, &threads_table,
-                                                      &definitions_table};
     *database = (struct database){.trace = trace, .filter = *filter};
     if (sqlite3_open_v2(":memory:", &database->sqlite,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
@@ -233,8 +233,8 @@ bool database_open(struct database *database, struct trace *trace, const struct 
         }
     }
     free(modules.items);
-    for (size_t i = 0; i < COUNT_OF(fixed); i++)
-        add_table(database, shape_of_fixed(fixed[i]));
+    for (size_t i = 0; i < FIXED_TABLE_COUNT; i++)
+        add_table(database, shape_of_fixed(fixed_tables[i]));
     return true;
 }
 

@@ -55,7 +55,9 @@ struct span piece_label(const struct piece *piece);
 /* The exported name of an argument, counted from 0: its label if that is free, else aN. */
 void template_argument_name(struct span format, size_t index, struct sink *name);
 
-/* The position of the argument with this exported name, or with this name of the form aN; else -1.
+/*
+ * The position of the argument with this exported name, or with this name of the form aN; else
+ * -1.
  */
 int template_find_argument(struct span format, struct span name);
 

@@ -6,8 +6,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Reads the bytes as a trace, after putting `magic` in place of their start, and spells every
- * event. */
+/*
+ * Reads the bytes as a trace, after putting `magic` in place of their start, and spells every
+ * event.
+ */
 void read_all(struct span magic, const uint8_t *data, size_t size);
 
 #endif

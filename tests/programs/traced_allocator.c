@@ -1,4 +1,6 @@
-/* An allocator that traces while it holds its lock, in a process that forks and then aborts there.
+/*
+ * An allocator that traces while it holds its lock, in a process that forks and then aborts
+ * there.
  */
 #include "ut_t.h"
 

@@ -1,5 +1,7 @@
-/* Prints what the parser makes of a .tdf file, in the columns of the corpus's table and then the
- * template. */
+/*
+ * Prints what the parser makes of a .tdf file, in the columns of the corpus's table and then
+ * the template.
+ */
 #include "defs/tdf.h"
 #include "gen/omr.h"
 #include "gen/parameters.h"

@@ -7,8 +7,10 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-/* An output that is newer than its input stays, unless we wrote it and would now write it
- * differently. */
+/*
+ * An output that is newer than its input stays, unless we wrote it and would now write it
+ * differently.
+ */
 static bool is_up_to_date(const char *output, const char *input, struct span text)
 {
     struct stat output_status;

@@ -60,7 +60,9 @@ extern const struct track_type trc_track_type;
 bool trc_read_record(const struct trc_process *owner, struct trace *trace,
                      struct record_place place, struct trc_record *record);
 
-/* For the records of one file, counts those that go on from the one before and those that do not.
+/*
+ * For the records of one file, counts those that go on from the one before and those that do
+ * not.
  */
 void trc_count_joins(struct trc_track *track, size_t *joins, size_t *breaks);
 
