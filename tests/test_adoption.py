@@ -163,4 +163,4 @@ def test_zsh_completion(prefix, typed, completed):
     seen = run("zsh", "-f", "-c", script, "-", prefix / "share/zsh/site-functions", typed, timeout=30,
                env={"PATH": f"{prefix}/bin:{os.environ['PATH']}", "TERM": "dumb", "EDITOR": "",
                     "VISUAL": ""}).stdout
-    assert f"{completed} END" in seen
+    assert f"{completed}END" in seen

@@ -99,6 +99,14 @@ def test_siglongjmp_costs_at_most_the_interrupted_event(options):
     assert one.skipped <= signals and one.last == ticks + 999
 
 
+@without_tsan
+def test_a_chunk_left_empty_by_a_jump_is_no_gap_in_the_stream():
+    """Only a run's last few jumps can leave one open at exit, so this takes many short runs."""
+    for _ in range(scaled(100)):
+        subject("jumping_ticks=10", options="output=o.tdft")
+        assert tick_runs("o.tdft")[0].gaps == 0
+
+
 def test_a_threads_first_event_in_a_handler():
     record("first_event_in_handler")
     assert messages() == ["signal=0"]

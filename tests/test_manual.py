@@ -9,15 +9,15 @@ import pytest
 from support import ROOT, run, unsanitized
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w*)\n(.*?)```", re.S)
+BLOCK = re.compile(r"(?:this as `([\w.]+)`:\n\n)?```(\w*)\n(.*?)```", re.S)
 # These build and install the project itself, and .ci/run has them.
-SET_UP = re.compile(r"^(sudo |make ).*\n", re.M)
+SET_UP = re.compile(r"^(sudo|make) .*\n", re.M)
 
 
 @unsanitized
 @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
 def test_commands(prefix, page):
-    """A block after `name`: is a file. A text block after commands has lines of their output."""
+    """A block after "Save this as `name`:" is a file. Text blocks have lines of the output."""
     script = ""
     expected = []
     for name, language, text in BLOCK.findall((ROOT / page).read_text()):

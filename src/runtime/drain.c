@@ -133,7 +133,7 @@ static void pack_chunk(claim_t claim, bool is_closed)
     struct span records =
         span_skip(chunk_records(&recorder.backing.ring, claim_unit(claim), claim_count(claim)),
                   entry->rest.begin);
-    if (records.size == 0 && !is_closed)
+    if (records.size == 0 && !is_closed && entry->is_started)
         return;
     if (!entry->is_started)
         memcpy(&entry->rest, pool_chunk(claim), offsetof(struct chunk_header, drained));
