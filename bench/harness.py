@@ -79,7 +79,8 @@ def lttng_session(folder: str | None) -> Iterator[None]:
         yield
         return
     shutil.rmtree(folder or "none", ignore_errors=True)
-    run("lttng", "-n", "create", "bench", f"--output={Path(folder).resolve()}" if folder else "--snapshot")
+    destination = f"--output={Path(folder).resolve()}" if folder else "--snapshot"
+    run("lttng", "-n", "create", "bench", destination)
     run("lttng", "-n", "enable-channel", "-u", "--subbuf-size=1M", "--num-subbuf=4", "ring",
         "--blocking-timeout=inf" if folder else "--overwrite")
     run("lttng", "-n", "enable-event", "-u", "-c", "ring", "bench:small,bench:large")

@@ -72,7 +72,8 @@ def stream_lttng(threads: int, events: int) -> float:
 
 
 def size(path: str) -> int:
-    return sum(file.stat().st_size for file in [Path(path), *Path(path).rglob("*")] if file.is_file())
+    everything = [Path(path), *Path(path).rglob("*")]
+    return sum(file.stat().st_size for file in everything if file.is_file())
 
 
 def streaming() -> None:
@@ -159,9 +160,10 @@ def probes() -> None:
         print("  (heaptrack records whole stacks, and the mem probe only the caller)")
     else:
         missing("heaptrack")
-    computing = ["sqlite3", ":memory:", "select sum(value * value % 7) from generate_series(1, 50000000)"]
-    times = interleaved(9, {"plain": partial(seconds, *computing),
-                            "cpu": partial(seconds, *probing, "cpu", "--", *computing)})
+    computing = ["sqlite3", ":memory:",
+                 "select sum(value * value % 7) from generate_series(1, 10000000)"]
+    times = interleaved(41, {"plain": partial(seconds, *computing),
+                             "cpu": partial(seconds, *probing, "cpu", "--", *computing)})
     show("sqlite3 computing, plain", times["plain"], "s")
     judge("added by --probe cpu", 100 * (times["cpu"] / times["plain"] - 1), "%", most=2)
 

@@ -110,7 +110,8 @@ def test_packages():
     assert {"libc6", "libdw1", "libsqlite3-0", "libunwind8", "libyajl2", "libzstd1"} <= {
         item.split()[0] for item in depends.split(",")}
     run("dpkg-deb", "--extract", package, "deb")
-    run("tar", "xf", *Path().glob("tdftrace-*.tar.gz"), "--strip-components=1", "--one-top-level=tar")
+    run("tar", "xf", *Path().glob("tdftrace-*.tar.gz"), "--strip-components=1",
+        "--one-top-level=tar")
     for top in ("deb/usr", "tar"):
         run(f"{top}/bin/tdftrace", "run", "--probe", "mem", "-o", "p.tdft", "--", "ls")
         assert "Allocations" in run(f"{top}/bin/tdftrace", "report", "memory", "p.tdft").stdout
@@ -160,7 +161,8 @@ def test_zsh_completion(prefix, typed, completed):
         zpty -r shell seen '*READYNOW*'
         zpty -w shell "tdftrace $2"$'\t\C-aecho GOT\C-eEN\'\'D'
         zpty -r shell seen '*END*'; print -r -- $seen"""
-    seen = run("zsh", "-f", "-c", script, "-", prefix / "share/zsh/site-functions", typed, timeout=30,
+    functions = prefix / "share/zsh/site-functions"
+    seen = run("zsh", "-f", "-c", script, "-", functions, typed, timeout=30,
                env={"PATH": f"{prefix}/bin:{os.environ['PATH']}", "TERM": "dumb", "EDITOR": "",
                     "VISUAL": ""}).stdout
     assert f"{completed}END" in seen

@@ -145,7 +145,8 @@ def test_the_reader_library_example():
 
 def test_help_version_and_suggestions():
     overview = tool("--help").stdout
-    names = [line.split()[0] for line in overview.split("Commands:\n")[1].split("\n\n")[0].split("\n")]
+    names = [line.split()[0]
+             for line in overview.split("Commands:\n")[1].split("\n\n")[0].split("\n")]
     assert len(names) >= 11
     for name in names:
         assert f"Example:\n  tdftrace {name}" in tool(name, "--help").stdout

@@ -32,7 +32,8 @@ def counts(*trace):
         query("select count(*) n from events", *trace)[0]["n"],
         len(list(csv.reader(open(export("csv", *trace), newline="")))) - 1,
         sum(event["cat"] != "tdftrace" for event in chrome),
-        sqlite3.connect(export("sqlite", *trace)).execute("select count(*) from events").fetchone()[0],
+        sqlite3.connect(export("sqlite", *trace))
+        .execute("select count(*) from events").fetchone()[0],
         len(events(export("tdft", *trace))), len(events(export("trc", *trace))),
     }
 
@@ -80,8 +81,10 @@ def test_the_corpus_agrees_across_formats(folder):
 
 @unsanitized
 def test_our_own_conversions_survive_in_a_trc():
-    build_program('Executable=app\nTraceEvent=A NoEnv Template="%hhd %*d %ld %.2e 5%% %.3s %.*s %p"',
-                  '#include "ut_app.h"\nint main(void) { A(-1, 4, 2, 3L, 0.5, "abcd", 1, "xy", 16); }')
+    build_program('Executable=app\n'
+                  'TraceEvent=A NoEnv Template="%hhd %*d %ld %.2e 5%% %.3s %.*s %p"',
+                  '#include "ut_app.h"\n'
+                  'int main(void) { A(-1, 4, 2, 3L, 0.5, "abcd", 1, "xy", 16); }')
     run("./program", options="ring=r.tdft")
     assert events(export("trc"))[0]["args"] == events()[0]["args"]
     run(LIBEXEC / "traceformat", "out.trc")
@@ -159,7 +162,8 @@ def fleet():
     for host, ms in (("a", 30), ("b", 0)):
         record(f"call={ms}", HOSTILE)
         Path(f"fleet/{host}.jsonl").write_text(re.sub(
-            r'"component":"t","id":([23])', lambda found: f'"component":"j9mm","id":{131 + int(found[1])}',
+            r'"component":"t","id":([23])',
+            lambda found: f'"component":"j9mm","id":{131 + int(found[1])}',
             tool("export", "--to", "jsonl", "r.tdft").stdout.replace(
                 f'"host":"{events()[0]["host"]}"', f'"host":"{host}"')))
 
@@ -171,7 +175,8 @@ def assert_worst_pauses(rows):
 @needs("duckdb")
 def test_duckdb():
     fleet()
-    output = run("duckdb", "-csv", "-noheader", input=documented("duckdb")[0] + documented("fleet")[0])
+    output = run("duckdb", "-csv", "-noheader",
+                 input=documented("duckdb")[0] + documented("fleet")[0])
     assert_worst_pauses([line.split(",") for line in output.stdout.splitlines()])
     assert run("duckdb", "-csv", "-noheader", "-c",
                f"select count(*) from '{export('csv')}'").stdout == "3\n"
@@ -181,7 +186,8 @@ def test_duckdb():
 @unsanitized
 def test_spark():
     fleet()
-    home = next(Path(run("which", "spark-sql").stdout).parents[1].glob("lib/python*/site-packages/pyspark"))
+    prefix = Path(run("which", "spark-sql").stdout).parents[1]
+    home = next(prefix.glob("lib/python*/site-packages/pyspark"))
     settings = ["spark.ui.enabled=false", "spark.driver.host=127.0.0.1",
                 "spark.driver.bindAddress=127.0.0.1", "spark.sql.catalogImplementation=in-memory"]
     output = run("spark-sql", "--master", "local[2]", "-S", *(f"--conf={one}" for one in settings),
@@ -202,5 +208,6 @@ def test_stored_files_of_format_1_still_open(kind):
     path = ROOT / f"tests/fixtures/1/{kind}.tdft"
     expected = json.loads((ROOT / "tests/fixtures/1/expected.json").read_text())[kind]
     found = events(path)
-    assert (len(found), found[0], found[-1]) == (expected["count"], expected["first"], expected["last"])
+    assert (len(found), found[0], found[-1]) == \
+        (expected["count"], expected["first"], expected["last"])
     assert "open for business: accounts=8 tellers=3" in messages(path)

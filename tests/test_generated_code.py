@@ -154,9 +154,11 @@ def test_gdb_stops_at_a_usdt_probe_that_is_otherwise_off():
     if not Path("/usr/include/x86_64-linux-gnu/sys/sdt.h").exists():
         pytest.skip("sys/sdt.h is not installed")
     build_program(KINDS + 'TraceEvent=Trc_two NoEnv Level=9 Template="%d %s"\n',
-                  '#include "ut_app.h"\nint main(void) { Trc_two(-7, "seven"); Assert_ok((void)0, 1); }',
+                  '#include "ut_app.h"\n'
+                  'int main(void) { Trc_two(-7, "seven"); Assert_ok((void)0, 1); }',
                   "-O2", *STRICT, gen=["--usdt"])
     run("g++", *STRICT, "-xc++", "-c", "ut_app.c", *link_flags()[:2])
-    output = run("gdb", "-nx", "-batch", "-ex", "break -probe-stap app:Trc_two", "-ex", "run", "-ex",
-                 "print $_probe_arg0", "-ex", "printf \"%s\\n\", $_probe_arg1", "./program").stdout
+    output = run("gdb", "-nx", "-batch", "-ex", "break -probe-stap app:Trc_two", "-ex", "run",
+                 "-ex", "print $_probe_arg0", "-ex", "printf \"%s\\n\", $_probe_arg1",
+                 "./program").stdout
     assert "$1 = -7\nseven\n" in output

@@ -82,7 +82,8 @@ def recording_program():
         UT_MODULE_UNLOADED(tdft_ut_interface());
         if (argc > 1 && argv) { puts("waiting"); fflush(stdout); getchar(); }
         for (int i = 0; i < 2; i++) {
-            Trc_all(NULL, 'k', -2, -3, (size_t)4, 0.5, -(1LL << 40), "s", 3, "a\0bc", main ? (void *)16 : 0, 1.5L);
+            Trc_all(NULL, 'k', -2, -3, (size_t)4, 0.5, -(1LL << 40), "s", 3, "a\0bc",
+                    main ? (void *)16 : 0, 1.5L);
             Trc_quick('q', -2, -3, 1ULL << 63, "text", NULL);
         }
         Trc_aux(7); Trc_sub();
@@ -119,7 +120,8 @@ def test_merging_keeps_other_modules_and_sorts():
     Path("F.dat").write_bytes(b'5.0\nzed.0 0 1 1 N Z "  z"\r\nsub.0 0 1 1 N Old "  old"\r\n')
     generate()
     lines = Path("F.dat").read_bytes().split(b"\r\n")
-    assert lines[:2] == [b'5.0\naux.0 0 0 9 N Trc_aux "  aux %d"', b'sub.0 0 0 1 N Trc_sub "  in sub"']
+    assert lines[:2] == \
+        [b'5.0\naux.0 0 0 9 N Trc_aux "  aux %d"', b'sub.0 0 0 1 N Trc_sub "  in sub"']
     assert lines[-2:] == [b'zed.0 0 1 1 N Z "  z"', b""] and len(lines) == 8
     before = Path("F.dat").read_bytes()
     Path("ut_bad.pdat").write_text("datfilename=F.dat\nexecutable=bad\nnonsense\n")

@@ -15,7 +15,8 @@ pytestmark = unsanitized
 JAVA = """public class T { public static void main(String[] a) throws Exception {
     long[] sums = new long[4]; Thread[] all = new Thread[4];
     for (int i = 0; i < 4; i++) { int n = i; all[i] = new Thread(() -> {
-        for (int j = 0; j < 3000000; j++) sums[n] += String.valueOf(j).length(); }); all[i].start(); }
+        for (int j = 0; j < 3000000; j++) sums[n] += String.valueOf(j).length();
+    }); all[i].start(); }
     for (Thread t : all) t.join(); System.out.println(sums[3]); System.exit(4); } }"""
 
 
@@ -25,7 +26,8 @@ def probed(probes, *command, **more):
 
 @pytest.mark.parametrize("command", [
     ["sh", "-c", "seq 20000 | sort -r | uniq | tail -3; ls /proc/self/fd; exit 3"],
-    ["sh", "-c", "rm -rf g; git init -q g; cd g; seq 9 >f; git add f; git write-tree; git status -s"],
+    ["sh", "-c",
+     "rm -rf g; git init -q g; cd g; seq 9 >f; git add f; git write-tree; git status -s"],
     ["sqlite3", ":memory:", "select count(distinct hex(value)) from generate_series(1, 200000)"],
     ["perl", "-MPOSIX", "-e", "my %h = map { $_ => 1 } 1..200000; print scalar(keys %h), `echo x`"],
     [sys.executable, "-c", "import json, sqlite3, subprocess, threading\n"
@@ -48,7 +50,8 @@ def test_real_programs_behave_the_same(command):
 
 @pytest.fixture
 def planted():
-    run("g++", "-O2", "-g", "-fomit-frame-pointer", ROOT / "tests/probed/planted.cpp", "-o", "planted")
+    run("g++", "-O2", "-g", "-fomit-frame-pointer", ROOT / "tests/probed/planted.cpp", "-o",
+        "planted")
     return "./planted"
 
 
@@ -56,7 +59,8 @@ def planted():
 def test_a_planted_leak_and_hot_function(planted, arguments, status):
     probed("mem,cpu", planted, *arguments, status=status, env={"PLANTED_HOT": "1"})
     Path(planted).unlink()
-    live = {row["site"]: (row["blocks"], row["bytes"]) for row in report("memory", "p.tdft")["live"]}
+    live = {row["site"]: (row["blocks"], row["bytes"])
+            for row in report("memory", "p.tdft")["live"]}
     assert live["leak_blocks (planted.cpp:16)"] == (25, 25000)
     assert live["shop::forget(int) (planted.cpp:23)"] == (1, 7777)
     hottest = report("profile", "p.tdft")["hot"][0]
@@ -68,12 +72,13 @@ def test_a_planted_leak_and_hot_function(planted, arguments, status):
 @pytest.mark.parametrize("arguments", [[], ["kill"]])
 def test_totals_agree_with_valgrind(planted, arguments):
     summary = run("valgrind", "--run-libc-freeres=no", "--run-cxx-freeres=no", planted).stderr
-    numbers = re.search(r"exit: (\S+) bytes in (\S+) blocks\n.*: (\S+) allocs, (\S+) frees, (\S+) by",
+    numbers = re.search(r"exit: (\S+) bytes in (\S+) blocks\n"
+                        r".*: (\S+) allocs, (\S+) frees, (\S+) by",
                         summary).groups()
     probed("mem", planted, *arguments, status=None)
     totals = report("memory", "p.tdft")["totals"]
-    assert [totals[key] for key in ("live_bytes", "live_blocks", "allocations", "frees",
-                                    "allocated_bytes")] == [int(n.replace(",", "")) for n in numbers]
+    keys = ("live_bytes", "live_blocks", "allocations", "frees", "allocated_bytes")
+    assert [totals[key] for key in keys] == [int(n.replace(",", "")) for n in numbers]
 
 
 def test_files_mappings_and_signals():
@@ -88,7 +93,8 @@ except OSError: pass""")
                   "installed for signal=10", "sending signal=10"]:
         assert words in text
     failure = report("failures", "p.tdft")["failures"][0]
-    assert (failure["operation"], failure["subject"], failure["error"][:6]) == ("open", ".", "EISDIR")
+    assert (failure["operation"], failure["subject"], failure["error"][:6]) == \
+        ("open", ".", "EISDIR")
     assert "Trc_File_read" in [row["name"] for row in report("spans", "p.tdft")["spans"]]
 
 

@@ -79,10 +79,12 @@ def test_memory_follows_addresses_across_threads():
 
 
 def test_failures_name_their_errors_and_put_routine_ones_last():
-    steps = [(i, 1, 256, b"/probe\0", 2, -108) for i in range(3)] + [(5, 1, 256, b"/key\0", 13, -102)]
+    steps = [(i, 1, 256, b"/probe\0", 2, -108) for i in range(3)]
+    steps.append((5, 1, 256, b"/key\0", 13, -102))
     scenario("omrport", {256: (1, "A", "%s %zd %zd")}, steps)
-    assert [(row["subject"], row["count"], row["error"][:6]) for row in
-            report("failures", "x.trc")["failures"]] == [("/key", 1, "EACCES"), ("/probe", 3, "ENOENT")]
+    rows = report("failures", "x.trc")["failures"]
+    assert [(row["subject"], row["count"], row["error"][:6]) for row in rows] == \
+        [("/key", 1, "EACCES"), ("/probe", 3, "ENOENT")]
 
 
 def test_what_was_not_measured_is_not_zero():
@@ -116,5 +118,6 @@ def test_diff():
     changes = json.loads(tool("diff", "good.tdft", "bad.tdft", "--json").stdout)["changes"]
     assert changes[0]["change"] == "new exception"
     assert {row["subject"]: row["change"].split(" x")[0] for row in changes[1:]} == \
-        {"Trc_T_call": "median time", "t.0 Trc_T_tick": "count", "t.1 Trc_T_note": "tracepoint gone"}
+        {"Trc_T_call": "median time", "t.0 Trc_T_tick": "count",
+         "t.1 Trc_T_note": "tracepoint gone"}
     assert "differs notably" in tool("diff", "good.tdft", "good.tdft").stdout

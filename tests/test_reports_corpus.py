@@ -36,7 +36,8 @@ def test_memory():
     assert "No arguments were recorded" in minimal["notes"][0] and "totals" not in minimal
 
 
-@pytest.mark.parametrize("snap", ["agent", "heap-exhausted", "java21", "native-fault", "native-leak"])
+@pytest.mark.parametrize("snap",
+                         ["agent", "heap-exhausted", "java21", "native-fault", "native-leak"])
 def test_each_snap_gets_true_answers(snap):
     def count(where):
         return json.loads(tool("query", f"select count(*) n from events where {where}", "--json",
@@ -85,7 +86,8 @@ def test_jvmti_with_its_mistyped_exits():
          (58, 11))
     result = report("jvmti", "r.tdft")
     assert {(row["function"], row["agent"]): row["calls"] for row in result["functions"]} == {
-        ("RedefineClasses", "0x10"): 2, ("RedefineClasses", "0x20"): 1, ("GetOSThreadID", "0x10"): 1,
+        ("RedefineClasses", "0x10"): 2, ("RedefineClasses", "0x20"): 1,
+        ("GetOSThreadID", "0x10"): 1,
         ("GetVirtualThread", "0x10"): 1, ("GetCarrierThread", "0x10"): 1,
         ("GetObjectSize", "0x10"): 1}
     assert [row["function"] for row in result["hooks"]] == ["jvmtiHookCompilingEnd"]

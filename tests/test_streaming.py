@@ -99,7 +99,8 @@ def test_ctl_changes_a_blocked_process():
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can become another user")
 def test_other_users_cannot_reach_a_process():
     with Running("wait") as running, open(TDFTRACE, "rb") as program:
-        for command in (["ctl", running.pid, "none"], ["snap", running.pid], ["follow", running.pid]):
+        for command in (["ctl", running.pid, "none"], ["snap", running.pid],
+                        ["follow", running.pid]):
             result = run(f"/proc/self/fd/{program.fileno()}", *command, status=1, user=65534,
                          pass_fds=[program.fileno()])
             assert "another user" in result.stderr

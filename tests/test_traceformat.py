@@ -24,7 +24,8 @@ def test_the_corpus_byte_for_byte():
     assert len(expected) == 18
     for path in expected:
         name, *variant, _ = path.name.split(".")
-        result = run(TRACEFORMAT, path.with_name(name + ".trc"), "out.fmt", *map(FLAGS.get, variant),
+        result = run(TRACEFORMAT, path.with_name(name + ".trc"), "out.fmt",
+                     *map(FLAGS.get, variant),
                      f"-datfile={CORPUS}/dat/J9TraceFormat.dat,{CORPUS}/dat/OMRTraceFormat.dat")
         assert with_sorted_threads("out.fmt") == with_sorted_threads(path), path.name
         assert result.stderr == "" or path.parent.name == "synthetic"

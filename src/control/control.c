@@ -94,6 +94,7 @@ void control_commit(const struct ring_view *ring, struct control *control,
         ring_set_suspended(ring, change->suspension == SUSPENSION_SET);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the check cannot see an atomic store */
 void control_select(struct span rules, const struct module_view *module, unsigned char *active,
                     bool from_scratch)
 {

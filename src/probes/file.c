@@ -10,9 +10,9 @@
     entry;                                                                                         \
     type result = call;                                                                            \
     if (result < 0)                                                                                \
-        failure;                                                                                   \
+        failure; /* NOLINT(bugprone-macro-parentheses): a statement */                             \
     else                                                                                           \
-        exit;                                                                                      \
+        exit; /* NOLINT(bugprone-macro-parentheses) */                                             \
     return result
 
 #define OPEN(call, flags)                                                                          \

@@ -17,7 +17,7 @@ static void *allocated(void *block, size_t size, const void *caller)
 }
 
 #define ALLOCATOR(name, parameters, arguments, size)                                               \
-    EXPORTED void *name parameters                                                                 \
+    EXPORTED void *name parameters /* NOLINT(bugprone-macro-parentheses): a declaration */         \
     {                                                                                              \
         return probe_is_on(PROBE_MEM) ? allocated(real.name arguments, size, CALLER)               \
                                       : real.name arguments;                                       \

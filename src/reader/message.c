@@ -102,8 +102,11 @@ static void put_undefined(struct sink *out, const struct event *event)
 void put_message(struct sink *out, const struct event *event, const struct arguments *arguments)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
-    if (tracepoint && tracepoint->shortcut &&
-        shortcut_render(tracepoint->shortcut, event->payload, out))
+    if (!tracepoint) {
+        put_loss(out, event);
+        return;
+    }
+    if (tracepoint->shortcut && shortcut_render(tracepoint->shortcut, event->payload, out))
         return;
     if (arguments->fit == FIT_WHOLE || arguments->fit == FIT_MINIMAL) {
         render_pieces(out, tracepoint->pieces, tracepoint->piece_count, arguments->values,
@@ -116,10 +119,8 @@ void put_message(struct sink *out, const struct event *event, const struct argum
         sink_text(out, " [does not fit the template; ");
         put_bytes(out, event->payload);
         sink_char(out, ']');
-    } else if (tracepoint) {
-        put_undefined(out, event);
     } else {
-        put_loss(out, event);
+        put_undefined(out, event);
     }
 }
 

@@ -78,7 +78,7 @@ static void sleep_a_while(void)
 __attribute__((no_sanitize("undefined"))) static void write_through_null(void)
 {
     static volatile int *volatile nowhere;
-    *nowhere = 0;
+    *nowhere = 0; /* NOLINT(clang-analyzer-core.NullDereference): the fault is the action */
 }
 
 void run_actions_after_record(unsigned due)

@@ -66,9 +66,11 @@ static char take_argument(uint8_t kind, va_list *list, union tdft_argument *argu
         return 'd';
     default:
         argument->integer = va_arg(*list, unsigned);
-        return kind == SPEC_PRECISION
-                   ? 'n'
-                   : (kind == SPEC_CHAR ? 'b' : (kind == SPEC_SHORT ? 'h' : 'i'));
+        if (kind == SPEC_PRECISION)
+            return 'n';
+        if (kind == SPEC_CHAR)
+            return 'b';
+        return kind == SPEC_SHORT ? 'h' : 'i';
     }
 }
 

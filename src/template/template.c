@@ -4,7 +4,8 @@ static unsigned take_flags(struct span *rest)
 {
     static const char letters[] = "-+ #0";
     unsigned flags = 0;
-    for (const char *found; rest->size > 0 && (found = memchr(letters, rest->data[0], 5));) {
+    for (const char *found;
+         rest->size > 0 && rest->data[0] && (found = strchr(letters, rest->data[0]));) {
         flags |= 1U << (found - letters);
         *rest = span_skip(*rest, 1);
     }

@@ -56,7 +56,8 @@ static void put_row(struct sink *out, const struct table *table, const struct ce
 static void put_table(struct sink *out, const struct table *table, size_t limit, bool is_whole)
 {
     size_t first = first_shown_row(table, limit);
-    size_t end = first + limit < row_count(table) ? first + limit : row_count(table);
+    size_t rows = row_count(table);
+    size_t end = first + limit < rows ? first + limit : rows;
     size_t widths[COLUMN_LIMIT] = {0};
     size_t start = sink_size(out);
     for (size_t row = first; row <= end; row++) {
@@ -68,8 +69,8 @@ static void put_table(struct sink *out, const struct table *table, size_t limit,
         sink_rewind(out, start);
     }
     sink_printf(out, "\n  %s", table->title);
-    if (end - first < row_count(table) && !table->keeps_end)
-        sink_printf(out, " (%zu of %zu)", end - first, row_count(table));
+    if (end - first < rows && !table->keeps_end)
+        sink_printf(out, " (%zu of %zu)", end - first, rows);
     sink_text(out, ":\n");
     put_row(out, table, NULL, widths, is_whole);
     for (size_t row = first; row < end; row++)

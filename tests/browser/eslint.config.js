@@ -2,5 +2,10 @@ const readOnly = (...names) => Object.fromEntries(names.map((name) => [name, "re
 
 module.exports = [
   require("@eslint/js").configs.recommended,
-  { languageOptions: { sourceType: "commonjs", globals: readOnly("document", "process", "console") } },
+  {
+    languageOptions: {
+      sourceType: "commonjs",
+      globals: readOnly("document", "process", "console", "__dirname"),
+    },
+  },
 ];

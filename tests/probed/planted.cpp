@@ -52,7 +52,7 @@ extern "C" KEEP void hot_caller()
     kept = nullptr;
 }
 
-int main(int argc, char **)
+int main(int argc, char ** /*argv*/)
 {
     leak_blocks();
     shop::forget(7777);
