@@ -174,6 +174,7 @@ def test_a_missing_folder_gives_one_line_and_private_memory():
 
 
 @in_namespace
+@native_only  # qemu answers madvise with success, and does nothing
 @pytest.mark.parametrize("mount, words", [("ro", "Read-only"), ("size=16k", "No space"),
                                           ("size=1m", "shorter history")])
 def test_a_read_only_tiny_or_filling_tmpfs(mount, words):
@@ -191,11 +192,12 @@ def test_a_disk_that_fills_under_the_stream():
     assert whole_runs("r.tdft")[0].last == 899999 and whole_runs("o.tdft")[0].first == 0
 
 
-@pytest.mark.parametrize("limit, lines", [(1 << 20, 2), (0, 2)])
-def test_a_file_size_limit(limit, lines):
+# qemu and TSan write files of their own, so with no room at all they die by themselves.
+@pytest.mark.parametrize("limit", [1 << 20, pytest.param(0, marks=[native_only, without_tsan])])
+def test_a_file_size_limit(limit):
     result = record("ticks=500000", options="output=o.tdft",
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
-    assert len(result.stderr.splitlines()) == lines
+    assert len(result.stderr.splitlines()) == 2
     assert limit == 0 or whole_runs("r.tdft")[0].last == 499999
 
 
