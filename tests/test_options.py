@@ -170,13 +170,14 @@ def test_a_bad_option_in_the_environment_costs_one_line():
 
 
 @pytest.mark.parametrize("text", [
-    "// a remark\nnone\n\nprint=t.1,t.4\n", "\ufeffnone \r\n  print={t.1,t.4}  // why\r\n"])
+    "// a remark\nnone\n\n# caf\u00e9\nprint=t.1,t.4\n",
+    "\ufeffnone \r\n  print={t.1,t.4}  // why\r\n"])
 def test_properties_files(text):
     Path("IBMTRACE.properties").write_bytes(text.encode())
     printed = record("note=a", "ticks=1", "detail=2", options="properties").stderr
     assert [line.split(" - ")[1] for line in printed.splitlines()] == ["note=a", "n=2"]
-    Path("bad").write_text("none\n# remark\n")
-    assert "bad:2: comments begin with //" in tool("explain", "properties=bad", status=2).stderr
+    Path("bad").write_text("none\nprnt=t\n")
+    assert "bad:2: unknown option 'prnt'" in tool("explain", "properties=bad", status=2).stderr
 
 
 def test_what_help_and_rules_that_never_match():

@@ -182,8 +182,6 @@ static bool apply_property_line(struct change *change, struct span line)
     if (option.key == OPTION_PROPERTIES)
         return complain(&change->complaint, line,
                         "a properties file cannot name another; list both in the options");
-    if (line.data[0] == '#')
-        return complain(&change->complaint, line, "comments begin with //, not #");
     return apply_option(change, &option, &(struct option){0});
 }
 
@@ -210,7 +208,8 @@ static bool apply_properties(struct change *change, const struct option *option)
     for (size_t number = 1; rest.size > 0; number++) {
         struct span line = span_trim(span_take_line(&rest));
         bool is_first_fault = !change->complaint.message[0];
-        if (line.size > 0 && !span_starts_with(line, "//") && !apply_property_line(change, line))
+        bool is_comment = span_starts_with(line, "//") || span_starts_with(line, "#");
+        if (line.size > 0 && !is_comment && !apply_property_line(change, line))
             good = is_first_fault && blame_line(change, option, path, number);
     }
     return good;

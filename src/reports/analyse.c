@@ -42,6 +42,14 @@ const char *message_of(struct section *section, const struct event *event)
     return arena_copy(&section->arena, sink_span(&text));
 }
 
+const char *thread_title(struct section *section, const struct thread_name *writer)
+{
+    char buffer[WRITER_NAME_LIMIT + 2 * SINK_RESERVE_LIMIT];
+    struct sink text = sink_over(buffer, sizeof buffer);
+    sink_printf(&text, "%s%s%s", writer->thread->label, writer->text[0] ? " " : "", writer->text);
+    return arena_copy(&section->arena, sink_span(&text));
+}
+
 static void find_interest(const struct analysis *analysis, const struct tracepoint *tracepoint,
                           struct interest *interest)
 {

@@ -66,6 +66,9 @@ void analysis_free(struct analysis *analysis);
 /* An event's message, cut to a length that suits a table. It lives as long as the section. */
 const char *message_of(struct section *section, const struct event *event);
 
+/* A thread's id and name. It also lives as long as the section. */
+const char *thread_title(struct section *section, const struct thread_name *writer);
+
 /* An event that outlives the cursor's position. free(bytes.items) releases it. */
 struct kept_event {
     struct event event;

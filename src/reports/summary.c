@@ -49,14 +49,6 @@ static void opened(void *state, struct frame *frame, const struct frame *parent,
     keep_event(VECTOR_AT(*entries, frame->depth), entry);
 }
 
-static const char *thread_title(struct section *section, const struct thread_name *writer)
-{
-    char buffer[WRITER_NAME_LIMIT + 2 * SINK_RESERVE_LIMIT];
-    struct sink text = sink_over(buffer, sizeof buffer);
-    sink_printf(&text, "%s%s%s", writer->thread->label, writer->text[0] ? " " : "", writer->text);
-    return arena_copy(&section->arena, sink_span(&text));
-}
-
 static void add_overview(const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"program", "Program", UNIT_TEXT},

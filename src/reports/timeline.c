@@ -1,6 +1,6 @@
 #include "reports/timeline.h"
 
-#include "base/calendar.h"
+#include "reports/report.h"
 
 static void widen_bins(struct timeline *timeline)
 {
@@ -45,7 +45,6 @@ void timeline_chart(const struct timeline *timeline, struct section *section)
                            row->bins[i]);
         }
         if (row->writer)
-            chart_take(chart, row->writer->text[0] ? row->writer->text : row->writer->thread->label,
-                       &series);
+            chart_take(chart, thread_title(section, row->writer), &series);
     }
 }

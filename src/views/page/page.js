@@ -86,8 +86,10 @@ function timeAxis(svg, chart, left, bottom) {
     const x = place(first + length * step / 4);
     const start = new Date(first).toISOString().replace("T", " ").replace("Z", " UTC");
     const anchor = ["start", "middle", "middle", "middle", "end"][step];
+    // The date is long, so it starts in the margin to keep clear of the next label.
+    const labelX = step === 0 ? Math.max(0, x - 60) : x;
     svg.append(make("line", { class: "grid", x1: x, x2: x, y1: 0, y2: bottom }),
-      make("text", { x, y: bottom + 16, "text-anchor": anchor },
+      make("text", { x: labelX, y: bottom + 16, "text-anchor": anchor },
         step === 0 ? start : `+${spell(length * step / 4 * 1e6, UNIT.duration)}`));
   }
   return place;
