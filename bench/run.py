@@ -11,6 +11,9 @@ from harness import (BUILD, ROOT, TDFTRACE, has_lttng, interleaved, judge, lttng
 
 LOAD = BUILD / "bench/bench_load"
 LOAD_LTTNG = BUILD / "bench/bench_load_lttng"
+ALLOCATING = ["sqlite3", "-lookaside", "0", "0", ":memory:",
+              "select count(distinct printf('%d-%s', value % 5000, hex(value)))"
+              " from generate_series(1, 1000000)"]
 
 
 def recording() -> None:
@@ -143,32 +146,45 @@ def memory() -> None:
         Path("out").unlink()
 
 
-def probes() -> None:
-    allocating = ["sqlite3", "-lookaside", "0", "0", ":memory:",
-                  "select count(distinct printf('%d-%s', value % 5000, hex(value)))"
-                  " from generate_series(1, 1000000)"]
-    probing = [str(TDFTRACE), "run", "-o", "probed.tdft", "--probe"]
-    commands = {"plain": allocating, "mem": [*probing, "mem", "--", *allocating]}
-    if shutil.which("heaptrack"):
-        commands["heaptrack"] = ["heaptrack", "-o", "heap", *allocating]
+def probed(probe: str, command: list[str]) -> list[str]:
+    return [str(TDFTRACE), "run", "-o", "probed.tdft", "--probe", probe, "--", *command]
+
+
+def time_allocating(**others: list[str]) -> dict[str, float]:
+    commands = {"plain": ALLOCATING, "mem": probed("mem", ALLOCATING), **others}
     times = interleaved(5, {name: partial(seconds, *words) for name, words in commands.items()})
     for name, time in times.items():
-        show(f"sqlite3, {name}", time, "s")
-    if "heaptrack" in times:
-        added = (times["mem"] - times["plain"]) / (times["heaptrack"] - times["plain"])
-        judge("time added / heaptrack's", added, "x", most=0.2)
-        print("  (heaptrack records whole stacks, and the mem probe only the caller)")
-    else:
-        missing("heaptrack")
+        show(f"sqlite3 allocating, {name}", time, "s")
+    return times
+
+
+def probes() -> None:
+    time_allocating()
     computing = ["sqlite3", ":memory:",
                  "select sum(value * value % 7) from generate_series(1, 10000000)"]
     times = interleaved(41, {"plain": partial(seconds, *computing),
-                             "cpu": partial(seconds, *probing, "cpu", "--", *computing)})
+                             "cpu": partial(seconds, *probed("cpu", computing))})
     show("sqlite3 computing, plain", times["plain"], "s")
     judge("added by --probe cpu", 100 * (times["cpu"] / times["plain"] - 1), "%", most=2)
 
 
+def heaptrack() -> None:
+    if not shutil.which("heaptrack"):
+        missing("heaptrack")
+        return
+    times = time_allocating(heaptrack=["heaptrack", "-o", "heap", *ALLOCATING])
+    added = (times["mem"] - times["plain"]) / (times["heaptrack"] - times["plain"])
+    judge("time added / heaptrack's", added, "x", most=0.2)
+    print("  (heaptrack records whole stacks, and the mem probe only the caller)")
+
+
 def main() -> None:
+    usual = (recording, building, streaming, reading, memory, probes)
+    # Only by name: virtual machines have gone down around runs of heaptrack, for no known cause.
+    parts = {part.__name__: part for part in (*usual, heaptrack)}
+    names = sys.argv[1:] or [part.__name__ for part in usual]
+    if not set(names) <= set(parts):
+        sys.exit(f"The parts are: {' '.join(parts)}")
     # Root's LTTng daemon listens in /run. A private one keeps ours apart from any other.
     if os.geteuid() == 0 and has_lttng() and "BENCH_HAS_OWN_RUN" not in os.environ:
         os.environ["BENCH_HAS_OWN_RUN"] = "1"
@@ -177,10 +193,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         with lttng_daemon():
-            for part in (recording, building, streaming, reading, memory, probes):
-                if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-                    print(part.__name__.capitalize(), flush=True)
-                    part()
+            for name in names:
+                print(name.capitalize(), flush=True)
+                parts[name]()
 
 
 main()
