@@ -1,5 +1,6 @@
 """output=, and control from outside."""
 import os
+import resource
 import subprocess
 import time
 from pathlib import Path
@@ -14,6 +15,19 @@ def test_16_threads_stream_50_million_events_through_the_default_recorder():
     each = scaled(scaled(3125000))
     subject(f"threads=16,{each}", options="output=o.tdft")
     assert [(one.first, one.count) for one in whole_runs("o.tdft")] == [(0, each)] * 16
+
+
+@pytest.mark.parametrize("options, steps, each", [
+    ("output=o.tdft", [], 1000), ("output=o.tdft", ["in_child"], 1000),
+    ("none,exception=t.0,exception.output=o.tdft", [], 100)])
+def test_a_crowd_of_waiting_writers_sleeps_instead_of_polling(options, steps, each):
+    threads = scaled(2000)
+    sleeps_before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_nvcsw
+    subject(*steps, f"threads={threads},{each}", options=options)
+    sleeps = resource.getrusage(resource.RUSAGE_CHILDREN).ru_nvcsw - sleeps_before
+    assert sleeps / threads < 200
+    stream = max(files("o*"), key=lambda path: path.stat().st_size)
+    assert [one.count for one in whole_runs(stream)] == [each] * threads
 
 
 def test_nodynamic_counts_what_it_drops():

@@ -1,7 +1,7 @@
 #include "runtime/drain.h"
 
 #include "base/pages.h"
-#include "runtime/futex.h"
+#include "runtime/lock.h"
 #include "runtime/output.h"
 #include "runtime/recorder.h"
 
@@ -24,6 +24,7 @@ static struct output *output_of[POOL_KINDS];
 static struct watched *watched;
 static uint32_t backlog[POOL_KINDS];
 static claim_t newcomers; /* a stack that writers push onto */
+static uint32_t progress; /* changes whenever a waiter should look again */
 static uint32_t lock;
 
 /* These belong to whoever holds the lock. */
@@ -106,8 +107,16 @@ static void take_newcomers(claim_t *end_of_queue)
     }
 }
 
+static void announce_progress(int waiters)
+{
+    /* Pairs with the acquire in drain_progress. */
+    FETCH_ADD(progress, 1);
+    futex_wake(&progress, waiters);
+}
+
 static void commit(void)
 {
+    int freed = 0;
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (output_of[pool])
             output_commit(output_of[pool]);
@@ -120,10 +129,12 @@ static void commit(void)
         if (pending[i].is_finished) {
             FETCH_SUB(backlog[entry->pool], claim_count(claim));
             pool_release_from_drain(claim);
+            freed++;
         }
     }
     pending_count = pending_units = 0;
-    futex_wake(&backlog[POOL_ORDINARY]);
+    if (freed > 0)
+        announce_progress(freed);
 }
 
 static void pack_chunk(claim_t claim, bool is_closed)
@@ -165,18 +176,11 @@ static void drain_queue(enum drain_depth depth)
     }
 }
 
-/* Pairs with the release stores to `lock` in its two callers. */
-static void take_lock(void)
-{
-    while (EXCHANGE(lock, 1))
-        futex_wait(&lock, 1, NS_PER_MS);
-}
-
 int drain_now(enum drain_depth depth, enum ending ending)
 {
     if (!drain_is_on(POOL_RESERVED))
         return 0;
-    take_lock();
+    lock_take(&lock);
     drain_queue(depth);
     int error = 0;
     for (size_t pool = 0; depth == DRAIN_ALL && pool < POOL_KINDS; pool++)
@@ -187,21 +191,31 @@ int drain_now(enum drain_depth depth, enum ending ending)
             output_file_stamp(&outputs[pool].file, ending);
         error = error ? error : outputs[pool].error;
     }
-    STORE_RELEASE(lock, 0);
+    lock_release(&lock);
     return error;
 }
 
-void drain_wait_for_progress(uint32_t seen_backlog)
+uint32_t drain_progress(void)
 {
-    futex_wait(&backlog[POOL_ORDINARY], seen_backlog, 2 * NS_PER_MS);
+    return LOAD_ACQUIRE(progress);
+}
+
+void drain_wait_for_progress(uint32_t seen)
+{
+    futex_wait(&progress, seen);
+}
+
+void drain_wake_all(void)
+{
+    announce_progress(ALL_WAITERS);
 }
 
 void drain_open_descriptors(void)
 {
-    take_lock();
+    lock_take(&lock);
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (outputs[pool].is_working)
             output_file_append(&outputs[pool].file, span_of(""));
     }
-    STORE_RELEASE(lock, 0);
+    lock_release(&lock);
 }

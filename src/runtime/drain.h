@@ -32,8 +32,13 @@ enum drain_depth {
  */
 int drain_now(enum drain_depth depth, enum ending ending);
 
-/* Sleeps a moment, or until some chunks have been written. */
-void drain_wait_for_progress(uint32_t seen_backlog);
+/*
+ * A waiter reads the progress first, then checks its condition, and then sleeps. One is woken for
+ * each chunk that is freed, and the rest by drain_wake_all.
+ */
+uint32_t drain_progress(void);
+void drain_wait_for_progress(uint32_t seen);
+void drain_wake_all(void);
 
 /* For the drain thread, so that it has the files before the program can lose the right to them. */
 void drain_open_descriptors(void);

@@ -5,7 +5,7 @@
 #include "runtime/clock.h"
 #include "runtime/configure.h"
 #include "runtime/counters.h"
-#include "runtime/futex.h"
+#include "runtime/lock.h"
 #include "runtime/metadata.h"
 #include "runtime/modules.h"
 #include "runtime/reserved.h"
@@ -36,19 +36,14 @@ enum {
 struct recorder recorder;
 
 static enum state state;
-static bool locked;
+static uint32_t lock;
 static bool starts_suspended;
 /* The kernel zeroes this in any child, even one made without the atfork handlers. */
 static uint32_t *fork_marker;
 
-static void pause_briefly(void)
-{
-    pause_ns(20000);
-}
-
 static void forget_parent(void)
 {
-    STORE_RELAXED(locked, false);
+    STORE_RELAXED(lock, LOCK_FREE);
     clock_after_fork();
     streaming_after_fork();
     counters_after_fork();
@@ -95,10 +90,12 @@ static void notice_fork(void)
 {
     while (was_forked_unseen()) {
         uint32_t wiped = MARKER_WIPED;
-        if (COMPARE_EXCHANGE(*fork_marker, wiped, MARKER_RESETTING))
+        if (COMPARE_EXCHANGE(*fork_marker, wiped, MARKER_RESETTING)) {
             forget_parent();
-        else
-            pause_briefly();
+            futex_wake(fork_marker, ALL_WAITERS);
+        } else {
+            futex_wait(fork_marker, MARKER_RESETTING);
+        }
     }
 }
 
@@ -106,14 +103,12 @@ void recorder_lock(struct section *section)
 {
     section_begin(section);
     notice_fork();
-    /* Pairs with the release in recorder_unlock. */
-    while (EXCHANGE(locked, true))
-        pause_briefly();
+    lock_take(&lock);
 }
 
 void recorder_unlock(const struct section *section)
 {
-    STORE_RELEASE(locked, false);
+    lock_release(&lock);
     section_end(section);
 }
 

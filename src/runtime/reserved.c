@@ -1,19 +1,21 @@
 #include "runtime/reserved.h"
 
-#include "runtime/futex.h"
 #include "runtime/lanes.h"
+#include "runtime/lock.h"
 #include "runtime/losses.h"
 #include "runtime/recorder.h"
 #include "runtime/streaming.h"
 
 /* More than one, so that a writer that is preempted holds nobody up. */
 static struct track tracks[4];
+static uint32_t locks[COUNT_OF(tracks)];
 
 void reserved_init(void)
 {
     for (size_t i = 0; i < COUNT_OF(tracks); i++) {
         tracks[i] = (struct track){.number = next_track_number(), .pool = POOL_RESERVED};
         tracks[i].lanes[0].track = &tracks[i];
+        locks[i] = LOCK_FREE;
     }
 }
 
@@ -31,18 +33,15 @@ static enum room record_in(struct track *track, uint32_t id,
     return room;
 }
 
-static enum room try_each_track(uint32_t id, const struct encoded_arguments *encoded)
+static size_t lock_a_track(void)
 {
-    for (size_t i = 0; i < COUNT_OF(tracks); i++) {
-        /* Pairs with the release below. */
-        if (EXCHANGE(tracks[i].owner, 1))
-            continue;
-        enum room room = record_in(&tracks[i], id, encoded);
-        STORE_RELEASE(tracks[i].owner, 0);
-        return room;
+    for (size_t i = 0; i < COUNT_OF(locks); i++) {
+        if (lock_try(&locks[i]))
+            return i;
     }
-    pause_ns(1000);
-    return ROOM_LATER;
+    size_t awaited = own_thread_id() % COUNT_OF(locks);
+    lock_take(&locks[awaited]);
+    return awaited;
 }
 
 void reserved_record(uint32_t id, const struct encoded_arguments *encoded)
@@ -51,9 +50,11 @@ void reserved_record(uint32_t id, const struct encoded_arguments *encoded)
     do {
         struct section section;
         section_begin(&section);
-        room = try_each_track(id, encoded);
+        size_t index = lock_a_track();
+        room = record_in(&tracks[index], id, encoded);
+        lock_release(&locks[index]);
         section_end(&section);
-        if (room == ROOM_LATER && drain_is_on(POOL_RESERVED))
+        if (room == ROOM_LATER)
             streaming_wait();
     } while (room == ROOM_LATER);
     if (room == ROOM_NONE)

@@ -29,13 +29,28 @@ static enum ending final_ending;
 
 static void call_thread(void)
 {
-    if (!LOAD_RELAXED(is_called) && !EXCHANGE(is_called, 1))
-        futex_wake(&is_called);
+    /* Pairs with the exchange in drain_thread, whose next round sees what the caller has done. */
+    if (!EXCHANGE(is_called, 1))
+        futex_wake(&is_called, 1);
+}
+
+static void set_state(enum thread_state_value value)
+{
+    /* Pairs with the acquires in wait_while_state_is and has_thread. */
+    STORE_RELEASE(state, value);
+    futex_wake(&state, ALL_WAITERS);
+    drain_wake_all();
+}
+
+static void wait_while_state_is(enum thread_state_value value)
+{
+    while (LOAD_ACQUIRE(state) == value)
+        futex_wait(&state, value);
 }
 
 static bool has_thread(void)
 {
-    /* Pairs with the release in stop_thread, after which writers drain for themselves. */
+    /* Once it has stopped, writers drain for themselves. */
     uint32_t seen = LOAD_ACQUIRE(state);
     return seen != THREAD_ABSENT && seen != THREAD_STOPPED;
 }
@@ -51,13 +66,12 @@ static void *drain_thread(void *unused)
      */
     this_thread.has_own_descriptors = syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
     drain_open_descriptors();
-    STORE_RELEASE(state, THREAD_RUNNING);
-    futex_wake(&state);
+    set_state(THREAD_RUNNING);
 
     for (int64_t flushed_ns = clock_ns(CLOCK_MONOTONIC); LOAD_ACQUIRE(state) != THREAD_STOPPING;) {
-        futex_wait(&is_called, 0, FLUSH_INTERVAL_NS);
+        futex_wait_for(&is_called, 0, FLUSH_INTERVAL_NS);
         (void)EXCHANGE(is_called, 0);
-        /* Pairs with the increment in streaming_flush: the caller's records are visible. */
+        /* Pairs with the increment in have_thread_flush: the caller's records are visible. */
         uint32_t asked = LOAD_ACQUIRE(flushes_asked);
         int64_t now = clock_ns(CLOCK_MONOTONIC);
         bool is_flush_due =
@@ -66,27 +80,27 @@ static void *drain_thread(void *unused)
                       drain_now(is_flush_due ? DRAIN_ALL : DRAIN_CLOSED, ENDING_UNKNOWN));
         if (is_flush_due) {
             flushed_ns = now;
-            /* Pairs with the acquire in streaming_flush. */
+            /* Pairs with the acquire in have_thread_flush. */
             STORE_RELEASE(flushes_done, asked);
-            futex_wake(&flushes_done);
         }
+        /* While rounds follow each other, most of a crowd would wake only to find no room. */
+        if (is_flush_due || !LOAD_RELAXED(is_called))
+            drain_wake_all();
     }
     drain_now(DRAIN_ALL, LOAD_RELAXED(final_ending));
-    /* Pairs with the acquire in has_thread. */
-    STORE_RELEASE(state, THREAD_STOPPED);
-    futex_wake(&state);
+    set_state(THREAD_STOPPED);
     return NULL;
 }
 
 /* True for the one caller that stopped it. */
 static bool stop_thread(enum ending ending)
 {
+    wait_while_state_is(THREAD_STARTING);
     uint32_t running = THREAD_RUNNING;
     STORE_RELAXED(final_ending, ending);
     bool is_ours = COMPARE_EXCHANGE(state, running, THREAD_STOPPING);
     call_thread();
-    while (has_thread())
-        futex_wait(&state, THREAD_STOPPING, NS_PER_MS);
+    wait_while_state_is(THREAD_STOPPING);
     return is_ours;
 }
 
@@ -114,11 +128,10 @@ void streaming_start_thread(void)
     if (pthread_key_create(&starter_key, on_starter_exit) != 0 ||
         pthread_setspecific(starter_key, &thread) != 0 ||
         pthread_create(&thread, NULL, drain_thread, NULL) != 0)
-        STORE_RELEASE(state, THREAD_STOPPED);
+        set_state(THREAD_STOPPED);
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     /* Until it has its own table, it would share whatever the program does to descriptors. */
-    while (LOAD_ACQUIRE(state) == THREAD_STARTING)
-        futex_wait(&state, THREAD_STARTING, NS_PER_MS);
+    wait_while_state_is(THREAD_STARTING);
 }
 
 void streaming_after_fork(void)
@@ -136,7 +149,9 @@ bool streaming_is_behind(enum pool_kind pool)
         return false;
     if (!has_thread())
         return true;
-    call_thread();
+    /* Reading first keeps the word's cache line quiet while a program drops events. */
+    if (!LOAD_RELAXED(is_called))
+        call_thread();
     return backlog > units / 2;
 }
 
@@ -147,10 +162,10 @@ bool streaming_drops(void)
 
 void streaming_wait(void)
 {
+    uint32_t progress = drain_progress();
     if (has_thread()) {
-        uint32_t backlog = drain_backlog(POOL_ORDINARY);
         call_thread();
-        drain_wait_for_progress(backlog);
+        drain_wait_for_progress(progress);
         return;
     }
     struct section section;
@@ -159,18 +174,25 @@ void streaming_wait(void)
     section_end(&section);
 }
 
+static void have_thread_flush(void)
+{
+    uint32_t ticket = FETCH_ADD(flushes_asked, 1) + 1;
+    call_thread();
+    for (;;) {
+        uint32_t progress = drain_progress();
+        if (!has_thread() || (int32_t)(LOAD_ACQUIRE(flushes_done) - ticket) >= 0)
+            return;
+        drain_wait_for_progress(progress);
+    }
+}
+
 int streaming_flush(enum ending ending)
 {
     struct section section;
     section_begin(&section);
     if (ending != ENDING_UNKNOWN && stop_thread(ending) && ending == ENDING_CLEAN)
         pthread_join(thread, NULL);
-    uint32_t ticket = FETCH_ADD(flushes_asked, 1) + 1;
-    for (uint32_t done;
-         has_thread() && (int32_t)((done = LOAD_ACQUIRE(flushes_done)) - ticket) < 0;) {
-        call_thread();
-        futex_wait(&flushes_done, done, NS_PER_MS);
-    }
+    have_thread_flush();
     int error = has_thread() ? LOAD_RELAXED(flush_error) : drain_now(DRAIN_ALL, ending);
     warn_deliver_deferred();
     section_end(&section);

@@ -70,6 +70,16 @@ static void forks(const char *count_and_ticks)
         run_child(fork(), second_number(count_and_ticks));
 }
 
+static void go_on_in_child(const char *unused)
+{
+    (void)unused;
+    pid_t child = fork();
+    if (child != 0) {
+        await(child);
+        exit(0);
+    }
+}
+
 static void fork_without_handlers(const char *ticks)
 {
     run_child(_Fork(), -number(ticks));
@@ -124,6 +134,7 @@ const struct step process_steps[] = {
     {"raise", raise_signal},
     {"exit", exit_with},
     {"forks", forks},
+    {"in_child", go_on_in_child},
     {"raw_fork", fork_without_handlers},
     {"vfork", vfork_and_exec},
     {"exec", exec_self},

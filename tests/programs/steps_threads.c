@@ -15,13 +15,21 @@ static void *tick_and_end(void *unused)
     return unused;
 }
 
+static void *tick_with_the_others(void *barrier)
+{
+    pthread_barrier_wait(barrier);
+    return tick_and_end(NULL);
+}
+
 static void threads(const char *count_and_ticks)
 {
-    pthread_t started[64];
+    static pthread_t started[10000];
+    static pthread_barrier_t all_started;
     long count = number(count_and_ticks);
     ticks_each = second_number(count_and_ticks);
+    pthread_barrier_init(&all_started, NULL, (unsigned)count);
     for (long i = 0; i < count; i++)
-        started[i] = start_thread(tick_and_end, NULL);
+        started[i] = start_thread(tick_with_the_others, &all_started);
     for (long i = 0; i < count; i++)
         pthread_join(started[i], NULL);
 }
