@@ -158,12 +158,19 @@ def time_allocating(**others: list[str]) -> dict[str, float]:
     return times
 
 
+def time_computing(rows: int) -> dict[str, float]:
+    command = ["sqlite3", ":memory:",
+               f"select sum(value * value % 7) from generate_series(1, {rows})"]
+    return interleaved(41, {"plain": partial(seconds, *command),
+                            "cpu": partial(seconds, *probed("cpu", command))})
+
+
 def probes() -> None:
     time_allocating()
-    computing = ["sqlite3", ":memory:",
-                 "select sum(value * value % 7) from generate_series(1, 10000000)"]
-    times = interleaved(41, {"plain": partial(seconds, *computing),
-                             "cpu": partial(seconds, *probed("cpu", computing))})
+    brief = time_computing(500_000)
+    show("sqlite3 computing briefly, plain", brief["plain"], "s")
+    show("added by --probe cpu", 1e3 * (brief["cpu"] - brief["plain"]), "ms")
+    times = time_computing(10_000_000)
     show("sqlite3 computing, plain", times["plain"], "s")
     judge("added by --probe cpu", 100 * (times["cpu"] / times["plain"] - 1), "%", most=2)
 
