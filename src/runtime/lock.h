@@ -12,6 +12,7 @@ enum {
     LOCK_AWAITED
 };
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the atomic builtin writes through it */
 static inline bool lock_try(uint32_t *lock)
 {
     uint32_t expected = LOCK_FREE;
