@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from support import (PROGRAMS, TDFTRACE, Running, events, files, leftovers, messages, native_only,
-                     record, run, scaled, subject, tick_runs, tool, unsanitized, whole_runs)
+                     record, run, scaled, subject, tick_runs, tool, unsanitized, whole_runs,
+                     without_tsan)
 
 
 def test_16_threads_stream_50_million_events_through_the_default_recorder():
@@ -18,7 +19,8 @@ def test_16_threads_stream_50_million_events_through_the_default_recorder():
 
 
 @pytest.mark.parametrize("options, steps, each", [
-    ("output=o.tdft", [], 1000), ("output=o.tdft", ["in_child"], 1000),
+    ("output=o.tdft", [], 1000),
+    pytest.param("output=o.tdft", ["in_child"], 1000, marks=without_tsan),
     ("none,exception=t.0,exception.output=o.tdft", [], 100)])
 def test_a_crowd_of_waiting_writers_sleeps_instead_of_polling(options, steps, each):
     threads = scaled(2000)
