@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import trc_writer
-from support import (CORPUS, LIBEXEC, ROOT, build_program, events, files, messages, needs,
-                     needs_corpus, record, run, subject, tool, unsanitized)
+from support import (CORPUS, LIBEXEC, ROOT, SANITIZER, build_program, events, files, messages,
+                     needs, needs_corpus, record, run, scaled, subject, tool, unsanitized)
 
 HOSTILE = 'note==1+1,"q"\n\udcff'
 
@@ -50,7 +50,7 @@ def test_every_export_lists_every_event_and_takes_filters():
 
 
 def test_an_archive_keeps_everything_and_is_small():
-    subject("threads=8,20000", "note=a", "forks=1,5", options="output=o.tdft")
+    subject(f"threads=8,{scaled(20000)}", "note=a", "forks=1,5", options="output=o.tdft")
     before = events(*files("o*.tdft"))
     assert in_order(events(export("tdft", *files("o*.tdft")))) == in_order(before)
     subject("blocked_threads=300,1", options="ring={r.tdft,256k}")
@@ -71,7 +71,9 @@ def test_trc_to_tdft_to_trc(big, pointer):
 @needs_corpus
 @pytest.mark.parametrize("folder", ["jvm", "omr", "synthetic"])
 def test_the_corpus_agrees_across_formats(folder):
-    for path in (CORPUS / "trc" / folder).glob("*.trc"):
+    paths = sorted((CORPUS / "trc" / folder).glob("*.trc"))
+    # Each takes twelve commands, which load all the definitions. That is slow under a sanitizer.
+    for path in paths[:1] if SANITIZER else paths:
         trace = [path, "--defs", CORPUS / "dat"]
         original = events(*trace)
         assert counts(*trace) == {len(original)}, path.name
@@ -190,7 +192,9 @@ def test_spark():
     home = next(prefix.glob("lib/python*/site-packages/pyspark"))
     settings = ["spark.ui.enabled=false", "spark.driver.host=127.0.0.1",
                 "spark.driver.bindAddress=127.0.0.1", "spark.sql.catalogImplementation=in-memory"]
-    output = run("spark-sql", "--master", "local[2]", "-S", *(f"--conf={one}" for one in settings),
+    # The optimising compiler would take longer than the queries.
+    output = run("spark-sql", "--driver-java-options", "-XX:TieredStopAtLevel=1",
+                 "--master", "local[2]", "-S", *(f"--conf={one}" for one in settings),
                  "-e", documented("spark")[0] + documented("fleet")[0], timeout=300,
                  env={"SPARK_LOCAL_IP": "127.0.0.1", "SPARK_HOME": str(home)}).stdout
     assert_worst_pauses([line.split("\t") for line in output.splitlines() if "\t" in line])

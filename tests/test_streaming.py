@@ -20,7 +20,7 @@ def test_16_threads_stream_50_million_events_through_the_default_recorder():
 
 @pytest.mark.parametrize("options, steps, each", [
     ("output=o.tdft", [], 1000),
-    pytest.param("output=o.tdft", ["in_child"], 1000, marks=without_tsan),
+    pytest.param("output=o.tdft", ["in_child"], 1000, marks=[without_tsan, native_only]),
     ("none,exception=t.0,exception.output=o.tdft", [], 100)])
 def test_a_crowd_of_waiting_writers_sleeps_instead_of_polling(options, steps, each):
     threads = scaled(2000)
