@@ -107,6 +107,18 @@ def test_a_chunk_left_empty_by_a_jump_is_no_gap_in_the_stream():
         assert tick_runs("o.tdft")[0].gaps == 0
 
 
+@native_only
+@unsanitized
+def test_handlers_seven_deep_lose_nothing():
+    record("note=a")
+    if "monotonic" in tool("info", "r.tdft").stdout:
+        pytest.skip("the inline path is closed without a trusted counter")
+    record("nested_events=7", "note=after")
+    assert [text for text in messages() if not text.startswith("seq=")] == \
+        [*(f"signal={level}" for level in range(7, -1, -1)), "note=after"]
+    assert whole_runs("r.tdft")[0].count >= 8
+
+
 def test_a_threads_first_event_in_a_handler():
     record("first_event_in_handler")
     assert messages() == ["signal=0"]

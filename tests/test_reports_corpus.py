@@ -29,6 +29,22 @@ def test_the_cause_leads_the_report():
     assert "out of memory" in real("", "jvm/native-leak")["findings"][0]["text"]
 
 
+def test_a_failed_32_bit_allocation_counts_once():
+    rows = real("failures", "jvm/native-leak")["failures"]
+    assert [(row["subject"], row["count"]) for row in rows if row["operation"] == "allocate"] == \
+        [("vmthread.c:1393", 4), ("segment.c:233", 1)]
+
+
+def test_the_thread_that_dumped_leads_the_report_of_a_crash():
+    text = real("", "jvm/native-fault")["findings"][0]["text"]
+    assert "Default Executor-thread-2239" in text and text.endswith(".0001.dmp")
+
+
+def test_a_high_percentile_of_few_calls_is_their_maximum():
+    rows = [row for row in real("spans", "jvm/heap-exhausted")["spans"] if row["calls"] < 100]
+    assert rows and all(row["p99_ms"] == row["max_ms"] for row in rows)
+
+
 def test_memory():
     assert real("memory", "omr/port")["live"][0] == \
         {"site": "port.cpp:8", "blocks": 50, "bytes": 50100}

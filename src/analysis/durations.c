@@ -49,6 +49,9 @@ void durations_add(struct durations *durations, int64_t ns)
 double durations_percentile(const struct durations *durations, double share)
 {
     double seen = 0;
+    /* With few calls the answer is the longest, which is known exactly. */
+    if (durations->count > 0 && share * (double)durations->count > (double)durations->count - 1)
+        return (double)durations->longest;
     for (unsigned i = 0; i < durations->buckets.count; i++) {
         seen += (double)durations->buckets.items[i];
         if (seen >= share * (double)durations->count)

@@ -47,14 +47,14 @@ static const struct recipe recipes[] = {
     [DECOMMIT] = {"decommit", 0, 1, 3, NULL},
 };
 
+/* Not omrport.370 and 372, which are steps on the way to 369 and would count it twice. */
 static const struct watch watches[] = {
     {"omrport", 256, OPEN, "snn"},       {"omrport", 257, OPEN, "snn"},
     {"omrport", 255, OPEN_FLAGS, "s"},   {"omrport", 258, OPEN_FOLDER, "s"},
     {"omrport", 221, STAT, "n"},         {"omrport", 225, CLOSE, "n"},
     {"omrport", 271, LOCK, "n"},         {"omrport", 274, FSTAT, "n"},
     {"omrport", 403, MAP, "n"},          {"omrport", 368, ALLOCATE, "sn"},
-    {"omrport", 369, ALLOCATE, "sn"},    {"omrport", 370, ALLOCATE, "sn"},
-    {"omrport", 372, ALLOCATE, "sn"},    {"omrport", 373, REALLOCATE, "snn"},
+    {"omrport", 369, ALLOCATE, "sn"},    {"omrport", 373, REALLOCATE, "snn"},
     {"omrport", 804, RESERVE, "nn"},     {"omrport", 502, RESERVE, "nn"},
     {"omrport", 505, RESERVE_OTHER, ""}, {"omrport", 506, RESERVE_OTHER, ""},
     {"omrport", 507, RESERVE_OTHER, ""}, {"omrport", 508, RESERVE_OTHER, ""},

@@ -5,7 +5,8 @@
 enum {
     RECENT_LIMIT = 1024,
     ASSERTION_LIMIT = 5,
-    SHOWN_CALLS_PER_THREAD = 8
+    SHOWN_CALLS_PER_THREAD = 8,
+    J9DMP_PREPARING_FOR_DUMP = 9
 };
 
 typedef VECTOR(struct kept_event) kept_events;
@@ -14,6 +15,7 @@ struct summary {
     struct kept_event recent[RECENT_LIMIT];
     uint64_t count;
     kept_events assertions;
+    struct kept_event first_dump;
     VECTOR(kept_events) entries; /* by thread, then by depth */
     struct timeline timeline;
 };
@@ -30,6 +32,12 @@ static void note_loss(void *state, const struct event *loss)
     keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], loss);
 }
 
+static bool starts_a_dump(const struct tracepoint *tracepoint)
+{
+    return tracepoint->id == J9DMP_PREPARING_FOR_DUMP && tracepoint->definition &&
+           strcmp(tracepoint->component->name, "j9dmp") == 0;
+}
+
 static void feed(void *state, const struct scene *scene, const struct event *event)
 {
     (void)scene;
@@ -38,6 +46,8 @@ static void feed(void *state, const struct scene *scene, const struct event *eve
     timeline_feed(&summary->timeline, event);
     if (event->tracepoint->type == TYPE_ASSERT && summary->assertions.count < ASSERTION_LIMIT)
         keep_event(VECTOR_PUSH(summary->assertions), event);
+    if (!summary->first_dump.event.tracepoint && starts_a_dump(event->tracepoint))
+        keep_event(&summary->first_dump, event);
 }
 
 static void opened(void *state, struct frame *frame, const struct frame *parent,
@@ -206,6 +216,11 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         add_finding(section, FATAL + 5, "On %s: %s", thread_title(section, event->writer),
                     message_of(section, event));
     }
+    /* The thread that meets a crash or an OutOfMemoryError writes the dumps. */
+    const struct event *dump = &summary->first_dump.event;
+    if (dump->tracepoint)
+        add_finding(section, WORRYING, "The first dump in this trace was started on %s: %s",
+                    thread_title(section, dump->writer), message_of(section, dump));
     add_overview(scene, section);
     add_open_calls(summary, scene, section);
     add_tracepoints(&scene->census, section);
@@ -229,6 +244,7 @@ static void release(void *state)
     for (size_t i = 0; i < summary->entries.count; i++)
         free_events(&summary->entries.items[i]);
     free_events(&summary->assertions);
+    free(summary->first_dump.bytes.items);
     free(summary->entries.items);
     free(summary->timeline.row_of.items);
 }

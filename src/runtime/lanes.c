@@ -188,9 +188,13 @@ enum room record_open_in(struct lane *lane, struct tdft_record *record, uint32_t
         if (room != ROOM_READY)
             return room;
     }
-    /* A handler may have moved the thread on meanwhile, and numbered its chunk like our new one. */
+    /*
+     * A handler may have moved the thread on meanwhile, and numbered its chunk like our new one.
+     * If it had no other lane, it has used ours and left it idle.
+     */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    if (lane->track->pool == POOL_ORDINARY && tdft_current_lane != &lane->fast)
+    if (lane->track->pool == POOL_ORDINARY &&
+        (tdft_current_lane != &lane->fast || !lane->fast.busy))
         return ROOM_NONE;
     *record = (struct tdft_record){.lane = &lane->fast, .records = lane->fast.records};
     tdft_record_place(record, lane->fast.used, id, ticks, size);

@@ -8,7 +8,7 @@
 #include <tdftrace/generated.h>
 
 enum {
-    LANES_PER_TRACK = 4
+    LANES_PER_TRACK = 8
 };
 
 struct lane {

@@ -43,6 +43,36 @@ static void jumping_ticks(const char *count)
     interrupted_ticks(count);
 }
 
+static uint64_t levels_left;
+
+/* Writes Trc_T_signal as its generated writer does, but takes a signal half-way. */
+static void interrupt_own_event(int number)
+{
+    enum {
+        SIGNAL_ID = 6
+    };
+    uint64_t level = levels_left--;
+    struct tdft_record record;
+    /* An ordinary event moves a handler to its own lane, and so opens the inline path. */
+    for (int tries = 0; !tdft_record_begin(&record, &tdft_module_t, SIGNAL_ID, sizeof level);
+         tries++) {
+        require(tries < 100, "the inline path");
+        tick();
+    }
+    if (level > 0)
+        raise(number);
+    tdft_put(&record, &level, sizeof level);
+    tdft_record_end(&record);
+}
+
+static void nested_events(const char *depth)
+{
+    levels_left = (uint64_t)number(depth);
+    struct sigaction action = {.sa_handler = interrupt_own_event, .sa_flags = SA_NODEFER};
+    sigaction(SIGUSR1, &action, NULL);
+    interrupt_own_event(SIGUSR1);
+}
+
 static void *take_one_signal(void *unused)
 {
     raise(SIGALRM);
@@ -70,9 +100,7 @@ static void await_own_signal(const char *unused)
 }
 
 const struct step signal_steps[] = {
-    {"interrupted_ticks", interrupted_ticks},
-    {"jumping_ticks", jumping_ticks},
-    {"first_event_in_handler", first_event_in_handler},
-    {"await_own_signal", await_own_signal},
-    {0},
+    {"interrupted_ticks", interrupted_ticks}, {"jumping_ticks", jumping_ticks},
+    {"nested_events", nested_events},         {"first_event_in_handler", first_event_in_handler},
+    {"await_own_signal", await_own_signal},   {0},
 };
