@@ -48,13 +48,14 @@ void durations_add(struct durations *durations, int64_t ns)
 
 double durations_percentile(const struct durations *durations, double share)
 {
-    double seen = 0;
-    /* With few calls the answer is the longest, which is known exactly. */
-    if (durations->count > 0 && share * (double)durations->count > (double)durations->count - 1)
+    double rank = ceil(share * (double)durations->count);
+    /* The last in rank is known exactly. */
+    if (rank > 0 && rank == (double)durations->count)
         return (double)durations->longest;
+    double seen = 0;
     for (unsigned i = 0; i < durations->buckets.count; i++) {
         seen += (double)durations->buckets.items[i];
-        if (seen >= share * (double)durations->count)
+        if (seen >= rank)
             return fmin(fmax(middle_of(durations->first_bucket + i), (double)durations->shortest),
                         (double)durations->longest);
     }

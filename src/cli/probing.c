@@ -1,6 +1,5 @@
 #include "cli/probing.h"
 
-#include "live/child.h"
 #include "probes/probe_names.h"
 
 #include <fcntl.h>
@@ -73,11 +72,10 @@ static bool is_static(const char *path)
     return needs_no_loader;
 }
 
-const char *obstacle_to_probing(const char *program)
+const char *obstacle_to_probing(const char *path)
 {
-    char path[PATH_MAX];
     struct stat status;
-    if (!find_program(program, path) || stat(path, &status) != 0)
+    if (stat(path, &status) != 0)
         return NULL;
     if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
         ((status.st_mode & S_ISGID) && status.st_gid != getgid()))

@@ -7,7 +7,7 @@
 /* Sets the environment so that programs started from now on are probed. */
 enum status preload_probes(const char *list);
 
-/* Why a preloaded library cannot get into the program; null if we see no reason. */
-const char *obstacle_to_probing(const char *program);
+/* Why a preloaded library cannot get into this executable; null if we see no reason. */
+const char *obstacle_to_probing(const char *path);
 
 #endif

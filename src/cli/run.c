@@ -94,8 +94,8 @@ static void name_addresses(const found_files *streams)
     object_files_free(&files);
 }
 
-static void complete_output(const char *program, uint64_t token, const found_files *recorders,
-                            pid_t child)
+static void complete_output(const char *program, const char *executable, uint64_t token,
+                            const found_files *recorders, pid_t child)
 {
     found_files streams = {0};
     find_streams_of_run(&streams, token, output);
@@ -103,7 +103,7 @@ static void complete_output(const char *program, uint64_t token, const found_fil
     if (failed || !join_streams(&streams, output, child))
         say("cannot complete %s: %s", failed ? failed : output, strerror(errno));
     const char *obstacle =
-        probes.count > 0 ? obstacle_to_probing(program) : "has no tracepoints; try --probe all";
+        probes.count > 0 ? obstacle_to_probing(executable) : "has no tracepoints; try --probe all";
     if (probes.count > 0)
         name_addresses(&streams);
     if (streams.count > 0 && probes.count > 0 && obstacle)
@@ -142,7 +142,8 @@ static enum status run(struct operands program)
     if (output && plan.startup.output.pattern[0])
         return wrong_usage("give either -o or the option output=, not both");
     /* Before the output is emptied, so that a mistyped name costs no earlier trace. */
-    if (!find_program(program.words[0], (char[PATH_MAX]){0}))
+    char executable[PATH_MAX];
+    if (!find_program(program.words[0], executable))
         refuse_program(program.words[0], errno);
     static char absolute_output[PATH_MAX];
     if (output && !prepare_output(output, absolute_output))
@@ -162,7 +163,7 @@ static enum status run(struct operands program)
     find_recorders_of_run(&recorders, token, &plan.startup);
     const struct found_file *own = note_death(&recorders, &outcome);
     if (output)
-        complete_output(program.words[0], token, &recorders, outcome.pid);
+        complete_output(program.words[0], executable, token, &recorders, outcome.pid);
     const char *trace_path = own ? own->path : NULL;
     if (outcome.signal)
         report_death(program.words[0], outcome.signal,

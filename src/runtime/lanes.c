@@ -202,8 +202,8 @@ enum room record_open_in(struct lane *lane, struct tdft_record *record, uint32_t
 }
 
 /*
- * An idle lane if there is one. Else the one interrupted longest ago, whose writer has surely
- * gone.
+ * An idle lane if there is one. Else the one interrupted longest ago, whose writer has jumped away
+ * unless handlers are nested as deep as there are lanes.
  */
 static struct lane *spare_lane(struct lane *interrupted)
 {

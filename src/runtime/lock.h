@@ -1,5 +1,4 @@
-/* A mutex in one word, for use in a section. Zero is free, which is how a forked child resets it.
- */
+/* A mutex in one word, for use in a section. A forked child resets it to LOCK_FREE. */
 #ifndef TDFT_RUNTIME_LOCK_H
 #define TDFT_RUNTIME_LOCK_H
 
