@@ -1,6 +1,6 @@
 #include "analysis/enablement.h"
 
-bool options_fit(const view_list *modules, struct change *change, struct span options)
+bool options_fit(const view_list *modules, struct change *change, struct slice options)
 {
     for (size_t i = 0; i < modules->count; i++) {
         if (!change_fits(change, options, &modules->items[i]))
@@ -24,12 +24,12 @@ static void check_selector(const struct selector *selector, void *context)
         const struct module_view *module = &matching->modules->items[i];
         if (selector_matches_any(selector, module))
             return;
-        suggestion_consider(&suggestion, span_of(module->name));
+        suggestion_consider(&suggestion, slice_of(module->name));
     }
     struct sink line = sink_growing();
-    sink_printf(&line, "warning: '%.*s' %s", SPAN_ARGS(selector->text), matching->remark);
-    if (suggestion.best.size > 0 && suggestion.distance > 0 && !span_is(selector->name, "all"))
-        sink_printf(&line, "; did you mean '%.*s'?", SPAN_ARGS(suggestion.best));
+    sink_printf(&line, "warning: '%.*s' %s", SLICE_ARGS(selector->text), matching->remark);
+    if (suggestion.best.size > 0 && suggestion.distance > 0 && !slice_is(selector->name, "all"))
+        sink_printf(&line, "; did you mean '%.*s'?", SLICE_ARGS(suggestion.best));
     matching->change->notice(sink_string(&line));
     matching->unmatched++;
     sink_free(&line);
@@ -38,7 +38,7 @@ static void check_selector(const struct selector *selector, void *context)
 size_t notice_unmatched(const view_list *modules, const struct change *change, const char *remark)
 {
     struct matching matching = {modules, change, remark, 0};
-    rules_walk(span_of(change->added_rules), check_selector, &matching);
+    rules_walk(slice_of(change->added_rules), check_selector, &matching);
     return matching.unmatched;
 }
 
@@ -51,9 +51,9 @@ static void look_for_groups(const struct selector *selector, void *context)
 {
     struct group_search *search = context;
     /* The default rule for gclogger only adds a second copy of events that level 1 has anyway. */
-    if (selector->kind == SELECT_GROUPS && !span_is(selector->groups, "gclogger"))
+    if (selector->kind == SELECT_GROUPS && !slice_is(selector->groups, "gclogger"))
         search->is_found |=
-            span_is(selector->name, "all") || span_is(selector->name, search->module);
+            slice_is(selector->name, "all") || slice_is(selector->name, search->module);
 }
 
 static enum enablement from_active_byte(unsigned active)
@@ -70,11 +70,11 @@ static enum enablement from_options(const struct process *process, const struct 
                                false};
     unsigned char *active = allocate(view.count, 1);
     rules_reset(&view, active);
-    rules_apply(span_of(process->options), &view, active);
+    rules_apply(slice_of(process->options), &view, active);
     enum enablement enablement = from_active_byte(active[id]);
     free(active);
     struct group_search search = {module->name, false};
-    rules_walk(span_of(process->options), look_for_groups, &search);
+    rules_walk(slice_of(process->options), look_for_groups, &search);
     return enablement == DISABLED && (search.is_found || !*process->options) ? ENABLEMENT_UNKNOWN
                                                                              : enablement;
 }

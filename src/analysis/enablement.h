@@ -11,7 +11,7 @@ typedef VECTOR(struct module_view) view_list;
  * After change_apply: false, with the change's complaint, if a rule asks for what a module
  * lacks.
  */
-bool options_fit(const view_list *modules, struct change *change, struct span options);
+bool options_fit(const view_list *modules, struct change *change, struct slice options);
 
 /*
  * Gives the change's `notice` a line for each new selector that matches nothing. Returns how

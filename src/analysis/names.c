@@ -1,13 +1,13 @@
 #include "analysis/names.h"
 
-struct name *name_table_get(const struct name_table *table, struct span text)
+struct name *name_table_get(const struct name_table *table, struct slice text)
 {
     struct name *name;
     HASH_FIND(hh, table->hashed, text.data, text.size, name);
     return name;
 }
 
-struct name *name_table_find(struct name_table *table, struct span text)
+struct name *name_table_find(struct name_table *table, struct slice text)
 {
     struct name *name = name_table_get(table, text);
     if (name)

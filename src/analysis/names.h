@@ -23,16 +23,16 @@ struct name_table {
 };
 
 /* Adds the name if it is new. */
-struct name *name_table_find(struct name_table *table, struct span text);
+struct name *name_table_find(struct name_table *table, struct slice text);
 
 /* Null if it is not there. */
-struct name *name_table_get(const struct name_table *table, struct span text);
+struct name *name_table_get(const struct name_table *table, struct slice text);
 
 void name_table_free(struct name_table *table);
 
-static inline struct span name_span(const struct name *name)
+static inline struct slice name_slice(const struct name *name)
 {
-    return (struct span){name->text, name->size};
+    return (struct slice){name->text, name->size};
 }
 
 #endif

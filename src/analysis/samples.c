@@ -39,7 +39,7 @@ static const char **method_name(struct samples *samples, const struct event *eve
 {
     const uint64_t both[] = {event_process(event)->index, key};
     samples->methods.record_size = sizeof(const char *);
-    return name_table_find(&samples->methods, (struct span){(const char *)both, sizeof both})
+    return name_table_find(&samples->methods, (struct slice){(const char *)both, sizeof both})
         ->record;
 }
 
@@ -52,7 +52,7 @@ static void add_frame(struct samples *samples, const struct event *event, uint64
         char buffer[1024];
         struct sink text = sink_over(buffer, sizeof buffer);
         put_function(&text, event, key);
-        name = name_table_find(&samples->names, sink_span(&text))->text;
+        name = name_table_find(&samples->names, sink_slice(&text))->text;
     }
     if (frames->count < CALL_TREE_DEPTH_LIMIT)
         VECTOR_APPEND(*frames, name);
@@ -73,7 +73,7 @@ static void name_method(struct samples *samples, const struct event *event,
                         const struct value *key_and_name, bool replaces)
 {
     const char **name = method_name(samples, event, key_and_name[0].bits);
-    struct span text = span_trim(key_and_name[1].text);
+    struct slice text = slice_trim(key_and_name[1].text);
     if (replaces || !*name)
         *name = text.size > 0 ? name_table_find(&samples->names, text)->text : NULL;
 }

@@ -10,7 +10,7 @@
 struct inquiry {
     const struct process *process;
     struct census census;
-    struct span selection;
+    struct slice selection;
     bool is_answered;
 };
 
@@ -33,8 +33,8 @@ static void put_causes(struct sink *out, const struct inquiry *inquiry)
     size_t start = sink_size(out);
     if (process->is_suspended)
         sink_text(out, "suspended: it is on, but all tracing was suspended. ");
-    else if (span_contains(span_of(process->options), "suspend") ||
-             span_contains(span_of(process->options), "resumecount"))
+    else if (slice_contains(slice_of(process->options), "suspend") ||
+             slice_contains(slice_of(process->options), "resumecount"))
         sink_text(out, "perhaps suspended: it is on, but the options suspend tracing at times. ");
     if (census->lost_events > 0 || census->gaps > 0)
         sink_text(out, "perhaps dropped: it is on, but events were lost; 'format' shows where. ");
@@ -53,7 +53,7 @@ static void put_answer(struct sink *out, const struct inquiry *inquiry,
     uint64_t events = events_of(inquiry, module, id);
     enum enablement enablement = enablement_of(inquiry->process, component, module, id);
     struct sink line = sink_growing();
-    sink_printf(&line, "%s.%zu %s: ", module->name, id, span_of(definition->name).data);
+    sink_printf(&line, "%s.%zu %s: ", module->name, id, slice_of(definition->name).data);
     if (events > 0) {
         sink_text(&line, "present: ");
         put_grouped(&line, events);
@@ -71,7 +71,7 @@ static void put_answer(struct sink *out, const struct inquiry *inquiry,
     } else {
         put_causes(&line, inquiry);
     }
-    escape_for_terminal(out, sink_span(&line));
+    escape_for_terminal(out, sink_slice(&line));
     sink_char(out, '\n');
     sink_free(&line);
 }
@@ -92,7 +92,7 @@ static void answer_for(struct sink *out, struct inquiry *inquiry, const struct c
 bool put_why(struct sink *out, struct trace *trace, const struct process *process,
              const char *selection)
 {
-    struct inquiry inquiry = {.process = process, .selection = span_of(selection)};
+    struct inquiry inquiry = {.process = process, .selection = slice_of(selection)};
     census_take(&inquiry.census, trace, &(struct filter){.process = process});
     for (size_t i = 0; !process->trc && i < process->components.count; i++) {
         const struct component *component = process->components.items[i];

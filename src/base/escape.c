@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 
 /* How many bytes at the front could begin a character (Unicode's table 3-7), out of `needed`. */
-static size_t valid_prefix(struct span text, size_t *needed)
+static size_t valid_prefix(struct slice text, size_t *needed)
 {
     const uint8_t *bytes = (const uint8_t *)text.data;
     uint8_t lead = bytes[0];
@@ -24,7 +24,7 @@ static size_t valid_prefix(struct span text, size_t *needed)
     return size;
 }
 
-size_t utf8_character(struct span text, uint32_t *code)
+size_t utf8_character(struct slice text, uint32_t *code)
 {
     size_t size;
     if (text.size == 0 || valid_prefix(text, &size) != size)
@@ -43,7 +43,7 @@ static uint64_t unprintable_bits(const char *bytes)
     return ((word - ones * ' ') | (word + ones) | word) & ones * 0x80;
 }
 
-bool is_plain_text(struct span text)
+bool is_plain_text(struct slice text)
 {
     if (text.size < 8) {
         char padded[8];
@@ -51,7 +51,7 @@ bool is_plain_text(struct span text)
         memcpy(padded, text.data, text.size);
         return unprintable_bits(padded) == 0;
     }
-    uint64_t found = unprintable_bits(span_end(text) - 8);
+    uint64_t found = unprintable_bits(slice_end(text) - 8);
     for (size_t i = 0; i + 8 < text.size; i += 8)
         found |= unprintable_bits(text.data + i);
     return found == 0;
@@ -71,7 +71,7 @@ static void put_code(struct sink *out, const char *prefix, uint32_t code, size_t
     sink_pad_left(out, start, digits, '0');
 }
 
-void escape_for_terminal(struct sink *out, struct span text)
+void escape_for_terminal(struct sink *out, struct slice text)
 {
     while (text.size > 0) {
         uint32_t code = 0;
@@ -88,11 +88,11 @@ void escape_for_terminal(struct sink *out, struct span text)
             put_code(out, "\\u", code, 4);
         else
             sink_bytes(out, text.data, size);
-        text = span_skip(text, size ? size : 1);
+        text = slice_skip(text, size ? size : 1);
     }
 }
 
-size_t terminal_width(struct span text, size_t limit)
+size_t terminal_width(struct slice text, size_t limit)
 {
     size_t width = 0;
     for (size_t i = 0; i < text.size && width < limit; i++)
@@ -100,7 +100,7 @@ size_t terminal_width(struct span text, size_t limit)
     return width;
 }
 
-void repair_utf8(struct sink *out, struct span text)
+void repair_utf8(struct sink *out, struct slice text)
 {
     if (is_plain_text(text)) {
         sink_put(out, text);
@@ -113,6 +113,6 @@ void repair_utf8(struct sink *out, struct span text)
             sink_bytes(out, text.data, size);
         else
             sink_text(out, "\xef\xbf\xbd");
-        text = span_skip(text, size ? size : 1);
+        text = slice_skip(text, size ? size : 1);
     }
 }

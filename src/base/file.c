@@ -84,7 +84,7 @@ void new_file_discard(struct new_file *file)
     errno = error;
 }
 
-bool file_replace(const char *path, struct span content)
+bool file_replace(const char *path, struct slice content)
 {
     struct new_file file;
     if (!new_file_open(&file, path))
@@ -99,8 +99,8 @@ bool make_folders(const char *path)
 {
     struct sink prefix = sink_growing();
     bool done = true;
-    for (struct span rest = span_of(path); done && rest.size > 0;) {
-        sink_put(&prefix, span_take_until(&rest, '/'));
+    for (struct slice rest = slice_of(path); done && rest.size > 0;) {
+        sink_put(&prefix, slice_take_until(&rest, '/'));
         sink_char(&prefix, '/');
         done = mkdir(sink_string(&prefix), 0777) == 0 || errno == EEXIST;
     }

@@ -21,7 +21,7 @@ bool new_file_open(struct new_file *file, const char *path);
 bool new_file_commit(struct new_file *file);
 void new_file_discard(struct new_file *file);
 
-bool file_replace(const char *path, struct span content);
+bool file_replace(const char *path, struct slice content);
 
 /* Like mkdir -p. */
 bool make_folders(const char *path);

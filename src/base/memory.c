@@ -30,10 +30,10 @@ void *reallocate(void *memory, size_t size)
     return checked(realloc(memory, size ? size : 1));
 }
 
-char *duplicate(struct span text)
+char *duplicate(struct slice text)
 {
     char *copy = allocate(text.size + 1, 1);
-    span_copy(copy, text.size + 1, text);
+    slice_copy(copy, text.size + 1, text);
     return copy;
 }
 
@@ -52,10 +52,10 @@ void *arena_allocate(struct arena *arena, size_t size)
     return memory;
 }
 
-char *arena_copy(struct arena *arena, struct span text)
+char *arena_copy(struct arena *arena, struct slice text)
 {
     char *copy = arena_allocate(arena, text.size + 1);
-    span_copy(copy, text.size + 1, text);
+    slice_copy(copy, text.size + 1, text);
     return copy;
 }
 

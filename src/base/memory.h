@@ -9,7 +9,7 @@
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void *reallocate(void *memory, size_t size) __attribute__((returns_nonnull));
 
-char *duplicate(struct span text) __attribute__((returns_nonnull)); /* with a NUL */
+char *duplicate(struct slice text) __attribute__((returns_nonnull)); /* with a NUL */
 
 /* Many allocations that are freed together. A zeroed arena is empty. */
 struct arena {
@@ -19,7 +19,7 @@ struct arena {
 };
 
 void *arena_allocate(struct arena *arena, size_t size); /* zeroed */
-char *arena_copy(struct arena *arena, struct span text);
+char *arena_copy(struct arena *arena, struct slice text);
 void arena_free(struct arena *arena);
 
 /* A growing array. A zeroed one is empty; free(vector.items) releases it. */

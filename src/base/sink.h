@@ -2,7 +2,7 @@
 #ifndef TDFT_BASE_SINK_H
 #define TDFT_BASE_SINK_H
 
-#include "base/span.h"
+#include "base/slice.h"
 
 enum {
     SINK_RESERVE_LIMIT = 64
@@ -27,9 +27,9 @@ static inline size_t sink_size(const struct sink *sink)
     return (size_t)(sink->at - sink->begin);
 }
 
-static inline struct span sink_span(const struct sink *sink)
+static inline struct slice sink_slice(const struct sink *sink)
 {
-    return (struct span){sink->begin, sink_size(sink)};
+    return (struct slice){sink->begin, sink_size(sink)};
 }
 
 static inline void sink_rewind(struct sink *sink, size_t size)
@@ -53,7 +53,7 @@ static inline void sink_bytes(struct sink *sink, const void *bytes, size_t size)
     sink->at += size;
 }
 
-static inline void sink_put(struct sink *sink, struct span text)
+static inline void sink_put(struct sink *sink, struct slice text)
 {
     sink_bytes(sink, text.data, text.size);
 }

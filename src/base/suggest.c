@@ -10,7 +10,7 @@ static size_t smaller(size_t a, size_t b)
 }
 
 /* Edit distance without regard to case, where swapping two neighbours is one edit. */
-static size_t edit_distance(struct span a, struct span b)
+static size_t edit_distance(struct slice a, struct slice b)
 {
     uint8_t rows[3][LONGEST_WORD + 1] = {{0}};
     for (size_t j = 0; j <= b.size; j++)
@@ -34,12 +34,13 @@ static size_t edit_distance(struct span a, struct span b)
     return rows[a.size % 3][b.size];
 }
 
-struct suggestion suggestion_for(struct span typed)
+struct suggestion suggestion_for(struct slice typed)
 {
-    return (struct suggestion){.typed = typed, .best = span_of(""), .distance = typed.size / 3 + 2};
+    return (struct suggestion){
+        .typed = typed, .best = slice_of(""), .distance = typed.size / 3 + 2};
 }
 
-void suggestion_consider(struct suggestion *suggestion, struct span candidate)
+void suggestion_consider(struct suggestion *suggestion, struct slice candidate)
 {
     if (candidate.size > LONGEST_WORD || suggestion->typed.size > LONGEST_WORD)
         return;

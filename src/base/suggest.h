@@ -2,15 +2,15 @@
 #ifndef TDFT_BASE_SUGGEST_H
 #define TDFT_BASE_SUGGEST_H
 
-#include "base/span.h"
+#include "base/slice.h"
 
 struct suggestion {
-    struct span typed;
-    struct span best; /* empty until a candidate is close enough */
+    struct slice typed;
+    struct slice best; /* empty until a candidate is close enough */
     size_t distance;
 };
 
-struct suggestion suggestion_for(struct span typed);
-void suggestion_consider(struct suggestion *suggestion, struct span candidate);
+struct suggestion suggestion_for(struct slice typed);
+void suggestion_consider(struct suggestion *suggestion, struct slice candidate);
 
 #endif

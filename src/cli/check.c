@@ -33,11 +33,11 @@ static enum status check_rule_names(const char *list)
     const char *names[16] = {0};
     for (size_t i = 0; lint_rules[i].name; i++)
         names[i] = lint_rules[i].name;
-    for (struct span rest = span_of(list); rest.size > 0;) {
+    for (struct slice rest = slice_of(list); rest.size > 0;) {
         char typed[64];
-        span_copy(typed, sizeof typed, span_take_until(&rest, ','));
+        slice_copy(typed, sizeof typed, slice_take_until(&rest, ','));
         size_t i = 0;
-        while (names[i] && !span_is(span_of(typed), names[i]))
+        while (names[i] && !slice_is(slice_of(typed), names[i]))
             i++;
         if (!names[i])
             return unknown_word("rule", typed, names);
@@ -69,7 +69,7 @@ static enum status run(struct operands paths)
         return list_rules();
     if (paths.count == 0)
         return wrong_usage("name at least one .tdf file");
-    if (!span_to_decimal(span_of(threshold), &overhead_limit) || overhead_limit > UINT16_MAX)
+    if (!slice_to_decimal(slice_of(threshold), &overhead_limit) || overhead_limit > UINT16_MAX)
         return wrong_usage("--threshold needs a number from 0 to 65535");
     if (check_rule_names(join_words(&disabled, ",")) != STATUS_DONE)
         return STATUS_USAGE;

@@ -23,7 +23,7 @@ static void say_list(const char *format, va_list arguments)
     char message[4096];
     vsnprintf(message, sizeof message, format, arguments);
     struct sink line = sink_growing();
-    escape_for_terminal(&line, span_of(message));
+    escape_for_terminal(&line, slice_of(message));
     fprintf(stderr, "tdftrace: %s\n", sink_string(&line));
     sink_free(&line);
 }
@@ -58,16 +58,16 @@ enum status wrong_usage(const char *format, ...)
 
 enum status unknown_word(const char *what, const char *typed, const char *const known[])
 {
-    struct suggestion suggestion = suggestion_for(span_of(typed));
+    struct suggestion suggestion = suggestion_for(slice_of(typed));
     char choices[1024];
     struct sink list = sink_over(choices, sizeof choices);
     for (size_t i = 0; known[i]; i++) {
-        suggestion_consider(&suggestion, span_of(known[i]));
+        suggestion_consider(&suggestion, slice_of(known[i]));
         sink_printf(&list, "%s%s", i ? ", " : "", known[i]);
     }
     if (suggestion.best.size > 0)
         return wrong_usage("unknown %s '%s'; did you mean '%.*s'?", what, typed,
-                           SPAN_ARGS(suggestion.best));
+                           SLICE_ARGS(suggestion.best));
     return wrong_usage("unknown %s '%s'; use one of: %s", what, typed, sink_string(&list));
 }
 
@@ -97,7 +97,7 @@ const char *join_words(const word_list *words, const char *separator)
     struct sink text = sink_growing();
     for (size_t i = 0; i < words->count; i++)
         sink_printf(&text, "%s%s", i ? separator : "", words->items[i]);
-    const char *copy = arena_copy(&joined, sink_span(&text));
+    const char *copy = arena_copy(&joined, sink_slice(&text));
     sink_free(&text);
     return copy;
 }
@@ -147,7 +147,7 @@ static enum status reject_flag(const struct flag_tables *tables, int code, const
     if (optopt)
         return wrong_usage("%.*s takes no value", (int)strcspn(word, "="), word);
     char name[128];
-    span_copy(name, sizeof name, (struct span){word + 2, strcspn(word + 2, "=")});
+    slice_copy(name, sizeof name, (struct slice){word + 2, strcspn(word + 2, "=")});
     return unknown_word("flag", name, tables->names);
 }
 
@@ -157,7 +157,8 @@ enum status command_main(const struct command *command, int argc, char **argv)
     bool wants_help = false;
     const struct flag help = {"help", 'h', .is_set = &wants_help};
     struct flag_tables tables = {0};
-    span_copy(tables.letters, sizeof tables.letters, span_of(command->runs_a_program ? "+:" : ":"));
+    slice_copy(tables.letters, sizeof tables.letters,
+               slice_of(command->runs_a_program ? "+:" : ":"));
     for (size_t i = 0; i < COUNT_OF(command->flags); i++) {
         for (const struct flag *flag = command->flags[i]; flag && flag->name; flag++)
             add_flag(&tables, flag);
@@ -169,7 +170,7 @@ enum status command_main(const struct command *command, int argc, char **argv)
      * like a flag.
      */
     for (int i = 1; i < argc && !command->runs_a_program; i++) {
-        if (span_starts_with(span_of(argv[i]), "-Xtrace:"))
+        if (slice_starts_with(slice_of(argv[i]), "-Xtrace:"))
             argv[i] += strlen("-Xtrace:");
     }
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.options, NULL)) != -1;) {

@@ -4,9 +4,9 @@
 
 static enum status apply(struct remote *remote, struct change *change, const char *options)
 {
-    enum remote_outcome outcome = remote_configure(remote, change, span_of(options));
+    enum remote_outcome outcome = remote_configure(remote, change, slice_of(options));
     if (outcome != REMOTE_CHANGED)
-        return outcome == REMOTE_BAD_OPTION ? reject_options(span_of(options), &change->complaint)
+        return outcome == REMOTE_BAD_OPTION ? reject_options(slice_of(options), &change->complaint)
                                             : STATUS_FAILED;
     struct sink out = sink_growing();
     put_requested_listings(&out, change);
@@ -21,8 +21,8 @@ static enum status run(struct operands operands)
         return wrong_usage("give a process id and one string of options");
     change.configuration = &draft;
     /* A mistyped option is wrong usage whatever the state of the process. */
-    if (!change_apply(&change, span_of(operands.words[1])))
-        return reject_options(span_of(operands.words[1]), &change.complaint);
+    if (!change_apply(&change, slice_of(operands.words[1])))
+        return reject_options(slice_of(operands.words[1]), &change.complaint);
     change.notice = show_option_notice;
     struct remote remote;
     enum status status = open_process(&remote, operands.words[0], true);

@@ -23,7 +23,7 @@ static enum status write_page(const struct document *document, const struct trac
     struct sink page = sink_growing();
     put_html_view(&page, document);
     enum status status =
-        file_replace(html_path, sink_span(&page)) ? STATUS_DONE : write_failed(html_path);
+        file_replace(html_path, sink_slice(&page)) ? STATUS_DONE : write_failed(html_path);
     sink_free(&page);
     return status;
 }

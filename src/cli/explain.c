@@ -29,11 +29,11 @@ static void put_module(struct sink *out, const struct module_view *module,
     unsigned char *selected = allocate(3, module->count);
     unsigned char *effective = selected + module->count;
     unsigned char *usual = effective + module->count;
-    rules_apply(span_of(plan->change.added_rules), module, selected);
+    rules_apply(slice_of(plan->change.added_rules), module, selected);
     rules_reset(module, effective);
     rules_apply(configuration_rules(&plan->configuration), module, effective);
     rules_reset(module, usual);
-    rules_apply(span_of(DEFAULT_RULE), module, usual);
+    rules_apply(slice_of(DEFAULT_RULE), module, usual);
     for (size_t id = 0; !module->auxiliary && id < module->count; id++) {
         totals->selected += selected[id] != 0;
         totals->by_default += !selected[id] && effective[id];
@@ -41,12 +41,12 @@ static void put_module(struct sink *out, const struct module_view *module,
         if (!selected[id])
             continue;
         size_t start = sink_size(out);
-        escape_for_terminal(out, span_of(module->name));
+        escape_for_terminal(out, slice_of(module->name));
         sink_printf(out, ".%zu ", id);
         sink_pad_right(out, start, 16);
         put_destinations(out, effective[id]);
         sink_char(out, ' ');
-        escape_for_terminal(out, span_of(module->definitions[id].name));
+        escape_for_terminal(out, slice_of(module->definitions[id].name));
         sink_text(out, module->definitions[id].obsolete ? " (obsolete)\n" : "\n");
     }
     free(selected);
@@ -57,7 +57,7 @@ static void put_file_option(struct sink *out, const char *what, const struct fil
     if (!file->pattern[0])
         return;
     sink_printf(out, "%s: ", what);
-    escape_for_terminal(out, span_of(file->pattern));
+    escape_for_terminal(out, slice_of(file->pattern));
     if (file->size)
         sink_printf(out, ", %ju bytes", (uintmax_t)file->size);
     if (file->generations)
@@ -68,7 +68,7 @@ static void put_file_option(struct sink *out, const char *what, const struct fil
 static void put_settings(struct sink *out, const struct start_plan *plan)
 {
     const struct settings *settings = &plan->configuration.settings;
-    struct span rules = span_of(plan->change.added_rules);
+    struct slice rules = slice_of(plan->change.added_rules);
     put_file_option(out, "Recorder file", &plan->startup.ring);
     put_file_option(out, "Output", &plan->startup.output);
     put_file_option(out, "Exception output", &plan->startup.exception_output);
@@ -83,7 +83,7 @@ static void put_settings(struct sink *out, const struct start_plan *plan)
         sink_printf(out,
                     "Each thread's counter starts at %d; it records while that is 0 or more.\n",
                     settings->thread_start_count);
-    if (span_contains(rules, "sleeptime"))
+    if (slice_contains(rules, "sleeptime"))
         sink_printf(out, "The sleep action lasts %u ms.\n", settings->sleep_ms);
     if (settings->trigger_count)
         sink_printf(out, "Trigger clauses: %u\n", settings->trigger_count);
@@ -99,9 +99,9 @@ static enum status explain(struct start_plan *plan, const module_list *catalog, 
                 (struct module_view){module->name, module->definitions.items,
                                      module->definitions.count, module->auxiliary};
     }
-    if (!options_fit(&modules, &plan->change, span_of(options))) {
+    if (!options_fit(&modules, &plan->change, slice_of(options))) {
         free(modules.items);
-        return reject_options(span_of(options), &plan->change.complaint);
+        return reject_options(slice_of(options), &plan->change.complaint);
     }
     struct sink out = sink_growing();
     struct totals totals = {0};

@@ -70,7 +70,7 @@ static enum status run(struct operands paths)
         return wrong_usage("choose a format, as in --to jsonl");
     const char *names[COUNT_OF(formats) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (span_is(span_of(format_name), formats[i].name))
+        if (slice_is(slice_of(format_name), formats[i].name))
             return export_as(&formats[i], paths);
         names[i] = formats[i].name;
     }

@@ -61,7 +61,7 @@ static enum status resolve_time(struct trace *trace, const char *text, int64_t *
 static void warn_if_unmatched(const struct selector *selector, void *context)
 {
     const struct trace *trace = context;
-    bool is_known = span_is(selector->name, "all");
+    bool is_known = slice_is(selector->name, "all");
     struct complaint complaint = {0};
     for (size_t i = 0; i < trace->processes.count; i++) {
         const struct process *process = trace->processes.items[i];
@@ -76,7 +76,7 @@ static void warn_if_unmatched(const struct selector *selector, void *context)
     if (!is_known && complaint.message[0])
         say("warning: %s", complaint.message);
     else if (!is_known)
-        say("warning: '%.*s' matches no tracepoint of this trace", SPAN_ARGS(selector->text));
+        say("warning: '%.*s' matches no tracepoint of this trace", SLICE_ARGS(selector->text));
 }
 
 enum status make_filter(struct trace *trace, struct filter *filter)
@@ -89,7 +89,7 @@ enum status make_filter(struct trace *trace, struct filter *filter)
         .has_tail = given.tail,
         .tail_is_per_thread = given.per_thread,
     };
-    if (given.tail && !span_to_decimal(span_of(given.tail), &filter->tail))
+    if (given.tail && !slice_to_decimal(slice_of(given.tail), &filter->tail))
         return wrong_usage("--tail needs a number of events, not '%s'", given.tail);
     if (given.per_thread && !given.tail)
         return wrong_usage("--per-thread needs --tail");
@@ -98,7 +98,7 @@ enum status make_filter(struct trace *trace, struct filter *filter)
                            "name such as Europe/Paris",
                            given.zone);
     struct complaint complaint = {0};
-    struct span selection = span_of(filter->selection);
+    struct slice selection = slice_of(filter->selection);
     if (filter->selection && !(check_braces(selection, &complaint) &&
                                selection_walk(selection, warn_if_unmatched, trace, &complaint)))
         return reject_options(selection, &complaint);
@@ -114,11 +114,11 @@ enum status make_style(struct text_style *style, int fd)
     static const char *const choices[] = {"auto", "always", "never", NULL};
     const char *when = given.colour ? given.colour : "auto";
     *style = given.style;
-    style->local_time = given.zone && !span_is(span_of(given.zone), "UTC");
+    style->local_time = given.zone && !slice_is(slice_of(given.zone), "UTC");
     style->colour = strcmp(when, "always") == 0;
     if (strcmp(when, "auto") == 0)
-        style->colour = isatty(fd) && span_of(getenv("NO_COLOR")).size == 0 &&
-                        !span_is(span_of(getenv("TERM")), "dumb");
+        style->colour = isatty(fd) && slice_of(getenv("NO_COLOR")).size == 0 &&
+                        !slice_is(slice_of(getenv("TERM")), "dumb");
     else if (!style->colour && strcmp(when, "never") != 0)
         return unknown_word("choice for --color", when, choices);
     return STATUS_DONE;

@@ -42,8 +42,9 @@ static enum status write_file(const struct module *module, char extension)
         put_native_header(&text, module, usdt);
     else
         put_native_source(&text, module, usdt);
-    enum status status =
-        file_replace(sink_string(&path), sink_span(&text)) ? STATUS_DONE : write_failed(path.begin);
+    enum status status = file_replace(sink_string(&path), sink_slice(&text))
+                             ? STATUS_DONE
+                             : write_failed(path.begin);
     sink_free(&path);
     sink_free(&text);
     return status;

@@ -23,8 +23,8 @@ static void put_label(struct sink *out, const char *label)
 
 static void put_lines(struct sink *out, const char *label, const char *text)
 {
-    for (struct span rest = span_of(text); rest.size > 0;) {
-        struct span line = span_take_line(&rest);
+    for (struct slice rest = slice_of(text); rest.size > 0;) {
+        struct slice line = slice_take_line(&rest);
         if (line.size == 0)
             continue;
         put_label(out, label);
@@ -77,7 +77,7 @@ static void put_modules(struct sink *out, const struct process *process)
         for (size_t id = 0; id < component->stored.count; id++)
             enabled += component->active[id] != 0;
         put_label(out, label);
-        escape_for_terminal(out, span_of(component->name));
+        escape_for_terminal(out, slice_of(component->name));
         sink_printf(out, ": %zu of %u tracepoints\n", enabled, component->stored.count);
         label = "";
     }
@@ -108,7 +108,7 @@ static void put_thread(struct sink *out, const struct thread_tally *thread)
         put_utc(out, thread->tally.last_ns);
     }
     sink_pad_right(out, start, 64);
-    escape_for_terminal(out, span_of(thread->writer->text));
+    escape_for_terminal(out, slice_of(thread->writer->text));
     put_losses(out, thread->lost_events, thread->gaps);
     sink_char(out, '\n');
 }

@@ -32,10 +32,10 @@ static bool parse_distance(const char *text, int64_t *ns)
     return false;
 }
 
-static bool parse_fraction_and_zone(struct span rest, struct moment *moment)
+static bool parse_fraction_and_zone(struct slice rest, struct moment *moment)
 {
-    if (span_take_prefix(&rest, ".")) {
-        struct span digits = span_take_digits(&rest);
+    if (slice_take_prefix(&rest, ".")) {
+        struct slice digits = slice_take_digits(&rest);
         for (size_t i = 0; i < 9; i++)
             moment->ns = moment->ns * 10 + (i < digits.size ? digits.data[i] - '0' : 0);
     }
@@ -62,7 +62,7 @@ bool parse_moment(const char *text, struct moment *moment)
         /* Nanoseconds since 1970 fit 64 bits until 2262. */
         if (rest)
             return moment->fields.tm_year >= 0 && moment->fields.tm_year < 360 &&
-                   parse_fraction_and_zone(span_of(rest), moment);
+                   parse_fraction_and_zone(slice_of(rest), moment);
     }
     return false;
 }
@@ -100,11 +100,11 @@ bool choose_zone(const char *zone)
 {
     char text[256];
     long offset = 0;
-    if (span_is(span_of(zone), "local")) {
+    if (slice_is(slice_of(zone), "local")) {
         tzset();
         return true;
     }
-    if (span_is(span_of(zone), "UTC") || parse_offset(zone, &offset)) {
+    if (slice_is(slice_of(zone), "UTC") || parse_offset(zone, &offset)) {
         /* POSIX counts westwards. */
         snprintf(text, sizeof text, "UTC%c%ld:%ld", offset > 0 ? '-' : '+', labs(offset) / 3600,
                  labs(offset) / 60 % 60);

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum status reject_options(struct span options, const struct complaint *complaint)
+enum status reject_options(struct slice options, const struct complaint *complaint)
 {
     struct sink out = sink_growing();
     sink_text(&out, "tdftrace: bad option: ");
@@ -14,9 +14,9 @@ enum status reject_options(struct span options, const struct complaint *complain
     if (offset >= 0) {
         sink_text(&out, "\n    ");
         size_t start = sink_size(&out);
-        escape_for_terminal(&out, span_first(options, (size_t)offset));
-        size_t column = terminal_width(span_skip(sink_span(&out), start), SIZE_MAX);
-        escape_for_terminal(&out, span_skip(options, (size_t)offset));
+        escape_for_terminal(&out, slice_first(options, (size_t)offset));
+        size_t column = terminal_width(slice_skip(sink_slice(&out), start), SIZE_MAX);
+        escape_for_terminal(&out, slice_skip(options, (size_t)offset));
         sink_text(&out, "\n    ");
         sink_repeat(&out, ' ', column);
         sink_char(&out, '^');
@@ -38,7 +38,7 @@ enum status plan_start(struct start_plan *plan, const char *options, bool is_tal
     plan->change.configuration = &plan->configuration;
     plan->change.startup = &plan->startup;
     plan->change.notice = is_talkative ? show_option_notice : NULL;
-    if (change_apply(&plan->change, span_of(options)))
+    if (change_apply(&plan->change, slice_of(options)))
         return STATUS_DONE;
-    return reject_options(span_of(options), &plan->change.complaint);
+    return reject_options(slice_of(options), &plan->change.complaint);
 }

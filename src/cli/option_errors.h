@@ -6,7 +6,7 @@
 #include "options/configuration.h"
 
 /* Shows the string with a caret under the fault. Always gives STATUS_USAGE. */
-enum status reject_options(struct span options, const struct complaint *complaint);
+enum status reject_options(struct slice options, const struct complaint *complaint);
 
 /* What a process would start with. */
 struct start_plan {

@@ -12,12 +12,12 @@
 static enum status parse_list(const char *list, unsigned *chosen)
 {
     static const char *const names[] = {PROBE_NAMES, "all", NULL};
-    struct span rest = span_of(list);
+    struct slice rest = slice_of(list);
     do {
         char typed[64];
-        span_copy(typed, sizeof typed, span_trim(span_take_until(&rest, ',')));
+        slice_copy(typed, sizeof typed, slice_trim(slice_take_until(&rest, ',')));
         unsigned i = 0;
-        while (names[i] && !span_is(span_of(typed), names[i]))
+        while (names[i] && !slice_is(slice_of(typed), names[i]))
             i++;
         if (!names[i])
             return unknown_word("probe", typed, names);

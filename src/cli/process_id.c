@@ -4,7 +4,7 @@ enum status open_process(struct remote *remote, const char *pid, bool to_change)
 {
     *remote = (struct remote){.fd = -1};
     uint64_t number;
-    if (!span_to_decimal(span_of(pid), &number) || number == 0 || number > INT32_MAX)
+    if (!slice_to_decimal(slice_of(pid), &number) || number == 0 || number > INT32_MAX)
         return wrong_usage("'%s' is not a process id; 'tdftrace ps' lists them", pid);
     const char *fault = remote_open(remote, (long)number, to_change);
     return fault ? fail("cannot reach process %s: %s", pid, fault) : STATUS_DONE;

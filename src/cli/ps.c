@@ -20,7 +20,7 @@ static void put_program(struct sink *out, const char *path)
     struct trace trace = {.has_given_definitions = true};
     size_t start = sink_size(out);
     if (trace_add_file(&trace, path) && trace.processes.count > 0)
-        escape_for_terminal(out, span_of(process_property(trace.processes.items[0], "program")));
+        escape_for_terminal(out, slice_of(process_property(trace.processes.items[0], "program")));
     sink_pad_right(out, start, 16);
     trace_close(&trace);
 }
@@ -34,7 +34,7 @@ static enum status put_file(struct sink *out, const struct found_file *file)
     sink_text(out, "Z  ");
     put_program(out, file->path);
     sink_char(out, ' ');
-    escape_for_terminal(out, span_of(file->path));
+    escape_for_terminal(out, slice_of(file->path));
     sink_char(out, '\n');
     return is_removed && unlink(file->path) != 0
                ? fail("cannot remove %s: %s", file->path, strerror(errno))

@@ -32,7 +32,7 @@ static enum status run(struct operands operands)
     }
     if (only)
         operands = (struct operands){operands.words + 1, operands.count - 1};
-    else if (operands.count > 1 && span_is_identifier(span_of(operands.words[0])) &&
+    else if (operands.count > 1 && slice_is_identifier(slice_of(operands.words[0])) &&
              access(operands.words[0], F_OK) != 0)
         return unknown_word("report", operands.words[0], names);
 

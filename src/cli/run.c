@@ -75,7 +75,7 @@ static uint64_t announce_run(const char *absolute_output)
 static const char *all_options(void)
 {
     word_list parts = {0};
-    if (span_of(getenv("TDFTRACE")).size > 0)
+    if (slice_of(getenv("TDFTRACE")).size > 0)
         *VECTOR_PUSH(parts) = getenv("TDFTRACE");
     for (size_t i = 0; i < options.count; i++)
         *VECTOR_PUSH(parts) = options.items[i];

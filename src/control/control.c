@@ -6,7 +6,7 @@
 
 static void copy_rules(char *to, const struct configuration *from)
 {
-    span_copy(to, RULES_SIZE, configuration_rules(from));
+    slice_copy(to, RULES_SIZE, configuration_rules(from));
 }
 
 void control_read(const struct control *control, struct configuration *copy)
@@ -95,7 +95,7 @@ void control_commit(const struct ring_view *ring, struct control *control,
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the check cannot see an atomic store */
-void control_select(struct span rules, const struct module_view *module, unsigned char *active,
+void control_select(struct slice rules, const struct module_view *module, unsigned char *active,
                     bool from_scratch)
 {
     static unsigned char scratch[TRACEPOINT_LIMIT];

@@ -40,7 +40,7 @@ void control_commit(const struct ring_view *ring, struct control *control,
  * Applies rules through a scratch copy, so that no tracepoint flickers on the way. Under the
  * lock.
  */
-void control_select(struct span rules, const struct module_view *module, unsigned char *active,
+void control_select(struct slice rules, const struct module_view *module, unsigned char *active,
                     bool from_scratch);
 
 void ring_set_suspended(const struct ring_view *ring, bool suspended);

@@ -31,8 +31,8 @@ bool find_files(const char *root, const char *const endings[], int depth, path_l
         if (has_failed && (entry->fts_level == 0 || entry->fts_errno != ENOENT))
             error = entry->fts_errno;
         for (size_t i = 0; entry->fts_info == FTS_F && endings[i]; i++) {
-            if (span_ends_with(span_of(entry->fts_name), endings[i]))
-                *VECTOR_PUSH(*paths) = duplicate(span_of(entry->fts_path));
+            if (slice_ends_with(slice_of(entry->fts_name), endings[i]))
+                *VECTOR_PUSH(*paths) = duplicate(slice_of(entry->fts_path));
         }
     }
     fts_close(tree);
@@ -52,8 +52,8 @@ static bool add_file(module_list *catalog, const char *path, struct diagnostics 
 {
     struct sink content = sink_growing();
     bool good = read_definition_file(path, &content, diagnostics);
-    struct span text = sink_span(&content);
-    if (good && (looks_like_dat(text) || span_ends_with(span_of(path), ".dat"))) {
+    struct slice text = sink_slice(&content);
+    if (good && (looks_like_dat(text) || slice_ends_with(slice_of(path), ".dat"))) {
         good = dat_parse(path, text, catalog, diagnostics);
     } else if (good) {
         struct module *module = tdf_parse(path, text, diagnostics);
@@ -69,12 +69,12 @@ static bool add_file(module_list *catalog, const char *path, struct diagnostics 
 static bool is_foreign_dat(const char *path)
 {
     char start[64];
-    FILE *file = span_ends_with(span_of(path), ".dat") ? fopen(path, "rbe") : NULL;
+    FILE *file = slice_ends_with(slice_of(path), ".dat") ? fopen(path, "rbe") : NULL;
     if (!file)
         return false;
     size_t size = fread(start, 1, sizeof start, file);
     fclose(file);
-    return !looks_like_dat((struct span){start, size});
+    return !looks_like_dat((struct slice){start, size});
 }
 
 static bool add_folder(module_list *catalog, const char *folder, int depth,
@@ -106,9 +106,9 @@ bool catalog_add(module_list *catalog, const char *path, struct diagnostics *dia
 
 void put_companion_path(struct sink *path, const char *trace_path)
 {
-    struct span name = span_of(trace_path);
+    struct slice name = slice_of(trace_path);
     sink_put(path,
-             span_first(name, name.size - (span_ends_with(name, ".trc") ? strlen(".trc") : 0)));
+             slice_first(name, name.size - (slice_ends_with(name, ".trc") ? strlen(".trc") : 0)));
     sink_text(path, ".dat");
 }
 
@@ -121,7 +121,7 @@ void catalog_search(module_list *catalog, const char *trace_path)
     if (!is_foreign_dat(sink_string(&companion)))
         add_file(catalog, companion.begin, &quiet);
     sink_free(&companion);
-    char *copy = duplicate(span_of(trace_path));
+    char *copy = duplicate(slice_of(trace_path));
     add_folder(catalog, dirname(copy), 1, &quiet);
     free(copy);
 

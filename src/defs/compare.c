@@ -2,7 +2,7 @@
 
 #include "template/template.h"
 
-static bool next_conversion(struct span *format, struct piece *piece)
+static bool next_conversion(struct slice *format, struct piece *piece)
 {
     while (template_next(format, piece)) {
         if (piece->storage != STORE_NOTHING)
@@ -11,7 +11,7 @@ static bool next_conversion(struct span *format, struct piece *piece)
     return false;
 }
 
-static bool store_alike(struct span old, struct span new)
+static bool store_alike(struct slice old, struct slice new)
 {
     for (struct piece a, b;;) {
         bool has_old = next_conversion(&old, &a);
@@ -27,16 +27,17 @@ static bool store_alike(struct span old, struct span new)
 static void compare_argument_names(const struct module *old, const struct module *new, size_t id,
                                    struct diagnostics *diagnostics)
 {
-    struct span before = span_of(old->definitions.items[id].format);
-    struct span after = span_of(new->definitions.items[id].format);
+    struct slice before = slice_of(old->definitions.items[id].format);
+    struct slice after = slice_of(new->definitions.items[id].format);
     struct sink old_name = sink_growing();
     struct sink new_name = sink_growing();
-    struct span rest = before;
+    struct slice rest = before;
     struct piece piece;
-    for (size_t index = 0; !span_equals(before, after) && next_conversion(&rest, &piece); index++) {
+    for (size_t index = 0; !slice_equals(before, after) && next_conversion(&rest, &piece);
+         index++) {
         template_argument_name(before, index, &old_name);
         template_argument_name(after, index, &new_name);
-        if (!span_equals(sink_span(&old_name), sink_span(&new_name)))
+        if (!slice_equals(sink_slice(&old_name), sink_slice(&new_name)))
             diagnose(diagnostics, SEVERITY_WARNING, "renamed", module_location(new, id),
                      "%s.%zu: the exported argument '%s' becomes '%s', which breaks queries and "
                      "triggers that name it",
@@ -119,7 +120,7 @@ void compare_modules(const struct module *old, const struct module *new,
         if (strcmp(before->name, after->name) != 0) {
             if (!check_new_name(old, new, id, diagnostics))
                 return;
-        } else if (!store_alike(span_of(before->format), span_of(after->format))) {
+        } else if (!store_alike(slice_of(before->format), slice_of(after->format))) {
             diagnose(diagnostics, SEVERITY_ERROR, NULL, module_location(new, id),
                      "%s.%zu %s: its stored arguments changed from \"%s\"; restore them, mark it "
                      "Obsolete, and append a new tracepoint at the end",

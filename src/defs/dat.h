@@ -5,10 +5,10 @@
 #include "defs/module.h"
 
 /* Whether the text begins with a version number on a line of its own. */
-bool looks_like_dat(struct span text);
+bool looks_like_dat(struct slice text);
 
 /* Appends the file's modules. After an error it appends none. */
-bool dat_parse(const char *path, struct span text, module_list *modules,
+bool dat_parse(const char *path, struct slice text, module_list *modules,
                struct diagnostics *diagnostics);
 
 #endif

@@ -9,27 +9,27 @@ enum {
     CONTEXT_BYTES = 100
 };
 
-static void put_source(struct sink *out, struct span text)
+static void put_source(struct sink *out, struct slice text)
 {
     while (text.size > 0) {
-        const char *end = span_end(text);
-        struct span run = span_take_until(&text, '\t');
+        const char *end = slice_end(text);
+        struct slice run = slice_take_until(&text, '\t');
         escape_for_terminal(out, run);
-        if (span_end(run) < end)
+        if (slice_end(run) < end)
             sink_char(out, ' ');
     }
 }
 
 static void put_excerpt(struct sink *out, struct location location)
 {
-    struct span before = span_between(location.line.data, location.at);
-    struct span after = span_skip(location.line, before.size);
+    struct slice before = slice_between(location.line.data, location.at);
+    struct slice after = slice_skip(location.line, before.size);
     size_t start = sink_size(out);
     sink_text(out, before.size > CONTEXT_BYTES ? "    ..." : "    ");
     put_source(out,
-               span_skip(before, before.size > CONTEXT_BYTES ? before.size - CONTEXT_BYTES : 0));
-    size_t column = terminal_width(span_skip(sink_span(out), start), SIZE_MAX);
-    put_source(out, span_first(after, CONTEXT_BYTES));
+               slice_skip(before, before.size > CONTEXT_BYTES ? before.size - CONTEXT_BYTES : 0));
+    size_t column = terminal_width(slice_skip(sink_slice(out), start), SIZE_MAX);
+    put_source(out, slice_first(after, CONTEXT_BYTES));
     sink_text(out, after.size > CONTEXT_BYTES ? "...\n" : "\n");
     sink_repeat(out, ' ', column);
     sink_text(out, "^\n");
@@ -38,7 +38,7 @@ static void put_excerpt(struct sink *out, struct location location)
 void diagnose(struct diagnostics *diagnostics, enum severity severity, const char *rule,
               struct location location, const char *format, ...)
 {
-    if (rule && span_lists(span_of(diagnostics->disabled_rules), span_of(rule)))
+    if (rule && slice_lists(slice_of(diagnostics->disabled_rules), slice_of(rule)))
         return;
     bool is_error = severity == SEVERITY_ERROR;
     diagnostics->errors += is_error;
@@ -63,7 +63,7 @@ void diagnose(struct diagnostics *diagnostics, enum severity severity, const cha
     if (location.at)
         sink_printf(&out, ":%td", location.at - location.line.data + 1);
     sink_text(&out, is_error ? ": error: " : ": warning: ");
-    escape_for_terminal(&out, span_of(message));
+    escape_for_terminal(&out, slice_of(message));
     if (rule)
         sink_printf(&out, " [%s]", rule);
     sink_char(&out, '\n');

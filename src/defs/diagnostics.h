@@ -22,7 +22,7 @@ struct diagnostics {
 struct location {
     const char *path;
     size_t line_number; /* 0: the file as a whole */
-    struct span line;
+    struct slice line;
     const char *at; /* within `line`; null for no caret */
 };
 

@@ -28,7 +28,7 @@ struct linter {
 
 static void check_template(const struct linter *linter, size_t id, const char *label)
 {
-    struct span format = span_of(linter->live[id].format);
+    struct slice format = slice_of(linter->live[id].format);
     for (struct piece piece; template_next(&format, &piece);) {
         if (piece.storage == STORE_NOTHING)
             continue;
@@ -37,7 +37,7 @@ static void check_template(const struct linter *linter, size_t id, const char *l
             (piece.literal.size > 2 && !ascii_is_word(piece.literal.data[piece.literal.size - 3]));
         if (piece.after_0x && starts_word && strchr("diu", piece.letter))
             WARN(linter, id, "hex-prefix", "%s: '0x%.*s' prints decimal digits after 0x; use x",
-                 label, SPAN_ARGS(piece.conversion));
+                 label, SLICE_ARGS(piece.conversion));
         /* The blank is a flag, so "100% done" takes an int. */
         bool follows_digit =
             piece.literal.size > 0 && ascii_is_digit(piece.literal.data[piece.literal.size - 1]);
@@ -45,7 +45,7 @@ static void check_template(const struct linter *linter, size_t id, const char *l
             (follows_digit || (format.size > 0 && ascii_is_word(format.data[0]))))
             WARN(linter, id, "prose-percent",
                  "%s: '%.*s' takes an argument; write %%%% for a percent sign", label,
-                 SPAN_ARGS(piece.conversion));
+                 SLICE_ARGS(piece.conversion));
     }
 }
 

@@ -7,7 +7,7 @@
 struct module *module_create(const char *path)
 {
     struct module *module = allocate(1, sizeof *module);
-    module->path = arena_copy(&module->strings, span_of(path));
+    module->path = arena_copy(&module->strings, slice_of(path));
     module->dat_file = "c_TraceFormat.dat";
     module->submodules = "";
     return module;

@@ -23,7 +23,7 @@ static const char *const keywords[KEYWORD_COUNT] = {
     "Auxiliary"};
 
 struct live_name {
-    struct span name;
+    struct slice name;
     struct location location;
 };
 
@@ -34,20 +34,20 @@ struct file_parser {
     bool title_reported;
 };
 
-static struct span take_keyword(struct span *rest)
+static struct slice take_keyword(struct slice *rest)
 {
     const char *begin = rest->data;
     do
-        span_take_word(rest);
-    while (span_take_prefix(rest, "-"));
-    return span_between(begin, rest->data);
+        slice_take_word(rest);
+    while (slice_take_prefix(rest, "-"));
+    return slice_between(begin, rest->data);
 }
 
-static bool take_name(struct tdf_parser *parser, struct span *rest, const char *what,
-                      struct span *name)
+static bool take_name(struct tdf_parser *parser, struct slice *rest, const char *what,
+                      struct slice *name)
 {
     *name = tdf_take_token(rest);
-    if (span_is_identifier(*name) && name->size <= NAME_LIMIT)
+    if (slice_is_identifier(*name) && name->size <= NAME_LIMIT)
         return true;
     TDF_ERROR(parser, name->data,
               "expected the %s's name: up to %d letters, digits and '_', not starting with a digit",
@@ -55,11 +55,11 @@ static bool take_name(struct tdf_parser *parser, struct span *rest, const char *
     return false;
 }
 
-static void parse_tracepoint(struct file_parser *file, unsigned type, struct span rest)
+static void parse_tracepoint(struct file_parser *file, unsigned type, struct slice rest)
 {
     struct tdf_parser *parser = &file->base;
     struct module *module = parser->module;
-    struct span name;
+    struct slice name;
     if (!take_name(parser, &rest, "tracepoint", &name))
         return;
     if (module->definitions.count == TRACEPOINT_LIMIT) {
@@ -87,19 +87,19 @@ static void parse_tracepoint(struct file_parser *file, unsigned type, struct spa
     *VECTOR_PUSH(file->live_names) = (struct live_name){name, tdf_at(parser, name.data)};
 }
 
-static void parse_module_name(struct tdf_parser *parser, struct span *rest)
+static void parse_module_name(struct tdf_parser *parser, struct slice *rest)
 {
     struct module *module = parser->module;
-    struct span name;
+    struct slice name;
     if (!take_name(parser, rest, "module", &name))
-        *rest = span_of("");
-    else if (module->name && !span_equals(span_of(module->name), name))
+        *rest = slice_of("");
+    else if (module->name && !slice_equals(slice_of(module->name), name))
         TDF_WARNING(parser, "malformed-attribute", name.data,
                     "this replaces Executable=%s for the whole file", module->name);
     module->name = arena_copy(&module->strings, name);
 }
 
-static void parse_header(struct tdf_parser *parser, unsigned keyword, struct span rest)
+static void parse_header(struct tdf_parser *parser, unsigned keyword, struct slice rest)
 {
     struct module *module = parser->module;
     if (keyword == EXECUTABLE)
@@ -110,33 +110,33 @@ static void parse_header(struct tdf_parser *parser, unsigned keyword, struct spa
         module->submodules = tdf_take_list(parser, &rest);
     if (!tdf_at_line_end(rest))
         TDF_ERROR(
-            parser, span_trim_left(rest).data,
+            parser, slice_trim_left(rest).data,
             "unexpected text after the value; put it on its own line, or begin a remark with //");
 }
 
-static void reject_line(struct file_parser *file, struct span line, struct span word,
+static void reject_line(struct file_parser *file, struct slice line, struct slice word,
                         bool has_equals)
 {
     struct tdf_parser *parser = &file->base;
     struct suggestion suggestion = suggestion_for(word);
     for (size_t i = 0; i < KEYWORD_COUNT; i++)
-        suggestion_consider(&suggestion, span_of(keywords[i]));
+        suggestion_consider(&suggestion, slice_of(keywords[i]));
     bool is_near_miss = suggestion.best.size > 0;
     /* Skipping a mistyped tracepoint as part of a title would shift every id after it. */
     bool may_be_definition =
-        (has_equals && (is_near_miss || span_starts_with(word, "Trace"))) ||
-        (is_near_miss && suggestion.distance == 0 && span_starts_with(word, "Trace")) ||
-        span_contains(line, "Template=") || span_contains(line, "Assert=");
+        (has_equals && (is_near_miss || slice_starts_with(word, "Trace"))) ||
+        (is_near_miss && suggestion.distance == 0 && slice_starts_with(word, "Trace")) ||
+        slice_contains(line, "Template=") || slice_contains(line, "Assert=");
     if (!file->past_title && !may_be_definition) {
         if (!file->title_reported)
             TDF_WARNING(parser, "skipped-text", line.data,
                         "skipping the text above the first header or tracepoint line");
         file->title_reported = true;
     } else if (is_near_miss && suggestion.distance == 0) {
-        TDF_ERROR(parser, span_end(word), "expected '=' and a name after %.*s", SPAN_ARGS(word));
+        TDF_ERROR(parser, slice_end(word), "expected '=' and a name after %.*s", SLICE_ARGS(word));
     } else if (is_near_miss) {
         TDF_ERROR(parser, word.data, "unknown keyword '%.*s'; did you mean '%.*s'?",
-                  SPAN_ARGS(word), SPAN_ARGS(suggestion.best));
+                  SLICE_ARGS(word), SLICE_ARGS(suggestion.best));
     } else {
         TDF_ERROR(parser, line.data,
                   "this is neither a header nor a tracepoint; begin a comment with //, and keep "
@@ -144,16 +144,16 @@ static void reject_line(struct file_parser *file, struct span line, struct span 
     }
 }
 
-static void parse_line(struct file_parser *file, struct span line)
+static void parse_line(struct file_parser *file, struct slice line)
 {
-    struct span rest = line;
-    struct span word = take_keyword(&rest);
+    struct slice rest = line;
+    struct slice word = take_keyword(&rest);
     bool has_equals = tdf_take_equals(&rest);
     unsigned keyword = 0;
-    while (keyword < KEYWORD_COUNT && !span_is(word, keywords[keyword]))
+    while (keyword < KEYWORD_COUNT && !slice_is(word, keywords[keyword]))
         keyword++;
     if (keyword == AUXILIARY && (has_equals || tdf_at_line_end(rest)) &&
-        !span_contains(rest, "Template=")) {
+        !slice_contains(rest, "Template=")) {
         file->base.module->auxiliary = true;
     } else if (keyword >= AUXILIARY || !has_equals) {
         reject_line(file, line, word, has_equals);
@@ -182,26 +182,26 @@ static void check_names_are_unique(struct file_parser *file)
     for (size_t i = 1; i < file->live_names.count; i++) {
         const struct live_name *later = &file->live_names.items[i];
         const struct live_name *earlier = later - 1;
-        if (span_equals(earlier->name, later->name))
+        if (slice_equals(earlier->name, later->name))
             diagnose(
                 file->base.diagnostics, SEVERITY_ERROR, NULL, later->location,
                 "'%.*s' is already defined on line %zu; rename one, or mark the old one Obsolete",
-                SPAN_ARGS(later->name), earlier->location.line_number);
+                SLICE_ARGS(later->name), earlier->location.line_number);
     }
 }
 
-struct module *tdf_parse(const char *path, struct span text, struct diagnostics *diagnostics)
+struct module *tdf_parse(const char *path, struct slice text, struct diagnostics *diagnostics)
 {
     struct module *module = module_create(path);
     struct file_parser file = {.base = {module, diagnostics, {.path = module->path}}};
-    span_take_prefix(&text, "\xef\xbb\xbf");
-    struct span first_line = span_take_line(&(struct span){text.data, text.size});
+    slice_take_prefix(&text, "\xef\xbb\xbf");
+    struct slice first_line = slice_take_line(&(struct slice){text.data, text.size});
     size_t earlier_errors = diagnostics->errors;
     while (text.size > 0 && diagnostics->errors < earlier_errors + ERROR_LIMIT) {
-        file.base.line.line = span_take_line(&text);
+        file.base.line.line = slice_take_line(&text);
         file.base.line.line_number++;
-        struct span line = span_trim(file.base.line.line);
-        if (line.size > 0 && !span_starts_with(line, "//"))
+        struct slice line = slice_trim(file.base.line.line);
+        if (line.size > 0 && !slice_starts_with(line, "//"))
             parse_line(&file, line);
     }
     check_names_are_unique(&file);
@@ -221,7 +221,7 @@ struct module *tdf_load(const char *path, struct diagnostics *diagnostics)
     struct sink content = sink_growing();
     struct module *module = NULL;
     if (read_definition_file(path, &content, diagnostics))
-        module = tdf_parse(path, sink_span(&content), diagnostics);
+        module = tdf_parse(path, sink_slice(&content), diagnostics);
     sink_free(&content);
     return module;
 }

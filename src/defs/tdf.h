@@ -5,7 +5,7 @@
 #include "defs/module.h"
 
 /* Both return null after an error. */
-struct module *tdf_parse(const char *path, struct span text, struct diagnostics *diagnostics);
+struct module *tdf_parse(const char *path, struct slice text, struct diagnostics *diagnostics);
 struct module *tdf_load(const char *path, struct diagnostics *diagnostics);
 
 #endif

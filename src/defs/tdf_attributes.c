@@ -19,64 +19,64 @@ static const char *const attribute_names[UNKNOWN] = {
     "Overhead", "Level",    "Group",  "NoEnv",  "Test",    "Obsolete", "Template",
     "Assert",   "Explicit", "Prefix", "Suffix", "Private", "Exception"};
 
-static enum attribute find_attribute(struct span word)
+static enum attribute find_attribute(struct slice word)
 {
     unsigned index = 0;
-    while (index < UNKNOWN && !span_is(word, attribute_names[index]))
+    while (index < UNKNOWN && !slice_is(word, attribute_names[index]))
         index++;
     return (enum attribute)index;
 }
 
-static struct span skip_separators(struct span rest)
+static struct slice skip_separators(struct slice rest)
 {
     do
-        rest = span_trim_left(rest);
-    while (span_take_prefix(&rest, ";"));
+        rest = slice_trim_left(rest);
+    while (slice_take_prefix(&rest, ";"));
     return rest;
 }
 
-bool tdf_at_line_end(struct span rest)
+bool tdf_at_line_end(struct slice rest)
 {
     rest = skip_separators(rest);
-    return rest.size == 0 || span_starts_with(rest, "//");
+    return rest.size == 0 || slice_starts_with(rest, "//");
 }
 
-struct span tdf_take_token(struct span *rest)
+struct slice tdf_take_token(struct slice *rest)
 {
     const char *begin = rest->data;
-    while (rest->size > 0 && !span_blank_size(*rest) && !span_starts_with(*rest, "//") &&
+    while (rest->size > 0 && !slice_blank_size(*rest) && !slice_starts_with(*rest, "//") &&
            rest->data[0] != ';')
-        *rest = span_skip(*rest, 1);
-    return span_between(begin, rest->data);
+        *rest = slice_skip(*rest, 1);
+    return slice_between(begin, rest->data);
 }
 
-bool tdf_take_equals(struct span *rest)
+bool tdf_take_equals(struct slice *rest)
 {
-    struct span after = span_trim_left(*rest);
-    if (!span_take_prefix(&after, "="))
+    struct slice after = slice_trim_left(*rest);
+    if (!slice_take_prefix(&after, "="))
         return false;
-    *rest = span_trim_left(after);
+    *rest = slice_trim_left(after);
     return true;
 }
 
-static bool starts_attribute(struct span rest)
+static bool starts_attribute(struct slice rest)
 {
-    return find_attribute(span_take_word(&rest)) != UNKNOWN;
+    return find_attribute(slice_take_word(&rest)) != UNKNOWN;
 }
 
-const char *tdf_take_list(struct tdf_parser *parser, struct span *rest)
+const char *tdf_take_list(struct tdf_parser *parser, struct slice *rest)
 {
     const char *begin = rest->data;
     struct sink list = sink_growing();
     for (bool more = true; more;) {
-        struct span token = tdf_take_token(rest);
-        struct span after = span_trim_left(*rest);
-        more = span_starts_with(after, ",") ||
-               (span_ends_with(token, ",") && !starts_attribute(after));
+        struct slice token = tdf_take_token(rest);
+        struct slice after = slice_trim_left(*rest);
+        more = slice_starts_with(after, ",") ||
+               (slice_ends_with(token, ",") && !starts_attribute(after));
         if (more)
             *rest = after;
         while (token.size > 0) {
-            struct span item = span_take_until(&token, ',');
+            struct slice item = slice_take_until(&token, ',');
             if (item.size > 0 && sink_size(&list) > 0)
                 sink_char(&list, ',');
             sink_put(&list, item);
@@ -86,7 +86,7 @@ const char *tdf_take_list(struct tdf_parser *parser, struct span *rest)
         TDF_ERROR(parser, begin, "a list can be at most %d bytes", NAME_LIMIT);
     else if (strpbrk(sink_string(&list), "=\""))
         TDF_ERROR(parser, begin, "expected names separated by commas, without quotes");
-    const char *copy = arena_copy(&parser->module->strings, sink_span(&list));
+    const char *copy = arena_copy(&parser->module->strings, sink_slice(&list));
     sink_free(&list);
     return copy;
 }
@@ -95,15 +95,15 @@ const char *tdf_take_list(struct tdf_parser *parser, struct span *rest)
  * A template may hold quotes and slashes, and so may the remark after it. It ends at the first
  * quote that pairs up and is followed by something that can follow a template.
  */
-static const char *find_closing_quote(struct span text, bool backslash_escapes)
+static const char *find_closing_quote(struct slice text, bool backslash_escapes)
 {
     bool inside_inner_quotes = false;
     for (size_t i = 0; i < text.size; i++) {
         if (text.data[i] == '\\' && backslash_escapes) {
             i++;
         } else if (text.data[i] == '"') {
-            struct span after = span_skip(text, i + 1);
-            struct span next = skip_separators(after);
+            struct slice after = slice_skip(text, i + 1);
+            struct slice next = skip_separators(after);
             bool may_end =
                 tdf_at_line_end(after) || (next.size < after.size && starts_attribute(next));
             if (may_end && !inside_inner_quotes)
@@ -115,7 +115,7 @@ static const char *find_closing_quote(struct span text, bool backslash_escapes)
 }
 
 /* Where the value ends if something faulty follows it, so that the error can point there. */
-static const char *last_paired_quote(struct span text)
+static const char *last_paired_quote(struct slice text)
 {
     const char *last = NULL;
     size_t count = 0;
@@ -128,10 +128,10 @@ static const char *last_paired_quote(struct span text)
     return count % 2 == 1 ? last : NULL;
 }
 
-static bool take_quoted(struct tdf_parser *parser, struct span *rest, struct span *value)
+static bool take_quoted(struct tdf_parser *parser, struct slice *rest, struct slice *value)
 {
     const char *open = rest->data;
-    if (!span_take_prefix(rest, "\"")) {
+    if (!slice_take_prefix(rest, "\"")) {
         TDF_ERROR(parser, open,
                   "expected a value in straight double quotes, as in Template=\"text\"");
         return false;
@@ -146,19 +146,19 @@ static bool take_quoted(struct tdf_parser *parser, struct span *rest, struct spa
                   "this quote is never closed; end the value with \" on the same line");
         return false;
     }
-    *value = span_between(rest->data, close);
-    *rest = span_skip(*rest, value->size + 1);
+    *value = slice_between(rest->data, close);
+    *rest = slice_skip(*rest, value->size + 1);
     if (value->size > FORMAT_LIMIT)
         TDF_ERROR(parser, open, "a quoted value can be at most %d bytes", FORMAT_LIMIT);
     return value->size <= FORMAT_LIMIT;
 }
 
-static void check_template(struct tdf_parser *parser, struct span format)
+static void check_template(struct tdf_parser *parser, struct slice format)
 {
     size_t arguments = 0;
     for (struct piece piece; template_next(&format, &piece);) {
         if (piece.error)
-            TDF_ERROR(parser, piece.conversion.data, "'%.*s': %s", SPAN_ARGS(piece.conversion),
+            TDF_ERROR(parser, piece.conversion.data, "'%.*s': %s", SLICE_ARGS(piece.conversion),
                       piece.error);
         else if (piece.storage != STORE_NOTHING && ++arguments == TEMPLATE_ARGUMENT_LIMIT + 1)
             TDF_ERROR(parser, piece.conversion.data, "a template can have at most %d conversions",
@@ -166,18 +166,18 @@ static void check_template(struct tdf_parser *parser, struct span format)
     }
 }
 
-static bool take_number(struct tdf_parser *parser, const char *name, struct span *rest,
+static bool take_number(struct tdf_parser *parser, const char *name, struct slice *rest,
                         uint16_t *number)
 {
-    struct span token = tdf_take_token(rest);
+    struct slice token = tdf_take_token(rest);
     uint64_t value;
-    if (span_starts_with(token, "=")) {
+    if (slice_starts_with(token, "=")) {
         TDF_WARNING(parser, "malformed-attribute", token.data,
                     "%s.%zu: '%s=%.*s' counts as %s=0; write one '='",
-                    span_of(parser->module->name).data, parser->module->definitions.count - 1, name,
-                    SPAN_ARGS(token), name);
+                    slice_of(parser->module->name).data, parser->module->definitions.count - 1,
+                    name, SLICE_ARGS(token), name);
         value = 0;
-    } else if (!span_to_decimal(token, &value) || value > UINT16_MAX) {
+    } else if (!slice_to_decimal(token, &value) || value > UINT16_MAX) {
         TDF_ERROR(parser, token.data, "expected a number from 0 to 65535, as in %s=1", name);
         return false;
     }
@@ -185,10 +185,10 @@ static bool take_number(struct tdf_parser *parser, const char *name, struct span
     return true;
 }
 
-static bool take_text(struct tdf_parser *parser, enum attribute attribute, struct span *rest,
+static bool take_text(struct tdf_parser *parser, enum attribute attribute, struct slice *rest,
                       struct tdft_definition *definition, struct source_detail *detail)
 {
-    struct span value;
+    struct slice value;
     if (!take_quoted(parser, rest, &value))
         return false;
     if ((attribute == ASSERT) != (definition->type == TYPE_ASSERT)) {
@@ -207,24 +207,24 @@ static bool take_text(struct tdf_parser *parser, enum attribute attribute, struc
     return true;
 }
 
-static void report_unknown(struct tdf_parser *parser, struct span word, struct span rest)
+static void report_unknown(struct tdf_parser *parser, struct slice word, struct slice rest)
 {
     struct suggestion suggestion = suggestion_for(word);
     for (size_t i = 0; i < FIRST_IGNORED; i++)
-        suggestion_consider(&suggestion, span_of(attribute_names[i]));
+        suggestion_consider(&suggestion, slice_of(attribute_names[i]));
     if (word.size == 0)
         word = tdf_take_token(&rest);
     if (suggestion.best.size > 0)
         TDF_ERROR(parser, word.data, "unknown attribute '%.*s'; did you mean '%.*s'?",
-                  SPAN_ARGS(word), SPAN_ARGS(suggestion.best));
+                  SLICE_ARGS(word), SLICE_ARGS(suggestion.best));
     else
         TDF_ERROR(parser, word.data,
                   "unknown attribute '%.*s'; use Overhead, Level, Group, NoEnv, Test, Obsolete, "
                   "Template or Assert, or begin a remark with //",
-                  SPAN_ARGS(span_first(word, 80)));
+                  SLICE_ARGS(slice_first(word, 80)));
 }
 
-static bool take_attribute(struct tdf_parser *parser, enum attribute attribute, struct span *rest,
+static bool take_attribute(struct tdf_parser *parser, enum attribute attribute, struct slice *rest,
                            struct tdft_definition *definition, struct source_detail *detail)
 {
     const char *name = attribute_names[attribute];
@@ -265,13 +265,13 @@ static bool take_attribute(struct tdf_parser *parser, enum attribute attribute, 
     }
 }
 
-void tdf_parse_attributes(struct tdf_parser *parser, struct span rest,
+void tdf_parse_attributes(struct tdf_parser *parser, struct slice rest,
                           struct tdft_definition *definition, struct source_detail *detail)
 {
     unsigned seen = 0;
     while (!tdf_at_line_end(rest)) {
         rest = skip_separators(rest);
-        struct span word = span_take_word(&rest);
+        struct slice word = slice_take_word(&rest);
         enum attribute attribute = find_attribute(word);
         if (attribute == UNKNOWN) {
             report_unknown(parser, word, rest);

@@ -23,18 +23,18 @@ static inline struct location tdf_at(const struct tdf_parser *parser, const char
     diagnose((parser)->diagnostics, SEVERITY_WARNING, rule, tdf_at(parser, at), __VA_ARGS__)
 
 /* True if only blanks, semicolons and a // remark are left. */
-bool tdf_at_line_end(struct span rest);
+bool tdf_at_line_end(struct slice rest);
 
 /* Takes everything up to a blank or a remark. */
-struct span tdf_take_token(struct span *rest);
+struct slice tdf_take_token(struct slice *rest);
 
 /* Takes an equals sign and the blanks around it. */
-bool tdf_take_equals(struct span *rest);
+bool tdf_take_equals(struct slice *rest);
 
 /* Takes "a,b" or "a, b" and returns it without blanks. */
-const char *tdf_take_list(struct tdf_parser *parser, struct span *rest);
+const char *tdf_take_list(struct tdf_parser *parser, struct slice *rest);
 
-void tdf_parse_attributes(struct tdf_parser *parser, struct span rest,
+void tdf_parse_attributes(struct tdf_parser *parser, struct slice rest,
                           struct tdft_definition *definition, struct source_detail *detail);
 
 #endif

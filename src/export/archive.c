@@ -92,7 +92,7 @@ static void add_description(struct archive *archive)
         writer,
         &(struct record_draft){.id = RECORD_STATUS,
                                .fixed = BYTES_OF(status),
-                               .bytes = span_first(span_of(process->options), LONGEST_OPTIONS),
+                               .bytes = slice_first(slice_of(process->options), LONGEST_OPTIONS),
                                .strings = {""}});
     for (const struct symbol *symbol = process->symbols.items;
          symbol < process->symbols.items + process->symbols.count; symbol++) {
@@ -112,7 +112,7 @@ static void flush_lane(struct archive *archive, struct lane *lane)
     /* A track that does not start at 1 tells readers that history was overwritten. */
     lane->chunk.sequence +=
         lane->chunk.sequence == 0 && archive->process->has_overwritten_events ? 2 : 1;
-    segment_add_block(&archive->writer, lane->chunk, sink_span(&lane->records));
+    segment_add_block(&archive->writer, lane->chunk, sink_slice(&lane->records));
     archive->buffered -= sink_size(&lane->records);
     sink_free(&lane->records);
     lane->writer = NULL;
@@ -139,8 +139,8 @@ static void add_event(struct archive *archive, const struct event *event)
                                             .clock = clock,
                                             .track = (uint32_t)index + 1};
         /* A longer name follows in a record. The header must not show it cut. */
-        lane->writer = span_copy(lane->chunk.thread_name, sizeof lane->chunk.thread_name,
-                                 span_of(event->writer->text))
+        lane->writer = slice_copy(lane->chunk.thread_name, sizeof lane->chunk.thread_name,
+                                  slice_of(event->writer->text))
                            ? event->writer
                            : NULL;
     }
@@ -148,7 +148,7 @@ static void add_event(struct archive *archive, const struct event *event)
     if (lane->writer != event->writer)
         put_record(&lane->records, &(struct record_draft){.id = RECORD_THREAD,
                                                           .fixed = BYTES_OF(lane->chunk.thread),
-                                                          .bytes = span_of(event->writer->text)});
+                                                          .bytes = slice_of(event->writer->text)});
     lane->writer = event->writer;
     if ((uint64_t)elapsed_ns(lane->origin_ns, event->time_ns) > UINT32_MAX) {
         put_record(&lane->records,

@@ -4,7 +4,7 @@
  */
 #include "export/export.h"
 
-#include "analysis/stacks.h"
+#include "analysis/calls.h"
 #include "export/json.h"
 #include "export/output.h"
 
@@ -58,20 +58,20 @@ static void name_thread(struct chrome *chrome, const struct thread_name *writer)
     sink_text(out, "}}");
 }
 
-static void on_opened(void *context, struct frame *frame, const struct frame *parent,
+static void on_opened(void *context, struct call *call, const struct call *parent,
                       const struct event *entry)
 {
     (void)parent;
     (void)entry;
-    ((struct chrome *)context)->span_name = frame->name;
+    ((struct chrome *)context)->span_name = call->name;
 }
 
-static void on_closed(void *context, const struct frame *frame, const struct event *exit)
+static void on_closed(void *context, const struct call *call, const struct event *exit)
 {
     struct chrome *chrome = context;
-    chrome->span_name = frame->name;
+    chrome->span_name = call->name;
     if (!exit)
-        sink_text(begin(chrome, 'E', "tdftrace", frame->name, frame->writer->thread),
+        sink_text(begin(chrome, 'E', "tdftrace", call->name, call->writer->thread),
                   ",\"args\":{\"unfinished\":true}}");
 }
 
@@ -125,13 +125,13 @@ static void name_processes(struct chrome *chrome)
         sink_rewind(&name, 0);
         sink_text(&name, program ? program : basename(process->path));
         if (process->summary.pid)
-            sink_printf(&name, " %s:%u", span_of(process_property(process, "host")).data,
+            sink_printf(&name, " %s:%u", slice_of(process_property(process, "host")).data,
                         process->summary.pid);
         sink_printf(out,
                     "%s\n{\"ph\":\"M\",\"pid\":%ju,\"tid\":0,\"cat\":\"tdftrace\",\"name\":"
                     "\"process_name\",\"args\":{\"name\":",
                     i ? "," : "", (uintmax_t)pid_of(chrome, process));
-        json_string(&chrome->json, out, sink_span(&name));
+        json_string(&chrome->json, out, sink_slice(&name));
         sink_text(out, "}}");
     }
     sink_free(&name);
@@ -145,7 +145,7 @@ bool export_chrome(const struct export_job *job)
     sink_text(&chrome.output.pending, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
     name_processes(&chrome);
 
-    struct stacks *stacks = stacks_create((struct span_observer){&chrome, on_opened, on_closed});
+    struct calls *calls = calls_create((struct call_observer){&chrome, on_opened, on_closed});
     struct cursor *cursor = cursor_open(job->trace, job->filter);
     for (const struct event *event;
          output_keep_up(&chrome.output) && (event = cursor_next(cursor));) {
@@ -153,11 +153,11 @@ bool export_chrome(const struct export_job *job)
         chrome.has_started = true;
         chrome.now_ns = event->time_ns;
         name_thread(&chrome, event->writer);
-        put_event(&chrome, event, stacks_feed(stacks, event));
+        put_event(&chrome, event, calls_feed(calls, event));
     }
     cursor_close(cursor);
-    stacks_unwind(stacks);
-    stacks_destroy(stacks);
+    calls_unwind(calls);
+    calls_destroy(calls);
 
     sink_text(&chrome.output.pending, "\n],\"otherData\":{\"start\":\"");
     put_utc(&chrome.output.pending, chrome.start_ns);

@@ -5,6 +5,6 @@
 #include "base/sink.h"
 
 /* What a spreadsheet could take for a formula gets an apostrophe before it. */
-void put_csv_text(struct sink *out, struct span text);
+void put_csv_text(struct sink *out, struct slice text);
 
 #endif

@@ -34,7 +34,7 @@ static const struct arguments *arguments_of(struct event_row *row)
 
 static struct field spelled_field(const struct event_row *row)
 {
-    return (struct field){.type = FIELD_TEXT, .text = sink_span(&row->text)};
+    return (struct field){.type = FIELD_TEXT, .text = sink_slice(&row->text)};
 }
 
 static struct field writer_field(struct event_row *row, enum event_column column)

@@ -16,7 +16,7 @@ struct field {
     enum field_type type;
     int64_t integer;
     double real;
-    struct span text; /* any bytes; valid until the next field is asked for */
+    struct slice text; /* any bytes; valid until the next field is asked for */
 };
 
 struct column_type {
@@ -76,7 +76,7 @@ static inline struct field integer_field(int64_t integer)
 
 static inline struct field text_field(const char *text)
 {
-    return (struct field){.type = text ? FIELD_TEXT : FIELD_NULL, .text = span_of(text)};
+    return (struct field){.type = text ? FIELD_TEXT : FIELD_NULL, .text = slice_of(text)};
 }
 
 #endif

@@ -1,24 +1,24 @@
 /* Stacks for flame-graph tools: samples if there are any, else spans with self time in ns. */
 #include "export/export.h"
 
+#include "analysis/calls.h"
 #include "analysis/samples.h"
-#include "analysis/stacks.h"
 #include "base/escape.h"
 #include "export/output.h"
 
-static void on_opened(void *context, struct frame *frame, const struct frame *parent,
+static void on_opened(void *context, struct call *call, const struct call *parent,
                       const struct event *entry)
 {
     (void)entry;
     struct call_tree *tree = context;
-    frame->note = call_tree_child(tree, parent ? parent->note : &tree->root, frame->name);
+    call->note = call_tree_child(tree, parent ? parent->note : &tree->root, call->name);
 }
 
-static void on_closed(void *context, const struct frame *frame, const struct event *exit)
+static void on_closed(void *context, const struct call *call, const struct event *exit)
 {
     (void)context;
     if (exit)
-        ((struct call_node *)frame->note)->self += frame_self_ns(frame, exit);
+        ((struct call_node *)call->note)->self += call_self_ns(call, exit);
 }
 
 static void put_stack(struct sink *out, const struct call_node *node)
@@ -28,8 +28,8 @@ static void put_stack(struct sink *out, const struct call_node *node)
     for (; node->key.parent; node = node->key.parent)
         names[depth++] = node->key.name;
     while (depth-- > 0) {
-        for (struct span rest = span_of(names[depth]); rest.size > 0;) {
-            escape_for_terminal(out, span_take_until(&rest, ';'));
+        for (struct slice rest = slice_of(names[depth]); rest.size > 0;) {
+            escape_for_terminal(out, slice_take_until(&rest, ';'));
             sink_text(out, rest.size > 0 ? ":" : "");
         }
         sink_char(out, depth > 0 ? ';' : ' ');
@@ -55,10 +55,10 @@ bool export_folded(const struct export_job *job)
     struct samples samples = {0};
     struct call_tree spans = {0};
     VECTOR(const struct watch *) watches = {0}; /* by tracepoint */
-    struct stacks *stacks = stacks_create((struct span_observer){&spans, on_opened, on_closed});
+    struct calls *calls = calls_create((struct call_observer){&spans, on_opened, on_closed});
     struct cursor *cursor = cursor_open(job->trace, job->filter);
     for (const struct event *event; (event = cursor_next(cursor));) {
-        stacks_feed(stacks, event);
+        calls_feed(calls, event);
         if (!event->tracepoint) {
             samples_note_loss(&samples, event);
             continue;
@@ -75,7 +75,7 @@ bool export_folded(const struct export_job *job)
     samples_finish(&samples);
     call_tree_finish(&spans);
     bool done = write_tree(samples.count > 0 ? &samples.tree : &spans, job->fd);
-    stacks_destroy(stacks);
+    calls_destroy(calls);
     samples_free(&samples);
     call_tree_free(&spans);
     free(watches.items);

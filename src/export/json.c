@@ -19,7 +19,7 @@ void json_close(struct json *json)
     sink_free(&json->message);
 }
 
-void json_string(struct json *json, struct sink *out, struct span text)
+void json_string(struct json *json, struct sink *out, struct slice text)
 {
     if (is_plain_text(text) && !memchr(text.data, '"', text.size) &&
         !memchr(text.data, '\\', text.size)) {
@@ -43,7 +43,7 @@ void json_string(struct json *json, struct sink *out, struct span text)
 void json_text(struct json *json, struct sink *out, const char *text)
 {
     if (text)
-        json_string(json, out, span_of(text));
+        json_string(json, out, slice_of(text));
     else
         sink_text(out, "null");
 }
@@ -80,7 +80,7 @@ static void put_value(struct json *json, struct sink *out, const struct piece *p
         sink_rewind(&json->message, 0);
         sink_put(&json->message, value->text);
         sink_text(&json->message, CUT_MARK);
-        json_string(json, out, sink_span(&json->message));
+        json_string(json, out, sink_slice(&json->message));
     } else if (value->state != VALUE_WHOLE) {
         sink_text(out, "null");
     } else if (piece->storage == STORE_TEXT) {
@@ -92,7 +92,7 @@ static void put_value(struct json *json, struct sink *out, const struct piece *p
         sink_hex(out, value->bits);
         sink_char(out, '"');
     } else if (piece->letter == 'c') {
-        json_string(json, out, (struct span){&(char){(char)value->bits}, 1});
+        json_string(json, out, (struct slice){&(char){(char)value->bits}, 1});
     } else {
         put_integer(json, out, piece, value->bits);
     }
@@ -125,5 +125,5 @@ void json_message(struct json *json, struct sink *out, const struct event *event
 {
     sink_rewind(&json->message, 0);
     put_message(&json->message, event, arguments);
-    json_string(json, out, sink_span(&json->message));
+    json_string(json, out, sink_slice(&json->message));
 }

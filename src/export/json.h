@@ -16,7 +16,7 @@ struct json {
 void json_open(struct json *json);
 void json_close(struct json *json);
 
-void json_string(struct json *json, struct sink *out, struct span text);
+void json_string(struct json *json, struct sink *out, struct slice text);
 
 /* A null pointer gives null. */
 void json_text(struct json *json, struct sink *out, const char *text);

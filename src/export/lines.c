@@ -106,10 +106,10 @@ bool write_lines(struct trace *trace, const struct filter *filter, const struct 
 
 void fragment_keep(struct fragments *fragments, size_t index, const struct sink *out, size_t start)
 {
-    struct span text = span_skip(sink_span(out), start);
+    struct slice text = slice_skip(sink_slice(out), start);
     char *copy = arena_allocate(&fragments->arena, text.size + FRAGMENT_STEP);
     *VECTOR_AT(fragments->by_index, index) =
-        (struct span){memcpy(copy, text.data, text.size), text.size};
+        (struct slice){memcpy(copy, text.data, text.size), text.size};
 }
 
 void fragments_free(struct fragments *fragments)

@@ -20,7 +20,7 @@ bool write_lines(struct trace *trace, const struct filter *filter, const struct 
 
 /* Text that depends only on a thread or a tracepoint, made once and found by their index. */
 struct fragments {
-    VECTOR(struct span) by_index;
+    VECTOR(struct slice) by_index;
     struct arena arena;
 };
 
@@ -33,7 +33,7 @@ static inline bool fragment_put(const struct fragments *fragments, size_t index,
 {
     if (index >= fragments->by_index.count || !fragments->by_index.items[index].data)
         return false;
-    struct span text = fragments->by_index.items[index];
+    struct slice text = fragments->by_index.items[index];
     if (text.size > FRAGMENT_STEP) {
         sink_put(out, text);
     } else {

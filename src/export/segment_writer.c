@@ -36,7 +36,7 @@ void put_record(struct sink *out, const struct record_draft *draft)
 }
 
 void segment_add_block(struct segment_writer *writer, struct chunk_header chunk,
-                       struct span records)
+                       struct slice records)
 {
     size_t size = block_pack(&chunk, &records, SIZE_MAX, writer->packed);
     size_t smaller =
@@ -56,7 +56,7 @@ static void flush_metadata(struct segment_writer *writer)
 {
     if (sink_size(&writer->metadata) > 0)
         segment_add_block(writer, (struct chunk_header){.block.kind = BLOCK_METADATA},
-                          sink_span(&writer->metadata));
+                          sink_slice(&writer->metadata));
     sink_rewind(&writer->metadata, 0);
 }
 

@@ -17,7 +17,7 @@ void stamp_set_second(struct stamp *stamp, int64_t time_ns)
                     minutes % 60);
     else
         sink_char(&text, 'Z');
-    span_copy(stamp->text, sizeof stamp->text, sink_span(&text));
+    slice_copy(stamp->text, sizeof stamp->text, sink_slice(&text));
     stamp->size = strlen(stamp->text);
     stamp->second_ns = seconds * NS_PER_SECOND;
     stamp->is_filled = true;

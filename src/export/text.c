@@ -1,6 +1,6 @@
 #include "export/text.h"
 
-#include "analysis/stacks.h"
+#include "analysis/calls.h"
 #include "base/escape.h"
 #include "export/lines.h"
 #include "export/stamp.h"
@@ -21,7 +21,7 @@ enum {
 struct listing {
     struct text_style style;
     bool shows_process;
-    struct stacks *stacks;
+    struct calls *calls;
 };
 
 struct printer {
@@ -41,10 +41,11 @@ static void put_colour(const struct printer *printer, struct sink *out, const ch
 static void put_column(struct sink *out, const char *text, size_t width)
 {
     size_t start = sink_size(out);
-    escape_for_terminal(out, span_of(text));
+    escape_for_terminal(out, slice_of(text));
     sink_repeat(
         out, ' ',
-        width - terminal_width(span_first(span_skip(sink_span(out), start), 4 * width), width) + 1);
+        width - terminal_width(slice_first(slice_skip(sink_slice(out), start), 4 * width), width) +
+            1);
 }
 
 static void put_writer(const struct printer *printer, struct sink *out,
@@ -58,7 +59,7 @@ static void put_writer(const struct printer *printer, struct sink *out,
     sink_char(out, ' ');
     if (printer->listing.shows_process) {
         const char *host = process_property(process, "host");
-        escape_for_terminal(out, span_of(host ? host : basename(process->path)));
+        escape_for_terminal(out, slice_of(host ? host : basename(process->path)));
         if (process->summary.pid)
             sink_printf(out, ":%-7u", process->summary.pid);
         sink_char(out, ' ');
@@ -105,13 +106,13 @@ static __attribute__((noinline)) void put_escaped_message(struct printer *printe
     struct arguments arguments;
     event_decode(event, &arguments);
     put_message(out, event, &arguments);
-    struct span message = span_skip(sink_span(out), start);
+    struct slice message = slice_skip(sink_slice(out), start);
     if (is_plain_text(message))
         return;
     sink_rewind(&printer->scratch, 0);
     sink_put(&printer->scratch, message);
     sink_rewind(out, start);
-    escape_for_terminal(out, sink_span(&printer->scratch));
+    escape_for_terminal(out, sink_slice(&printer->scratch));
 }
 
 static void put_line(void *state, struct sink *out, const struct event *event, uint32_t depth)
@@ -146,7 +147,7 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
 
 static uint32_t depth_of(void *options, const struct event *event)
 {
-    return (uint32_t)stacks_feed(((struct listing *)options)->stacks, event).depth;
+    return (uint32_t)calls_feed(((struct listing *)options)->calls, event).depth;
 }
 
 static void *open_printer(const void *options)
@@ -170,10 +171,10 @@ static void close_printer(void *state)
 bool export_text(struct trace *trace, const struct filter *filter, struct text_style style, int fd)
 {
     struct listing listing = {style, trace->processes.count > 1,
-                              stacks_create((struct span_observer){0})};
+                              calls_create((struct call_observer){0})};
     struct line_format format = {&listing, style.indent ? depth_of : NULL, open_printer, put_line,
                                  close_printer};
     bool done = write_lines(trace, filter, &format, fd, NULL);
-    stacks_destroy(listing.stacks);
+    calls_destroy(listing.calls);
     return done;
 }

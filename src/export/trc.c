@@ -45,7 +45,7 @@ static void put_tag(const struct trc *trc, struct sink *out, const char *name, s
 }
 
 static void put_text_section(const struct trc *trc, struct sink *out, const char *name,
-                             struct span text, bool splits_lines)
+                             struct slice text, bool splits_lines)
 {
     size_t size = (TRC_TAG_SIZE + text.size + 4) / 4 * 4;
     put_tag(trc, out, name, size);
@@ -60,7 +60,7 @@ static void put_header(struct trc *trc, const struct process *process)
     const uint64_t word_bits = (uint64_t)8 * trc->encoding.pointer_size;
     const char *runtime =
         process_property(process, process_is_openj9(process) ? "runtime" : "command");
-    struct span startup = span_of(process_property(process, "runtime_options"));
+    struct slice startup = slice_of(process_property(process, "runtime_options"));
     struct sink body = sink_growing();
     size_t offsets[5] = {0};
     put_tag(trc, &body, "UTTS", 48);
@@ -70,12 +70,12 @@ static void put_header(struct trc *trc, const struct process *process)
     for (size_t i = 0; i < COUNT_OF(mode); i++)
         put(trc, &body, mode[i], 4);
     offsets[1] = sink_size(&body);
-    put_text_section(trc, &body, "UTSS", span_of(runtime), false);
+    put_text_section(trc, &body, "UTSS", slice_of(runtime), false);
     offsets[2] = sink_size(&body);
     put_text_section(trc, &body, "UTSO",
-                     span_first(startup, startup.size - span_ends_with(startup, "\n\n")), false);
+                     slice_first(startup, startup.size - slice_ends_with(startup, "\n\n")), false);
     offsets[3] = sink_size(&body);
-    put_text_section(trc, &body, "UTTA", span_of(process->options), true);
+    put_text_section(trc, &body, "UTTA", slice_of(process->options), true);
     offsets[4] = sink_size(&body);
     put_tag(trc, &body, "UTPR", 80);
     put_tag(trc, &body, "PINF", 64);
@@ -96,7 +96,7 @@ static void put_header(struct trc *trc, const struct process *process)
     for (size_t i = 0; i < COUNT_OF(offsets); i++)
         put(trc, out, top_size + offsets[i], 4);
     put(trc, out, 0, 4);
-    sink_put(out, sink_span(&body));
+    sink_put(out, sink_slice(&body));
     sink_free(&body);
 }
 
@@ -106,7 +106,7 @@ static size_t data_start(const struct thread_name *writer)
 }
 
 /* `last` is the position in `data` of the final byte of its last whole entry. */
-static void put_record(struct trc *trc, struct buffer *buffer, struct span data, ptrdiff_t last)
+static void put_record(struct trc *trc, struct buffer *buffer, struct slice data, ptrdiff_t last)
 {
     struct sink *out = &trc->output.pending;
     const struct thread *thread = buffer->writer->thread;
@@ -137,9 +137,9 @@ static void flush(struct trc *trc, struct buffer *buffer)
     if (!buffer->writer)
         return;
     size_t room = RECORD_SIZE - data_start(buffer->writer);
-    struct span rest = sink_span(&buffer->data);
-    for (ptrdiff_t last = 0; rest.size > room; last = NO_ENTRY, rest = span_skip(rest, room))
-        put_record(trc, buffer, span_first(rest, room), last);
+    struct slice rest = sink_slice(&buffer->data);
+    for (ptrdiff_t last = 0; rest.size > room; last = NO_ENTRY, rest = slice_skip(rest, room))
+        put_record(trc, buffer, slice_first(rest, room), last);
     put_record(trc, buffer, rest, (ptrdiff_t)rest.size - 1);
     trc->buffered -= sink_size(&buffer->data);
     sink_free(&buffer->data);
@@ -162,7 +162,7 @@ static void put_marker(const struct trc *trc, struct sink *out, bool is_loss, ui
 static void put_entry(const struct trc *trc, struct sink *out, const struct event *event)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
-    struct span name = span_between(tracepoint->label, strrchr(tracepoint->label, '.'));
+    struct slice name = slice_between(tracepoint->label, strrchr(tracepoint->label, '.'));
     put_trc_integer(out, &(struct encoding){.big_endian = true}, tracepoint->id + TRC_ID_OFFSET, 3);
     put(trc, out, (uint64_t)event->time_ns, 4);
     put(trc, out, name.size, 4);
@@ -198,7 +198,7 @@ static void add_event(struct trc *trc, const struct event *event)
     } else if (ticks >> 32 != buffer->last_ticks >> 32) {
         put_marker(trc, &buffer->data, false, buffer->last_ticks >> 32);
     }
-    sink_put(&buffer->data, sink_span(&trc->entry));
+    sink_put(&buffer->data, sink_slice(&trc->entry));
     buffer->last_ticks = ticks;
     trc->buffered += sink_size(&buffer->data) - before;
     if (trc->buffered > BUFFERED_LIMIT)
@@ -212,7 +212,7 @@ static bool write_dat(const struct export_job *job)
     put_companion_path(&path, job->file->path);
     put_dat_file(&text, (const struct process *const *)job->trace->processes.items,
                  job->trace->processes.count);
-    bool done = !job->file->path || file_replace(sink_string(&path), sink_span(&text));
+    bool done = !job->file->path || file_replace(sink_string(&path), sink_slice(&text));
     sink_free(&path);
     sink_free(&text);
     return done;

@@ -21,13 +21,13 @@ static void put_text(struct sink *out, const struct encoding *encoding, const st
                      const struct value *value, size_t limit)
 {
     bool is_counted = piece->precision == AMOUNT_STAR;
-    struct span text =
-        value->state == VALUE_NULL && !is_counted ? span_of("[Null Pointer]") : value->text;
-    struct span mark = span_of(value->state == VALUE_CUT || text.size > limit ? CUT_MARK : "");
-    text = span_first(text, limit);
+    struct slice text =
+        value->state == VALUE_NULL && !is_counted ? slice_of("[Null Pointer]") : value->text;
+    struct slice mark = slice_of(value->state == VALUE_CUT || text.size > limit ? CUT_MARK : "");
+    text = slice_first(text, limit);
     if (is_counted)
         put_trc_integer(out, encoding, text.size + mark.size, 2);
-    sink_put(out, is_counted ? text : span_take_until(&text, '\0'));
+    sink_put(out, is_counted ? text : slice_take_until(&text, '\0'));
     sink_put(out, mark);
     sink_repeat(out, '\0', !is_counted);
 }
@@ -41,7 +41,7 @@ void put_trc_arguments(struct sink *out, const struct encoding *encoding, const 
     if ((own->omr && own->big_endian == encoding->big_endian &&
          own->pointer_size == encoding->pointer_size) ||
         !event_decode(event, &arguments)) {
-        sink_put(out, span_first(event->payload, limit));
+        sink_put(out, slice_first(event->payload, limit));
         return;
     }
     size_t overhead = arguments.count * (sizeof CUT_MARK + sizeof(uint64_t));
@@ -77,13 +77,13 @@ static void put_conversion(struct sink *out, const struct piece *piece)
                     piece->letter == 'o' ? 'u' : piece->letter);
 }
 
-static void put_template(struct sink *out, struct span format)
+static void put_template(struct sink *out, struct slice format)
 {
     for (struct piece piece; template_next(&format, &piece);) {
         sink_put(out, piece.literal);
         if (piece.storage != STORE_NOTHING)
             put_conversion(out, &piece);
-        else if (span_ends_with(piece.literal, "%"))
+        else if (slice_ends_with(piece.literal, "%"))
             sink_char(out, '%');
     }
 }
@@ -99,7 +99,7 @@ static void put_module(struct sink *out, const struct component *component)
         if (!definition.format)
             definition = (struct tdft_definition){.name = "unknown", .format = "[no definition]"};
         sink_rewind(&format, 0);
-        put_template(&format, span_of(definition.format));
+        put_template(&format, slice_of(definition.format));
         definition.format =
             component->process->encoding.omr ? definition.format : sink_string(&format);
         put_dat_line(out, component->name, id, &definition);
@@ -116,7 +116,7 @@ void put_dat_file(struct sink *out, const struct process *const *processes, size
         for (size_t j = 0; j < processes[i]->components.count; j++) {
             const struct component *component = processes[i]->components.items[j];
             size_t known = written.all.count;
-            if (name_table_find(&written, span_of(component->name))->index == known)
+            if (name_table_find(&written, slice_of(component->name))->index == known)
                 put_module(out, component);
         }
     }

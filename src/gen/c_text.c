@@ -1,6 +1,6 @@
 #include "gen/c_text.h"
 
-void put_c_string(struct sink *out, struct span text)
+void put_c_string(struct sink *out, struct slice text)
 {
     sink_char(out, '"');
     for (size_t i = 0; i < text.size; i++) {
@@ -39,7 +39,7 @@ void put_type_checks(struct sink *out, const char *name, const struct parameters
             continue;
         number++;
         sink_printf(out, "        TDFT_CHECK(%s, (P%zu), \"%s: argument %zu (%.*s)\"); \\\n",
-                    parameter->check, number, name, number, SPAN_ARGS(parameter->conversion));
+                    parameter->check, number, name, number, SLICE_ARGS(parameter->conversion));
     }
 }
 

@@ -15,7 +15,7 @@
 
 #define HEADER_CLOSING "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n"
 
-void put_c_string(struct sink *out, struct span text);
+void put_c_string(struct sink *out, struct slice text);
 
 /* Copies `text` with the module's name for each "@m" and the name in upper case for each "@M". */
 void put_for_module(struct sink *out, const struct module *module, const char *text);

@@ -108,9 +108,9 @@ static void put_definitions(struct sink *out, const struct module *module)
     for (size_t id = 0; id < module->definitions.count; id++) {
         const struct tdft_definition *definition = &module->definitions.items[id];
         sink_printf(out, "    {\"%s\", ", definition->name);
-        put_c_string(out, span_of(definition->format));
+        put_c_string(out, slice_of(definition->format));
         sink_text(out, ", ");
-        put_c_string(out, span_of(definition->groups));
+        put_c_string(out, slice_of(definition->groups));
         sink_printf(out, ", %u, %u, %u, %u},\n", definition->level, definition->overhead,
                     definition->type, definition->obsolete);
     }

@@ -8,14 +8,14 @@ static const char *omr_objection(const struct piece *piece)
     static const char *const lengths[] = {"", "h", "l", "ll", "L", "z", "P"};
     bool is_known_length = false;
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
-        is_known_length |= span_equals(piece->length, span_of(lengths[i]));
+        is_known_length |= slice_equals(piece->length, slice_of(lengths[i]));
     if (!is_known_length)
         return "OMR knows only the lengths h, l, ll, L, z and P";
     if (piece->width == AMOUNT_STAR ||
         (piece->precision == AMOUNT_STAR && piece->storage != STORE_TEXT))
         return "OMR stores a * only as the precision of a string";
     if (piece->storage == STORE_DOUBLE &&
-        (strchr("aAF", piece->letter) || span_equals(piece->length, span_of("l"))))
+        (strchr("aAF", piece->letter) || slice_equals(piece->length, slice_of("l"))))
         return "OMR knows only %e, %E, %f, %g and %G, without l";
     return NULL;
 }
@@ -25,18 +25,18 @@ bool omr_accepts(const struct module *module, bool warnings_are_errors,
 {
     size_t errors = diagnostics->errors;
     for (size_t id = 0; id < module->definitions.count; id++) {
-        struct span format = span_of(module->definitions.items[id].format);
+        struct slice format = slice_of(module->definitions.items[id].format);
         for (struct piece piece; template_next(&format, &piece);) {
             const char *objection = piece.storage == STORE_NOTHING ? NULL : omr_objection(&piece);
             if (objection)
                 diagnose(diagnostics, SEVERITY_ERROR, NULL, module_location(module, id),
-                         "'%.*s': %s", SPAN_ARGS(piece.conversion), objection);
+                         "'%.*s': %s", SLICE_ARGS(piece.conversion), objection);
             else if (piece.storage == STORE_INT64 && piece.letter != 'o' &&
-                     span_equals(piece.length, span_of("l")))
+                     slice_equals(piece.length, slice_of("l")))
                 diagnose(diagnostics, warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING, NULL,
                          module_location(module, id),
                          "'%.*s': OMR stores 64 bits on every platform; use ll or z",
-                         SPAN_ARGS(piece.conversion));
+                         SLICE_ARGS(piece.conversion));
         }
     }
     return diagnostics->errors == errors;
@@ -49,11 +49,11 @@ void put_omr_spec(struct sink *out, const struct tdft_definition *definition)
         [STORE_DOUBLE] = 0x07, [STORE_INT64] = 0x08, [STORE_TEXT] = 0xff};
     const char long_double = 0x09;
     const char precision = 0x0a;
-    struct span format = span_of(definition->format);
+    struct slice format = slice_of(definition->format);
     for (struct piece piece; template_next(&format, &piece);) {
         if (piece.storage == STORE_TEXT && piece.precision == AMOUNT_STAR)
             sink_char(out, precision);
-        if (piece.storage == STORE_DOUBLE && span_equals(piece.length, span_of("L")))
+        if (piece.storage == STORE_DOUBLE && slice_equals(piece.length, slice_of("L")))
             sink_char(out, long_double);
         else if (piece.storage != STORE_NOTHING)
             sink_bytes(out, &bytes[piece.storage], 1);

@@ -34,7 +34,7 @@ static void put_trace_call(struct sink *out, const struct module *module, size_t
     struct sink spec = sink_growing();
     put_omr_spec(&spec, definition);
     if (sink_size(&spec) > 0)
-        put_c_string(out, sink_span(&spec));
+        put_c_string(out, sink_slice(&spec));
     else
         sink_text(out, "NULL");
     sink_free(&spec);

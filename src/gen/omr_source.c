@@ -3,16 +3,16 @@
 #include "gen/c_text.h"
 
 struct group {
-    struct span name;
+    struct slice name;
     VECTOR(size_t) ids;
 };
 
 typedef VECTOR(struct group) group_list;
 
-static struct group *find_group(group_list *groups, struct span name)
+static struct group *find_group(group_list *groups, struct slice name)
 {
     for (size_t i = 0; i < groups->count; i++) {
-        if (span_equals(groups->items[i].name, name))
+        if (slice_equals(groups->items[i].name, name))
             return &groups->items[i];
     }
     struct group *group = VECTOR_PUSH(*groups);
@@ -20,7 +20,7 @@ static struct group *find_group(group_list *groups, struct span name)
     return group;
 }
 
-static void join_group(group_list *groups, struct span name, size_t id)
+static void join_group(group_list *groups, struct slice name, size_t id)
 {
     struct group *group = find_group(groups, name);
     if (group->ids.count == 0 || group->ids.items[group->ids.count - 1] != id)
@@ -58,12 +58,12 @@ static void put_groups(struct sink *out, const struct module *module)
                                       TYPE_DEBUG};
     group_list groups = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++)
-        find_group(&groups, span_of(type_group(always[i])));
+        find_group(&groups, slice_of(type_group(always[i])));
     for (size_t id = 0; id < module->definitions.count; id++) {
         const struct tdft_definition *definition = &module->definitions.items[id];
-        for (struct span rest = span_of(definition->groups); rest.size > 0;)
-            join_group(&groups, span_take_until(&rest, ','), id);
-        join_group(&groups, span_of(type_group(definition->type)), id);
+        for (struct slice rest = slice_of(definition->groups); rest.size > 0;)
+            join_group(&groups, slice_take_until(&rest, ','), id);
+        join_group(&groups, slice_of(type_group(definition->type)), id);
     }
     /* Last first, so that each can point at the next. */
     for (size_t i = groups.count; i-- > 0;) {
@@ -113,10 +113,10 @@ static void put_registration(struct sink *out, const struct module *module, bool
                 "    if (NULL == utIntf) {\n        return -1;\n    }\n    "
                 "utIntf->module->Trace%s(NULL, &%s_UtModuleInfo);\n",
                 registers ? "Init" : "Term", module->name);
-    for (struct span rest = span_of(module->submodules); rest.size > 0;) {
-        struct span submodule = span_take_until(&rest, ',');
+    for (struct slice rest = slice_of(module->submodules); rest.size > 0;) {
+        struct slice submodule = slice_take_until(&rest, ',');
         sink_printf(out, "    if (0 == rc) {\n        rc = %s%.*sWithTrace(utIntf", verb,
-                    SPAN_ARGS(submodule));
+                    SLICE_ARGS(submodule));
         put_for_module(out, module, registers ? ", &@m_UtModuleInfo);\n    }\n" : ");\n    }\n");
     }
     sink_printf(out, "#else\n    (void)utIntf;\n%s#endif\n    return rc;\n}\n",
@@ -130,19 +130,19 @@ void put_omr_source(struct sink *out, const struct module *module)
                    OMR_NOTICE_START
                    " for module @m. Edit the .tdf file instead. */\n"
                    "#include \"ut_@m.h\"\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
-    for (struct span rest = span_of(module->submodules); rest.size > 0;) {
-        struct span submodule = span_take_until(&rest, ',');
+    for (struct slice rest = slice_of(module->submodules); rest.size > 0;) {
+        struct slice submodule = slice_take_until(&rest, ',');
         sink_printf(
             out,
             "int32_t register%.*sWithTrace(UtInterface *utIntf, UtModuleInfo *containerModule);\n",
-            SPAN_ARGS(submodule));
+            SLICE_ARGS(submodule));
         sink_printf(out, "int32_t deregister%.*sWithTrace(UtInterface *utIntf);\n\n",
-                    SPAN_ARGS(submodule));
+                    SLICE_ARGS(submodule));
     }
     put_for_module(out, module,
                    "static UtTraceVersionInfo @m_version = {8};\nstatic char @m_name[] = "
                    "\"@m\";\nstatic char @m_format_file[] = ");
-    put_c_string(out, span_of(module->dat_file));
+    put_c_string(out, slice_of(module->dat_file));
     sink_text(out, ";\n\n#if defined(UT_TRACE_ENABLED_IN_BUILD)\n");
     put_tables(out, module, count);
     put_module_info(out, module, count);

@@ -1,14 +1,14 @@
 #include "gen/parameters.h"
 
-static size_t highest_condition_parameter(struct span condition)
+static size_t highest_condition_parameter(struct slice condition)
 {
     size_t highest = 0;
     while (condition.size > 0) {
-        struct span word = span_take_word(&condition);
+        struct slice word = slice_take_word(&condition);
         uint64_t number;
         if (word.size == 0)
-            condition = span_skip(condition, 1);
-        else if (word.data[0] == 'P' && span_to_decimal(span_skip(word, 1), &number) &&
+            condition = slice_skip(condition, 1);
+        else if (word.data[0] == 'P' && slice_to_decimal(slice_skip(word, 1), &number) &&
                  number > highest && number <= TEMPLATE_ARGUMENT_LIMIT)
             highest = (size_t)number;
     }
@@ -29,7 +29,7 @@ static struct parameter value_parameter(const struct piece *piece)
     struct parameter parameter = by_storage[piece->storage];
     if (piece_is_pointer(piece))
         parameter.check = "POINTER";
-    else if (piece->storage == STORE_INT64 && span_equals(piece->length, span_of("l")))
+    else if (piece->storage == STORE_INT64 && slice_equals(piece->length, slice_of("l")))
         parameter.check = "WORD";
     return parameter;
 }
@@ -51,10 +51,10 @@ void parameters_of(const struct module *module, size_t id, struct parameters *pa
     static const struct parameter bound = {.letter = 'n', .check = "WORD", .cast = "(int32_t)"};
     const struct tdft_definition *definition = &module->definitions.items[id];
     parameters->count = parameters->macro_count = 0;
-    struct span format = span_of(definition->format);
+    struct slice format = slice_of(definition->format);
     if (definition->type == TYPE_ASSERT) {
         parameters->macro_count =
-            highest_condition_parameter(span_of(module->details.items[id].condition));
+            highest_condition_parameter(slice_of(module->details.items[id].condition));
         format.size = 0;
     }
     for (struct piece piece; template_next(&format, &piece);) {

@@ -13,7 +13,7 @@ struct parameter {
     char letter;       /* in the signature that tdft_emit documents */
     const char *check; /* the kind for TDFT_CHECK */
     const char *cast;  /* turns what the caller passed into the writer's type */
-    struct span conversion;
+    struct slice conversion;
     int constant; /* a fixed string precision, which the macro supplies itself; else AMOUNT_NONE */
 };
 

@@ -115,7 +115,7 @@ static void for_each_signature(struct sink *out, const struct module *module, pu
             continue;
         struct parameters parameters;
         parameters_of(module, id, &parameters);
-        *VECTOR_PUSH(signatures) = arena_copy(&strings, span_of(parameters.signature));
+        *VECTOR_PUSH(signatures) = arena_copy(&strings, slice_of(parameters.signature));
     }
     VECTOR_SORT(signatures, by_text);
     for (size_t i = 0; i < signatures.count; i++) {

@@ -2,14 +2,14 @@
 
 void chunk_apply_note(struct chunk_header *chunk, const struct record *record)
 {
-    struct span payload = record->payload;
+    struct slice payload = record->payload;
     if (record->header.id == RECORD_CLOCK) {
         payload_take(&payload, &chunk->clock, sizeof chunk->clock);
     } else if (record->header.id == RECORD_THREAD &&
                payload_take(&payload, &chunk->thread, sizeof chunk->thread)) {
         memset(chunk->thread_name, 0, sizeof chunk->thread_name);
         memcpy(chunk->thread_name, payload.data,
-               span_first(payload, sizeof chunk->thread_name).size);
+               slice_first(payload, sizeof chunk->thread_name).size);
     }
 }
 
@@ -21,19 +21,19 @@ void block_seal(uint8_t *block, size_t size, uint16_t codec)
     header.codec = codec;
     header.size = (uint32_t)size;
     header.checksum =
-        block_checksum((struct span){(const char *)block + sizeof header, size - sizeof header});
+        block_checksum((struct slice){(const char *)block + sizeof header, size - sizeof header});
     memcpy(block, &header, sizeof header);
 }
 
-size_t block_pack(struct chunk_header *chunk, struct span *records, size_t enough, uint8_t *block)
+size_t block_pack(struct chunk_header *chunk, struct slice *records, size_t enough, uint8_t *block)
 {
-    struct span taken = *records;
+    struct slice taken = *records;
     bool has_notes;
     uint8_t *end = pack_records(records, enough, block + sizeof *chunk, &has_notes);
     taken.size -= records->size;
     /* Someone has written over the ring. What follows cannot be walked. */
     if (taken.size == 0)
-        *records = span_skip(*records, records->size);
+        *records = slice_skip(*records, records->size);
 
     chunk->drained = 0;
     chunk->end = chunk->begin + (uint32_t)taken.size;

@@ -14,7 +14,7 @@ enum {
  * Packs the front of `records`, which begins at `chunk->begin`, into `block`, which has room for
  * BLOCK_SIZE_LIMIT bytes. Moves `chunk` on to the state after them. Returns the block's size.
  */
-size_t block_pack(struct chunk_header *chunk, struct span *records, size_t enough, uint8_t *block);
+size_t block_pack(struct chunk_header *chunk, struct slice *records, size_t enough, uint8_t *block);
 
 /* Sets the size and checksum of a block whose other bytes are in place. */
 void block_seal(uint8_t *block, size_t size, uint16_t codec);

@@ -76,10 +76,10 @@ static inline uint8_t *pack_payload(uint8_t *out, struct payload now, struct pay
     return out;
 }
 
-uint8_t *pack_records(struct span *rest, size_t enough, uint8_t *out, bool *has_notes)
+uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out, bool *has_notes)
 {
     struct payload slots[PACKING_SLOTS] = {{0}};
-    struct span left = *rest;
+    struct slice left = *rest;
     uint32_t ticks = 0;
     bool notes = false;
     for (struct record record; rest->size - left.size < enough && record_next(&left, &record);) {
@@ -136,7 +136,7 @@ static inline const uint8_t *unpack_payload(const uint8_t *at, const uint8_t *en
     return at;
 }
 
-bool unpack_records(struct span packed, uint8_t *records, size_t size)
+bool unpack_records(struct slice packed, uint8_t *records, size_t size)
 {
     struct payload slots[PACKING_SLOTS] = {{0}};
     const uint8_t *at = (const uint8_t *)packed.data;
@@ -169,12 +169,12 @@ static inline uint64_t stir(uint64_t state, uint64_t word)
     return state ^ state >> 32;
 }
 
-uint32_t block_checksum(struct span bytes)
+uint32_t block_checksum(struct slice bytes)
 {
     /* Four lanes, so that the multiplications overlap. */
     uint64_t lanes[4] = {1, 2, 3, 4};
     uint64_t sum = bytes.size;
-    for (; bytes.size >= sizeof lanes; bytes = span_skip(bytes, sizeof lanes)) {
+    for (; bytes.size >= sizeof lanes; bytes = slice_skip(bytes, sizeof lanes)) {
         for (size_t i = 0; i < COUNT_OF(lanes); i++)
             lanes[i] = stir(lanes[i], load64(bytes.data + i * WORD, false));
     }

@@ -16,12 +16,12 @@ static inline size_t packed_bound(size_t size)
 }
 
 /* Packs whole records until `enough` bytes of them are taken off `rest`. Returns the new end. */
-uint8_t *pack_records(struct span *rest, size_t enough, uint8_t *out, bool *has_notes);
+uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out, bool *has_notes);
 
 /* False unless the input gives exactly `size` bytes of whole records. */
-bool unpack_records(struct span packed, uint8_t *records, size_t size);
+bool unpack_records(struct slice packed, uint8_t *records, size_t size);
 
 /* Of the bytes of a block that follow its block_header. */
-uint32_t block_checksum(struct span bytes);
+uint32_t block_checksum(struct slice bytes);
 
 #endif

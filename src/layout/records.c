@@ -1,11 +1,11 @@
 #include "layout/records.h"
 
-bool payload_take(struct span *payload, void *field, size_t size)
+bool payload_take(struct slice *payload, void *field, size_t size)
 {
     if (payload->size < size)
         return false;
     memcpy(field, payload->data, size);
-    *payload = span_skip(*payload, size);
+    *payload = slice_skip(*payload, size);
     return true;
 }
 
@@ -17,7 +17,7 @@ size_t draft_size(const struct record_draft *draft)
     return size;
 }
 
-static char *put(char *at, struct span bytes)
+static char *put(char *at, struct slice bytes)
 {
     return bytes.size > 0 ? mempcpy(at, bytes.data, bytes.size) : at;
 }
@@ -46,7 +46,7 @@ struct record_draft draft_tracepoint(struct tracepoint_record *fixed, size_t rec
     return (struct record_draft){
         .id = RECORD_TRACEPOINT,
         .fixed = BYTES_OF(*fixed),
-        .strings = {span_of(definition->name).data, span_of(definition->groups).data,
-                    span_of(definition->format).data},
+        .strings = {slice_of(definition->name).data, slice_of(definition->groups).data,
+                    slice_of(definition->format).data},
     };
 }

@@ -9,11 +9,11 @@
 
 struct record {
     struct record_header header;
-    struct span payload;
+    struct slice payload;
 };
 
 /* Returns false, leaving `rest` alone, unless a whole record comes next. */
-static inline bool record_next(struct span *rest, struct record *record)
+static inline bool record_next(struct slice *rest, struct record *record)
 {
     if (rest->size < sizeof record->header)
         return false;
@@ -22,24 +22,24 @@ static inline bool record_next(struct span *rest, struct record *record)
     if (size < sizeof record->header || size > rest->size)
         return false;
     record->payload =
-        (struct span){rest->data + sizeof record->header, size - sizeof record->header};
-    *rest = (struct span){rest->data + size, rest->size - size};
+        (struct slice){rest->data + sizeof record->header, size - sizeof record->header};
+    *rest = (struct slice){rest->data + size, rest->size - size};
     return true;
 }
 
 /* Copies a fixed-size field off the front of a payload. */
-bool payload_take(struct span *payload, void *field, size_t size);
+bool payload_take(struct slice *payload, void *field, size_t size);
 
 /* A record as parts, so that it can be measured before it has a place. */
 struct record_draft {
     uint16_t id;
     uint32_t ticks;
-    struct span fixed;
-    struct span bytes;
+    struct slice fixed;
+    struct slice bytes;
     const char *strings[3]; /* each is stored with its NUL; unused ones are null */
 };
 
-#define BYTES_OF(object) ((struct span){(const char *)&(object), sizeof(object)})
+#define BYTES_OF(object) ((struct slice){(const char *)&(object), sizeof(object)})
 
 size_t draft_size(const struct record_draft *draft);
 void draft_write(const struct record_draft *draft, void *destination);

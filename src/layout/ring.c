@@ -57,11 +57,12 @@ static size_t chunk_published_size(const struct chunk_header *chunk)
     return LOAD_ACQUIRE(chunk->end);
 }
 
-struct span chunk_records(const struct ring_view *view, uint32_t unit, uint32_t count)
+struct slice chunk_records(const struct ring_view *view, uint32_t unit, uint32_t count)
 {
     const struct chunk_header *chunk = ring_chunk(view, unit);
-    struct span room = {(const char *)(chunk + 1), (size_t)count * view->unit_size - sizeof *chunk};
-    return span_first(room, chunk_published_size(chunk));
+    struct slice room = {(const char *)(chunk + 1),
+                         (size_t)count * view->unit_size - sizeof *chunk};
+    return slice_first(room, chunk_published_size(chunk));
 }
 
 /* Races with writers by design; the caller finds out afterwards whether the copy is good. */

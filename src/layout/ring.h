@@ -9,7 +9,7 @@
 #ifndef TDFT_LAYOUT_RING_H
 #define TDFT_LAYOUT_RING_H
 
-#include "base/span.h"
+#include "base/slice.h"
 #include "layout/format.h"
 
 /* A checked copy of the geometry. The mapping is shared, so its own fields are never trusted. */
@@ -20,7 +20,7 @@ struct ring_view {
     size_t size;
     uint32_t unit_size;
     uint32_t unit_count;
-    struct span options;
+    struct slice options;
 };
 
 bool ring_geometry_is_valid(const struct recorder_header *header);
@@ -35,7 +35,7 @@ static inline struct chunk_header *ring_chunk(const struct ring_view *view, uint
 uint32_t directory_chunk_at(const uint8_t *directory, uint32_t unit_count, uint32_t unit);
 
 /* The finished records of a chunk of `count` units. */
-struct span chunk_records(const struct ring_view *view, uint32_t unit, uint32_t count);
+struct slice chunk_records(const struct ring_view *view, uint32_t unit, uint32_t count);
 
 /*
  * Copies a ring that may be in use into `view->size` zeroed bytes. The copy holds only chunks

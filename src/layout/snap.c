@@ -8,8 +8,8 @@
 
 #include <errno.h>
 
-struct span ring_status(const struct ring_view *ring, int64_t time_ns,
-                        char buffer[STATUS_SIZE_LIMIT])
+struct slice ring_status(const struct ring_view *ring, int64_t time_ns,
+                         char buffer[STATUS_SIZE_LIMIT])
 {
     struct status_record status = {time_ns, LOAD_RELAXED(ring->header->detour) & DETOUR_SUSPENDED,
                                    0};
@@ -28,11 +28,11 @@ struct span ring_status(const struct ring_view *ring, int64_t time_ns,
     sink_char(&out, '\0');
     struct record_header header = {RECORD_STATUS, (uint16_t)sink_size(&out), 0};
     memcpy(mempcpy(buffer, &header, sizeof header), &status, sizeof status);
-    return sink_span(&out);
+    return sink_slice(&out);
 }
 
 static bool write_records(const struct snap *snap, uint64_t *end, struct chunk_header chunk,
-                          struct span records)
+                          struct slice records)
 {
     /* Even an empty chunk is written, so that the track's numbers have no gap. */
     do {
@@ -46,10 +46,10 @@ static bool write_records(const struct snap *snap, uint64_t *end, struct chunk_h
     return true;
 }
 
-static struct span records_at(const struct ring_view *ring, uint32_t unit)
+static struct slice records_at(const struct ring_view *ring, uint32_t unit)
 {
     uint32_t count = directory_chunk_at(ring->directory, ring->unit_count, unit);
-    return count ? chunk_records(ring, unit, count) : (struct span){0};
+    return count ? chunk_records(ring, unit, count) : (struct slice){0};
 }
 
 /* In the order of their serial numbers, since a module must come before its tracepoints. */
@@ -58,7 +58,7 @@ static bool write_metadata(const struct snap *snap, uint64_t *end)
     const struct ring_view *ring = snap->ring;
     for (uint64_t lowest = 0;;) {
         const struct chunk_header *next = NULL;
-        struct span records = {0};
+        struct slice records = {0};
         for (uint32_t unit = 0; unit < ring->unit_count; unit++) {
             const struct chunk_header *chunk = ring_chunk(ring, unit);
             if (records_at(ring, unit).data && chunk->block.kind == BLOCK_METADATA &&
@@ -76,7 +76,7 @@ static bool write_metadata(const struct snap *snap, uint64_t *end)
 
 static bool write_events(const struct snap *snap, uint64_t *end, uint32_t unit)
 {
-    struct span records = records_at(snap->ring, unit);
+    struct slice records = records_at(snap->ring, unit);
     if (!records.data || ring_chunk(snap->ring, unit)->block.kind == BLOCK_METADATA)
         return true;
     struct chunk_header chunk = *ring_chunk(snap->ring, unit);

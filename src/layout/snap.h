@@ -10,8 +10,8 @@ enum {
 };
 
 /* The record that holds a ring's losses, suspension and options. */
-struct span ring_status(const struct ring_view *ring, int64_t time_ns,
-                        char buffer[STATUS_SIZE_LIMIT]);
+struct slice ring_status(const struct ring_view *ring, int64_t time_ns,
+                         char buffer[STATUS_SIZE_LIMIT]);
 
 struct snap_room {
     uint8_t block[BLOCK_SIZE_LIMIT];

@@ -23,10 +23,10 @@ static void keep_only_run(found_files *files, uint64_t token)
 /* Every name made from a pattern keeps its beginning, up to the first dot or placeholder. */
 static void find_like(found_files *files, const char *pattern, enum segment_kind kind)
 {
-    char *folder = duplicate(span_of(pattern));
+    char *folder = duplicate(slice_of(pattern));
     const char *slash = strrchr(pattern, '/');
     const char *name = slash ? slash + 1 : pattern;
-    char *prefix = duplicate((struct span){name, strcspn(name, ".%#")});
+    char *prefix = duplicate((struct slice){name, strcspn(name, ".%#")});
     find_in_folder(files, dirname(folder), prefix, kind);
     free(prefix);
     free(folder);

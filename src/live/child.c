@@ -1,6 +1,6 @@
 #include "live/child.h"
 
-#include "base/span.h"
+#include "base/slice.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,15 +50,15 @@ static pid_t start(char *const argv[], const sigset_t *mask, const struct sigact
 
 bool find_program(const char *program, char path[PATH_MAX])
 {
-    span_copy(path, PATH_MAX, span_of(program));
+    slice_copy(path, PATH_MAX, slice_of(program));
     if (strchr(program, '/'))
         return access(path, X_OK) == 0;
     int error = ENOENT;
-    struct span folders = span_of(getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin");
+    struct slice folders = slice_of(getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin");
     for (bool has_more = true; has_more;) {
-        has_more = span_contains(folders, ":");
-        struct span folder = span_take_until(&folders, ':');
-        snprintf(path, PATH_MAX, "%.*s/%s", SPAN_ARGS(folder.size > 0 ? folder : span_of(".")),
+        has_more = slice_contains(folders, ":");
+        struct slice folder = slice_take_until(&folders, ':');
+        snprintf(path, PATH_MAX, "%.*s/%s", SLICE_ARGS(folder.size > 0 ? folder : slice_of(".")),
                  program);
         if (access(path, X_OK) == 0)
             return true;

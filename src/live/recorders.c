@@ -29,7 +29,7 @@ static void consider(found_files *files, const char *path, enum segment_kind kin
     struct segment_header header;
     if (read_segment_header(fd, &header) && header.kind == kind && !is_listed(files, &header))
         *VECTOR_PUSH(*files) =
-            (struct found_file){duplicate(span_of(path)), header, file_is_in_use(fd), false};
+            (struct found_file){duplicate(slice_of(path)), header, file_is_in_use(fd), false};
     close(fd);
 }
 
@@ -45,7 +45,7 @@ static void visit_entry(int folder, const char *name, void *context)
     (void)folder;
     const struct search *search = context;
     char path[PATH_MAX];
-    if (span_starts_with(span_of(name), search->prefix) &&
+    if (slice_starts_with(slice_of(name), search->prefix) &&
         snprintf(path, sizeof path, "%s/%s", search->folder, name) < (int)sizeof path)
         consider(search->files, path, search->kind);
 }
@@ -109,7 +109,7 @@ static void visit_process(int folder, const char *name, void *files)
 {
     (void)folder;
     uint64_t pid;
-    if (span_to_decimal(span_of(name), &pid))
+    if (slice_to_decimal(slice_of(name), &pid))
         find_mapped_by(files, (long)pid);
 }
 

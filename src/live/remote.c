@@ -21,7 +21,7 @@ static const char *find_path(struct remote *remote, long pid)
         find_in_default_folders(&files);
     for (size_t i = 0; i < files.count && !remote->path; i++) {
         if (files.items[i].is_in_use && (error == 0 || files.items[i].header.pid == pid))
-            remote->path = duplicate(span_of(files.items[i].path));
+            remote->path = duplicate(slice_of(files.items[i].path));
     }
     found_files_free(&files);
     if (remote->path)
@@ -64,7 +64,7 @@ void remote_close(struct remote *remote)
 }
 
 static void select_in(const struct process *process, const struct change *change,
-                      struct span payload)
+                      struct slice payload)
 {
     uint32_t first_id;
     if (!payload_take(&payload, &first_id, sizeof first_id))
@@ -79,10 +79,10 @@ static void select_in(const struct process *process, const struct change *change
         unsigned char *active = is_private
                                     ? memcpy(allocate(view.count, 1), payload.data, view.count)
                                     : (unsigned char *)payload.data;
-        control_select(span_of(change->added_rules), &view, active, false);
+        control_select(slice_of(change->added_rules), &view, active, false);
         struct complaint notice = {0};
         if (is_private && memcmp(active, payload.data, view.count) != 0)
-            complain(&notice, span_of(view.name),
+            complain(&notice, slice_of(view.name),
                      "warning: {} keeps its switches in its own memory, so it cannot be changed "
                      "from outside; use TDFTRACE or tdft_configure");
         if (notice.message[0])
@@ -99,7 +99,7 @@ static void select_everywhere(const struct ring_view *ring, const struct process
         uint32_t count = directory_chunk_at(ring->directory, ring->unit_count, unit);
         if (count == 0 || ring_chunk(ring, unit)->block.kind != BLOCK_METADATA)
             continue;
-        struct span records = chunk_records(ring, unit, count);
+        struct slice records = chunk_records(ring, unit, count);
         for (struct record record; record_next(&records, &record);) {
             if (record.header.id == RECORD_ACTIVE)
                 select_in(process, change, record.payload);
@@ -107,7 +107,8 @@ static void select_everywhere(const struct ring_view *ring, const struct process
     }
 }
 
-static bool check_against(const struct process *process, struct change *change, struct span options)
+static bool check_against(const struct process *process, struct change *change,
+                          struct slice options)
 {
     view_list views = {0};
     for (size_t i = 0; i < process->components.count; i++) {
@@ -124,7 +125,7 @@ static bool check_against(const struct process *process, struct change *change, 
 }
 
 enum remote_outcome remote_configure(struct remote *remote, struct change *change,
-                                     struct span options)
+                                     struct slice options)
 {
     struct control *control = control_of(&remote->ring);
     if (!control) {

@@ -27,6 +27,6 @@ enum remote_outcome {
  * go to `notice`, and a bad option to the change's complaint.
  */
 enum remote_outcome remote_configure(struct remote *remote, struct change *change,
-                                     struct span options);
+                                     struct slice options);
 
 #endif

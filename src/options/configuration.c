@@ -10,15 +10,15 @@ static bool apply_option(struct change *change, const struct option *option,
 void configuration_init(struct configuration *configuration)
 {
     configuration->settings = (struct settings){.sleep_ms = 30000, .fatal_assert = true};
-    span_copy(configuration->rules, RULES_SIZE, span_of(DEFAULT_RULE "\n"));
+    slice_copy(configuration->rules, RULES_SIZE, slice_of(DEFAULT_RULE "\n"));
 }
 
-struct span configuration_rules(const struct configuration *configuration)
+struct slice configuration_rules(const struct configuration *configuration)
 {
-    return (struct span){configuration->rules, strnlen(configuration->rules, RULES_SIZE - 1)};
+    return (struct slice){configuration->rules, strnlen(configuration->rules, RULES_SIZE - 1)};
 }
 
-static void give_notice(const struct change *change, struct span subject, const char *message)
+static void give_notice(const struct change *change, struct slice subject, const char *message)
 {
     struct complaint notice = {0};
     complain(&notice, subject, message);
@@ -27,12 +27,12 @@ static void give_notice(const struct change *change, struct span subject, const 
 }
 
 /* A repeated rule overrides all that its earlier copy did, so the list need not grow. */
-static bool append_rule(char *rules, struct span rule)
+static bool append_rule(char *rules, struct slice rule)
 {
-    struct span all = {rules, strnlen(rules, RULES_SIZE - 1)};
-    for (struct span rest = all; rest.size > 0;) {
-        struct span line = span_take_line(&rest);
-        if (span_equals(line, rule)) {
+    struct slice all = {rules, strnlen(rules, RULES_SIZE - 1)};
+    for (struct slice rest = all; rest.size > 0;) {
+        struct slice line = slice_take_line(&rest);
+        if (slice_equals(line, rule)) {
             memmove(rules + (line.data - rules), rest.data, rest.size);
             all.size -= (size_t)(rest.data - line.data);
             rules[all.size] = '\0';
@@ -79,7 +79,7 @@ static bool apply_triggers(struct change *change, const struct option *option)
     struct configuration *configuration = change->configuration;
     uint32_t count = configuration->settings.trigger_count;
     struct list clauses = list_of(option->value);
-    for (struct span text; list_next(&clauses, &text);) {
+    for (struct slice text; list_next(&clauses, &text);) {
         struct clause clause;
         if (!clause_parse(text, &clause, &change->complaint))
             return false;
@@ -98,10 +98,10 @@ static bool apply_triggers(struct change *change, const struct option *option)
 static bool apply_thread_count(struct change *change, const struct option *option)
 {
     int32_t *start = &change->configuration->settings.thread_start_count;
-    struct span digits = option->value;
-    bool negative = !span_take_prefix(&digits, "+") && span_take_prefix(&digits, "-");
+    struct slice digits = option->value;
+    bool negative = !slice_take_prefix(&digits, "+") && slice_take_prefix(&digits, "-");
     uint64_t magnitude;
-    if (digits.size > 5 || !span_to_decimal(digits, &magnitude))
+    if (digits.size > 5 || !slice_to_decimal(digits, &magnitude))
         return complain(&change->complaint, option->value,
                         "expected a number of at most five digits, as in resumecount=1");
     if (*start != 0)
@@ -113,15 +113,15 @@ static bool apply_thread_count(struct change *change, const struct option *optio
     return true;
 }
 
-static bool apply_sleep_time(struct change *change, struct span value)
+static bool apply_sleep_time(struct change *change, struct slice value)
 {
-    struct span unit = value;
+    struct slice unit = value;
     uint64_t time;
     uint64_t scale = 1;
-    bool is_number = span_to_decimal(span_take_digits(&unit), &time);
-    if (span_is(unit, "s"))
+    bool is_number = slice_to_decimal(slice_take_digits(&unit), &time);
+    if (slice_is(unit, "s"))
         scale = 1000;
-    if (!is_number || (unit.size > 0 && scale == 1 && !span_is(unit, "ms")) ||
+    if (!is_number || (unit.size > 0 && scale == 1 && !slice_is(unit, "ms")) ||
         time > UINT32_MAX / scale)
         return complain(&change->complaint, value,
                         "expected a time such as 500ms or 5s, of at most 49 days");
@@ -129,13 +129,13 @@ static bool apply_sleep_time(struct change *change, struct span value)
     return true;
 }
 
-static bool apply_buffers(struct change *change, struct span value)
+static bool apply_buffers(struct change *change, struct slice value)
 {
     struct list items = list_of(value);
-    for (struct span item; list_next(&items, &item);) {
-        bool has_mode = span_ends_with(item, "dynamic");
+    for (struct slice item; list_next(&items, &item);) {
+        bool has_mode = slice_ends_with(item, "dynamic");
         if (has_mode) {
-            bool drops = span_ends_with(item, "nodynamic");
+            bool drops = slice_ends_with(item, "nodynamic");
             change->configuration->settings.drop_when_full = drops;
             item.size -= strlen(drops ? "nodynamic" : "dynamic");
         }
@@ -167,17 +167,17 @@ static bool blame_line(struct change *change, const struct option *option, const
     sink_text(&message, ": ");
     sink_text(&message, change->complaint.message);
     change->complaint.message[0] = '\0';
-    return complain_with(&change->complaint, option->text, "{?}", sink_span(&message));
+    return complain_with(&change->complaint, option->text, "{?}", sink_slice(&message));
 }
 
-static bool apply_property_line(struct change *change, struct span line)
+static bool apply_property_line(struct change *change, struct slice line)
 {
     for (size_t i = 0; i < line.size; i++) {
-        if (span_blank_size(span_skip(line, i)) &&
-            span_starts_with(span_trim_left(span_skip(line, i)), "//"))
+        if (slice_blank_size(slice_skip(line, i)) &&
+            slice_starts_with(slice_trim_left(slice_skip(line, i)), "//"))
             line.size = i;
     }
-    span_take_prefix(&line, "-Xtrace:");
+    slice_take_prefix(&line, "-Xtrace:");
     struct option option = option_from_text(line);
     if (option.key == OPTION_PROPERTIES)
         return complain(&change->complaint, line,
@@ -188,27 +188,27 @@ static bool apply_property_line(struct change *change, struct span line)
 static bool apply_properties(struct change *change, const struct option *option)
 {
     char path[PATH_MAX];
-    span_copy(path, sizeof path,
-              option->value.size > 0 ? option->value : span_of("IBMTRACE.properties"));
+    slice_copy(path, sizeof path,
+               option->value.size > 0 ? option->value : slice_of("IBMTRACE.properties"));
     ssize_t size = read_small_file(path, change->properties, sizeof change->properties);
     if (size < 0)
         return complain_with(&change->complaint, option->text,
                              errno == ENOENT ? "there is no file '{?}'" : "cannot read '{?}'",
-                             span_of(path));
-    struct span rest = {change->properties, (size_t)size};
+                             slice_of(path));
+    struct slice rest = {change->properties, (size_t)size};
     if (size == 0 || size > PROPERTIES_LIMIT)
         return complain_with(&change->complaint, option->text,
                              size ? "'{?}' is larger than 256 KiB" : "'{?}' is empty",
-                             span_of(path));
+                             slice_of(path));
     if (memchr(rest.data, '\0', rest.size))
         return complain_with(&change->complaint, option->text,
                              "'{?}' is a binary or UTF-16 file; save it as UTF-8 text",
-                             span_of(path));
+                             slice_of(path));
     bool good = true;
     for (size_t number = 1; rest.size > 0; number++) {
-        struct span line = span_trim(span_take_line(&rest));
+        struct slice line = slice_trim(slice_take_line(&rest));
         bool is_first_fault = !change->complaint.message[0];
-        bool is_comment = span_starts_with(line, "//") || span_starts_with(line, "#");
+        bool is_comment = slice_starts_with(line, "//") || slice_starts_with(line, "#");
         if (line.size > 0 && !is_comment && !apply_property_line(change, line))
             good = is_first_fault && blame_line(change, option, path, number);
     }
@@ -232,7 +232,7 @@ static bool apply_startup_option(struct change *change, const struct option *opt
     case OPTION_PROPERTIES:
         return apply_properties(change, option);
     default:
-        if (!span_to_decimal(option->value, &limit) || limit > HIGHEST_TEXT_LIMIT)
+        if (!slice_to_decimal(option->value, &limit) || limit > HIGHEST_TEXT_LIMIT)
             return complain(&change->complaint, option->value,
                             "expected a length from 0 to 32000, as in maxstringlength=256");
         startup->text_limit = (uint32_t)limit;
@@ -289,7 +289,7 @@ static bool apply_option(struct change *change, const struct option *option,
         return false;
     if (option->key == OPTION_UNKNOWN)
         return complain_unknown_option(&change->complaint, option, previous);
-    if (span_contains(option->text, "\n") || span_contains(option->text, "\r"))
+    if (slice_contains(option->text, "\n") || slice_contains(option->text, "\r"))
         return complain(&change->complaint, option->text, "keep each option on one line");
     if (!take_effect(change, option))
         return false;
@@ -301,7 +301,7 @@ static bool apply_option(struct change *change, const struct option *option,
                     "the options in force exceed 16 KiB; 'none' starts afresh");
 }
 
-bool change_apply(struct change *change, struct span options)
+bool change_apply(struct change *change, struct slice options)
 {
     change->complaint = (struct complaint){0};
     change->added_rules[0] = '\0';
@@ -314,12 +314,12 @@ bool change_apply(struct change *change, struct span options)
     return good;
 }
 
-bool change_fits(struct change *change, struct span options, const struct module_view *module)
+bool change_fits(struct change *change, struct slice options, const struct module_view *module)
 {
     /* The options themselves first, so that the complaint can point into them. */
     for (struct option option; option_next(&options, &option);) {
         if (!rules_fit(option.text, module, &change->complaint))
             return false;
     }
-    return rules_fit(span_of(change->added_rules), module, &change->complaint);
+    return rules_fit(slice_of(change->added_rules), module, &change->complaint);
 }

@@ -49,12 +49,12 @@ struct change {
 };
 
 void configuration_init(struct configuration *configuration);
-struct span configuration_rules(const struct configuration *configuration);
+struct slice configuration_rules(const struct configuration *configuration);
 
 /* Applies every good option, and returns false if there was a bad one. */
-bool change_apply(struct change *change, struct span options);
+bool change_apply(struct change *change, struct slice options);
 
 /* After change_apply: false, with a complaint, if a new rule asks the module for what it lacks. */
-bool change_fits(struct change *change, struct span options, const struct module_view *module);
+bool change_fits(struct change *change, struct slice options, const struct module_view *module);
 
 #endif

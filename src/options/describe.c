@@ -17,16 +17,16 @@ static const char option_help[] =
     "  suspend  resume  suspendcount=N  resumecount=N  sleeptime=N[ms|s]\n"
     "  fatalassert  nofatalassert  what  help\n";
 
-static void put_what(struct sink *out, struct span rules)
+static void put_what(struct sink *out, struct slice rules)
 {
     const char *rule = "--------------------------\n";
     sink_text(out, "Trace engine configuration\n");
     sink_text(out, rule);
     while (rules.size > 0) {
-        struct option option = option_from_text(span_take_line(&rules));
-        bool needs_braces = span_contains(option.value, ",");
+        struct option option = option_from_text(slice_take_line(&rules));
+        bool needs_braces = slice_contains(option.value, ",");
         sink_text(out, "-Xtrace:");
-        if (span_equals(option.text, span_of(DEFAULT_RULE)))
+        if (slice_equals(option.text, slice_of(DEFAULT_RULE)))
             sink_text(out, "MAXIMAL");
         else
             sink_put(out, option.name);
@@ -47,13 +47,13 @@ void put_requested_listings(struct sink *out, const struct change *change)
         put_what(out, configuration_rules(change->configuration));
 }
 
-ptrdiff_t complaint_offset(struct span options, const struct complaint *complaint)
+ptrdiff_t complaint_offset(struct slice options, const struct complaint *complaint)
 {
     uintptr_t offset = (uintptr_t)complaint->at - (uintptr_t)options.data;
     return offset <= options.size ? (ptrdiff_t)offset : -1;
 }
 
-void put_complaint(struct sink *out, struct span options, const struct complaint *complaint)
+void put_complaint(struct sink *out, struct slice options, const struct complaint *complaint)
 {
     ptrdiff_t offset = complaint_offset(options, complaint);
     if (offset >= 0) {

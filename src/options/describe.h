@@ -8,9 +8,9 @@
 void put_requested_listings(struct sink *out, const struct change *change);
 
 /* One line, without its end: the position in `options`, if the fault is there, and the message. */
-void put_complaint(struct sink *out, struct span options, const struct complaint *complaint);
+void put_complaint(struct sink *out, struct slice options, const struct complaint *complaint);
 
 /* The offset of the fault in `options`, or -1. */
-ptrdiff_t complaint_offset(struct span options, const struct complaint *complaint);
+ptrdiff_t complaint_offset(struct slice options, const struct complaint *complaint);
 
 #endif

@@ -29,7 +29,7 @@ bool parse_file_option(const struct option *option, struct file_option *file,
                        struct complaint *complaint);
 
 /* Digits, then one of `units` (from "kmg", or "b" for none). */
-bool parse_size(struct span text, const char *units, uint64_t *size);
+bool parse_size(struct slice text, const char *units, uint64_t *size);
 
 /* Fills in %p, %d and %t. */
 void expand_file_pattern(struct sink *out, const char *pattern, uint32_t pid, int64_t time_ns);

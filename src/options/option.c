@@ -43,61 +43,61 @@ static const struct {
     {"state.output", OPTION_IGNORED},
 };
 
-static enum option_key find_key(struct span name)
+static enum option_key find_key(struct slice name)
 {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (span_is(name, names[i].name))
+        if (slice_is(name, names[i].name))
             return names[i].key;
     }
     return OPTION_UNKNOWN;
 }
 
-struct option option_from_text(struct span text)
+struct option option_from_text(struct slice text)
 {
-    struct option option = {.text = span_trim(text)};
-    struct span value = option.text;
-    option.name = span_trim(span_take_until(&value, '='));
-    option.value = span_trim(value);
+    struct option option = {.text = slice_trim(text)};
+    struct slice value = option.text;
+    option.name = slice_trim(slice_take_until(&value, '='));
+    option.value = slice_trim(value);
     option.key = find_key(option.name);
     strip_brackets(&option.value, '{');
     return option;
 }
 
 /* Plain OMR separates options with colons. A colon in a file name has no option after it. */
-static bool starts_colon_option(struct span text)
+static bool starts_colon_option(struct slice text)
 {
-    if (!span_take_prefix(&text, ":"))
+    if (!slice_take_prefix(&text, ":"))
         return false;
-    struct span name = span_take_word(&text);
+    struct slice name = slice_take_word(&text);
     bool name_ends = text.size == 0 || text.data[0] == ':' || text.data[0] == ',';
-    return span_starts_with(text, "=") || (name_ends && find_key(name) != OPTION_UNKNOWN);
+    return slice_starts_with(text, "=") || (name_ends && find_key(name) != OPTION_UNKNOWN);
 }
 
-static bool ends_option(struct span rest)
+static bool ends_option(struct slice rest)
 {
-    size_t blank = span_blank_size(rest);
+    size_t blank = slice_blank_size(rest);
     return rest.data[0] == ',' || rest.data[0] == '\n' || starts_colon_option(rest) ||
-           (blank > 0 && span_starts_with(span_skip(rest, blank), "-Xtrace"));
+           (blank > 0 && slice_starts_with(slice_skip(rest, blank), "-Xtrace"));
 }
 
-bool option_next(struct span *rest, struct option *option)
+bool option_next(struct slice *rest, struct option *option)
 {
     do
-        *rest = span_trim_left(*rest);
-    while (span_take_prefix(rest, "-Xtrace:") || span_take_prefix(rest, "-Xtrace") ||
-           span_take_prefix(rest, "\n"));
+        *rest = slice_trim_left(*rest);
+    while (slice_take_prefix(rest, "-Xtrace:") || slice_take_prefix(rest, "-Xtrace") ||
+           slice_take_prefix(rest, "\n"));
     if (rest->size == 0)
         return false;
     size_t size = 0;
     for (int depth = 0; size < rest->size; size++) {
         depth += (rest->data[size] == '{') - (rest->data[size] == '}');
-        if (depth <= 0 && ends_option(span_skip(*rest, size)))
+        if (depth <= 0 && ends_option(slice_skip(*rest, size)))
             break;
     }
-    *option = option_from_text(span_first(*rest, size));
-    *rest = span_skip(*rest, size);
-    if (!span_take_prefix(rest, ","))
-        span_take_prefix(rest, ":");
+    *option = option_from_text(slice_first(*rest, size));
+    *rest = slice_skip(*rest, size);
+    if (!slice_take_prefix(rest, ","))
+        slice_take_prefix(rest, ":");
     return true;
 }
 
@@ -108,9 +108,9 @@ bool complain_unknown_option(struct complaint *complaint, const struct option *o
         return complain(complaint, option->text, "empty option; remove the extra comma");
     struct suggestion suggestion = suggestion_for(option->name);
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        suggestion_consider(&suggestion, span_of(names[i].name));
+        suggestion_consider(&suggestion, slice_of(names[i].name));
     bool looks_like_item =
-        option->name.size == option->text.size || span_contains(option->name, "{");
+        option->name.size == option->text.size || slice_contains(option->name, "{");
     if (suggestion.best.size > 0 || !looks_like_item || previous->value.size == 0)
         return complain_unknown(complaint, "option", &suggestion, "the option 'help' lists them");
     char buffer[384];
@@ -122,7 +122,7 @@ bool complain_unknown_option(struct complaint *complaint, const struct option *o
     sink_put(&braced, option->text);
     sink_char(&braced, '}');
     return complain_with(complaint, option->text, "unknown option '{}'; a list needs braces: {?}",
-                         sink_span(&braced));
+                         sink_slice(&braced));
 }
 
 unsigned option_destination(enum option_key key)

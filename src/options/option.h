@@ -40,16 +40,16 @@ enum option_key {
 
 struct option {
     enum option_key key;
-    struct span text;
-    struct span name;
-    struct span value; /* without its outer braces */
+    struct slice text;
+    struct slice name;
+    struct slice value; /* without its outer braces */
 };
 
 /* Reads "name" or "name=value". */
-struct option option_from_text(struct span text);
+struct option option_from_text(struct slice text);
 
 /* Takes the next option of a string, which may be several -Xtrace: arguments. False at the end. */
-bool option_next(struct span *rest, struct option *option);
+bool option_next(struct slice *rest, struct option *option);
 
 /* `previous` is the option before, whose list may have lost its braces. */
 bool complain_unknown_option(struct complaint *complaint, const struct option *option,

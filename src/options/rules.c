@@ -31,19 +31,19 @@ static void apply_selector(const struct selector *selector, void *context)
     }
 }
 
-static bool next_selecting_rule(struct span *rules, struct option *rule)
+static bool next_selecting_rule(struct slice *rules, struct option *rule)
 {
     while (rules->size > 0) {
-        *rule = option_from_text(span_take_line(rules));
+        *rule = option_from_text(slice_take_line(rules));
         if (rule->value.size == 0)
-            rule->value = span_of("all");
+            rule->value = slice_of("all");
         if (option_destination(rule->key))
             return true;
     }
     return false;
 }
 
-void rules_apply(struct span rules, const struct module_view *module, unsigned char *active)
+void rules_apply(struct slice rules, const struct module_view *module, unsigned char *active)
 {
     for (struct option rule; next_selecting_rule(&rules, &rule);) {
         struct application application = {module, active, rule.key};
@@ -55,7 +55,7 @@ void rules_apply(struct span rules, const struct module_view *module, unsigned c
     }
 }
 
-void rules_walk(struct span rules, selector_visitor *visit, void *context)
+void rules_walk(struct slice rules, selector_visitor *visit, void *context)
 {
     for (struct option rule; next_selecting_rule(&rules, &rule);) {
         struct list clauses = list_of(rule.value);
@@ -78,7 +78,7 @@ static void check_selector(const struct selector *selector, void *context)
     fitting->fits = fitting->fits && selector_fits(selector, fitting->module, fitting->complaint);
 }
 
-bool rules_fit(struct span rules, const struct module_view *module, struct complaint *complaint)
+bool rules_fit(struct slice rules, const struct module_view *module, struct complaint *complaint)
 {
     struct fitting fitting = {module, complaint, true};
     rules_walk(rules, check_selector, &fitting);

@@ -10,13 +10,13 @@
 /* What a module's active bytes are before any rule. */
 void rules_reset(const struct module_view *module, unsigned char *active);
 
-void rules_apply(struct span rules, const struct module_view *module, unsigned char *active);
+void rules_apply(struct slice rules, const struct module_view *module, unsigned char *active);
 
 /* False if a rule asks this module for something that it lacks. */
-bool rules_fit(struct span rules, const struct module_view *module, struct complaint *complaint);
+bool rules_fit(struct slice rules, const struct module_view *module, struct complaint *complaint);
 
 /* Visits each selector, those of trigger clauses included. */
-void rules_walk(struct span rules, selector_visitor *visit, void *context);
+void rules_walk(struct slice rules, selector_visitor *visit, void *context);
 
 bool selector_matches_any(const struct selector *selector, const struct module_view *module);
 

@@ -15,15 +15,15 @@ struct module_view {
 };
 
 struct selector {
-    struct span text;
-    struct span name; /* a component, "all", or the name of a tracepoint */
+    struct slice text;
+    struct slice name; /* a component, "all", or the name of a tracepoint */
     enum {
         SELECT_WHOLE,
         SELECT_LEVEL,
         SELECT_GROUPS,
         SELECT_IDS
     } kind;
-    struct span groups; /* separated by semicolons */
+    struct slice groups; /* separated by semicolons */
     uint64_t first;
     uint64_t last; /* the last id, or the highest level */
     bool reversed;
@@ -33,10 +33,10 @@ struct selector {
 
 typedef void selector_visitor(const struct selector *selector, void *context);
 
-bool selector_parse(struct span text, struct selector *selector, struct complaint *complaint);
+bool selector_parse(struct slice text, struct selector *selector, struct complaint *complaint);
 
 /* Visits the selectors in order until it meets a fault. `visit` and `complaint` may be null. */
-bool selection_walk(struct span value, selector_visitor *visit, void *context,
+bool selection_walk(struct slice value, selector_visitor *visit, void *context,
                     struct complaint *complaint);
 
 bool selector_matches(const struct selector *selector, const struct module_view *module, size_t id);
@@ -49,6 +49,6 @@ bool selector_fits(const struct selector *selector, const struct module_view *mo
  * Whether the selection as a whole takes the tracepoint. One that begins with "!" starts from
  * all.
  */
-bool selection_includes(struct span value, const struct module_view *module, size_t id);
+bool selection_includes(struct slice value, const struct module_view *module, size_t id);
 
 #endif

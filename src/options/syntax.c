@@ -7,30 +7,30 @@ enum {
     NESTING_LIMIT = 16
 };
 
-bool complain_with(struct complaint *complaint, struct span culprit, const char *message,
-                   struct span advice)
+bool complain_with(struct complaint *complaint, struct slice culprit, const char *message,
+                   struct slice advice)
 {
     if (!complaint || complaint->message[0])
         return false;
     complaint->at = culprit.data;
     struct sink out = sink_over(complaint->message, sizeof complaint->message);
-    for (struct span rest = span_of(message); rest.size > 0;) {
-        if (span_take_prefix(&rest, "{}")) {
-            escape_for_terminal(&out, span_first(culprit, QUOTED_LIMIT));
-        } else if (span_take_prefix(&rest, "{?}")) {
+    for (struct slice rest = slice_of(message); rest.size > 0;) {
+        if (slice_take_prefix(&rest, "{}")) {
+            escape_for_terminal(&out, slice_first(culprit, QUOTED_LIMIT));
+        } else if (slice_take_prefix(&rest, "{?}")) {
             escape_for_terminal(&out, advice);
         } else {
             sink_char(&out, rest.data[0]);
-            rest = span_skip(rest, 1);
+            rest = slice_skip(rest, 1);
         }
     }
     sink_string(&out);
     return false;
 }
 
-bool complain(struct complaint *complaint, struct span culprit, const char *message)
+bool complain(struct complaint *complaint, struct slice culprit, const char *message)
 {
-    return complain_with(complaint, culprit, message, span_of(""));
+    return complain_with(complaint, culprit, message, slice_of(""));
 }
 
 bool complain_unknown(struct complaint *complaint, const char *what,
@@ -45,7 +45,7 @@ bool complain_unknown(struct complaint *complaint, const char *what,
     return complain_with(complaint, suggestion->typed, sink_string(&message), suggestion->best);
 }
 
-bool list_next(struct list *list, struct span *item)
+bool list_next(struct list *list, struct slice *item)
 {
     if (list->ended)
         return false;
@@ -56,26 +56,26 @@ bool list_next(struct list *list, struct span *item)
         if (c == ',' && depth == 0)
             break;
     }
-    *item = span_trim(span_first(list->rest, size));
+    *item = slice_trim(slice_first(list->rest, size));
     list->ended = size == list->rest.size;
-    list->rest = span_skip(list->rest, size + 1);
+    list->rest = slice_skip(list->rest, size + 1);
     return true;
 }
 
-size_t list_split(struct span text, struct span *items, size_t limit)
+size_t list_split(struct slice text, struct slice *items, size_t limit)
 {
     for (size_t i = 0; i < limit; i++)
-        items[i] = span_skip(text, text.size);
+        items[i] = slice_skip(text, text.size);
     size_t count = 0;
     struct list list = list_of(text);
-    for (struct span item; list_next(&list, &item); count++) {
+    for (struct slice item; list_next(&list, &item); count++) {
         if (count < limit)
             items[count] = item;
     }
     return count;
 }
 
-bool strip_brackets(struct span *text, char open)
+bool strip_brackets(struct slice *text, char open)
 {
     char close = open == '{' ? '}' : ')';
     if (text->size < 2 || text->data[0] != open)
@@ -88,25 +88,25 @@ bool strip_brackets(struct span *text, char open)
     }
     if (end != text->size - 1)
         return false;
-    *text = span_trim((struct span){text->data + 1, text->size - 2});
+    *text = slice_trim((struct slice){text->data + 1, text->size - 2});
     return true;
 }
 
-bool check_braces(struct span text, struct complaint *complaint)
+bool check_braces(struct slice text, struct complaint *complaint)
 {
     size_t open[NESTING_LIMIT] = {0};
     size_t depth = 0;
     for (size_t i = 0; i < text.size; i++) {
         if (text.data[i] == '{' && depth == NESTING_LIMIT)
-            return complain(complaint, span_skip(text, i), "braces can nest at most 16 deep");
+            return complain(complaint, slice_skip(text, i), "braces can nest at most 16 deep");
         if (text.data[i] == '}' && depth == 0)
-            return complain(complaint, span_skip(text, i),
+            return complain(complaint, slice_skip(text, i),
                             "unbalanced braces: this '}' has no '{'; add one after the '='");
         if (text.data[i] == '{')
             open[depth++] = i;
         else if (text.data[i] == '}')
             depth--;
     }
-    return depth == 0 || complain(complaint, span_skip(text, open[depth - 1]),
+    return depth == 0 || complain(complaint, slice_skip(text, open[depth - 1]),
                                   "unbalanced braces: this '{' is never closed; add a '}'");
 }

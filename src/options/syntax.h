@@ -12,9 +12,9 @@ struct complaint {
 };
 
 /* "{}" in `message` stands for `culprit`, and "{?}" for `advice`. Always returns false. */
-bool complain(struct complaint *complaint, struct span culprit, const char *message);
-bool complain_with(struct complaint *complaint, struct span culprit, const char *message,
-                   struct span advice);
+bool complain(struct complaint *complaint, struct slice culprit, const char *message);
+bool complain_with(struct complaint *complaint, struct slice culprit, const char *message,
+                   struct slice advice);
 
 /* "unknown <what> 'x'", then the suggestion, or else `otherwise`. */
 bool complain_unknown(struct complaint *complaint, const char *what,
@@ -22,23 +22,23 @@ bool complain_unknown(struct complaint *complaint, const char *what,
 
 /* A list cut at commas outside braces. "a," has an empty second item. */
 struct list {
-    struct span rest;
+    struct slice rest;
     bool ended;
 };
 
-static inline struct list list_of(struct span text)
+static inline struct list list_of(struct slice text)
 {
     return (struct list){.rest = text};
 }
 
-bool list_next(struct list *list, struct span *item);
+bool list_next(struct list *list, struct slice *item);
 
 /* Splits into at most `limit` items and returns how many there are in all. */
-size_t list_split(struct span text, struct span *items, size_t limit);
+size_t list_split(struct slice text, struct slice *items, size_t limit);
 
 /* Removes one pair of `open` and its partner if it encloses all of `text`. */
-bool strip_brackets(struct span *text, char open);
+bool strip_brackets(struct slice *text, char open);
 
-bool check_braces(struct span text, struct complaint *complaint);
+bool check_braces(struct slice text, struct complaint *complaint);
 
 #endif

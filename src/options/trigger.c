@@ -7,7 +7,7 @@ enum {
     FIELD_LIMIT = 5
 };
 
-static bool parse_action(struct span name, uint32_t *action, struct complaint *complaint)
+static bool parse_action(struct slice name, uint32_t *action, struct complaint *complaint)
 {
     static const struct {
         const char *name;
@@ -32,11 +32,11 @@ static bool parse_action(struct span name, uint32_t *action, struct complaint *c
     };
     struct suggestion suggestion = suggestion_for(name);
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
-        if (span_is(name, actions[i].name)) {
+        if (slice_is(name, actions[i].name)) {
             *action = actions[i].action;
             return true;
         }
-        suggestion_consider(&suggestion, span_of(actions[i].name));
+        suggestion_consider(&suggestion, slice_of(actions[i].name));
     }
     if (name.size == 0)
         return complain(complaint, name, "the clause needs an action, as in tpnid{app.1,snap}");
@@ -45,7 +45,7 @@ static bool parse_action(struct span name, uint32_t *action, struct complaint *c
         "use snap, suspend, resume, suspendthis, resumethis, sleep, coredump, abort or segv");
 }
 
-static uint8_t take_comparison(struct span *rest)
+static uint8_t take_comparison(struct slice *rest)
 {
     static const struct {
         const char *text;
@@ -60,20 +60,20 @@ static uint8_t take_comparison(struct span *rest)
         {">", ORDER_GREATER},
     };
     for (size_t i = 0; i < COUNT_OF(comparisons); i++) {
-        if (span_take_prefix(rest, comparisons[i].text))
+        if (slice_take_prefix(rest, comparisons[i].text))
             return comparisons[i].orders;
     }
     return 0;
 }
 
 /* strtod would follow the host's locale. */
-static bool parse_number(struct span text, struct condition *condition)
+static bool parse_number(struct slice text, struct condition *condition)
 {
-    condition->is_negative = span_take_prefix(&text, "-");
-    bool has_point = span_contains(text, ".");
+    condition->is_negative = slice_take_prefix(&text, "-");
+    bool has_point = slice_contains(text, ".");
     uint64_t fraction = 0;
-    if (!span_to_number(span_take_until(&text, '.'), &condition->magnitude) ||
-        (has_point && !span_to_decimal(text, &fraction)))
+    if (!slice_to_number(slice_take_until(&text, '.'), &condition->magnitude) ||
+        (has_point && !slice_to_decimal(text, &fraction)))
         return false;
     condition->real = (double)fraction;
     for (size_t i = 0; i < text.size; i++)
@@ -84,13 +84,13 @@ static bool parse_number(struct span text, struct condition *condition)
     return true;
 }
 
-static bool parse_duration(struct span text, struct condition *condition)
+static bool parse_duration(struct slice text, struct condition *condition)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     double scale = 1;
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (span_ends_with(text, units[i]) &&
-            parse_number(span_trim(span_first(text, text.size - strlen(units[i]))), condition)) {
+        if (slice_ends_with(text, units[i]) &&
+            parse_number(slice_trim(slice_first(text, text.size - strlen(units[i]))), condition)) {
             condition->real *= scale;
             return true;
         }
@@ -99,42 +99,42 @@ static bool parse_duration(struct span text, struct condition *condition)
     return false;
 }
 
-static bool parse_condition(struct span text, struct condition *condition,
+static bool parse_condition(struct slice text, struct condition *condition,
                             struct complaint *complaint)
 {
-    struct span rest = text;
-    struct span argument = span_take_word(&rest);
-    rest = span_trim(rest);
+    struct slice rest = text;
+    struct slice argument = slice_take_word(&rest);
+    rest = slice_trim(rest);
     condition->orders = take_comparison(&rest);
-    rest = span_trim(rest);
+    rest = slice_trim(rest);
     if (argument.size == 0 || !condition->orders || rest.size == 0)
         return complain(complaint, text,
                         "expected a comparison, as in if(rc<0) or if(duration>50ms)");
-    condition->on_duration = span_is(argument, "duration");
+    condition->on_duration = slice_is(argument, "duration");
     if (condition->on_duration)
         return parse_duration(rest, condition) ||
                complain(complaint, rest, "a duration needs a unit: ns, us, ms or s, as in 50ms");
     condition->is_number = parse_number(rest, condition);
-    if (rest.size >= 2 && rest.data[0] == '"' && span_ends_with(rest, "\""))
-        rest = (struct span){rest.data + 1, rest.size - 2};
-    if (!span_copy(condition->argument, sizeof condition->argument, argument) ||
-        !span_copy(condition->text, sizeof condition->text, rest))
+    if (rest.size >= 2 && rest.data[0] == '"' && slice_ends_with(rest, "\""))
+        rest = (struct slice){rest.data + 1, rest.size - 2};
+    if (!slice_copy(condition->argument, sizeof condition->argument, argument) ||
+        !slice_copy(condition->text, sizeof condition->text, rest))
         return complain(complaint, text,
                         "a condition's name can be 47 bytes long, and its value 95");
     return true;
 }
 
-static bool parse_counts(const struct span *fields, size_t count, struct trigger *trigger,
+static bool parse_counts(const struct slice *fields, size_t count, struct trigger *trigger,
                          struct complaint *complaint)
 {
-    if (count > 2 && fields[2].size > 0 && !span_to_decimal(fields[2], &trigger->delay))
+    if (count > 2 && fields[2].size > 0 && !slice_to_decimal(fields[2], &trigger->delay))
         return complain(complaint, fields[2],
                         "the delay '{}' must be a number of hits to skip, 0 or more");
     if (count > 3) {
-        struct span digits = fields[3];
-        bool for_ever = span_take_prefix(&digits, "-");
+        struct slice digits = fields[3];
+        bool for_ever = slice_take_prefix(&digits, "-");
         uint64_t match;
-        if (!span_to_decimal(digits, &match) || match > INT64_MAX)
+        if (!slice_to_decimal(digits, &match) || match > INT64_MAX)
             return complain(complaint, fields[3],
                             "expected the number of times to fire; leave it out to fire for ever");
         trigger->match = for_ever ? -1 : (int64_t)match;
@@ -144,7 +144,7 @@ static bool parse_counts(const struct span *fields, size_t count, struct trigger
                     "a clause ends with its match count or a condition such as if(rc<0)");
 }
 
-static bool parse_target(struct span text, bool is_group, struct clause *clause,
+static bool parse_target(struct slice text, bool is_group, struct clause *clause,
                          struct complaint *complaint)
 {
     char buffer[sizeof clause->trigger.target + SINK_RESERVE_LIMIT];
@@ -153,39 +153,39 @@ static bool parse_target(struct span text, bool is_group, struct clause *clause,
     sink_put(&target, text);
     sink_text(&target, is_group ? "}" : "");
     if (text.size == 0 ||
-        !span_copy(clause->trigger.target, sizeof clause->trigger.target, sink_span(&target)))
+        !slice_copy(clause->trigger.target, sizeof clause->trigger.target, sink_slice(&target)))
         return complain(
             complaint, text,
             "expected a tracepoint or a group of at most 120 bytes, as in tpnid{app.1,snap}");
     if (is_group)
         clause->selector = (struct selector){
-            .text = text, .name = span_of("all"), .kind = SELECT_GROUPS, .groups = text};
+            .text = text, .name = slice_of("all"), .kind = SELECT_GROUPS, .groups = text};
     else if (!selector_parse(text, &clause->selector, complaint))
         return false;
     return !clause->selector.reversed ||
            complain(complaint, text, "the range in '{}' runs backwards; put the lower id first");
 }
 
-bool clause_parse(struct span text, struct clause *clause, struct complaint *complaint)
+bool clause_parse(struct slice text, struct clause *clause, struct complaint *complaint)
 {
     *clause = (struct clause){.text = text, .trigger.match = -1};
-    clause->negated = span_take_prefix(&text, "!");
-    struct span kind = span_take_word(&text);
-    clause->is_method = span_is(kind, "method");
-    if ((!span_is(kind, "tpnid") && !span_is(kind, "group") && !clause->is_method) ||
+    clause->negated = slice_take_prefix(&text, "!");
+    struct slice kind = slice_take_word(&text);
+    clause->is_method = slice_is(kind, "method");
+    if ((!slice_is(kind, "tpnid") && !slice_is(kind, "group") && !clause->is_method) ||
         !strip_brackets(&text, '{'))
         return complain(complaint, clause->text,
                         "expected tpnid{app.1,action} or group{name,action}, not '{}'");
     if (clause->is_method)
         return true;
-    struct span fields[FIELD_LIMIT];
+    struct slice fields[FIELD_LIMIT];
     size_t count = list_split(text, fields, FIELD_LIMIT);
-    if (!parse_target(fields[0], span_is(kind, "group"), clause, complaint))
+    if (!parse_target(fields[0], slice_is(kind, "group"), clause, complaint))
         return false;
     if (clause->negated && count == 1)
         return true;
-    struct span last = fields[count <= FIELD_LIMIT ? count - 1 : 0];
-    if (count > 2 && span_take_prefix(&last, "if") &&
+    struct slice last = fields[count <= FIELD_LIMIT ? count - 1 : 0];
+    if (count > 2 && slice_take_prefix(&last, "if") &&
         (strip_brackets(&last, '(') || strip_brackets(&last, '{'))) {
         if (!parse_condition(last, &clause->trigger.condition, complaint))
             return false;
@@ -197,7 +197,7 @@ bool clause_parse(struct span text, struct clause *clause, struct complaint *com
 
 bool clause_next(struct list *clauses, struct clause *clause)
 {
-    for (struct span text; list_next(clauses, &text);) {
+    for (struct slice text; list_next(clauses, &text);) {
         if (clause_parse(text, clause, NULL) && !clause->is_method)
             return true;
     }
@@ -251,7 +251,7 @@ bool clause_fits(const struct clause *clause, const struct module_view *module,
     const struct condition *condition = &clause->trigger.condition;
     if (!selector_fits(&clause->selector, module, complaint))
         return false;
-    if (!condition->orders || span_is(clause->selector.name, "all"))
+    if (!condition->orders || slice_is(clause->selector.name, "all"))
         return true;
     bool named = false;
     for (size_t id = 0; id < module->count; id++) {
@@ -262,7 +262,7 @@ bool clause_fits(const struct clause *clause, const struct module_view *module,
         if (condition->on_duration
                 ? arm_other_ends(clause, module, id, NULL)
                 : !format ||
-                      template_find_argument(span_of(format), span_of(condition->argument)) >= 0)
+                      template_find_argument(slice_of(format), slice_of(condition->argument)) >= 0)
             return true;
     }
     if (condition->on_duration)
@@ -272,5 +272,5 @@ bool clause_fits(const struct clause *clause, const struct module_view *module,
     return !named ||
            complain_with(complaint, clause->selector.text,
                          "'{}' has no argument '{?}'; use a name from its template, or a1, a2 ...",
-                         span_of(condition->argument));
+                         slice_of(condition->argument));
 }

@@ -46,14 +46,14 @@ struct trigger {
 };
 
 struct clause {
-    struct span text;
+    struct slice text;
     struct trigger trigger;
     struct selector selector;
     bool negated;
     bool is_method; /* Java only; the rest is not filled in */
 };
 
-bool clause_parse(struct span text, struct clause *clause, struct complaint *complaint);
+bool clause_parse(struct slice text, struct clause *clause, struct complaint *complaint);
 
 /* Takes the next clause of an option that has passed clause_parse, skipping Java methods. */
 bool clause_next(struct list *clauses, struct clause *clause);

@@ -101,22 +101,22 @@ static inline const struct event *merge_next(struct cursor *cursor)
     return NULL;
 }
 
-static bool names_writer(struct span item, const struct thread_name *writer)
+static bool names_writer(struct slice item, const struct thread_name *writer)
 {
     uint64_t id;
     char pattern[WRITER_NAME_LIMIT + 1];
-    span_copy(pattern, sizeof pattern, item);
-    return (span_to_number(item, &id) && id == writer->thread->id) ||
+    slice_copy(pattern, sizeof pattern, item);
+    return (slice_to_number(item, &id) && id == writer->thread->id) ||
            strcmp(pattern, writer->text) == 0 || fnmatch(pattern, writer->text, 0) == 0;
 }
 
 static bool writer_passes(struct cursor *cursor, const struct thread_name *writer)
 {
     uint8_t *verdict = VECTOR_AT(cursor->by_writer, writer->index);
-    for (struct span rest = span_of(cursor->filter.threads); *verdict == UNDECIDED;) {
+    for (struct slice rest = slice_of(cursor->filter.threads); *verdict == UNDECIDED;) {
         if (rest.size == 0)
             *verdict = FAILS;
-        else if (names_writer(span_trim(span_take_until(&rest, ',')), writer))
+        else if (names_writer(slice_trim(slice_take_until(&rest, ',')), writer))
             *verdict = PASSES;
     }
     return *verdict == PASSES;
@@ -129,7 +129,7 @@ static bool tracepoint_passes(struct cursor *cursor, const struct tracepoint *tr
     if (*verdict == UNDECIDED) {
         struct module_view view = component_view(tracepoint->component);
         bool is_selected = !filter->selection ||
-                           selection_includes(span_of(filter->selection), &view, tracepoint->id);
+                           selection_includes(slice_of(filter->selection), &view, tracepoint->id);
         *verdict = is_selected && (!filter->wants || filter->wants(tracepoint, filter->context))
                        ? PASSES
                        : FAILS;

@@ -35,7 +35,7 @@ bool event_decode(const struct event *event, struct arguments *arguments)
     }
     const struct encoding *encoding = &tracepoint->component->process->encoding;
     struct argument_cursor bytes = {(const uint8_t *)event->payload.data,
-                                    (const uint8_t *)span_end(event->payload)};
+                                    (const uint8_t *)slice_end(event->payload)};
     size_t done = 0;
     while (done < count &&
            decode(&tracepoint->arguments[done], encoding, &bytes, &arguments->values[done]))
@@ -62,7 +62,7 @@ static void put_loss(struct sink *out, const struct event *event)
         sink_text(out, "an unknown number of events lost");
 }
 
-static void put_bytes(struct sink *out, struct span bytes)
+static void put_bytes(struct sink *out, struct slice bytes)
 {
     sink_printf(out, "%zu bytes%s", bytes.size, bytes.size ? ": " : "");
     for (size_t i = 0; i < bytes.size; i++) {
@@ -74,12 +74,12 @@ static void put_bytes(struct sink *out, struct span bytes)
 /* Java's application trace stores one finished string, under a name of the program's choosing. */
 static bool is_one_string(const struct event *event)
 {
-    struct span text = event->payload;
+    struct slice text = event->payload;
     if (!process_is_openj9(event_process(event)) || text.size < 2 || text.data[--text.size] != '\0')
         return false;
     while (text.size > 0) {
         uint32_t code = 0;
-        text = span_skip(text, utf8_character(text, &code));
+        text = slice_skip(text, utf8_character(text, &code));
         if (code < ' ' && code != '\t' && code != '\n' && code != '\r')
             return false;
     }

@@ -12,12 +12,12 @@ const char *process_property(const struct process *process, const char *key)
     return NULL;
 }
 
-void process_set_property(struct trace *trace, struct process *process, struct span key,
-                          struct span value)
+void process_set_property(struct trace *trace, struct process *process, struct slice key,
+                          struct slice value)
 {
     const size_t property_limit = 256;
     char name[64];
-    if (!span_copy(name, sizeof name, key) || process->properties.count == property_limit ||
+    if (!slice_copy(name, sizeof name, key) || process->properties.count == property_limit ||
         process_property(process, name))
         return;
     *VECTOR_PUSH(process->properties) =
@@ -69,8 +69,8 @@ void process_release(struct process *process)
     HASH_CLEAR(hh, process->threads);
 }
 
-struct component *component_create(struct trace *trace, struct process *process, struct span name,
-                                   struct span container)
+struct component *component_create(struct trace *trace, struct process *process, struct slice name,
+                                   struct slice container)
 {
     struct component *component = arena_allocate(&trace->arena, sizeof *component);
     component->process = process;
@@ -103,19 +103,19 @@ static uint8_t plain_size(const struct piece *piece, const struct encoding *enco
 static void compile_template(struct arena *arena, struct tracepoint *tracepoint)
 {
     const struct encoding *encoding = &tracepoint->component->process->encoding;
-    struct span format = span_of(tracepoint->definition->format);
+    struct slice format = slice_of(tracepoint->definition->format);
     size_t count = 0;
     struct piece piece;
-    for (struct span rest = format; template_next(&rest, &piece);)
+    for (struct slice rest = format; template_next(&rest, &piece);)
         count++;
     struct piece *pieces = arena_allocate(arena, count * sizeof *pieces);
     struct argument *arguments = arena_allocate(arena, count * sizeof *arguments);
     struct sink name = sink_growing();
-    for (struct span rest = format; template_next(&rest, &piece);) {
+    for (struct slice rest = format; template_next(&rest, &piece);) {
         /* A .dat file may hold what `gen` refuses. The remainder is shown as it stands. */
         if (piece.error || (piece.storage != STORE_NOTHING &&
                             tracepoint->argument_count == TEMPLATE_ARGUMENT_LIMIT)) {
-            piece = (struct piece){.literal = span_between(piece.literal.data, span_end(format))};
+            piece = (struct piece){.literal = slice_between(piece.literal.data, slice_end(format))};
             rest.size = 0;
         }
         pieces[tracepoint->piece_count++] = piece;
@@ -124,7 +124,7 @@ static void compile_template(struct arena *arena, struct tracepoint *tracepoint)
         sink_rewind(&name, 0);
         template_argument_name(format, tracepoint->argument_count, &name);
         arguments[tracepoint->argument_count++] =
-            (struct argument){arena_copy(arena, sink_span(&name)),
+            (struct argument){arena_copy(arena, sink_slice(&name)),
                               &pieces[tracepoint->piece_count - 1], plain_size(&piece, encoding)};
     }
     sink_free(&name);
@@ -151,7 +151,7 @@ const struct tracepoint *component_tracepoint(struct trace *trace, struct compon
         .component = component,
         .id = id,
         .type = TYPE_COUNT,
-        .label = arena_copy(&trace->arena, sink_span(&label)),
+        .label = arena_copy(&trace->arena, sink_slice(&label)),
     };
     sink_free(&label);
 
@@ -175,17 +175,17 @@ static struct thread *find_thread(struct trace *trace, struct process *process, 
     snprintf(label, sizeof label, process_is_openj9(process) ? "0x%jx" : "%ju", (uintmax_t)id);
     thread = arena_allocate(&trace->arena, sizeof *thread);
     *thread = (struct thread){trace->threads.count, process, id,
-                              .label = arena_copy(&trace->arena, span_of(label))};
+                              .label = arena_copy(&trace->arena, slice_of(label))};
     HASH_ADD(hh, process->threads, id, sizeof id, thread);
     *VECTOR_PUSH(trace->threads) = thread;
     return thread;
 }
 
 const struct thread_name *find_writer(struct trace *trace, struct process *process, uint64_t id,
-                                      struct span text)
+                                      struct slice text)
 {
     struct thread *thread = find_thread(trace, process, id);
-    text.size = strnlen(text.data, span_first(text, WRITER_NAME_LIMIT).size);
+    text.size = strnlen(text.data, slice_first(text, WRITER_NAME_LIMIT).size);
     char key[sizeof thread->index + WRITER_NAME_LIMIT];
     size_t key_size = sizeof thread->index + text.size;
     memcpy(mempcpy(key, &thread->index, sizeof thread->index), text.data, text.size);
@@ -194,7 +194,7 @@ const struct thread_name *find_writer(struct trace *trace, struct process *proce
     HASH_FIND(hh, trace->names, key, key_size, name);
     if (name)
         return name;
-    const char *stored_key = arena_copy(&trace->arena, (struct span){key, key_size});
+    const char *stored_key = arena_copy(&trace->arena, (struct slice){key, key_size});
     name = arena_allocate(&trace->arena, sizeof *name);
     *name = (struct thread_name){.index = HASH_COUNT(trace->names),
                                  .thread = thread,

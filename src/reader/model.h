@@ -98,7 +98,7 @@ struct event {
     const struct tracepoint *tracepoint; /* null: events were lost here */
     const struct thread_name *writer;
     union {
-        struct span payload; /* valid until the cursor moves */
+        struct slice payload; /* valid until the cursor moves */
         struct {
             uint64_t events; /* 0 if unknown */
             uint64_t buffers;

@@ -30,15 +30,15 @@ struct process *process_create(struct trace *trace, const struct input *input);
 void process_release(struct process *process);
 
 /* The first value given for a key stays. */
-void process_set_property(struct trace *trace, struct process *process, struct span key,
-                          struct span value);
+void process_set_property(struct trace *trace, struct process *process, struct slice key,
+                          struct slice value);
 
-struct component *component_create(struct trace *trace, struct process *process, struct span name,
-                                   struct span container);
+struct component *component_create(struct trace *trace, struct process *process, struct slice name,
+                                   struct slice container);
 const struct module *trace_find_definitions(struct trace *trace, const struct component *component);
 
 /* The name ends at its first NUL. */
 const struct thread_name *find_writer(struct trace *trace, struct process *process, uint64_t id,
-                                      struct span text);
+                                      struct slice text);
 
 #endif

@@ -25,9 +25,9 @@ void trace_say(struct trace *trace, const char *path, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     struct sink line = sink_growing();
-    escape_for_terminal(&line, span_of(path));
+    escape_for_terminal(&line, slice_of(path));
     sink_text(&line, ": ");
-    escape_for_terminal(&line, span_of(message));
+    escape_for_terminal(&line, slice_of(message));
     fprintf(trace->messages, "tdftrace: %s\n", sink_string(&line));
     sink_free(&line);
 }
@@ -93,7 +93,7 @@ static bool spool(struct input *input)
 
 static bool share_a_folder(const char *a, const char *b)
 {
-    return span_equals(span_between(a, basename(a)), span_between(b, basename(b)));
+    return slice_equals(slice_between(a, basename(a)), slice_between(b, basename(b)));
 }
 
 bool trace_add_descriptor(struct trace *trace, const char *path, int fd)
@@ -101,7 +101,7 @@ bool trace_add_descriptor(struct trace *trace, const char *path, int fd)
     struct input *input = arena_allocate(&trace->arena, sizeof *input);
     size_t count = trace->inputs.count;
     *input = (struct input){
-        .path = arena_copy(&trace->arena, span_of(path)),
+        .path = arena_copy(&trace->arena, slice_of(path)),
         .fd = fd,
         .is_first_in_folder =
             count == 0 || !share_a_folder(path, trace->inputs.items[count - 1]->path),

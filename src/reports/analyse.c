@@ -39,7 +39,7 @@ const char *message_of(struct section *section, const struct event *event)
     struct arguments arguments;
     event_decode(event, &arguments);
     put_message(&text, event, &arguments);
-    return arena_copy(&section->arena, sink_span(&text));
+    return arena_copy(&section->arena, sink_slice(&text));
 }
 
 const char *thread_title(struct section *section, const struct thread_name *writer)
@@ -47,7 +47,7 @@ const char *thread_title(struct section *section, const struct thread_name *writ
     char buffer[WRITER_NAME_LIMIT + 2 * SINK_RESERVE_LIMIT];
     struct sink text = sink_over(buffer, sizeof buffer);
     sink_printf(&text, "%s%s%s", writer->thread->label, writer->text[0] ? " " : "", writer->text);
-    return arena_copy(&section->arena, sink_span(&text));
+    return arena_copy(&section->arena, sink_slice(&text));
 }
 
 static void find_interest(const struct analysis *analysis, const struct tracepoint *tracepoint,
@@ -95,7 +95,7 @@ static void feed_event(struct pass *pass, const struct event *event)
 
     bool is_copy = event_process(event)->has_reserved_events && is_second_copy(&pass->twins, event);
     analysis->scene.twins += is_copy;
-    analysis->scene.placement = stacks_feed(analysis->scene.stacks, event);
+    analysis->scene.placement = calls_feed(analysis->scene.calls, event);
     if (!is_copy)
         census_feed(&analysis->scene.census, event);
     for (unsigned left = interest->reports; left; left &= left - 1) {
@@ -111,27 +111,27 @@ static void feed_event(struct pass *pass, const struct event *event)
 static void feed_loss(struct analysis *analysis, const struct event *loss)
 {
     census_feed(&analysis->scene.census, loss);
-    stacks_feed(analysis->scene.stacks, loss);
+    calls_feed(analysis->scene.calls, loss);
     for (size_t i = 0; i < analysis->count; i++) {
         if (analysis->reports[i]->note_loss)
             analysis->reports[i]->note_loss(analysis->states[i], loss);
     }
 }
 
-static void on_opened(void *context, struct frame *frame, const struct frame *parent,
+static void on_opened(void *context, struct call *call, const struct call *parent,
                       const struct event *entry)
 {
     const struct pass *pass = context;
     for (size_t i = 0; i < pass->span_reports.count; i++)
-        pass->span_reports.items[i]->opened(pass->span_states.items[i], frame, parent, entry);
+        pass->span_reports.items[i]->opened(pass->span_states.items[i], call, parent, entry);
 }
 
-static void on_closed(void *context, const struct frame *frame, const struct event *exit)
+static void on_closed(void *context, const struct call *call, const struct event *exit)
 {
     const struct pass *pass = context;
     for (size_t i = 0; i < pass->span_reports.count; i++) {
         if (pass->span_reports.items[i]->closed)
-            pass->span_reports.items[i]->closed(pass->span_states.items[i], frame, exit);
+            pass->span_reports.items[i]->closed(pass->span_states.items[i], call, exit);
     }
 }
 
@@ -204,7 +204,7 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
     struct pass pass = {.analysis = analysis};
     *analysis = (struct analysis){
         .scene.trace = trace, .is_overview = !only, .count = only ? 1 : REPORT_COUNT};
-    analysis->scene.stacks = stacks_create((struct span_observer){&pass, on_opened, on_closed});
+    analysis->scene.calls = calls_create((struct call_observer){&pass, on_opened, on_closed});
     for (size_t i = 0; i < analysis->count; i++) {
         const struct report *report = analysis->reports[i] = only ? only : all_reports[i];
         analysis->states[i] = allocate(1, report->state_size);
@@ -242,6 +242,6 @@ void analysis_free(struct analysis *analysis)
         analysis->reports[i]->release(analysis->states[i]);
         free(analysis->states[i]);
     }
-    stacks_destroy(analysis->scene.stacks);
+    calls_destroy(analysis->scene.calls);
     census_free(&analysis->scene.census);
 }

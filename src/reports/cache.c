@@ -132,7 +132,7 @@ static void follow_lock(struct cache *cache, const struct event *event, int role
     struct lock_state *lock = &VECTOR_AT(cache->threads, event_thread(event)->index)->locks[kind];
     if (step == 0)
         lock->caller =
-            shortened(kind == FILE_LOCK ? span_of("") : values[kind == WRITE_LOCK ? 2 : 1].text);
+            shortened(kind == FILE_LOCK ? slice_of("") : values[kind == WRITE_LOCK ? 2 : 1].text);
     else if ((int)lock->stage == step)
         group_time(&cache->locks, step == LOCK_AWAITED ? waits[kind] : holds[kind],
                    lock->caller.text, elapsed_ns(lock->since_ns, event->time_ns));
@@ -158,12 +158,12 @@ static void follow_startup(struct cache *cache, const struct event *event, int r
     const char *message = message_of(&cache->scratch, event);
     if (role == STARTING) {
         cache->name = shortened(values[0].text);
-        cache->reason = shortened(span_of(""));
+        cache->reason = shortened(slice_of(""));
     } else if (role == INNER_FAILED || (role == INNER_RESULT && values[0].bits != 0)) {
         cache->reason =
-            shortened(span_of(role == INNER_RESULT && 0 - values[0].bits < COUNT_OF(inner_results)
-                                  ? inner_results[0 - values[0].bits]
-                                  : message));
+            shortened(slice_of(role == INNER_RESULT && 0 - values[0].bits < COUNT_OF(inner_results)
+                                   ? inner_results[0 - values[0].bits]
+                                   : message));
     } else if (role != INNER_RESULT) {
         group_add(&cache->startups, cache->name.text, role == STARTED ? "started" : message,
                   role == STARTED ? "" : cache->reason.text, role == START_FAILED);

@@ -48,7 +48,7 @@ static void gather(struct name_table *pairs, const struct table *table,
             if (cells[measure->key_columns[i]].text)
                 sink_printf(&key, "%s%s", i ? " " : "", cells[measure->key_columns[i]].text);
         }
-        struct pair *pair = name_table_find(pairs, sink_span(&key))->record;
+        struct pair *pair = name_table_find(pairs, sink_slice(&key))->record;
         pair->values[side] =
             measure->adds_up ? pair->values[side] + value : fmax(pair->values[side], value);
         pair->is_present[side] |= !isnan(value);
@@ -117,10 +117,10 @@ void compare_runs(const struct analysis *good, const struct analysis *bad, struc
         for (size_t i = 0; i < pairs.all.count; i++) {
             const struct name *name = pairs.all.items[i];
             /* An exception is a tracepoint too, and a slower median implies the rest. */
-            if (score_of(measure, name->record) > 0 && !name_table_get(&listed, name_span(name)))
+            if (score_of(measure, name->record) > 0 && !name_table_get(&listed, name_slice(name)))
                 add_change(changes, measure, name);
             if (score_of(measure, name->record) > 0)
-                name_table_find(&listed, name_span(name));
+                name_table_find(&listed, name_slice(name));
         }
         name_table_free(&pairs);
     }

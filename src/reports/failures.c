@@ -89,9 +89,9 @@ static void put_error(struct sink *out, const struct event *event, int64_t code)
 {
     const char *runtime = process_property(event_process(event), "runtime");
     bool is_foreign =
-        span_contains(span_of(runtime), "Windows") || span_contains(span_of(runtime), "z/OS") ||
+        slice_contains(slice_of(runtime), "Windows") || slice_contains(slice_of(runtime), "z/OS") ||
         (code > ERANGE &&
-         (span_contains(span_of(runtime), "AIX") || span_contains(span_of(runtime), "Mac")));
+         (slice_contains(slice_of(runtime), "AIX") || slice_contains(slice_of(runtime), "Mac")));
     const char *name = code > 0 && code < 4096 && !is_foreign ? strerrorname_np((int)code) : NULL;
     if (name)
         sink_printf(out, "%s (%s)", name, strerrordesc_np((int)code));
@@ -109,12 +109,12 @@ static void add_failure(struct failures *failures, const struct event *event,
     else
         sink_text(&error, recipe->fixed_error);
     /* An open also has OMR's portable error, which can be named where the system's cannot. */
-    if (recipe == &recipes[OPEN] && span_starts_with(sink_span(&error), "error")) {
+    if (recipe == &recipes[OPEN] && slice_starts_with(sink_slice(&error), "error")) {
         sink_rewind(&error, 0);
         put_portable_error(&error, (int64_t)values[2].bits);
     }
     struct short_text subject =
-        shortened(recipe->subject ? values[recipe->subject - 1].text : span_of(""));
+        shortened(recipe->subject ? values[recipe->subject - 1].text : slice_of(""));
     struct group *group =
         group_add(&failures->calls, recipe->operation, sink_string(&error), subject.text, 0);
     group->amount = fmax(group->amount, recipe->bytes ? (double)values[recipe->bytes - 1].bits : 0);
@@ -159,10 +159,10 @@ static void feed_exception(void *state, const struct scene *scene, const struct 
         return;
     }
     uint8_t call = position_of(tracepoint, "call", true);
-    struct span first_word = span_take_word(
-        &(struct span){tracepoint->pieces[0].literal.data, tracepoint->pieces[0].literal.size});
+    struct slice first_word = slice_take_word(
+        &(struct slice){tracepoint->pieces[0].literal.data, tracepoint->pieces[0].literal.size});
     struct short_text operation = shortened(call ? arguments.values[call - 1].text : first_word);
-    if (span_starts_with(span_of(tracepoint->component->name), "probe_"))
+    if (slice_starts_with(slice_of(tracepoint->component->name), "probe_"))
         recipe.operation = operation.text;
     add_failure(failures, event, &recipe, arguments.values);
 }
@@ -170,9 +170,9 @@ static void feed_exception(void *state, const struct scene *scene, const struct 
 /* Programs look for optional files, and poll, all the time. */
 static bool is_routine(const struct group *group)
 {
-    struct span error = span_of(group->parts[1]);
-    return span_contains(error, "no such file") || span_starts_with(error, "EEXIST") ||
-           span_starts_with(error, "EAGAIN") || span_starts_with(error, "EINTR");
+    struct slice error = slice_of(group->parts[1]);
+    return slice_contains(error, "no such file") || slice_starts_with(error, "EEXIST") ||
+           slice_starts_with(error, "EAGAIN") || slice_starts_with(error, "EINTR");
 }
 
 static void add_call_rows(const struct groups *calls, bool routine, struct table *table)
@@ -200,12 +200,12 @@ static void add_calls(const struct failures *failures, struct section *section)
     add_call_rows(&failures->calls, true, table);
     for (size_t i = 0, findings = 0; i < unusual_count; i++) {
         const struct cell *row = row_at(table, i);
-        bool is_of_memory = span_contains(span_of(row[2].text), "memory");
+        bool is_of_memory = slice_contains(slice_of(row[2].text), "memory");
         if ((i == 0 || is_of_memory) && findings++ < 3)
             add_finding(section, is_of_memory ? FATAL - 5 : NOTABLE + 15,
                         "%s failed %s time%s with %s%s%s%s%s.", row[0].text,
                         spelled(section, UNIT_COUNT, row[1].number), row[1].number == 1 ? "" : "s",
-                        row[2].text, row[4].text ? ": " : "", span_of(row[4].text).data,
+                        row[2].text, row[4].text ? ": " : "", slice_of(row[4].text).data,
                         isnan(row[3].number) ? "" : ", asking for ",
                         isnan(row[3].number) ? "" : spelled(section, UNIT_BYTES, row[3].number));
     }

@@ -103,7 +103,7 @@ static void feed(void *state, const struct event *event, int role, const struct 
         snprintf(bytes, sizeof bytes, "%ju", (uintmax_t)values[0].bits);
         group_add(&gc->failed, shortened(values[2].text).text, bytes, NULL, (double)values[0].bits);
     } else if (role == GC_TROUBLE &&
-               !(event->tracepoint->id == 63 && span_is(values[0].text, "false"))) {
+               !(event->tracepoint->id == 63 && slice_is(values[0].text, "false"))) {
         group_add(&gc->troubles, event->tracepoint->label, event->tracepoint->definition->name,
                   NULL, 0);
     }

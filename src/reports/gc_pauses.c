@@ -112,11 +112,11 @@ void put_kinds(struct sink *out, unsigned kinds)
  */
 static struct heap heap_of(const struct event *event, const struct value *values)
 {
-    struct span expects = span_of(find_watch(gc_watches, event->tracepoint)->expects);
+    struct slice expects = slice_of(find_watch(gc_watches, event->tracepoint)->expects);
     if (expects.size == 0)
         return (struct heap){NAN, NAN};
     struct heap heap = {0, 0};
-    for (size_t i = expects.size - (span_ends_with(expects, SPACES) ? 4 : 2); i < expects.size;
+    for (size_t i = expects.size - (slice_ends_with(expects, SPACES) ? 4 : 2); i < expects.size;
          i += 2) {
         heap.total += (double)values[i + 1].bits;
         heap.used += (double)values[i + 1].bits - (double)values[i].bits;

@@ -5,21 +5,21 @@ enum {
     GROUP_LIMIT = 50000
 };
 
-struct short_text shortened(struct span text)
+struct short_text shortened(struct slice text)
 {
     struct short_text copy;
-    span_copy(copy.text, sizeof copy.text, text);
+    slice_copy(copy.text, sizeof copy.text, text);
     return copy;
 }
 
-static struct span make_key(struct sink *key, const char *const parts[3])
+static struct slice make_key(struct sink *key, const char *const parts[3])
 {
     sink_rewind(key, 0);
     for (size_t i = 0; i < 3; i++) {
-        sink_put(key, span_first(span_of(parts[i]), 300));
+        sink_put(key, slice_first(slice_of(parts[i]), 300));
         sink_char(key, '\0');
     }
-    return sink_span(key);
+    return sink_slice(key);
 }
 
 struct group *group_add(struct groups *groups, const char *first, const char *second,
@@ -28,10 +28,10 @@ struct group *group_add(struct groups *groups, const char *first, const char *se
     char buffer[1024];
     struct sink key = sink_over(buffer, sizeof buffer);
     make_key(&key, (const char *[]){first, second, third});
-    if (groups->table.all.count >= GROUP_LIMIT && !name_table_get(&groups->table, sink_span(&key)))
+    if (groups->table.all.count >= GROUP_LIMIT && !name_table_get(&groups->table, sink_slice(&key)))
         make_key(&key, (const char *[]){"(others)", NULL, NULL});
     groups->table.record_size = sizeof(struct group);
-    struct name *name = name_table_find(&groups->table, sink_span(&key));
+    struct name *name = name_table_find(&groups->table, sink_slice(&key));
     struct group *group = name->record;
     for (size_t i = 0; group->count == 0 && i < COUNT_OF(group->parts); i++)
         group->parts[i] =

@@ -34,6 +34,6 @@ struct short_text {
     char text[256];
 };
 
-struct short_text shortened(struct span text);
+struct short_text shortened(struct slice text);
 
 #endif

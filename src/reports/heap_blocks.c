@@ -12,7 +12,7 @@ static unsigned hash_of(const uint64_t key[2])
     return (unsigned)((key[1] + key[0]) * 0x9e3779b97f4a7c15 >> 32);
 }
 
-struct name *heap_site(struct heap_blocks *heap, struct span name)
+struct name *heap_site(struct heap_blocks *heap, struct slice name)
 {
     heap->sites.record_size = sizeof(struct site);
     return name_table_find(&heap->sites, name);

@@ -29,7 +29,7 @@ struct heap_blocks {
     struct series growth;
 };
 
-struct name *heap_site(struct heap_blocks *heap, struct span name);
+struct name *heap_site(struct heap_blocks *heap, struct slice name);
 void heap_insert(struct heap_blocks *heap, size_t process, uint64_t address,
                  struct heap_block block, int64_t time_ns);
 struct heap_block heap_remove(struct heap_blocks *heap, size_t process, uint64_t address,

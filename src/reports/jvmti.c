@@ -38,14 +38,14 @@ static bool is_ours(const struct tracepoint *tracepoint)
     return name[0] == 'j' && strcmp(name, "j9jvmti") == 0;
 }
 
-static struct short_text function_of(struct span name, uint32_t id)
+static struct short_text function_of(struct slice name, uint32_t id)
 {
-    span_take_prefix(&name, "Trc_JVMTI_");
-    if (!span_starts_with(name, "jvmtiHook"))
-        span_take_prefix(&name, "jvmti");
-    name = span_take_until(&name, '_');
+    slice_take_prefix(&name, "Trc_JVMTI_");
+    if (!slice_starts_with(name, "jvmtiHook"))
+        slice_take_prefix(&name, "jvmti");
+    name = slice_take_until(&name, '_');
     /* These replaced tracepoints of the same names without the 2. */
-    if (id >= 513 && id <= 518 && span_ends_with(name, "2"))
+    if (id >= 513 && id <= 518 && slice_ends_with(name, "2"))
         name.size--;
     return shortened(name);
 }
@@ -54,12 +54,12 @@ static void count_error(struct jvmti *jvmti, const struct event *exit, const cha
                         const char *agent)
 {
     const struct tracepoint *tracepoint = exit->tracepoint;
-    struct span format = span_of(tracepoint->definition->format);
+    struct slice format = slice_of(tracepoint->definition->format);
     size_t position = tracepoint->id == 500 || tracepoint->id == 505;
     bool has_code =
         position || (tracepoint->argument_count > 0 &&
-                     span_ends_with(tracepoint->arguments[0].piece->literal, "returning ") &&
-                     span_contains(format, "returning %d"));
+                     slice_ends_with(tracepoint->arguments[0].piece->literal, "returning ") &&
+                     slice_contains(format, "returning %d"));
     struct arguments arguments;
     char error[300];
     if (has_code && event_decode(exit, &arguments) && position < arguments.count &&
@@ -76,35 +76,35 @@ static void count_error(struct jvmti *jvmti, const struct event *exit, const cha
     }
 }
 
-static void opened(void *state, struct frame *frame, const struct frame *parent,
+static void opened(void *state, struct call *call, const struct call *parent,
                    const struct event *entry)
 {
     (void)parent;
-    if (!is_ours(frame->entry))
+    if (!is_ours(call->entry))
         return;
     struct jvmti *jvmti = state;
     struct arguments arguments;
     bool has_agent = event_decode(entry, &arguments) && arguments.count > 0 &&
-                     strcmp(frame->entry->arguments[0].name, "env") == 0 &&
-                     piece_is_pointer(frame->entry->arguments[0].piece);
+                     strcmp(call->entry->arguments[0].name, "env") == 0 &&
+                     piece_is_pointer(call->entry->arguments[0].piece);
     agent_stack *agents = VECTOR_AT(jvmti->agents, event_thread(entry)->index);
-    *VECTOR_AT(*agents, frame->depth) = has_agent ? arguments.values[0].bits : 0;
+    *VECTOR_AT(*agents, call->depth) = has_agent ? arguments.values[0].bits : 0;
 }
 
-static void closed(void *state, const struct frame *frame, const struct event *exit)
+static void closed(void *state, const struct call *call, const struct event *exit)
 {
-    if (!exit || !is_ours(frame->entry))
+    if (!exit || !is_ours(call->entry))
         return;
     struct jvmti *jvmti = state;
-    uint64_t address = jvmti->agents.items[event_thread(exit)->index].items[frame->depth];
+    uint64_t address = jvmti->agents.items[event_thread(exit)->index].items[call->depth];
     char agent[32] = "";
     if (address)
         snprintf(agent, sizeof agent, "0x%jx", (uintmax_t)address);
     /* By the exit's name, since a few functions fire another's entry. */
     struct short_text function =
-        function_of(span_of(exit->tracepoint->definition->name), exit->tracepoint->id);
-    group_time(&jvmti->calls, function.text, agent, elapsed_ns(frame->start_ns, exit->time_ns))
-        ->amount += frame_self_ns(frame, exit);
+        function_of(slice_of(exit->tracepoint->definition->name), exit->tracepoint->id);
+    group_time(&jvmti->calls, function.text, agent, elapsed_ns(call->start_ns, exit->time_ns))
+        ->amount += call_self_ns(call, exit);
     count_error(jvmti, exit, function.text, agent);
     jvmti->has_just_closed = true;
 }
@@ -119,7 +119,7 @@ static void feed(void *state, const struct event *event, int role, const struct 
         jvmti->lone_exits++;
         count_error(
             jvmti, event,
-            function_of(span_of(event->tracepoint->definition->name), event->tracepoint->id).text,
+            function_of(slice_of(event->tracepoint->definition->name), event->tracepoint->id).text,
             "");
     }
     jvmti->has_just_closed = false;
@@ -141,12 +141,12 @@ static void add_calls(const struct jvmti *jvmti, struct section *section)
     struct table *blocking = add_table(section, "blocking", "Waits on raw monitors", columns);
     const struct group *group;
     for (size_t i = 0; (group = group_at(&jvmti->calls, i)); i++) {
-        struct span name = span_of(group->parts[0]);
+        struct slice name = slice_of(group->parts[0]);
         const struct durations *durations = &group->durations;
-        struct table *table = span_is(name, "RawMonitorWait") || span_is(name, "RawMonitorEnter")
+        struct table *table = slice_is(name, "RawMonitorWait") || slice_is(name, "RawMonitorEnter")
                                   ? blocking
                                   : functions;
-        ADD_ROW(span_starts_with(name, "jvmtiHook") ? hooks : table, TEXT(name.data),
+        ADD_ROW(slice_starts_with(name, "jvmtiHook") ? hooks : table, TEXT(name.data),
                 TEXT(group->parts[1][0] ? group->parts[1] : NULL), NUMBER(group->count),
                 NUMBER(durations->total), NUMBER(group->amount),
                 NUMBER(durations_percentile(durations, 0.5)),

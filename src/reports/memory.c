@@ -109,7 +109,7 @@ static struct name *site_of_caller(struct memory *memory, const struct event *ev
         put_function(&name, event, caller);
         if (symbol && symbol->source[0])
             sink_printf(&name, " (%s)", symbol->source);
-        *known = heap_site(&memory->heap, sink_span(&name));
+        *known = heap_site(&memory->heap, sink_slice(&name));
     }
     return *known;
 }
@@ -160,7 +160,7 @@ static void feed_heap(struct memory *memory, struct pending *pending, const stru
     if (role == ALLOCATE_ENTRY || role == ALLOCATE32_ENTRY) {
         pending->allocation = (struct heap_block){
             heap_site(&memory->heap,
-                      role == ALLOCATE_ENTRY ? values[1].text : span_of("(below 4 GB)")),
+                      role == ALLOCATE_ENTRY ? values[1].text : slice_of("(below 4 GB)")),
             first};
     } else if (role == ALLOCATE_EXIT) {
         allocated(memory, event, first, pending->allocation);
@@ -178,7 +178,7 @@ static void feed_heap(struct memory *memory, struct pending *pending, const stru
             pending->old_block.site
                 ? pending->old_block.site
                 : heap_site(&memory->heap,
-                            span_of("(reallocated; first allocated before the trace)"));
+                            slice_of("(reallocated; first allocated before the trace)"));
         end_reallocation(memory, pending, event, first,
                          (struct heap_block){site, pending->new_bytes});
     } else if (role == PROBE_REALLOCATED) {

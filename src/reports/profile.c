@@ -31,7 +31,7 @@ static void gather(const struct call_tree *tree, struct name_table *heats)
 {
     for (const struct call_node *node = tree->root.first_child; node;
          node = call_tree_next(node, true)) {
-        struct heat *heat = name_table_find(heats, span_of(node->key.name))->record;
+        struct heat *heat = name_table_find(heats, slice_of(node->key.name))->record;
         heat->self += node->self;
         heat->total += is_recursive(node) ? 0 : node->total;
         if (!heat->caller || node->total > heat->caller->total)

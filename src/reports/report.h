@@ -2,8 +2,8 @@
 #ifndef TDFT_REPORTS_REPORT_H
 #define TDFT_REPORTS_REPORT_H
 
+#include "analysis/calls.h"
 #include "analysis/census.h"
-#include "analysis/stacks.h"
 #include "analysis/watch.h"
 #include "base/calendar.h"
 #include "reports/section.h"
@@ -12,7 +12,7 @@
 struct scene {
     struct trace *trace;
     struct census census; /* with each twin counted once */
-    struct stacks *stacks;
+    struct calls *calls;
     struct placement placement; /* of the event being fed */
     uint64_t twins;
 };
@@ -33,9 +33,9 @@ struct report {
     bool (*wants_unwatched)(const struct tracepoint *tracepoint);
     void (*feed_unwatched)(void *state, const struct scene *scene, const struct event *event);
     void (*note_loss)(void *state, const struct event *loss);
-    void (*opened)(void *state, struct frame *frame, const struct frame *parent,
+    void (*opened)(void *state, struct call *call, const struct call *parent,
                    const struct event *entry);
-    void (*closed)(void *state, const struct frame *frame, const struct event *exit);
+    void (*closed)(void *state, const struct call *call, const struct event *exit);
 
     void (*finish)(void *state, const struct scene *scene, struct section *section);
     void (*release)(void *state);

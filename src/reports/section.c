@@ -10,7 +10,7 @@ static const char *keep_formatted(struct section *section, const char *format, v
 {
     char text[600];
     vsnprintf(text, sizeof text, format, arguments);
-    return arena_copy(&section->arena, span_of(text));
+    return arena_copy(&section->arena, slice_of(text));
 }
 
 void add_finding(struct section *section, int importance, const char *format, ...)
@@ -57,7 +57,7 @@ void add_row(struct table *table, const struct cell *cells)
         struct cell *cell = VECTOR_PUSH(table->cells);
         *cell = cells[i];
         if (cell->text)
-            cell->text = arena_copy(&table->section->arena, span_of(cell->text));
+            cell->text = arena_copy(&table->section->arena, slice_of(cell->text));
     }
 }
 
@@ -67,7 +67,7 @@ static int by_column(const void *left, const void *right, void *column)
     const struct cell *b = right;
     size_t i = *(size_t *)column;
     int order = COMPARE(fmax(b[i].number, -INFINITY), fmax(a[i].number, -INFINITY));
-    return order ? order : strcmp(span_of(a->text).data, span_of(b->text).data);
+    return order ? order : strcmp(slice_of(a->text).data, slice_of(b->text).data);
 }
 
 void sort_rows_from(struct table *table, size_t first, size_t column)
@@ -157,7 +157,7 @@ const char *spelled(struct section *section, enum unit unit, double number)
     char buffer[2 * SINK_RESERVE_LIMIT];
     struct sink text = sink_over(buffer, sizeof buffer);
     put_cell(&text, unit, &NUMBER(number));
-    return arena_copy(&section->arena, sink_span(&text));
+    return arena_copy(&section->arena, sink_slice(&text));
 }
 
 void section_free(struct section *section)

@@ -14,28 +14,28 @@ struct spans {
     VECTOR(struct span_totals) totals; /* by the index of their name */
 };
 
-static void opened(void *state, struct frame *frame, const struct frame *parent,
+static void opened(void *state, struct call *call, const struct call *parent,
                    const struct event *entry)
 {
     (void)entry;
     struct spans *spans = state;
-    frame->note =
-        call_tree_child(&spans->tree, parent ? parent->note : &spans->tree.root, frame->name);
+    call->note =
+        call_tree_child(&spans->tree, parent ? parent->note : &spans->tree.root, call->name);
 }
 
-static void closed(void *state, const struct frame *frame, const struct event *exit)
+static void closed(void *state, const struct call *call, const struct event *exit)
 {
     struct spans *spans = state;
-    struct span_totals *totals = VECTOR_AT(spans->totals, frame->name_index);
-    totals->name = frame->name;
+    struct span_totals *totals = VECTOR_AT(spans->totals, call->name_index);
+    totals->name = call->name;
     if (!exit) {
         totals->unfinished++;
         return;
     }
-    struct call_node *node = frame->note;
-    durations_add(&totals->durations, elapsed_ns(frame->start_ns, exit->time_ns));
-    totals->self += frame_self_ns(frame, exit);
-    node->self += frame_self_ns(frame, exit);
+    struct call_node *node = call->note;
+    durations_add(&totals->durations, elapsed_ns(call->start_ns, exit->time_ns));
+    totals->self += call_self_ns(call, exit);
+    node->self += call_self_ns(call, exit);
     node->calls++;
 }
 
@@ -101,10 +101,10 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     struct spans *spans = state;
     for (size_t i = 0; i < scene->trace->threads.count; i++) {
         size_t count;
-        const struct frame *frames =
-            stacks_open_calls(scene->stacks, scene->trace->threads.items[i], &count);
+        const struct call *open =
+            calls_still_open(scene->calls, scene->trace->threads.items[i], &count);
         while (count > 0)
-            closed(spans, &frames[--count], NULL);
+            closed(spans, &open[--count], NULL);
     }
     section->has_data = spans->totals.count > 0;
     if (!section->has_data)

@@ -50,13 +50,13 @@ static void feed(void *state, const struct scene *scene, const struct event *eve
         keep_event(&summary->first_dump, event);
 }
 
-static void opened(void *state, struct frame *frame, const struct frame *parent,
+static void opened(void *state, struct call *call, const struct call *parent,
                    const struct event *entry)
 {
     (void)parent;
     struct summary *summary = state;
     kept_events *entries = VECTOR_AT(summary->entries, event_thread(entry)->index);
-    keep_event(VECTOR_AT(*entries, frame->depth), entry);
+    keep_event(VECTOR_AT(*entries, call->depth), entry);
 }
 
 static void add_overview(const struct scene *scene, struct section *section)
@@ -80,7 +80,7 @@ static void add_overview(const struct scene *scene, struct section *section)
         sink_rewind(&ending, 0);
         put_ending(&ending, process);
         if (process->summary.ending == ENDING_SIGNAL)
-            add_finding(section, GRAVE + 5, "%s (pid %u) ended %s.", span_of(name).data,
+            add_finding(section, GRAVE + 5, "%s (pid %u) ended %s.", slice_of(name).data,
                         process->summary.pid, sink_string(&ending));
         if (i == 0)
             sink_text(&program, name ? name : process->path);
@@ -118,14 +118,14 @@ static void add_open_calls(const struct summary *summary, const struct scene *sc
     const struct event *latest = NULL;
     for (size_t i = 0; i < summary->entries.count; i++) {
         size_t count;
-        const struct frame *frames =
-            stacks_open_calls(scene->stacks, scene->trace->threads.items[i], &count);
+        const struct call *open =
+            calls_still_open(scene->calls, scene->trace->threads.items[i], &count);
         threads += count > 0;
         for (size_t depth = count; depth-- > 0 && count - depth <= SHOWN_CALLS_PER_THREAD;) {
             const struct event *entry = &summary->entries.items[i].items[depth].event;
             ADD_ROW(table, TEXT(thread_title(section, entry->writer)),
                     NUMBER(elapsed_ns(entry->time_ns, scene->census.total.last_ns)),
-                    TEXT(frames[depth].name), TEXT(message_of(section, entry)));
+                    TEXT(open[depth].name), TEXT(message_of(section, entry)));
             latest = !latest || entry->time_ns > latest->time_ns ? entry : latest;
         }
     }

@@ -122,7 +122,7 @@ static void note_failure(struct plan *plan, struct sink *path)
     if (plan->first_error)
         return;
     plan->first_error = errno;
-    span_copy(plan->first_failure, sizeof plan->first_failure, sink_span(path));
+    slice_copy(plan->first_failure, sizeof plan->first_failure, sink_slice(path));
 }
 
 static bool try_path(struct backing *backing, struct plan *plan, struct sink *path,
@@ -143,7 +143,7 @@ static bool try_path(struct backing *backing, struct plan *plan, struct sink *pa
 
 static void program_name(char name[PROGRAM_NAME_SIZE])
 {
-    span_copy(name, PROGRAM_NAME_SIZE, span_of(program_invocation_short_name));
+    slice_copy(name, PROGRAM_NAME_SIZE, slice_of(program_invocation_short_name));
     for (char *c = name; *c; c++) {
         if (!ascii_is_word(*c) && *c != '-')
             *c = '_';
@@ -190,7 +190,7 @@ static bool try_files(struct backing *backing, struct plan *plan)
         path.at += strlen(backing->path);
         add_to_file_name(&path, "", identity->pid);
     } else if (backing->path[0]) {
-        span_copy(parent_name, sizeof parent_name, span_of(basename(backing->path)));
+        slice_copy(parent_name, sizeof parent_name, slice_of(basename(backing->path)));
     } else {
         expand_file_pattern(&path, plan->startup->ring.pattern, identity->pid, identity->start_ns);
     }

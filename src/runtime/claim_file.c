@@ -24,9 +24,9 @@ void add_to_file_name(struct sink *path, const char *label, uint64_t number)
     char extension[16] = "";
     const char *whole = sink_string(path);
     const char *dot = strrchr(whole, '.');
-    if (dot && dot > whole && dot[-1] != '/' && span_is_identifier(span_of(dot + 1)) &&
+    if (dot && dot > whole && dot[-1] != '/' && slice_is_identifier(slice_of(dot + 1)) &&
         strlen(dot) < sizeof extension) {
-        span_copy(extension, sizeof extension, span_of(dot));
+        slice_copy(extension, sizeof extension, slice_of(dot));
         sink_rewind(path, (size_t)(dot - whole));
     }
     sink_char(path, '.');
@@ -125,7 +125,7 @@ static enum outcome clear_the_way(const char *path, enum existing_file policy, u
 int claim_file(struct sink *path, enum existing_file policy, uint64_t run_token)
 {
     char wanted[PATH_BUFFER_SIZE];
-    span_copy(wanted, sizeof wanted, sink_span(path));
+    slice_copy(wanted, sizeof wanted, sink_slice(path));
     for (uint64_t attempt = 0, renamings = 0; attempt < ATTEMPTS && !path->cut; attempt++) {
         int fd = open(sink_string(path), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         struct stat status;

@@ -45,13 +45,13 @@ static bool kernel_trusts_counter(void)
 {
 #if defined(__x86_64__) || defined(__aarch64__)
     const char *choice = secure_getenv("TDFTRACE_CLOCK");
-    if (choice && span_is(span_of(choice), "monotonic"))
+    if (choice && slice_is(slice_of(choice), "monotonic"))
         return false;
     char name[32];
     ssize_t size = read_small_file(
         "/sys/devices/system/clocksource/clocksource0/current_clocksource", name, sizeof name);
-    struct span source = {name, size > 0 ? (size_t)size : 0};
-    return span_is(source, "tsc\n") || span_is(source, "arch_sys_counter\n");
+    struct slice source = {name, size > 0 ? (size_t)size : 0};
+    return slice_is(source, "tsc\n") || slice_is(source, "arch_sys_counter\n");
 #else
     return false;
 #endif

@@ -24,7 +24,7 @@ static void show_requested_listings(void)
     struct sink out = sink_over(listing, sizeof listing);
     put_requested_listings(&out, &change);
     if (sink_size(&out) > 0)
-        write_stderr(sink_span(&out));
+        write_stderr(sink_slice(&out));
 }
 
 /*
@@ -33,8 +33,8 @@ static void show_requested_listings(void)
  */
 static void join_run(void)
 {
-    struct span path = span_of(secure_getenv("TDFTRACE_RUN"));
-    span_to_decimal(span_take_until(&path, ':'), &recorder.identity.run_token);
+    struct slice path = slice_of(secure_getenv("TDFTRACE_RUN"));
+    slice_to_decimal(slice_take_until(&path, ':'), &recorder.identity.run_token);
     if (path.size == 0)
         return;
     struct file_option *output = &recorder.startup.output;
@@ -48,7 +48,7 @@ static void join_run(void)
 bool configure_from_environment(void)
 {
     /* secure_getenv hides the variable from set-uid programs. */
-    struct span options = span_of(secure_getenv("TDFTRACE"));
+    struct slice options = slice_of(secure_getenv("TDFTRACE"));
     configuration_init(&recorder.draft);
     recorder.startup.text_limit = DEFAULT_TEXT_LIMIT;
     change.configuration = &recorder.draft;
@@ -64,7 +64,7 @@ bool configure_from_environment(void)
     return change.suspension == SUSPENSION_SET;
 }
 
-static bool apply_at_run_time(struct span options)
+static bool apply_at_run_time(struct slice options)
 {
     control_read(recorder.control, &recorder.draft);
     uint32_t earlier_triggers = recorder.draft.settings.trigger_count;
@@ -77,7 +77,7 @@ static bool apply_at_run_time(struct span options)
     if (!good)
         return false;
     control_commit(&recorder.backing.ring, recorder.control, &change, earlier_triggers);
-    modules_select(span_of(change.added_rules));
+    modules_select(slice_of(change.added_rules));
     show_requested_listings();
     return true;
 }
@@ -91,15 +91,15 @@ int tdft_configure(const char *options, char *error, size_t error_size)
     bool good = false;
     if (is_ready) {
         control_lock(recorder.control);
-        good = apply_at_run_time(span_of(options));
+        good = apply_at_run_time(slice_of(options));
         control_unlock(recorder.control);
     }
     if (!is_ready)
         sink_text(&message, "recording is off");
     else if (!good)
-        put_complaint(&message, span_of(options), &change.complaint);
+        put_complaint(&message, slice_of(options), &change.complaint);
     if (error && error_size > 0)
-        span_copy(error, error_size, sink_span(&message));
+        slice_copy(error, error_size, sink_slice(&message));
     recorder_unlock(&section);
     if (!good)
         errno = is_ready ? EINVAL : ENODEV;
@@ -109,15 +109,15 @@ int tdft_configure(const char *options, char *error, size_t error_size)
 static bool is_defined(const struct selector *selector)
 {
     for (size_t i = 0; registration_at(i); i++) {
-        if (span_is(selector->name, registration_at(i)->name))
+        if (slice_is(selector->name, registration_at(i)->name))
             return true;
     }
     for (size_t i = 0; metadata_records(i).data; i++) {
-        struct span records = metadata_records(i);
+        struct slice records = metadata_records(i);
         for (struct record record; record_next(&records, &record);) {
-            struct span strings = span_skip(record.payload, sizeof(struct tracepoint_record));
+            struct slice strings = slice_skip(record.payload, sizeof(struct tracepoint_record));
             if (record.header.id == RECORD_TRACEPOINT &&
-                span_equals(span_take_until(&strings, '\0'), selector->name))
+                slice_equals(slice_take_until(&strings, '\0'), selector->name))
                 return true;
         }
     }
@@ -128,7 +128,7 @@ static void warn_if_unused(const struct selector *selector, void *context)
 {
     (void)context;
     struct complaint complaint = {0};
-    if (span_is(selector->name, "all") || selector->warning || is_defined(selector))
+    if (slice_is(selector->name, "all") || selector->warning || is_defined(selector))
         return;
     complain(&complaint, selector->text,
              "'{}' in the options never matched: no such component or tracepoint was loaded");

@@ -42,7 +42,7 @@ static void write_module(int fd, const struct registration *registration, uint64
         if (fd >= 0 && sink_size(&line) <= *room && write_all(fd, buffer, sink_size(&line)))
             *room -= sink_size(&line);
         else
-            write_stderr(sink_span(&line));
+            write_stderr(sink_slice(&line));
     }
 }
 

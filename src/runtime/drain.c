@@ -141,9 +141,9 @@ static void pack_chunk(claim_t claim, bool is_closed)
 {
     struct watched *entry = &watched[claim_unit(claim)];
     struct output *output = output_of[entry->pool];
-    struct span records =
-        span_skip(chunk_records(&recorder.backing.ring, claim_unit(claim), claim_count(claim)),
-                  entry->rest.begin);
+    struct slice records =
+        slice_skip(chunk_records(&recorder.backing.ring, claim_unit(claim), claim_count(claim)),
+                   entry->rest.begin);
     if (records.size == 0 && !is_closed && entry->is_started)
         return;
     if (!entry->is_started)
@@ -215,7 +215,7 @@ void drain_open_descriptors(void)
     lock_take(&lock);
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (outputs[pool].is_working)
-            output_file_append(&outputs[pool].file, span_of(""));
+            output_file_append(&outputs[pool].file, slice_of(""));
     }
     lock_release(&lock);
 }

@@ -47,7 +47,7 @@ void lane_set_thread(struct lane *lane, uint64_t thread)
     memcpy(track->name, name, sizeof name);
     append_note(lane, &(struct record_draft){.id = RECORD_THREAD,
                                              .fixed = BYTES_OF(track->thread),
-                                             .bytes = span_of(name)});
+                                             .bytes = slice_of(name)});
 }
 
 static uint64_t renew_clock(struct lane *lane)

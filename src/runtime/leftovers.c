@@ -21,7 +21,7 @@ struct leftover {
 };
 
 struct pruning {
-    struct span prefix;
+    struct slice prefix;
     bool any_parentage;
     bool of_children;
     uint64_t run_token;
@@ -35,8 +35,8 @@ static struct leftover newest[KEPT_CHILDREN + 1];
 static bool is_leftover(int folder, const char *name, const struct pruning *pruning,
                         struct segment_header *header)
 {
-    struct span rest = span_of(name);
-    if (!span_equals(span_first(rest, pruning->prefix.size), pruning->prefix) ||
+    struct slice rest = slice_of(name);
+    if (!slice_equals(slice_first(rest, pruning->prefix.size), pruning->prefix) ||
         !ascii_is_digit(name[pruning->prefix.size]))
         return false;
     int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
@@ -64,7 +64,7 @@ static void consider(int folder, const char *name, void *context)
     for (; place > 0 && newest[place - 1].last_seen_ns < header.end_ns; place--)
         newest[place] = newest[place - 1];
     newest[place].last_seen_ns = header.end_ns;
-    span_copy(newest[place].name, sizeof newest[place].name, span_of(name));
+    slice_copy(newest[place].name, sizeof newest[place].name, slice_of(name));
     if (pruning->count > pruning->limit)
         unlinkat(folder, newest[--pruning->count].name, 0);
 }
@@ -76,7 +76,7 @@ void prune_leftovers(int folder, const char *program, bool of_children, uint64_t
     sink_text(&prefix, program);
     sink_char(&prefix, '.');
     struct pruning pruning = {
-        .prefix = sink_span(&prefix),
+        .prefix = sink_slice(&prefix),
         .of_children = of_children,
         .run_token = run_token,
         .limit = of_children ? KEPT_CHILDREN : KEPT_PROCESSES,
@@ -95,7 +95,7 @@ static void prune_crashes(char *aside)
     if (folder < 0)
         return;
     struct pruning pruning = {
-        .prefix = span_between(name, label + strlen("." CRASH_LABEL)),
+        .prefix = slice_between(name, label + strlen("." CRASH_LABEL)),
         .any_parentage = true,
         .limit = KEPT_PROCESSES - 1, /* the one just renamed is still locked, and so not counted */
     };

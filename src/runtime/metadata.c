@@ -35,21 +35,21 @@ void metadata_reset(void)
     chunk_count = total_size = total_units = 0;
 }
 
-struct span metadata_records(size_t index)
+struct slice metadata_records(size_t index)
 {
     /* Pairs with the release in open_chunk. */
     if (index >= LOAD_ACQUIRE(chunk_count))
-        return (struct span){0};
+        return (struct slice){0};
     return chunk_records(&recorder.backing.ring, claim_unit(chunks[index]),
                          claim_count(chunks[index]));
 }
 
-struct span metadata_definition(uint16_t record_id)
+struct slice metadata_definition(uint16_t record_id)
 {
     if (definitions[record_id].size == 0)
-        return span_of("");
-    return span_first(
-        span_skip(metadata_records(definitions[record_id].chunk), definitions[record_id].offset),
+        return slice_of("");
+    return slice_first(
+        slice_skip(metadata_records(definitions[record_id].chunk), definitions[record_id].offset),
         definitions[record_id].size);
 }
 

@@ -21,10 +21,10 @@ void metadata_describe_process(void);
 /* These three need no lock. */
 
 /* The records in the chunk with this index. Past the last chunk, `data` is null. */
-struct span metadata_records(size_t index);
+struct slice metadata_records(size_t index);
 
 /* The definition of a record id, as a record; empty if there is none. */
-struct span metadata_definition(uint16_t record_id);
+struct slice metadata_definition(uint16_t record_id);
 
 size_t metadata_size(void);
 

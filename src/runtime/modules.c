@@ -36,9 +36,9 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 
 static uint64_t mix_text(uint64_t hash, const char *string)
 {
-    struct span text = span_of(string);
+    struct slice text = slice_of(string);
     hash = mix(hash, text.size);
-    for (; text.size > 0; text = span_skip(text, sizeof(uint64_t))) {
+    for (; text.size > 0; text = slice_skip(text, sizeof(uint64_t))) {
         uint64_t word = 0;
         memcpy(&word, text.data, text.size >= sizeof word ? sizeof word : text.size);
         hash = mix(hash, word);
@@ -74,7 +74,7 @@ static struct registration *find_or_register(const struct tdft_module *module)
     struct registration *registration = &registrations[registration_count];
     *registration = (struct registration){
         .fingerprint = fingerprint, .first_id = next_id, .count = module->count};
-    span_copy(registration->name, sizeof registration->name, span_of(module->name));
+    slice_copy(registration->name, sizeof registration->name, slice_of(module->name));
     next_id += ids;
     STORE_RELEASE(registration_count, registration_count + 1);
     return registration;
@@ -123,7 +123,7 @@ static void publish(struct tdft_module *module, struct registration *registratio
 static void select_tracepoints(struct tdft_module *module, unsigned char *active)
 {
     struct module_view view = view_of(module);
-    struct span rules = configuration_rules(&recorder.draft);
+    struct slice rules = configuration_rules(&recorder.draft);
     control_select(rules, &view, active, true);
     struct complaint complaint = {0};
     if (!rules_fit(rules, &view, &complaint))
@@ -181,7 +181,7 @@ void modules_remove(struct tdft_module *module)
     }
 }
 
-void modules_select(struct span rules)
+void modules_select(struct slice rules)
 {
     for (size_t i = 0; i < loaded_count; i++) {
         struct module_view view = view_of(loaded[i]);

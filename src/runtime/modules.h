@@ -26,7 +26,7 @@ void modules_add(struct tdft_module *module);
 void modules_remove(struct tdft_module *module);
 
 /* Applies further rules to every loaded module. Under the control lock too. */
-void modules_select(struct span rules);
+void modules_select(struct slice rules);
 
 /* The loaded modules and all registrations, by index from 0. Null past the last. */
 struct tdft_module *loaded_module(size_t index);

@@ -80,7 +80,7 @@ static struct stand_in *unused_stand_in(const struct omr_module *module)
         pages_allocate(sizeof *stand_in + count * (sizeof stand_in->definitions[0] + GROUPS_SIZE));
     if (!stand_in)
         return NULL;
-    span_copy(stand_in->name, sizeof stand_in->name, span_of(module->name));
+    slice_copy(stand_in->name, sizeof stand_in->name, slice_of(module->name));
     stand_in->module = (struct tdft_module){.name = stand_in->name,
                                             .definitions = stand_in->definitions,
                                             .count = (uint32_t)count,

@@ -20,7 +20,7 @@ void output_commit(struct output *output)
 {
     if (output->is_working && output->used > 0 &&
         !output_file_append(&output->file,
-                            (struct span){(const char *)output->batch, output->used}))
+                            (struct slice){(const char *)output->batch, output->used}))
         give_up(output, NULL);
     output->used = 0;
 }
@@ -32,12 +32,12 @@ static size_t block_target(const struct output *output)
 }
 
 /* False, with nothing taken, if the block would not fit the segment. */
-static bool add_block(struct output *output, struct chunk_header *chunk, struct span *records)
+static bool add_block(struct output *output, struct chunk_header *chunk, struct slice *records)
 {
     if (output->used >= OUTPUT_BATCH_SIZE)
         output_commit(output);
     struct chunk_header moved_on = *chunk;
-    struct span rest = *records;
+    struct slice rest = *records;
     size_t size =
         block_pack(&moved_on, &rest,
                    chunk->block.kind == BLOCK_METADATA ? BLOCK_TARGET_SIZE : block_target(output),
@@ -50,7 +50,7 @@ static bool add_block(struct output *output, struct chunk_header *chunk, struct 
     return true;
 }
 
-static bool add_metadata(struct output *output, struct span records)
+static bool add_metadata(struct output *output, struct slice records)
 {
     struct chunk_header chunk = {.block.kind = BLOCK_METADATA};
     while (records.size > 0) {
@@ -69,7 +69,7 @@ static bool gather(struct output *output, struct sink *gathered, const struct re
     }
     if (record && sink_size(gathered) < BLOCK_TARGET_SIZE)
         return true;
-    struct span records = sink_span(gathered);
+    struct slice records = sink_slice(gathered);
     sink_rewind(gathered, 0);
     return add_metadata(output, records);
 }
@@ -82,9 +82,9 @@ static bool add_new_metadata(struct output *output)
     for (;; output->metadata_chunks++, output->metadata_offset = 0) {
         /* Looking ahead first means that this chunk is complete if we move on from it. */
         bool is_last = !metadata_records(output->metadata_chunks + 1).data;
-        struct span all = metadata_records(output->metadata_chunks);
+        struct slice all = metadata_records(output->metadata_chunks);
         if (all.size > output->metadata_offset) {
-            struct span rest = span_skip(all, output->metadata_offset);
+            struct slice rest = slice_skip(all, output->metadata_offset);
             control_lock(recorder.control);
             for (struct record record; fits && record_next(&rest, &record);)
                 fits = (output->is_sparse && record.header.id == RECORD_TRACEPOINT) ||
@@ -97,7 +97,7 @@ static bool add_new_metadata(struct output *output)
     }
 }
 
-static bool add_needed_definitions(struct output *output, struct span records)
+static bool add_needed_definitions(struct output *output, struct slice records)
 {
     struct sink gathered = sink_over(output->scratch, sizeof output->scratch);
     size_t whole = records.size;
@@ -108,7 +108,7 @@ static bool add_needed_definitions(struct output *output, struct span records)
         if (output->is_defined[id / 8] & 1U << id % 8)
             continue;
         output->is_defined[id / 8] |= (uint8_t)(1U << id % 8);
-        struct span definition = metadata_definition(id);
+        struct slice definition = metadata_definition(id);
         fits = !record_next(&definition, &record) || gather(output, &gathered, &record);
     }
     return fits && gather(output, &gathered, NULL);
@@ -117,16 +117,16 @@ static bool add_needed_definitions(struct output *output, struct span records)
 static bool add_status_if_changed(struct output *output)
 {
     control_lock(recorder.control);
-    struct span status = ring_status(&recorder.backing.ring, 0, output->scratch);
+    struct slice status = ring_status(&recorder.backing.ring, 0, output->scratch);
     uint32_t checksum = block_checksum(status);
     bool is_new = checksum != output->status_checksum;
     bool fits = !is_new || add_metadata(output, status);
     struct sink gathered = sink_over(output->scratch, sizeof output->scratch);
     /* A new segment has just been given the active bytes. */
     for (size_t i = 0; is_new && output->status_checksum && i < output->metadata_chunks + 1; i++) {
-        struct span rest = metadata_records(i);
+        struct slice rest = metadata_records(i);
         if (i == output->metadata_chunks)
-            rest = span_first(rest, output->metadata_offset);
+            rest = slice_first(rest, output->metadata_offset);
         for (struct record record; fits && record_next(&rest, &record);)
             fits = record.header.id != RECORD_ACTIVE || gather(output, &gathered, &record);
     }
@@ -166,14 +166,14 @@ void output_open(struct output *output, const struct file_option *option,
     output_commit(output);
 }
 
-static bool try_add(struct output *output, struct chunk_header *chunk, struct span *records)
+static bool try_add(struct output *output, struct chunk_header *chunk, struct slice *records)
 {
     return add_new_metadata(output) &&
            (!output->is_sparse || add_needed_definitions(output, *records)) &&
            add_block(output, chunk, records);
 }
 
-void output_add(struct output *output, struct chunk_header *chunk, struct span *records)
+void output_add(struct output *output, struct chunk_header *chunk, struct slice *records)
 {
     if (!output->is_working || try_add(output, chunk, records))
         return;

@@ -30,7 +30,7 @@ void output_open(struct output *output, const struct file_option *option,
                  const struct segment_header *identity);
 
 /* Takes one block's worth off the front of `records`. */
-void output_add(struct output *output, struct chunk_header *chunk, struct span *records);
+void output_add(struct output *output, struct chunk_header *chunk, struct slice *records);
 
 /* Adds new definitions, and the options, active bytes and losses if they have changed. */
 void output_add_status(struct output *output);

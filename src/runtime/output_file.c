@@ -57,7 +57,7 @@ static bool return_descriptor(struct output_file *file, int fd, bool result)
     return result;
 }
 
-static bool write_at(int fd, struct span bytes, uint64_t offset)
+static bool write_at(int fd, struct slice bytes, uint64_t offset)
 {
     errno = EFBIG;
     return offset + bytes.size <= file_size_limit() &&
@@ -67,7 +67,7 @@ static bool write_at(int fd, struct span bytes, uint64_t offset)
 static bool write_header(struct output_file *file, int fd)
 {
     file->header.end_ns = clock_ns(CLOCK_REALTIME);
-    return write_at(fd, (struct span){(const char *)&file->header, sizeof file->header},
+    return write_at(fd, (struct slice){(const char *)&file->header, sizeof file->header},
                     file->segment_offset);
 }
 
@@ -132,7 +132,7 @@ bool output_file_create(struct output_file *file, const struct file_option *opti
     return claim_generation(file) && start_segment(file, 0, false);
 }
 
-bool output_file_append(struct output_file *file, struct span bytes)
+bool output_file_append(struct output_file *file, struct slice bytes)
 {
     int fd = borrow_descriptor(file);
     bool done = fd >= 0 && write_at(fd, bytes, file->segment_offset + file->header.length);
@@ -160,7 +160,7 @@ bool output_file_rotate(struct output_file *file)
 void output_file_stamp(struct output_file *file, enum ending ending)
 {
     file->header.ending = ending;
-    output_file_append(file, span_of(""));
+    output_file_append(file, slice_of(""));
     char current[sizeof file->path];
     memcpy(current, file->path, sizeof current);
     for (uint32_t i = 0; i < GENERATION_LIMIT && file->generations[i].inode; i++) {
@@ -168,7 +168,7 @@ void output_file_stamp(struct output_file *file, enum ending ending)
         int fd = reopen(file->path, file->generations[i].inode);
         if (fd < 0)
             continue;
-        write_at(fd, (struct span){(const char *)&file->header.ending, sizeof file->header.ending},
+        write_at(fd, (struct slice){(const char *)&file->header.ending, sizeof file->header.ending},
                  offsetof(struct segment_header, ending));
         close(fd);
     }

@@ -31,7 +31,7 @@ bool output_file_create(struct output_file *file, const struct file_option *opti
                         const struct segment_header *identity);
 
 /* Appends to the segment, and then takes the bytes into its length. */
-bool output_file_append(struct output_file *file, struct span bytes);
+bool output_file_append(struct output_file *file, struct slice bytes);
 
 /* Starts a segment in the next generation, or in the other half of a single file. */
 bool output_file_rotate(struct output_file *file);

@@ -54,7 +54,7 @@ static void list_arguments(struct sink *out, const struct hit *hit)
         sink_text(out, i > 0 ? " " : "");
         if (strchr("ns", hit->signature[i]))
             format = hit->signature[i] == 'n' ? "%.*s" : "%s";
-        render_arguments(out, span_of(format), &hit->arguments[i], hit->module->text_limit);
+        render_arguments(out, slice_of(format), &hit->arguments[i], hit->module->text_limit);
         i += hit->signature[i] == 'n';
     }
 }
@@ -70,7 +70,7 @@ void with_message(const struct hit *hit, message_user *use)
     locale_t earlier = uselocale(plain);
     const char *format = hit->is_failed_assertion ? ASSERTION_FORMAT : hit_definition(hit)->format;
     if (format)
-        render_arguments(&message, span_of(format), hit->arguments, hit_text_limit(hit));
+        render_arguments(&message, slice_of(format), hit->arguments, hit_text_limit(hit));
     else
         list_arguments(&message, hit);
     uselocale(earlier);
@@ -104,9 +104,9 @@ static void put_heading(struct sink *line, const struct hit *hit, char thread_ma
 
 static void finish_line(struct sink *line, const char *message, size_t size)
 {
-    escape_for_terminal(line, (struct span){message, size});
+    escape_for_terminal(line, (struct slice){message, size});
     sink_char(line, '\n');
-    write_stderr(sink_span(line));
+    write_stderr(sink_slice(line));
     text_end(line);
 }
 

@@ -153,7 +153,7 @@ static bool start_recording(void)
         return false;
     }
     recorder.control = control_create(&backing->ring, &recorder.draft);
-    backing->ring.options = (struct span){recorder.control->configuration.rules, RULES_SIZE};
+    backing->ring.options = (struct slice){recorder.control->configuration.rules, RULES_SIZE};
     ring_set_suspended(&backing->ring, starts_suspended);
     metadata_reset();
     metadata_describe_process();

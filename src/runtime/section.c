@@ -1,6 +1,6 @@
 #include "runtime/section.h"
 
-#include "base/span.h"
+#include "base/slice.h"
 
 #include <pthread.h>
 

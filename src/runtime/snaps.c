@@ -17,7 +17,7 @@ static bool write_snap(const char *path)
 {
     char buffer[PATH_BUFFER_SIZE];
     struct sink partial = sink_over(buffer, sizeof buffer);
-    sink_put(&partial, span_between(path, basename(path)));
+    sink_put(&partial, slice_between(path, basename(path)));
     sink_text(&partial, ".tdftrace-snap");
     int fd = claim_file(&partial, KEEP_ANY, 0);
     if (fd < 0)

@@ -16,7 +16,7 @@ void call_subscribers(const struct hit *hit, const char *message, size_t size)
 {
     (void)size;
     struct tdft_delivery event = {hit->module->name, hit->id,
-                                  span_of(hit_definition(hit)->name).data, message};
+                                  slice_of(hit_definition(hit)->name).data, message};
     for (size_t i = 0; i < COUNT_OF(slots); i++) {
         if (!LOAD_RELAXED(slots[i].subscriber))
             continue;

@@ -55,9 +55,9 @@ static unsigned order_of_value(const struct condition *condition, const struct p
                                const struct value *value)
 {
     if (piece->storage == STORE_TEXT) {
-        struct span wanted = {condition->text, strnlen(condition->text, sizeof condition->text)};
+        struct slice wanted = {condition->text, strnlen(condition->text, sizeof condition->text)};
         int order =
-            memcmp(value->text.data, wanted.data, span_first(wanted, value->text.size).size);
+            memcmp(value->text.data, wanted.data, slice_first(wanted, value->text.size).size);
         return order ? ORDER_OF(order, 0) : ORDER_OF(value->text.size, wanted.size);
     }
     if (!condition->is_number)
@@ -68,26 +68,26 @@ static unsigned order_of_value(const struct condition *condition, const struct p
 }
 
 /* A module of OMR's ABI has no templates. Its arguments go by position, and count as signed. */
-static struct span template_of(const struct hit *hit, struct sink *made_up)
+static struct slice template_of(const struct hit *hit, struct sink *made_up)
 {
     static const char letters[] = "bhilzdns";
     static const char *const conversions[] = {"%hhd", "%hd", "%d",   "%lld",
                                               "%zd",  "%f",  "%.*s", "%s"};
     if (hit_definition(hit)->format)
-        return span_of(hit_definition(hit)->format);
+        return slice_of(hit_definition(hit)->format);
     for (const char *letter = hit->signature; *letter; letter += 1 + (*letter == 'n'))
         sink_text(made_up, conversions[strchr(letters, *letter) - letters]);
-    return sink_span(made_up);
+    return sink_slice(made_up);
 }
 
 static bool argument_satisfies(const struct condition *condition, const struct hit *hit)
 {
     char buffer[4 * TEMPLATE_ARGUMENT_LIMIT + SINK_RESERVE_LIMIT];
     struct sink made_up = sink_over(buffer, sizeof buffer);
-    struct span format = template_of(hit, &made_up);
+    struct slice format = template_of(hit, &made_up);
     int index = template_find_argument(
-        format, (struct span){condition->argument,
-                              strnlen(condition->argument, sizeof condition->argument)});
+        format, (struct slice){condition->argument,
+                               strnlen(condition->argument, sizeof condition->argument)});
     const union tdft_argument *arguments = hit->arguments;
     for (struct piece piece; index >= 0 && template_next(&format, &piece);) {
         if (piece.storage == STORE_NOTHING)
@@ -107,7 +107,7 @@ static bool applies(const struct trigger *trigger, const struct hit *hit,
     struct module_view view = view_of(hit->module);
     struct selector selector;
     if (!selector_parse(
-            (struct span){trigger->target, strnlen(trigger->target, sizeof trigger->target)},
+            (struct slice){trigger->target, strnlen(trigger->target, sizeof trigger->target)},
             &selector, NULL))
         return false;
     bool is_named = selector_matches(&selector, &view, hit->id);

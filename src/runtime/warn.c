@@ -20,7 +20,7 @@ void warn_init(void)
     fstat(STDERR_FILENO, &original_stderr);
 }
 
-void write_stderr(struct span text)
+void write_stderr(struct slice text)
 {
     struct section section;
     section_begin(&section);
@@ -37,7 +37,7 @@ void write_stderr(struct span text)
     section_end(&section);
 }
 
-static void write_if_still_stderr(struct span text)
+static void write_if_still_stderr(struct slice text)
 {
     struct section section;
     section_begin(&section);
@@ -48,7 +48,7 @@ static void write_if_still_stderr(struct span text)
     section_end(&section);
 }
 
-static void defer(struct span line)
+static void defer(struct slice line)
 {
     if (line.size > sizeof deferred - deferred_size)
         return;
@@ -62,7 +62,7 @@ void warn_deliver_deferred(void)
     size_t end = LOAD_ACQUIRE(deferred_size);
     size_t start = LOAD_RELAXED(delivered_size);
     if (start < end && COMPARE_EXCHANGE(delivered_size, start, end))
-        write_if_still_stderr((struct span){deferred + start, end - start});
+        write_if_still_stderr((struct slice){deferred + start, end - start});
 }
 
 void warn(const char *first, ...)
@@ -78,9 +78,9 @@ void warn(const char *first, ...)
     sink_char(&line, '\n');
 
     if (this_thread.has_own_descriptors)
-        defer(sink_span(&line));
+        defer(sink_slice(&line));
     else
-        write_if_still_stderr(sink_span(&line));
+        write_if_still_stderr(sink_slice(&line));
 }
 
 const char *error_text(int error)

@@ -2,7 +2,7 @@
 #ifndef TDFT_RUNTIME_WARN_H
 #define TDFT_RUNTIME_WARN_H
 
-#include "base/span.h"
+#include "base/slice.h"
 
 /* Notes which file stderr is. A program may later close it and reuse the number for its data. */
 void warn_init(void);
@@ -14,7 +14,7 @@ void warn(const char *first, ...) __attribute__((sentinel));
 void warn_deliver_deferred(void);
 
 /* Writes to descriptor 2 without letting a closed pipe or a size limit raise a signal. */
-void write_stderr(struct span text);
+void write_stderr(struct slice text);
 
 /* strerror is not for signal handlers. */
 const char *error_text(int error);

@@ -110,10 +110,10 @@ static const struct source_type tracepoint_source = {open_rows, next_of_tracepoi
 const struct fixed_table events_table = {"events", event_columns, EVENT_COLUMN_COUNT,
                                          &event_source};
 
-static bool has_column(const struct table_shape *shape, struct span name)
+static bool has_column(const struct table_shape *shape, struct slice name)
 {
     for (size_t i = 0; i < shape->columns.count; i++) {
-        if (span_is(name, shape->columns.items[i].name))
+        if (slice_is(name, shape->columns.items[i].name))
             return true;
     }
     return false;
@@ -126,19 +126,19 @@ struct table_shape shape_of_tracepoint(const struct tdft_definition *definition,
     for (size_t i = 0; i < FIRST_ARGUMENT_COLUMN; i++)
         *VECTOR_PUSH(shape.columns) = event_columns[i < WRITER_COLUMN_END ? i : COLUMN_MESSAGE];
     struct sink name = sink_growing();
-    struct span rest = span_of(definition->format);
+    struct slice rest = slice_of(definition->format);
     for (struct piece piece;
          template_next(&rest, &piece) && shape.arguments.count < TEMPLATE_ARGUMENT_LIMIT;) {
         if (piece.storage == STORE_NOTHING)
             continue;
         sink_rewind(&name, 0);
-        template_argument_name(span_of(definition->format), shape.arguments.count, &name);
-        *VECTOR_PUSH(shape.arguments) = arena_copy(arena, sink_span(&name));
+        template_argument_name(slice_of(definition->format), shape.arguments.count, &name);
+        *VECTOR_PUSH(shape.arguments) = arena_copy(arena, sink_slice(&name));
         /* SQL ignores case, and an argument may be called "thread". */
-        while (has_column(&shape, sink_span(&name)))
+        while (has_column(&shape, sink_slice(&name)))
             sink_char(&name, '_');
         *VECTOR_PUSH(shape.columns) =
-            (struct column_type){arena_copy(arena, sink_span(&name)), argument_type(&piece)};
+            (struct column_type){arena_copy(arena, sink_slice(&name)), argument_type(&piece)};
     }
     sink_free(&name);
     return shape;

@@ -87,7 +87,7 @@ static void copy_tracepoints(struct copier *copier)
         if (!event->tracepoint || !event->tracepoint->definition)
             continue;
         struct stored_table *table =
-            name_table_find(&tables, span_of(event->tracepoint->definition->name))->record;
+            name_table_find(&tables, slice_of(event->tracepoint->definition->name))->record;
         if (!table->shape.name) {
             table->shape = shape_of_tracepoint(event->tracepoint->definition, &copier->arena);
             table->insert = create_table(copier, &table->shape);

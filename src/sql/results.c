@@ -11,11 +11,11 @@ enum {
     WIDEST_PADDING = 80
 };
 
-static struct span column_text(sqlite3_stmt *statement, int column)
+static struct slice column_text(sqlite3_stmt *statement, int column)
 {
     const char *text = (const char *)sqlite3_column_text(statement, column);
-    return text ? (struct span){text, (size_t)sqlite3_column_bytes(statement, column)}
-                : span_of("");
+    return text ? (struct slice){text, (size_t)sqlite3_column_bytes(statement, column)}
+                : slice_of("");
 }
 
 static bool put_if_number(struct sink *out, sqlite3_stmt *statement, int column)
@@ -33,8 +33,8 @@ static int put_csv(struct output *output, sqlite3_stmt *statement)
     int count = sqlite3_column_count(statement);
     struct sink *out = &output->pending;
     for (int i = 0; i < count; i++) {
-        struct span name = span_of(sqlite3_column_name(statement, i));
-        if (span_is_identifier(name))
+        struct slice name = slice_of(sqlite3_column_name(statement, i));
+        if (slice_is_identifier(name))
             sink_put(out, name);
         else
             put_csv_text(out, name);
@@ -89,7 +89,7 @@ struct aligned {
 
 static void end_cell(struct aligned *table, size_t column, size_t start)
 {
-    size_t width = terminal_width(span_skip(sink_span(&table->cells), start), WIDEST_PADDING);
+    size_t width = terminal_width(slice_skip(sink_slice(&table->cells), start), WIDEST_PADDING);
     if (!table->is_measured && width > table->widths[column])
         table->widths[column] = width;
     sink_char(&table->cells, '\0');
@@ -98,9 +98,9 @@ static void end_cell(struct aligned *table, size_t column, size_t start)
 static void put_cells(struct sink *out, struct aligned *table)
 {
     size_t column = 0;
-    for (struct span rest = sink_span(&table->cells); rest.size > 0;
+    for (struct slice rest = sink_slice(&table->cells); rest.size > 0;
          column = (column + 1) % table->count) {
-        struct span cell = span_take_until(&rest, '\0');
+        struct slice cell = slice_take_until(&rest, '\0');
         size_t padding = table->widths[column] - terminal_width(cell, table->widths[column]);
         bool is_last = column + 1 == table->count;
         sink_repeat(out, ' ', table->is_number[column] ? padding : 0);
@@ -119,7 +119,7 @@ static int put_table(struct output *output, sqlite3_stmt *statement)
                             sink_growing(), false};
     for (size_t i = 0; i < count; i++) {
         size_t start = sink_size(&table.cells);
-        escape_for_terminal(&table.cells, span_of(sqlite3_column_name(statement, (int)i)));
+        escape_for_terminal(&table.cells, slice_of(sqlite3_column_name(statement, (int)i)));
         end_cell(&table, i, start);
     }
     int status;

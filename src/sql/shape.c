@@ -22,7 +22,7 @@ void shape_free(struct table_shape *shape)
 static void put_identifier(struct sink *out, const char *name)
 {
     char *quoted = sqlite3_mprintf("\"%w\"", name);
-    sink_put(out, span_of(quoted));
+    sink_put(out, slice_of(quoted));
     sqlite3_free(quoted);
 }
 

@@ -1,7 +1,7 @@
 /* The table `spans`: a row for each call, when it ends. */
 #include "sql/source.h"
 
-#include "analysis/stacks.h"
+#include "analysis/calls.h"
 
 enum {
     NAME = WRITER_COLUMN_END,
@@ -22,8 +22,8 @@ static const struct column_type columns[COLUMN_TOTAL] = {
     {"exit", FIELD_TEXT},
 };
 
-struct call {
-    struct frame frame;
+struct ended_call {
+    struct call call;
     const struct tracepoint *exit; /* null if it never finished */
     int64_t end_ns;
     double self_ns;
@@ -31,19 +31,19 @@ struct call {
 
 struct span_rows {
     struct cursor *cursor; /* null at the end */
-    struct stacks *stacks;
-    VECTOR(struct call) ended;
+    struct calls *calls;
+    VECTOR(struct ended_call) ended;
     size_t position;
     struct event entry;
     struct event_row row;
 };
 
-static void on_closed(void *context, const struct frame *frame, const struct event *exit)
+static void on_closed(void *context, const struct call *call, const struct event *exit)
 {
     struct span_rows *rows = context;
     *VECTOR_PUSH(rows->ended) =
-        exit ? (struct call){*frame, exit->tracepoint, exit->time_ns, frame_self_ns(frame, exit)}
-             : (struct call){.frame = *frame};
+        exit ? (struct ended_call){*call, exit->tracepoint, exit->time_ns, call_self_ns(call, exit)}
+             : (struct ended_call){.call = *call};
 }
 
 static void *open_rows(struct trace *trace, const struct table_shape *shape, struct filter filter,
@@ -53,7 +53,7 @@ static void *open_rows(struct trace *trace, const struct table_shape *shape, str
     (void)hints;
     struct span_rows *rows = allocate(1, sizeof *rows);
     rows->cursor = cursor_open(trace, &filter);
-    rows->stacks = stacks_create((struct span_observer){.context = rows, .closed = on_closed});
+    rows->calls = calls_create((struct call_observer){.context = rows, .closed = on_closed});
     event_row_open(&rows->row);
     return rows;
 }
@@ -66,10 +66,10 @@ static bool next(void *context)
     while (rows->ended.count == 0 && rows->cursor) {
         const struct event *event = cursor_next(rows->cursor);
         if (event) {
-            stacks_feed(rows->stacks, event);
+            calls_feed(rows->calls, event);
             continue;
         }
-        stacks_unwind(rows->stacks);
+        calls_unwind(rows->calls);
         cursor_close(rows->cursor);
         rows->cursor = NULL;
     }
@@ -79,29 +79,29 @@ static bool next(void *context)
 static struct field field(void *context, size_t column)
 {
     struct span_rows *rows = context;
-    const struct call *call = &rows->ended.items[rows->position];
+    const struct ended_call *ended = &rows->ended.items[rows->position];
     if (column < WRITER_COLUMN_END) {
-        rows->entry = (struct event){.time_ns = call->frame.start_ns, .writer = call->frame.writer};
+        rows->entry = (struct event){.time_ns = ended->call.start_ns, .writer = ended->call.writer};
         event_row_set(&rows->row, &rows->entry);
         return event_field(&rows->row, (enum event_column)column);
     }
     if (column == NAME || column == COMPONENT)
-        return text_field(column == NAME ? call->frame.name : call->frame.entry->component->name);
+        return text_field(column == NAME ? ended->call.name : ended->call.entry->component->name);
     if (column == DEPTH)
-        return integer_field((int64_t)call->frame.depth);
-    if (!call->exit || column == EXIT)
-        return text_field(call->exit ? tracepoint_name(call->exit) : NULL);
+        return integer_field((int64_t)ended->call.depth);
+    if (!ended->exit || column == EXIT)
+        return text_field(ended->exit ? tracepoint_name(ended->exit) : NULL);
     if (column == SELF_NS)
-        return integer_field((int64_t)call->self_ns);
-    return integer_field(column == END_NS ? call->end_ns
-                                          : elapsed_ns(call->frame.start_ns, call->end_ns));
+        return integer_field((int64_t)ended->self_ns);
+    return integer_field(column == END_NS ? ended->end_ns
+                                          : elapsed_ns(ended->call.start_ns, ended->end_ns));
 }
 
 static void close_rows(void *context)
 {
     struct span_rows *rows = context;
     cursor_close(rows->cursor);
-    stacks_destroy(rows->stacks);
+    calls_destroy(rows->calls);
     event_row_close(&rows->row);
     free(rows->ended.items);
     free(rows);

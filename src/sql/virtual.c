@@ -126,7 +126,7 @@ static void push_down(struct scan *scan, int column, int comparison, sqlite3_val
     if (sqlite3_value_type(value) == SQLITE_TEXT && is_events && is_equality &&
         (column == COLUMN_COMPONENT || column == COLUMN_NAME))
         *(column == COLUMN_NAME ? &hints->name : &hints->component) =
-            arena_copy(&scan->texts, span_of((const char *)sqlite3_value_text(value)));
+            arena_copy(&scan->texts, slice_of((const char *)sqlite3_value_text(value)));
     if (sqlite3_value_type(value) != SQLITE_INTEGER ||
         shape->columns.items[column].type != FIELD_INTEGER)
         return;

@@ -17,7 +17,7 @@ static bool has_build_id(Dwfl_Module *module, const char *wanted)
     struct sink hex = sink_growing();
     for (int i = 0; i < size; i++)
         sink_printf(&hex, "%02x", bits[i]);
-    bool is_same = span_starts_with(sink_span(&hex), wanted);
+    bool is_same = slice_starts_with(sink_slice(&hex), wanted);
     sink_free(&hex);
     return is_same;
 }
@@ -30,7 +30,7 @@ static Dwfl_Module *find_module(struct object_files *files, const char *path, co
     struct sink key = sink_growing();
     sink_printf(&key, "%s %s", build_id, path);
     files->files.record_size = sizeof(struct object_file);
-    struct object_file *file = name_table_find(&files->files, sink_span(&key))->record;
+    struct object_file *file = name_table_find(&files->files, sink_slice(&key))->record;
     sink_free(&key);
     if (file->session || !(file->session = dwfl_begin(&callbacks)))
         return file->module;
@@ -45,7 +45,7 @@ static Dwfl_Module *find_module(struct object_files *files, const char *path, co
 
 static void put_demangled(struct sink *out, const char *symbol)
 {
-    char *plain = duplicate((struct span){symbol, strcspn(symbol, "@")});
+    char *plain = duplicate((struct slice){symbol, strcspn(symbol, "@")});
     char *demangled = cplus_demangle(plain, DMGL_PARAMS | DMGL_ANSI | DMGL_GNU_V3);
     sink_text(out, demangled ? demangled : plain);
     free(demangled);

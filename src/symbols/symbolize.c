@@ -61,8 +61,8 @@ static void add_object(struct symbolizer *symbolizer, const struct event *event,
 {
     const struct loaded_object *known = object_at(symbolizer, values[0].bits);
     if (known && known->start == values[0].bits &&
-        span_equals(span_of(known->build_id), values[3].text) &&
-        span_equals(span_of(known->path), values[4].text))
+        slice_equals(slice_of(known->build_id), values[3].text) &&
+        slice_equals(slice_of(known->path), values[4].text))
         return;
     *VECTOR_PUSH(symbolizer->objects) =
         (struct loaded_object){values[0].bits,

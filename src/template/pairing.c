@@ -4,8 +4,8 @@
 
 bool closes_span(const struct tdft_definition *definition)
 {
-    return type_is_exit(definition->type) ||
-           (type_is_entry(definition->type) && span_ends_with(span_of(definition->name), "_exit"));
+    return type_is_exit(definition->type) || (type_is_entry(definition->type) &&
+                                              slice_ends_with(slice_of(definition->name), "_exit"));
 }
 
 bool opens_span(const struct tdft_definition *definition)
@@ -16,50 +16,50 @@ bool opens_span(const struct tdft_definition *definition)
 bool is_java_method(const char *component, const struct tdft_definition *definition)
 {
     return strcmp(component, "mt") == 0 &&
-           span_starts_with(span_of(definition->name), "Trc_Method");
+           slice_starts_with(slice_of(definition->name), "Trc_Method");
 }
 
-static bool is_marker(struct span word)
+static bool is_marker(struct slice word)
 {
     static const char *const markers[] = {"entry",    "enter", "entered",
                                           "entering", "start", "begin"};
     while (word.size > 0 && ascii_is_digit(word.data[word.size - 1]))
         word.size--;
     for (size_t i = 0; i < COUNT_OF(markers); i++) {
-        if (span_is(word, markers[i]))
+        if (slice_is(word, markers[i]))
             return true;
     }
     return false;
 }
 
-struct span entry_stem(const char *name)
+struct slice entry_stem(const char *name)
 {
     static const char *const endings[] = {"entry", "entered", "enter"};
-    struct span whole = span_of(name);
-    struct span stem = whole;
-    struct span rest = whole;
+    struct slice whole = slice_of(name);
+    struct slice stem = whole;
+    struct slice rest = whole;
     for (size_t index = 0; rest.size > 0; index++) {
-        struct span word = span_take_until(&rest, '_');
+        struct slice word = slice_take_until(&rest, '_');
         if (index >= 2 && is_marker(word))
-            stem = span_between(whole.data, word.data - 1);
+            stem = slice_between(whole.data, word.data - 1);
     }
     for (size_t i = 0; stem.size == whole.size && i < COUNT_OF(endings); i++) {
-        if (span_ends_with(whole, endings[i]))
+        if (slice_ends_with(whole, endings[i]))
             stem.size -= strlen(endings[i]);
     }
-    if (span_ends_with(stem, "_"))
+    if (slice_ends_with(stem, "_"))
         stem.size--;
     return stem;
 }
 
 size_t stem_match(const struct tdft_definition *entry, const struct tdft_definition *exit)
 {
-    struct span stem = entry_stem(entry->name);
-    struct span name = span_of(exit->name);
-    if (!span_equals_nocase(span_first(name, stem.size), stem))
+    struct slice stem = entry_stem(entry->name);
+    struct slice name = slice_of(exit->name);
+    if (!slice_equals_nocase(slice_first(name, stem.size), stem))
         return 0;
-    struct span rest = span_skip(name, stem.size);
-    return rest.size == 0 || rest.data[0] == '_' || span_is(rest, "exit") ? stem.size : 0;
+    struct slice rest = slice_skip(name, stem.size);
+    return rest.size == 0 || rest.data[0] == '_' || slice_is(rest, "exit") ? stem.size : 0;
 }
 
 size_t nearest_earlier_entry(const struct tdft_definition *definitions, size_t exit)

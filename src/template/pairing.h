@@ -2,7 +2,7 @@
 #ifndef TDFT_TEMPLATE_PAIRING_H
 #define TDFT_TEMPLATE_PAIRING_H
 
-#include "base/span.h"
+#include "base/slice.h"
 
 #include <tdftrace/generated.h>
 
@@ -18,7 +18,7 @@ bool closes_span(const struct tdft_definition *definition);
 bool is_java_method(const char *component, const struct tdft_definition *definition);
 
 /* An Entry's name without its marker word: "Trc_App_read" for "Trc_App_read_Entry2". */
-struct span entry_stem(const char *name);
+struct slice entry_stem(const char *name);
 
 /* The size of the Entry's stem if that begins the Exit's name, else 0. */
 size_t stem_match(const struct tdft_definition *entry, const struct tdft_definition *exit);

@@ -102,7 +102,7 @@ static void spell_text(struct sink *out, const struct value *value, struct field
     else if (field.precision == AMOUNT_NONE)
         sink_put(out, value->text);
     else
-        sink_put(out, span_first(value->text, (size_t)field.precision));
+        sink_put(out, slice_first(value->text, (size_t)field.precision));
     if (value->state == VALUE_CUT)
         sink_text(out, CUT_MARK);
     pad(out, start, field);
@@ -167,7 +167,7 @@ void render_pieces(struct sink *out, const struct piece *pieces, size_t count,
     }
 }
 
-void render_arguments(struct sink *out, struct span format, const union tdft_argument *arguments,
+void render_arguments(struct sink *out, struct slice format, const union tdft_argument *arguments,
                       uint32_t text_limit)
 {
     for (struct piece piece; template_next(&format, &piece);) {

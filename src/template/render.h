@@ -16,7 +16,7 @@ void render_pieces(struct sink *out, const struct piece *pieces, size_t count,
                    const struct value *values, dialect_fn *spell);
 
 /* Renders the arguments of tdft_emit straight from the template's text. */
-void render_arguments(struct sink *out, struct span format, const union tdft_argument *arguments,
+void render_arguments(struct sink *out, struct slice format, const union tdft_argument *arguments,
                       uint32_t text_limit);
 
 #endif

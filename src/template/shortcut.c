@@ -64,7 +64,7 @@ static enum form form_of(const struct piece *piece, const struct encoding *encod
 }
 
 /* Adds to the last step, and starts another when that is full or has its argument. */
-static struct step *add_literal(struct shortcut *shortcut, struct span text)
+static struct step *add_literal(struct shortcut *shortcut, struct slice text)
 {
     struct step *step = &shortcut->steps[shortcut->count - 1];
     if (step->form != FORM_NONE)
@@ -93,7 +93,7 @@ const struct shortcut *shortcut_compile(const struct piece *pieces, size_t count
     for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
         struct step *step = add_literal(shortcut, piece->literal);
         if (piece->letter == 'p' && !piece->after_0x)
-            step = add_literal(shortcut, span_of("0x"));
+            step = add_literal(shortcut, slice_of("0x"));
         step->form = (uint8_t)form_of(piece, encoding);
     }
     return shortcut;
@@ -101,14 +101,14 @@ const struct shortcut *shortcut_compile(const struct piece *pieces, size_t count
 
 /* The write_ functions below give null if the bytes run out or need the general renderer. */
 
-static inline char *write_integer(char *at, enum form form, struct span *rest, bool big_endian)
+static inline char *write_integer(char *at, enum form form, struct slice *rest, bool big_endian)
 {
     size_t size = form & FORM_WIDE ? sizeof(uint64_t) : sizeof(uint32_t);
     if (rest->size < size)
         return NULL;
     uint64_t bits =
         form & FORM_WIDE ? load64(rest->data, big_endian) : load32(rest->data, big_endian);
-    *rest = (struct span){rest->data + size, rest->size - size};
+    *rest = (struct slice){rest->data + size, rest->size - size};
     if (form & FORM_HEX)
         return write_hex(at, bits);
     if ((form & FORM_SIGNED) && sign_extend(bits, size) < 0) {
@@ -118,27 +118,27 @@ static inline char *write_integer(char *at, enum form form, struct span *rest, b
     return write_decimal(at, bits);
 }
 
-static inline char *write_text(char *at, enum form form, struct span *rest, bool big_endian)
+static inline char *write_text(char *at, enum form form, struct slice *rest, bool big_endian)
 {
-    struct span text;
+    struct slice text;
     if (form == FORM_TERMINATED_TEXT) {
         const char *nul = memchr(rest->data, '\0', rest->size);
         if (!nul)
             return NULL;
-        text = span_between(rest->data, nul);
-        *rest = span_skip(*rest, text.size + 1);
+        text = slice_between(rest->data, nul);
+        *rest = slice_skip(*rest, text.size + 1);
     } else {
         if (rest->size < sizeof(uint16_t))
             return NULL;
-        text = (struct span){rest->data + sizeof(uint16_t), load16(rest->data, big_endian)};
+        text = (struct slice){rest->data + sizeof(uint16_t), load16(rest->data, big_endian)};
         if (text.size >= TDFT_TEXT_CUT || text.size > rest->size - sizeof(uint16_t))
             return NULL;
-        *rest = span_skip(*rest, sizeof(uint16_t) + text.size);
+        *rest = slice_skip(*rest, sizeof(uint16_t) + text.size);
     }
     return is_plain_text(text) ? mempcpy(at, text.data, text.size) : NULL;
 }
 
-bool shortcut_render(const struct shortcut *shortcut, struct span payload, struct sink *out)
+bool shortcut_render(const struct shortcut *shortcut, struct slice payload, struct sink *out)
 {
     const struct step *end = shortcut->steps + shortcut->count;
     bool big_endian = shortcut->big_endian;

@@ -15,6 +15,6 @@ const struct shortcut *shortcut_compile(const struct piece *pieces, size_t count
                                         const struct encoding *encoding, struct arena *arena);
 
 /* Appends what spell_as_printf would, or returns false and appends nothing. */
-bool shortcut_render(const struct shortcut *shortcut, struct span payload, struct sink *out);
+bool shortcut_render(const struct shortcut *shortcut, struct slice payload, struct sink *out);
 
 #endif

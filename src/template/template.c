@@ -1,32 +1,32 @@
 #include "template/template.h"
 
-static unsigned take_flags(struct span *rest)
+static unsigned take_flags(struct slice *rest)
 {
     static const char letters[] = "-+ #0";
     unsigned flags = 0;
     for (const char *found;
          rest->size > 0 && rest->data[0] && (found = strchr(letters, rest->data[0]));) {
         flags |= 1U << (found - letters);
-        *rest = span_skip(*rest, 1);
+        *rest = slice_skip(*rest, 1);
     }
     return flags;
 }
 
-static int take_amount(struct span *rest, int if_absent, struct piece *piece)
+static int take_amount(struct slice *rest, int if_absent, struct piece *piece)
 {
-    if (span_take_prefix(rest, "*"))
+    if (slice_take_prefix(rest, "*"))
         return AMOUNT_STAR;
-    struct span digits = span_take_digits(rest);
+    struct slice digits = slice_take_digits(rest);
     uint64_t amount;
     if (digits.size == 0)
         return if_absent;
-    if (span_to_decimal(digits, &amount) && amount <= TEMPLATE_WIDTH_LIMIT)
+    if (slice_to_decimal(digits, &amount) && amount <= TEMPLATE_WIDTH_LIMIT)
         return (int)amount;
     piece->error = "a width or precision can be at most 32000";
     return if_absent;
 }
 
-static enum storage take_length(struct span *rest, struct piece *piece)
+static enum storage take_length(struct slice *rest, struct piece *piece)
 {
     static const struct {
         const char *text;
@@ -37,10 +37,10 @@ static enum storage take_length(struct span *rest, struct piece *piece)
         {"t", STORE_WORD},  {"P", STORE_WORD},
     };
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        struct span length = span_of(lengths[i].text);
-        if (span_equals(span_first(*rest, length.size), length)) {
+        struct slice length = slice_of(lengths[i].text);
+        if (slice_equals(slice_first(*rest, length.size), length)) {
             piece->length = length;
-            *rest = span_skip(*rest, length.size);
+            *rest = slice_skip(*rest, length.size);
             return lengths[i].storage;
         }
     }
@@ -60,7 +60,7 @@ static void classify(struct piece *piece, enum storage integer_storage)
         piece->storage = integer_storage;
     } else if (is_one_of(letter, "eEfFgGaA")) {
         piece->storage = STORE_DOUBLE;
-        if (piece->length.size > 0 && !span_is(piece->length, "l"))
+        if (piece->length.size > 0 && !slice_is(piece->length, "l"))
             piece->error = "a floating-point conversion takes no length but l or L";
     } else if (piece_is_pointer(piece)) {
         piece->storage = STORE_WORD;
@@ -77,94 +77,94 @@ static void classify(struct piece *piece, enum storage integer_storage)
     }
 }
 
-bool template_next(struct span *rest, struct piece *piece)
+bool template_next(struct slice *rest, struct piece *piece)
 {
     if (rest->size == 0)
         return false;
     const char *percent = memchr(rest->data, '%', rest->size);
-    *piece = (struct piece){.literal = *rest, .length = span_of(""), .conversion = span_of("")};
+    *piece = (struct piece){.literal = *rest, .length = slice_of(""), .conversion = slice_of("")};
     if (!percent) {
-        *rest = span_skip(*rest, rest->size);
+        *rest = slice_skip(*rest, rest->size);
         return true;
     }
-    piece->literal = span_between(rest->data, percent);
-    *rest = span_skip(*rest, piece->literal.size + 1);
-    if (span_take_prefix(rest, "%") || span_take_prefix(rest, "0%")) {
+    piece->literal = slice_between(rest->data, percent);
+    *rest = slice_skip(*rest, piece->literal.size + 1);
+    if (slice_take_prefix(rest, "%") || slice_take_prefix(rest, "0%")) {
         piece->literal.size++;
         return true;
     }
-    piece->after_0x = span_ends_with(piece->literal, "0x");
+    piece->after_0x = slice_ends_with(piece->literal, "0x");
     piece->flags = take_flags(rest);
     piece->width = take_amount(rest, AMOUNT_NONE, piece);
-    piece->precision = span_take_prefix(rest, ".") ? take_amount(rest, 0, piece) : AMOUNT_NONE;
+    piece->precision = slice_take_prefix(rest, ".") ? take_amount(rest, 0, piece) : AMOUNT_NONE;
     piece->plain = !piece->flags && piece->width == AMOUNT_NONE && piece->precision == AMOUNT_NONE;
     enum storage integer_storage = take_length(rest, piece);
     if (rest->size > 0)
         piece->letter = rest->data[0];
-    *rest = span_skip(*rest, 1);
-    piece->conversion = span_between(percent, rest->data);
+    *rest = slice_skip(*rest, 1);
+    piece->conversion = slice_between(percent, rest->data);
     classify(piece, integer_storage);
     if (piece->error) {
         piece->storage = STORE_NOTHING;
-        *rest = span_skip(*rest, rest->size);
+        *rest = slice_skip(*rest, rest->size);
     }
     return true;
 }
 
-static bool drop_suffix(struct span *text, const char *suffix)
+static bool drop_suffix(struct slice *text, const char *suffix)
 {
-    if (!span_ends_with(*text, suffix))
+    if (!slice_ends_with(*text, suffix))
         return false;
     text->size -= strlen(suffix);
     return true;
 }
 
-struct span piece_label(const struct piece *piece)
+struct slice piece_label(const struct piece *piece)
 {
-    struct span text = piece->literal;
+    struct slice text = piece->literal;
     if (!drop_suffix(&text, "0x") && !drop_suffix(&text, "\\\"") && !drop_suffix(&text, "\""))
         drop_suffix(&text, "'");
     while (drop_suffix(&text, " "))
         continue;
     /* "Class::%s" is a scope and not a label. */
-    if (span_ends_with(text, "::") || (!drop_suffix(&text, "=") && !drop_suffix(&text, ":")))
-        return span_of("");
+    if (slice_ends_with(text, "::") || (!drop_suffix(&text, "=") && !drop_suffix(&text, ":")))
+        return slice_of("");
     while (drop_suffix(&text, " "))
         continue;
     size_t start = text.size;
     while (start > 0 && ascii_is_word(text.data[start - 1]))
         start--;
-    struct span word = span_skip(text, start);
-    return span_is_identifier(word) ? word : span_of("");
+    struct slice word = slice_skip(text, start);
+    return slice_is_identifier(word) ? word : slice_of("");
 }
 
 /* The N of "aN", or 0. */
-static uint64_t position_in_name(struct span name)
+static uint64_t position_in_name(struct slice name)
 {
     uint64_t position;
-    return span_take_prefix(&name, "a") && span_to_decimal(name, &position) ? position : 0;
+    return slice_take_prefix(&name, "a") && slice_to_decimal(name, &position) ? position : 0;
 }
 
-static size_t collect_labels(struct span format, struct span labels[TEMPLATE_ARGUMENT_LIMIT])
+static size_t collect_labels(struct slice format, struct slice labels[TEMPLATE_ARGUMENT_LIMIT])
 {
     size_t count = 0;
     for (struct piece piece; count < TEMPLATE_ARGUMENT_LIMIT && template_next(&format, &piece);) {
         if (piece.storage == STORE_NOTHING)
             continue;
-        struct span label = piece_label(&piece);
+        struct slice label = piece_label(&piece);
         /* aN belongs to argument N, so that no two arguments can end up with one name. */
         uint64_t position = position_in_name(label);
         bool taken = position != 0 && position != count + 1;
         for (size_t i = 0; i < count; i++)
-            taken = taken || span_equals(labels[i], label);
-        labels[count++] = taken ? span_of("") : label;
+            taken = taken || slice_equals(labels[i], label);
+        labels[count++] = taken ? slice_of("") : label;
     }
     return count;
 }
 
-void template_argument_name(struct span format, size_t index, struct sink *name)
+void template_argument_name(struct slice format, size_t index, struct sink *name)
 {
-    struct span labels[TEMPLATE_ARGUMENT_LIMIT];
+    struct slice labels[TEMPLATE_ARGUMENT_LIMIT];
     if (index < collect_labels(format, labels) && labels[index].size > 0) {
         sink_put(name, labels[index]);
     } else {
@@ -173,12 +173,12 @@ void template_argument_name(struct span format, size_t index, struct sink *name)
     }
 }
 
-int template_find_argument(struct span format, struct span name)
+int template_find_argument(struct slice format, struct slice name)
 {
-    struct span labels[TEMPLATE_ARGUMENT_LIMIT];
+    struct slice labels[TEMPLATE_ARGUMENT_LIMIT];
     size_t count = collect_labels(format, labels);
     for (size_t i = 0; i < count; i++) {
-        if (span_equals(labels[i], name) || position_in_name(name) == i + 1)
+        if (slice_equals(labels[i], name) || position_in_name(name) == i + 1)
             return (int)i;
     }
     return -1;

@@ -32,9 +32,9 @@ enum storage {
 
 /* Literal text and the conversion after it. A piece without a conversion stores nothing. */
 struct piece {
-    struct span literal;
-    struct span conversion; /* from the % to the letter */
-    struct span length;     /* such as "ll" */
+    struct slice literal;
+    struct slice conversion; /* from the % to the letter */
+    struct slice length;     /* such as "ll" */
     enum storage storage;
     int width;
     int precision;
@@ -47,19 +47,19 @@ struct piece {
 };
 
 /* Takes the next piece off the front of `rest`. Returns false at the end. */
-bool template_next(struct span *rest, struct piece *piece);
+bool template_next(struct slice *rest, struct piece *piece);
 
 /* The word that the template puts before the argument, as in "fd=%d"; empty if there is none. */
-struct span piece_label(const struct piece *piece);
+struct slice piece_label(const struct piece *piece);
 
 /* The exported name of an argument, counted from 0: its label if that is free, else aN. */
-void template_argument_name(struct span format, size_t index, struct sink *name);
+void template_argument_name(struct slice format, size_t index, struct sink *name);
 
 /*
  * The position of the argument with this exported name, or with this name of the form aN; else
  * -1.
  */
-int template_find_argument(struct span format, struct span name);
+int template_find_argument(struct slice format, struct slice name);
 
 static inline bool piece_is_pointer(const struct piece *piece)
 {

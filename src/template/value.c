@@ -21,13 +21,13 @@ static const uint8_t *take(struct argument_cursor *cursor, size_t size)
 }
 
 /* A cut can fall inside a character. Showing its first bytes would look like damage. */
-static struct span without_split_character(struct span text)
+static struct slice without_split_character(struct slice text)
 {
     for (size_t back = 1; back <= 3 && back <= text.size; back++) {
-        struct span tail = span_skip(text, text.size - back);
+        struct slice tail = slice_skip(text, text.size - back);
         uint32_t code;
         if ((uint8_t)tail.data[0] >= 0xc2)
-            return utf8_character(tail, &code) ? text : span_first(text, text.size - back);
+            return utf8_character(tail, &code) ? text : slice_first(text, text.size - back);
         if ((uint8_t)tail.data[0] < 0x80)
             break;
     }
@@ -36,9 +36,9 @@ static struct span without_split_character(struct span text)
 
 static void set_text(struct value *value, const char *bytes, size_t size, uint16_t tag)
 {
-    value->text = (struct span){bytes, size};
+    value->text = (struct slice){bytes, size};
     if (tag == TDFT_TEXT_NULL) {
-        value->text = span_of("");
+        value->text = slice_of("");
         value->state = VALUE_NULL;
     } else if (tag & TDFT_TEXT_CUT) {
         value->text = without_split_character(value->text);
@@ -53,7 +53,7 @@ static bool decode_text(const struct piece *piece, const struct encoding *encodi
         const uint8_t *nul = memchr(cursor->at, '\0', (size_t)(cursor->end - cursor->at));
         if (!nul)
             return false;
-        value->text = span_between((const char *)cursor->at, (const char *)nul);
+        value->text = slice_between((const char *)cursor->at, (const char *)nul);
         cursor->at = nul + 1;
         return true;
     }

@@ -25,7 +25,7 @@ struct value {
     union {
         uint64_t bits; /* signed values are sign-extended */
         double real;
-        struct span text;
+        struct slice text;
     };
     int32_t width;     /* set only where the template has a * */
     int32_t precision; /* likewise */

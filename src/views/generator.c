@@ -10,7 +10,7 @@ void gen_text(yajl_gen json, const char *text)
         return;
     }
     struct sink repaired = sink_growing();
-    repair_utf8(&repaired, span_of(text));
+    repair_utf8(&repaired, slice_of(text));
     yajl_gen_string(json, (const unsigned char *)repaired.begin, sink_size(&repaired));
     sink_free(&repaired);
 }

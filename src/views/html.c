@@ -21,7 +21,7 @@ struct page {
 static void gen_shown_text(const struct page *page, const char *text)
 {
     struct sink shown = sink_growing();
-    escape_for_terminal(&shown, span_first(span_of(text), page->text_size));
+    escape_for_terminal(&shown, slice_first(slice_of(text), page->text_size));
     gen_text(page->json, sink_string(&shown));
     sink_free(&shown);
 }
@@ -162,7 +162,7 @@ static void put_data(struct sink *out, struct page page, const struct document *
     gen_finish(json, &text);
     /* Inside a script element, nothing but a "<" can end it or start a comment. */
     for (const char *c = text.begin; c < text.at; c++)
-        sink_put(out, *c == '<' ? span_of("\\u003c") : (struct span){c, 1});
+        sink_put(out, *c == '<' ? slice_of("\\u003c") : (struct slice){c, 1});
     sink_free(&text);
 }
 
@@ -181,13 +181,13 @@ static void put_data_that_fits(struct sink *out, const struct document *document
 
 void put_html_view(struct sink *out, const struct document *document)
 {
-    for (struct span rest = span_of(page_html); rest.size > 0;) {
-        sink_put(out, span_take_until(&rest, '@'));
-        if (span_take_prefix(&rest, "STYLE@"))
+    for (struct slice rest = slice_of(page_html); rest.size > 0;) {
+        sink_put(out, slice_take_until(&rest, '@'));
+        if (slice_take_prefix(&rest, "STYLE@"))
             sink_text(out, page_css);
-        else if (span_take_prefix(&rest, "SCRIPT@"))
+        else if (slice_take_prefix(&rest, "SCRIPT@"))
             sink_text(out, page_js);
-        else if (span_take_prefix(&rest, "DATA@"))
+        else if (slice_take_prefix(&rest, "DATA@"))
             put_data_that_fits(out, document);
     }
 }

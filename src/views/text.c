@@ -12,7 +12,7 @@ enum {
 
 static void put_escaped(struct sink *out, const char *text)
 {
-    escape_for_terminal(out, span_of(text));
+    escape_for_terminal(out, slice_of(text));
 }
 
 /* Returns the width of what it put. */
@@ -27,14 +27,14 @@ static size_t put_cut_cell(struct sink *out, const struct table *table, const st
         sink_text(&plain, table->columns[column].title);
     size_t limit =
         is_whole ? SIZE_MAX : (column + 1 == table->column_count ? LAST_CELL_WIDTH : CELL_WIDTH);
-    struct span text = sink_span(&plain);
+    struct slice text = sink_slice(&plain);
     size_t kept = text.size > limit ? limit - 3 : text.size;
     while (kept < text.size && (text.data[kept] & 0xc0) == 0x80)
         kept++;
     size_t start = sink_size(out);
-    escape_for_terminal(out, span_first(text, kept));
+    escape_for_terminal(out, slice_first(text, kept));
     sink_text(out, kept < text.size ? "..." : "");
-    return terminal_width(span_skip(sink_span(out), start), SIZE_MAX);
+    return terminal_width(slice_skip(sink_slice(out), start), SIZE_MAX);
 }
 
 static void put_row(struct sink *out, const struct table *table, const struct cell *row,

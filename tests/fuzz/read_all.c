@@ -1,6 +1,6 @@
 #include "read_all.h"
 
-#include "analysis/stacks.h"
+#include "analysis/calls.h"
 #include "base/io.h"
 #include "defs/dat.h"
 #include "export/json.h"
@@ -14,16 +14,16 @@ static const char definitions[] = "5.1\n"
                                   "m.2 0 1 1 N Trc_M_all \"  %c %hd %llu %f %zx\"\n"
                                   "m.3 0 1 1 N Trc_M_none \"  nothing\"\n";
 
-void read_all(struct span magic, const uint8_t *data, size_t size)
+void read_all(struct slice magic, const uint8_t *data, size_t size)
 {
     int fd = memfd_create("fuzz", MFD_CLOEXEC);
     write_all(fd, data, size);
     write_all_at(fd, magic.data, magic.size, 0);
     struct trace trace = {.has_given_definitions = true};
-    dat_parse("m.dat", span_of(definitions), &trace.catalog, &(struct diagnostics){0});
+    dat_parse("m.dat", slice_of(definitions), &trace.catalog, &(struct diagnostics){0});
     if (trace_add_descriptor(&trace, "fuzz", fd)) {
         trace_finish(&trace);
-        struct stacks *stacks = stacks_create((struct span_observer){0});
+        struct calls *calls = calls_create((struct call_observer){0});
         struct sink out = sink_growing();
         struct json json;
         json_open(&json);
@@ -33,12 +33,12 @@ void read_all(struct span magic, const uint8_t *data, size_t size)
             event_decode(event, &arguments);
             json_arguments(&json, &out, event, &arguments);
             json_message(&json, &out, event, &arguments);
-            stacks_feed(stacks, event);
+            calls_feed(calls, event);
         }
         cursor_close(cursor);
         json_close(&json);
         sink_free(&out);
-        stacks_destroy(stacks);
+        calls_destroy(calls);
     }
     trace_close(&trace);
 }

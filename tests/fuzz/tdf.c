@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     struct diagnostics diagnostics = {.stream = fopen("/dev/null", "we")};
     struct module *module =
-        tdf_parse("fuzz.tdf", (struct span){(const char *)data, size}, &diagnostics);
+        tdf_parse("fuzz.tdf", (struct slice){(const char *)data, size}, &diagnostics);
     if (module) {
         struct sink out = sink_growing();
         lint_module(module, 1, &diagnostics);

@@ -2,6 +2,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    read_all(span_of("UTTH"), data, size);
+    read_all(slice_of("UTTH"), data, size);
     return 0;
 }

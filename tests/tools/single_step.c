@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Reads a copy, which is what a reader would find if the writer died now. */
-static bool reads_whole(struct span bytes, uint64_t *last)
+static bool reads_whole(struct slice bytes, uint64_t *last)
 {
     struct trace trace = {.messages = stderr};
     tick_runs runs = {0};
@@ -62,11 +62,11 @@ int main(int argc, char **argv)
     do {
         sink_rewind(&now, 0);
         good = file_read(argv[1], SIZE_MAX, &now);
-        if (good && !span_equals(sink_span(&now), sink_span(&before))) {
-            good = reads_whole(sink_span(&now), &last);
+        if (good && !slice_equals(sink_slice(&now), sink_slice(&before))) {
+            good = reads_whole(sink_slice(&now), &last);
             first = states++ ? first : last;
             sink_rewind(&before, 0);
-            sink_put(&before, sink_span(&now));
+            sink_put(&before, sink_slice(&now));
         }
         instructions++;
     } while (good && ptrace(PTRACE_SINGLESTEP, child, NULL, NULL) == 0 &&

@@ -30,8 +30,8 @@ static inline void follow_tick(struct tick_run *run, const struct event *event)
     }
     uint64_t number = arguments.values[0].bits;
     run->torn += arguments.values[1].bits != tick_check(number) ||
-                 !span_equals(arguments.values[2].text,
-                              (struct span){TICK_PAD, (size_t)tick_pad_size(number)});
+                 !slice_equals(arguments.values[2].text,
+                               (struct slice){TICK_PAD, (size_t)tick_pad_size(number)});
     if (run->count++ == 0)
         run->first = number;
     else if (number <= run->last)

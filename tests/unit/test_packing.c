@@ -28,17 +28,17 @@ static void records_come_back_exactly(void **state)
     (void)state;
     for (int i = 0; i < 500; i++) {
         size_t size = make_records();
-        struct span rest = {(const char *)records, size};
+        struct slice rest = {(const char *)records, size};
         bool has_notes;
         size_t packed_size = (size_t)(pack_records(&rest, SIZE_MAX, packed, &has_notes) - packed);
         assert_int_equal(rest.size, 0);
         assert_true(packed_size <= packed_bound(size));
         assert_true(
-            unpack_records((struct span){(const char *)packed, packed_size}, unpacked, size));
+            unpack_records((struct slice){(const char *)packed, packed_size}, unpacked, size));
         assert_memory_equal(unpacked, records, size);
         assert_true(
             size == 0 ||
-            !unpack_records((struct span){(const char *)packed, packed_size - 1}, unpacked, size));
+            !unpack_records((struct slice){(const char *)packed, packed_size - 1}, unpacked, size));
     }
 }
 
@@ -46,7 +46,7 @@ static void any_flipped_bit_changes_the_checksum(void **state)
 {
     (void)state;
     for (int i = 0; i < 500; i++) {
-        struct span bytes = {(const char *)records, 1 + make_records()};
+        struct slice bytes = {(const char *)records, 1 + make_records()};
         uint32_t checksum = block_checksum(bytes);
         records[random_below(bytes.size)] ^= (uint8_t)(1U << random_below(8));
         assert_int_not_equal(block_checksum(bytes), checksum);

@@ -61,7 +61,7 @@ static void make_example(struct example *example)
     }
     put_random_text(&example->format, random_below(3));
     example->count = 0;
-    struct span rest = sink_span(&example->format);
+    struct slice rest = sink_slice(&example->format);
     for (struct piece piece; template_next(&rest, &piece);) {
         example->pieces[example->count++] = piece;
         put_argument(example, &piece);
@@ -99,9 +99,9 @@ static void agrees_or_declines(void **state)
         make_example(&example);
         const struct shortcut *shortcut =
             shortcut_compile(example.pieces, example.count, &example.encoding, &arena);
-        if (shortcut && shortcut_render(shortcut, sink_span(&example.payload), &fast)) {
+        if (shortcut && shortcut_render(shortcut, sink_slice(&example.payload), &fast)) {
             render_generally(&example, &general);
-            assert_true(is_plain_text(sink_span(&fast)));
+            assert_true(is_plain_text(sink_slice(&fast)));
             taken++;
         }
         assert_string_equal(sink_string(&fast), sink_string(&general));

@@ -48,8 +48,8 @@ static long take_number(struct parser *parser)
 
 static void add_all(path_list *paths, const char *list)
 {
-    for (struct span rest = span_of(list); rest.size > 0;) {
-        struct span path = span_take_until(&rest, ',');
+    for (struct slice rest = slice_of(list); rest.size > 0;) {
+        struct slice path = slice_take_until(&rest, ',');
         if (path.size > 0)
             *VECTOR_PUSH(*paths) = duplicate(path);
     }
@@ -58,7 +58,7 @@ static void add_all(path_list *paths, const char *list)
 static void parse_option(struct parser *parser)
 {
     struct build_arguments *arguments = parser->arguments;
-    struct span word = span_of(*parser->words);
+    struct slice word = slice_of(*parser->words);
     const struct {
         const char *name;
         bool *is_set;
@@ -76,7 +76,7 @@ static void parse_option(struct parser *parser)
         {"-minorversion", NULL, &arguments->minor_version},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (!span_starts_with(word, options[i].name))
+        if (!slice_starts_with(word, options[i].name))
             continue;
         if (options[i].is_set)
             *options[i].is_set = true;
@@ -84,9 +84,9 @@ static void parse_option(struct parser *parser)
             *options[i].number = take_number(parser);
         return;
     }
-    if (span_starts_with(word, "-file"))
+    if (slice_starts_with(word, "-file"))
         parser->files = take_value(parser);
-    else if (span_starts_with(word, "-root"))
+    else if (slice_starts_with(word, "-root"))
         add_all(&parser->roots, take_value(parser));
     else
         refuse("unknown option", word.data);
@@ -110,9 +110,9 @@ void parse_build_arguments(int argc, char **argv, const char *ending,
     *arguments = (struct build_arguments){.threshold = 1, .major_version = 5, .minor_version = 1};
     struct parser parser = {.words = argv + 1, .arguments = arguments};
     for (; parser.words < argv + argc; parser.words++) {
-        struct span word = span_of(*parser.words);
-        if (span_starts_with(word, "-h") || span_starts_with(word, "--h") ||
-            span_starts_with(word, "/h")) {
+        struct slice word = slice_of(*parser.words);
+        if (slice_starts_with(word, "-h") || slice_starts_with(word, "--h") ||
+            slice_starts_with(word, "/h")) {
             printf(usage, program_invocation_short_name, ending);
             exit(0);
         }

@@ -11,7 +11,7 @@
  * An output that is newer than its input stays, unless we wrote it and would now write it
  * differently.
  */
-static bool is_up_to_date(const char *output, const char *input, struct span text)
+static bool is_up_to_date(const char *output, const char *input, struct slice text)
 {
     struct stat output_status;
     struct stat input_status;
@@ -20,8 +20,8 @@ static bool is_up_to_date(const char *output, const char *input, struct span tex
         return false;
     struct sink existing = sink_growing();
     bool is_stale = file_read(output, DEFINITION_FILE_LIMIT, &existing) &&
-                    span_starts_with(sink_span(&existing), OMR_NOTICE_START) &&
-                    !span_equals(sink_span(&existing), text);
+                    slice_starts_with(sink_slice(&existing), OMR_NOTICE_START) &&
+                    !slice_equals(sink_slice(&existing), text);
     sink_free(&existing);
     return !is_stale;
 }
@@ -32,11 +32,11 @@ static bool write_output(const struct build_arguments *arguments, const struct m
 {
     struct sink path = sink_growing();
     if (!arguments->writes_to_current_folder)
-        sink_put(&path, span_between(module->path, basename(module->path)));
+        sink_put(&path, slice_between(module->path, basename(module->path)));
     sink_printf(&path, "ut_%s.%s", module->name, extension);
     const char *output = sink_string(&path);
-    bool done = (!arguments->forces && is_up_to_date(output, module->path, sink_span(text))) ||
-                file_replace(output, sink_span(text));
+    bool done = (!arguments->forces && is_up_to_date(output, module->path, sink_slice(text))) ||
+                file_replace(output, sink_slice(text));
     if (!done)
         fprintf(stderr, "tracegen: cannot write %s: %s\n", output, strerror(errno));
     sink_free(&path);

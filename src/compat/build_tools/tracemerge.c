@@ -11,9 +11,9 @@
 
 /* One module's lines. Of two for the same file and module, the later counts. */
 struct part {
-    struct span dat_file;
-    struct span module;
-    struct span lines;
+    struct slice dat_file;
+    struct slice module;
+    struct slice lines;
     long order;
 };
 
@@ -23,11 +23,11 @@ struct merge {
     struct diagnostics diagnostics;
 };
 
-static bool read_text(struct merge *merge, const char *path, struct span *text)
+static bool read_text(struct merge *merge, const char *path, struct slice *text)
 {
     struct sink content = sink_growing();
     bool good = read_definition_file(path, &content, &merge->diagnostics);
-    *text = span_of(arena_copy(&merge->texts, sink_span(&content)));
+    *text = slice_of(arena_copy(&merge->texts, sink_slice(&content)));
     sink_free(&content);
     return good;
 }
@@ -39,11 +39,11 @@ static bool lines_are_good(struct merge *merge, const char *path, const struct p
     sink_text(&text, "5.1\n\n");
     sink_put(&text, part->lines);
     module_list modules = {0};
-    bool good = dat_parse(path, sink_span(&text), &modules, &merge->diagnostics);
+    bool good = dat_parse(path, sink_slice(&text), &modules, &merge->diagnostics);
     if (good && modules.count > 0 &&
-        (modules.count > 1 || !span_equals(span_of(modules.items[0]->name), part->module))) {
+        (modules.count > 1 || !slice_equals(slice_of(modules.items[0]->name), part->module))) {
         diagnose(&merge->diagnostics, SEVERITY_ERROR, NULL, (struct location){.path = path},
-                 "it has lines of a module other than %.*s", SPAN_ARGS(part->module));
+                 "it has lines of a module other than %.*s", SLICE_ARGS(part->module));
         good = false;
     }
     module_list_free(&modules);
@@ -56,10 +56,10 @@ static bool add_pdat(struct merge *merge, const char *path)
     struct part part = {.order = (long)merge->parts.count};
     if (!read_text(merge, path, &part.lines))
         return false;
-    part.dat_file = span_trim(span_take_line(&part.lines));
-    part.module = span_trim(span_take_line(&part.lines));
-    if (!span_take_prefix(&part.dat_file, "datfilename=") ||
-        !span_take_prefix(&part.module, "executable=") || part.dat_file.size == 0) {
+    part.dat_file = slice_trim(slice_take_line(&part.lines));
+    part.module = slice_trim(slice_take_line(&part.lines));
+    if (!slice_take_prefix(&part.dat_file, "datfilename=") ||
+        !slice_take_prefix(&part.module, "executable=") || part.dat_file.size == 0) {
         diagnose(&merge->diagnostics, SEVERITY_ERROR, NULL,
                  (struct location){.path = path, .line_number = 1},
                  "expected the lines datfilename= and executable=");
@@ -70,21 +70,21 @@ static bool add_pdat(struct merge *merge, const char *path)
 }
 
 /* Gives the existing file's first line, and keeps its modules unless a .pdat replaces them. */
-static bool add_existing(struct merge *merge, struct span dat_file, struct span *version)
+static bool add_existing(struct merge *merge, struct slice dat_file, struct slice *version)
 {
     const char *path = arena_copy(&merge->texts, dat_file);
-    struct span rest = span_of("");
+    struct slice rest = slice_of("");
     if (access(path, F_OK) == 0 && !read_text(merge, path, &rest))
         return false;
-    *version = span_take_line(&rest);
+    *version = slice_take_line(&rest);
     for (struct part *last = NULL; rest.size > 0;) {
-        struct span line = span_take_line(&rest);
-        struct span module = span_take_word(&(struct span){line.data, line.size});
-        if (!last || (line.size > 0 && !span_equals(last->module, module))) {
+        struct slice line = slice_take_line(&rest);
+        struct slice module = slice_take_word(&(struct slice){line.data, line.size});
+        if (!last || (line.size > 0 && !slice_equals(last->module, module))) {
             last = VECTOR_PUSH(merge->parts);
             *last = (struct part){dat_file, module, line, LONG_MIN + (long)merge->parts.count};
         }
-        last->lines = span_between(last->lines.data, rest.data);
+        last->lines = slice_between(last->lines.data, rest.data);
     }
     return true;
 }
@@ -93,22 +93,22 @@ static int by_module_then_order(const void *left, const void *right)
 {
     const struct part *a = left;
     const struct part *b = right;
-    int order = memcmp(a->module.data, b->module.data, span_first(a->module, b->module.size).size);
+    int order = memcmp(a->module.data, b->module.data, slice_first(a->module, b->module.size).size);
     order = order ? order : COMPARE(a->module.size, b->module.size);
     return order ? order : COMPARE(b->order, a->order);
 }
 
-static void put_modules(struct sink *out, struct merge *merge, struct span dat_file)
+static void put_modules(struct sink *out, struct merge *merge, struct slice dat_file)
 {
     VECTOR_SORT(merge->parts, by_module_then_order);
     const struct part *previous = NULL;
     for (struct part *part = merge->parts.items; part < merge->parts.items + merge->parts.count;
          part++) {
-        if (!span_equals(part->dat_file, dat_file))
+        if (!slice_equals(part->dat_file, dat_file))
             continue;
-        for (struct span rest = part->lines;
-             rest.size > 0 && !(previous && span_equals(previous->module, part->module));) {
-            struct span line = span_take_line(&rest);
+        for (struct slice rest = part->lines;
+             rest.size > 0 && !(previous && slice_equals(previous->module, part->module));) {
+            struct slice line = slice_take_line(&rest);
             sink_put(out, line);
             sink_text(out, line.size > 0 ? "\r\n" : "");
         }
@@ -117,20 +117,20 @@ static void put_modules(struct sink *out, struct merge *merge, struct span dat_f
     }
 }
 
-static bool write_dat(struct merge *merge, struct span dat_file,
+static bool write_dat(struct merge *merge, struct slice dat_file,
                       const struct build_arguments *arguments)
 {
-    struct span version;
+    struct slice version;
     if (!add_existing(merge, dat_file, &version))
         return false;
     struct sink out = sink_growing();
     if (version.size > 0)
-        sink_printf(&out, "%.*s\n", SPAN_ARGS(version));
+        sink_printf(&out, "%.*s\n", SLICE_ARGS(version));
     else
         sink_printf(&out, "%ld.%ld\n", arguments->major_version, arguments->minor_version);
     put_modules(&out, merge, dat_file);
     const char *path = arena_copy(&merge->texts, dat_file);
-    bool done = file_replace(path, sink_span(&out));
+    bool done = file_replace(path, sink_slice(&out));
     if (!done)
         fprintf(stderr, "tracemerge: cannot write %s: %s\n", path, strerror(errno));
     else if (arguments->is_verbose)

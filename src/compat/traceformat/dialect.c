@@ -30,14 +30,14 @@ static void spell_integer(struct sink *out, const struct piece *piece, uint64_t 
     pad_to_width(out, start, piece, piece->flags & FLAG_ZERO ? '0' : ' ');
 }
 
-static void put_with_point(struct sink *out, struct span digits, long before_point)
+static void put_with_point(struct sink *out, struct slice digits, long before_point)
 {
     size_t whole = before_point > 0 ? (size_t)before_point : 0;
-    sink_put(out, span_first(digits, whole));
+    sink_put(out, slice_first(digits, whole));
     sink_repeat(out, '0', whole > digits.size ? whole - digits.size : whole == 0);
     sink_char(out, '.');
     sink_repeat(out, '0', before_point < 0 ? (size_t)-before_point : whole >= digits.size);
-    sink_put(out, span_skip(digits, whole));
+    sink_put(out, slice_skip(digits, whole));
 }
 
 /* As Double.toString. */
@@ -53,10 +53,10 @@ static void spell_real(struct sink *out, double real)
     put_shortest_real(&scientific, 'e', fabs(real));
     const char *letter = strchr(sink_string(&scientific), 'e');
     long exponent = strtol(letter + 1, NULL, 10);
-    struct span digits = span_between(buffer, letter);
+    struct slice digits = slice_between(buffer, letter);
     if (digits.size > 1) {
         buffer[1] = buffer[0];
-        digits = span_skip(digits, 1);
+        digits = slice_skip(digits, 1);
     }
     bool is_plain = exponent >= -3 && exponent < 7;
     put_with_point(out, digits, is_plain ? exponent + 1 : 1);

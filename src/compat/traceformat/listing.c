@@ -49,7 +49,7 @@ static void put_label(struct sink *out, const struct tracepoint *tracepoint)
                                         "Perf",  "Perf",      "Assert"};
     const char *unknown = tracepoint->component->module ? "ERROR" : "AppTrace";
     size_t start = sink_size(out);
-    repair_utf8(out, span_of(tracepoint->label));
+    repair_utf8(out, slice_of(tracepoint->label));
     sink_pad_right(out, start, LABEL_WIDTH);
     sink_printf(out, " %-*s", TYPE_WIDTH,
                 tracepoint->definition ? types[tracepoint->type] : unknown);
@@ -58,11 +58,11 @@ static void put_label(struct sink *out, const struct tracepoint *tracepoint)
 static void put_undefined(struct sink *out, const struct event *event)
 {
     const struct component *component = event->tracepoint->component;
-    struct span bytes = event->payload;
+    struct slice bytes = event->payload;
     if (component->module) {
         sink_text(out, "This tracepoint's format string was not available in dat file.");
     } else if (strcmp(component->name, "ApplicationTrace") == 0) {
-        repair_utf8(out, bytes.size ? span_take_until(&bytes, '\0') : span_of("???"));
+        repair_utf8(out, bytes.size ? slice_take_until(&bytes, '\0') : slice_of("???"));
     } else if (bytes.size == 0) {
         sink_text(out, "trace point not present in dat file");
     } else {

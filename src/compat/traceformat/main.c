@@ -29,7 +29,7 @@ static const char usage[] =
 struct request {
     const char *input;
     const char *output;
-    struct span definitions;
+    struct slice definitions;
     const char *threads;
     int offset_minutes;
     bool is_local_zone;
@@ -40,45 +40,45 @@ struct request {
     bool verbose;
 };
 
-static bool parse_switch(struct span value, bool *setting)
+static bool parse_switch(struct slice value, bool *setting)
 {
-    *setting = value.size == 0 || span_is(value, "yes") || span_is(value, "true");
-    return *setting || span_is(value, "no") || span_is(value, "false");
+    *setting = value.size == 0 || slice_is(value, "yes") || slice_is(value, "true");
+    return *setting || slice_is(value, "no") || slice_is(value, "false");
 }
 
-static bool parse_zone(struct span value, struct request *request)
+static bool parse_zone(struct slice value, struct request *request)
 {
     request->is_local_zone = value.size == 0;
-    int sign = span_take_prefix(&value, "-") ? -1 : span_take_prefix(&value, "+");
+    int sign = slice_take_prefix(&value, "-") ? -1 : slice_take_prefix(&value, "+");
     uint64_t hours;
     uint64_t minutes;
-    if (!sign || !span_to_decimal(span_take_until(&value, ':'), &hours) ||
-        !span_to_decimal(value, &minutes) || hours > 14 || minutes > 60)
+    if (!sign || !slice_to_decimal(slice_take_until(&value, ':'), &hours) ||
+        !slice_to_decimal(value, &minutes) || hours > 14 || minutes > 60)
         return request->is_local_zone;
     request->offset_minutes = sign * (int)(60 * hours + minutes);
     return true;
 }
 
-static bool are_numbers(struct span list)
+static bool are_numbers(struct slice list)
 {
     bool good = list.size > 0;
     for (uint64_t id; good && list.size > 0;)
-        good = span_to_number(span_take_until(&list, ','), &id);
+        good = slice_to_number(slice_take_until(&list, ','), &id);
     return good;
 }
 
-static bool parse_option(struct span value, struct request *request)
+static bool parse_option(struct slice value, struct request *request)
 {
-    struct span name = span_take_until(&value, '=');
-    if (span_is(name, "-datfile")) {
+    struct slice name = slice_take_until(&value, '=');
+    if (slice_is(name, "-datfile")) {
         request->definitions = value;
         return value.size > 0;
     }
-    if (span_is(name, "-threads")) {
+    if (slice_is(name, "-threads")) {
         request->threads = value.data;
         return are_numbers(value);
     }
-    if (span_is(name, "-timezone"))
+    if (slice_is(name, "-timezone"))
         return parse_zone(value, request);
     const struct {
         const char *name;
@@ -89,15 +89,15 @@ static bool parse_option(struct span value, struct request *request)
                     {"-format_time", &request->format_time},
                     {"-verbose", &request->verbose}};
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        if (span_is(name, switches[i].name))
+        if (slice_is(name, switches[i].name))
             return parse_switch(value, switches[i].setting);
     }
-    return span_is(name, "-debug");
+    return slice_is(name, "-debug");
 }
 
 static bool add_generations(struct trace *trace, const char *pattern)
 {
-    char *path = duplicate(span_of(pattern));
+    char *path = duplicate(slice_of(pattern));
     char *mark = access(path, F_OK) == 0 ? NULL : strchr(path, '#');
     bool good = true;
     for (const char *digit = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; mark && *digit; digit++) {
@@ -111,8 +111,8 @@ static bool add_generations(struct trace *trace, const char *pattern)
 /* Returns 0, or the exit status. */
 static int open_input(struct trace *trace, const struct request *request)
 {
-    for (struct span rest = request->definitions; rest.size > 0;) {
-        if (!trace_add_definitions(trace, arena_copy(&trace->arena, span_take_until(&rest, ','))))
+    for (struct slice rest = request->definitions; rest.size > 0;) {
+        if (!trace_add_definitions(trace, arena_copy(&trace->arena, slice_take_until(&rest, ','))))
             return STATUS_FAILED;
     }
     if (!add_generations(trace, request->input))
@@ -192,7 +192,7 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "-help") == 0 || strcmp(argv[i], "--help") == 0)
             return fputs(usage, stderr) < 0;
-        if (argv[i][0] == '-' ? !parse_option(span_of(argv[i]), &request)
+        if (argv[i][0] == '-' ? !parse_option(slice_of(argv[i]), &request)
                               : request.output != NULL) {
             fprintf(stderr, "traceformat: bad argument '%s'\n%s", argv[i], usage);
             return STATUS_USAGE;

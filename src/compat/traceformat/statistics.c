@@ -29,9 +29,9 @@ static int by_hits(const void *a, const void *b)
 static int add(struct name_table *table, const char *text, const struct tracepoint_tally *counted)
 {
     struct sink label = sink_growing();
-    escape_for_terminal(&label, span_of(text));
+    escape_for_terminal(&label, slice_of(text));
     sink_char(&label, ':');
-    struct name *name = name_table_find(table, sink_span(&label));
+    struct name *name = name_table_find(table, sink_slice(&label));
     sink_free(&label);
     struct row *row = name->record;
     row->bytes += counted->tally.bytes;

@@ -18,7 +18,7 @@ void put_thread_id(struct sink *out, const struct trc_header *header, uint64_t i
     sink_printf(out, "0x%0*jx", 2 * (int)header->pointer_size, (uintmax_t)id);
 }
 
-static void put_line(struct sink *out, size_t indent, struct span text)
+static void put_line(struct sink *out, size_t indent, struct slice text)
 {
     sink_repeat(out, ' ', indent);
     repair_utf8(out, text);
@@ -34,16 +34,16 @@ static void put_thread(struct sink *out, const struct trc_header *header,
     if (is_reused)
         sink_text(out, "  (id reused)\n");
     for (const struct thread_name *name = thread->first_name; name; name = name->next)
-        put_line(out, is_reused ? 12 + 2 * header->pointer_size : 2, span_of(name->text));
+        put_line(out, is_reused ? 12 + 2 * header->pointer_size : 2, slice_of(name->text));
 }
 
 void put_summary(struct sink *out, const struct trace *trace, const struct time_style *time)
 {
     const struct trc_header *header = time->header;
     sink_text(out, "                Trace Summary\n\nService level:\n");
-    put_line(out, 8, span_of(header->service));
+    put_line(out, 8, slice_of(header->service));
     sink_text(out, "\nJVM startup options:\n");
-    repair_utf8(out, span_of(header->startup_options));
+    repair_utf8(out, slice_of(header->startup_options));
     sink_text(out, "Processor information:\n");
     sink_printf(out, "        Arch family:         %s\n",
                 NAME_IN(architectures, header->architecture));
@@ -54,8 +54,8 @@ void put_summary(struct sink *out, const struct trace *trace, const struct time_
     sink_printf(out, "        Word size:           %u\n", header->word_bits);
     sink_printf(out, "        Using Trace Counter: %s\n", NAME_IN(counters, header->counter_type));
     sink_text(out, "\nTrace activation information::\n");
-    for (struct span rest = span_of(header->trace_options); rest.size > 0;)
-        put_line(out, 8, span_take_until(&rest, '\n'));
+    for (struct slice rest = slice_of(header->trace_options); rest.size > 0;)
+        put_line(out, 8, slice_take_until(&rest, '\n'));
     sink_text(out, "\nTrace file header:\n        JVM start time: ");
     struct time_style never_raw = *time;
     never_raw.is_raw = false;

@@ -12,24 +12,24 @@ void block_buffers_free(struct block_buffers *buffers)
     ZSTD_freeDCtx(buffers->zstd);
 }
 
-static bool is_intact(struct span block, uint32_t checksum)
+static bool is_intact(struct slice block, uint32_t checksum)
 {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     /* A fuzzer cannot guess checksums, and has to get past them. */
     return block.size > 0 && checksum != 0;
 #else
-    return block_checksum(span_skip(block, sizeof(struct block_header))) == checksum;
+    return block_checksum(slice_skip(block, sizeof(struct block_header))) == checksum;
 #endif
 }
 
-static bool inflate(struct block_buffers *buffers, struct span *data)
+static bool inflate(struct block_buffers *buffers, struct slice *data)
 {
     if (!buffers->zstd)
         buffers->zstd = ZSTD_createDCtx();
     VECTOR_EXTEND(buffers->inflated, BLOCK_SIZE_LIMIT + PACKING_SLACK);
     size_t size = ZSTD_decompressDCtx(buffers->zstd, buffers->inflated.items, BLOCK_SIZE_LIMIT,
                                       data->data, data->size);
-    *data = (struct span){(const char *)buffers->inflated.items, size};
+    *data = (struct slice){(const char *)buffers->inflated.items, size};
     return !ZSTD_isError(size);
 }
 
@@ -43,12 +43,12 @@ static const char *load(struct trace *trace, const struct input *input, uint64_t
         return "a block's sizes are impossible";
     size_t stored_size = header->block.size;
     VECTOR_EXTEND(buffers->stored, stored_size + PACKING_SLACK);
-    struct span block = {(const char *)buffers->stored.items,
-                         input_read(trace, input, offset, buffers->stored.items, stored_size)};
+    struct slice block = {(const char *)buffers->stored.items,
+                          input_read(trace, input, offset, buffers->stored.items, stored_size)};
     if (block.size != stored_size || !is_intact(block, header->block.checksum))
         return "a block's checksum is wrong";
 
-    struct span data = span_skip(block, sizeof *header);
+    struct slice data = slice_skip(block, sizeof *header);
     size_t size = header->end - header->begin;
     VECTOR_EXTEND(*records, size + PACKING_SLACK);
     if ((header->block.codec & CODEC_ZSTD) && !inflate(buffers, &data))

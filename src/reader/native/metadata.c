@@ -1,9 +1,9 @@
 /* The records that describe a process and its modules. */
 #include "reader/native/recording.h"
 
-static struct span take_string(struct span *payload)
+static struct slice take_string(struct slice *payload)
 {
-    return span_take_until(payload, '\0');
+    return slice_take_until(payload, '\0');
 }
 
 /* The index of the module that owns a record id, or -1. */
@@ -12,7 +12,7 @@ static ptrdiff_t owner_of(const struct recording *recording, uint32_t id)
     return id < recording->module_of.count ? (ptrdiff_t)recording->module_of.items[id] - 1 : -1;
 }
 
-static bool read_module(struct trace *trace, struct recording *recording, struct span payload)
+static bool read_module(struct trace *trace, struct recording *recording, struct slice payload)
 {
     struct module_record stored;
     if (!payload_take(&payload, &stored, sizeof stored) || stored.count > TRACEPOINT_LIMIT ||
@@ -26,9 +26,9 @@ static bool read_module(struct trace *trace, struct recording *recording, struct
         if (owner_of(recording, id) >= 0)
             return id == stored.first_id;
     }
-    struct span name = span_first(take_string(&payload), NAME_LIMIT);
+    struct slice name = slice_first(take_string(&payload), NAME_LIMIT);
     struct component *component = component_create(trace, recording->process, name,
-                                                   span_first(take_string(&payload), NAME_LIMIT));
+                                                   slice_first(take_string(&payload), NAME_LIMIT));
     struct module *module = module_create(recording->process->path);
     module->name = component->name;
     module->auxiliary = stored.flags & MODULE_AUXILIARY;
@@ -41,7 +41,7 @@ static bool read_module(struct trace *trace, struct recording *recording, struct
     return true;
 }
 
-static bool read_tracepoint(struct recording *recording, struct span payload)
+static bool read_tracepoint(struct recording *recording, struct slice payload)
 {
     struct tracepoint_record stored;
     ptrdiff_t owner =
@@ -66,7 +66,7 @@ static bool read_tracepoint(struct recording *recording, struct span payload)
     return true;
 }
 
-static bool read_active(struct trace *trace, struct recording *recording, struct span payload)
+static bool read_active(struct trace *trace, struct recording *recording, struct slice payload)
 {
     uint32_t first_id;
     ptrdiff_t owner =
@@ -81,7 +81,7 @@ static bool read_active(struct trace *trace, struct recording *recording, struct
     return true;
 }
 
-static bool read_status(struct trace *trace, struct recording *recording, struct span payload)
+static bool read_status(struct trace *trace, struct recording *recording, struct slice payload)
 {
     struct status_record status;
     if (!payload_take(&payload, &status, sizeof status) ||
@@ -97,7 +97,7 @@ static bool read_status(struct trace *trace, struct recording *recording, struct
     return true;
 }
 
-static bool read_symbol(struct trace *trace, struct process *process, struct span payload)
+static bool read_symbol(struct trace *trace, struct process *process, struct slice payload)
 {
     struct symbol_record stored;
     if (!payload_take(&payload, &stored, sizeof stored))
@@ -113,10 +113,10 @@ static bool read_symbol(struct trace *trace, struct process *process, struct spa
 static bool read_record(struct trace *trace, struct recording *recording,
                         const struct record *record)
 {
-    struct span payload = record->payload;
+    struct slice payload = record->payload;
     switch (record->header.id) {
     case RECORD_PROPERTY: {
-        struct span key = take_string(&payload);
+        struct slice key = take_string(&payload);
         process_set_property(trace, recording->process, key, take_string(&payload));
         return true;
     }
@@ -135,7 +135,7 @@ static bool read_record(struct trace *trace, struct recording *recording,
     }
 }
 
-bool metadata_read(struct trace *trace, struct recording *recording, struct span records)
+bool metadata_read(struct trace *trace, struct recording *recording, struct slice records)
 {
     bool good = true;
     for (struct record record; record_next(&records, &record);)
@@ -185,7 +185,7 @@ const struct tracepoint *recording_tracepoint(struct trace *trace, struct record
     ptrdiff_t owner = owner_of(recording, id);
     if (owner < 0 && !recording->unknown)
         recording->unknown =
-            component_create(trace, recording->process, span_of("unknown"), span_of(""));
+            component_create(trace, recording->process, slice_of("unknown"), slice_of(""));
     struct component *component =
         owner < 0 ? recording->unknown : recording->process->components.items[owner];
     const struct tracepoint *tracepoint =

@@ -70,7 +70,7 @@ bool block_load(struct trace *trace, const struct input *input, uint64_t offset,
 void block_buffers_free(struct block_buffers *buffers);
 
 /* False if a record is malformed. */
-bool metadata_read(struct trace *trace, struct recording *recording, struct span records);
+bool metadata_read(struct trace *trace, struct recording *recording, struct slice records);
 void metadata_finish(struct trace *trace, struct recording *recording);
 const struct tracepoint *recording_tracepoint(struct trace *trace, struct recording *recording,
                                               uint16_t id);

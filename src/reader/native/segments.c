@@ -32,10 +32,10 @@ static bool read_exactly(const struct segment *segment, uint64_t offset, void *b
     return input_read(segment->trace, segment->input, offset, bytes, size) == size;
 }
 
-static struct span read_span(struct segment *segment, uint64_t offset, size_t size)
+static struct slice read_slice(struct segment *segment, uint64_t offset, size_t size)
 {
     VECTOR_EXTEND(segment->bytes, size);
-    return (struct span){
+    return (struct slice){
         (const char *)segment->bytes.items,
         input_read(segment->trace, segment->input, offset, segment->bytes.items, size)};
 }
@@ -89,7 +89,7 @@ static void index_chunks(struct segment *segment, const struct recorder_header *
     for (size_t i = 0; i < metadata.count; i++) {
         const struct extent *extent = &metadata.items[i];
         if (!metadata_read(segment->trace, segment->recording,
-                           read_span(segment, extent->offset, extent->end)))
+                           read_slice(segment, extent->offset, extent->end)))
             damaged(segment, extent->offset, "a definition is garbled");
     }
     free(metadata.items);
@@ -106,10 +106,10 @@ static void index_ring(struct segment *segment)
     }
     struct recording *recording = segment->recording;
     if (recording->is_reading_newest) {
-        struct span options =
-            read_span(segment, segment->offset + ring.options_offset, ring.options_size);
+        struct slice options =
+            read_slice(segment, segment->offset + ring.options_offset, ring.options_size);
         recording->process->options =
-            arena_copy(&segment->trace->arena, span_take_until(&options, '\0'));
+            arena_copy(&segment->trace->arena, slice_take_until(&options, '\0'));
         recording->process->is_suspended = ring.detour & DETOUR_SUSPENDED;
         recording->losses.count = 0;
         for (size_t i = 0; i < LOSS_ENTRIES; i++)
@@ -128,7 +128,7 @@ static uint64_t find_block(struct segment *segment, uint64_t offset, uint64_t en
     const uint32_t magic = BLOCK_MAGIC;
     const size_t step = 1024;
     for (; offset < end; offset += step) {
-        struct span window = read_span(segment, offset, step + sizeof magic - 1);
+        struct slice window = read_slice(segment, offset, step + sizeof magic - 1);
         const char *found = memmem(window.data, window.size, &magic, sizeof magic);
         if (found)
             return offset + (uint64_t)(found - window.data);
@@ -142,7 +142,7 @@ static void read_metadata_block(struct segment *segment, uint64_t offset)
     if (!block_load(segment->trace, segment->input, offset, &chunk, &segment->bytes))
         return;
     if (!metadata_read(segment->trace, segment->recording,
-                       (struct span){(const char *)segment->bytes.items, chunk.end - chunk.begin}))
+                       (struct slice){(const char *)segment->bytes.items, chunk.end - chunk.begin}))
         damaged(segment, offset, "a definition is garbled");
 }
 

@@ -11,7 +11,7 @@ struct track_reader {
     struct chunk_header chunk;
     const struct thread_name *writer;
     byte_vector buffer;
-    struct span rest;
+    struct slice rest;
     uint32_t loaded_end;       /* where in the chunk `rest` ends */
     struct position delivered; /* all before this is done with */
     bool has_position;
@@ -24,7 +24,7 @@ static const struct input *input_of(const struct track_reader *reader)
     return reader->track->base.trace->inputs.items[reader->extent->input];
 }
 
-static void set_writer(struct track_reader *reader, uint64_t thread, struct span name)
+static void set_writer(struct track_reader *reader, uint64_t thread, struct slice name)
 {
     reader->writer =
         find_writer(reader->track->base.trace, reader->track->base.process, thread, name);
@@ -57,7 +57,7 @@ static bool load_window(struct track_reader *reader)
         reader->follows_gap = true;
         return false;
     }
-    reader->rest = (struct span){(const char *)reader->buffer.items, got};
+    reader->rest = (struct slice){(const char *)reader->buffer.items, got};
     reader->loaded_end = start + (uint32_t)got;
     return true;
 }
@@ -66,7 +66,7 @@ static bool load_extent(struct track_reader *reader)
 {
     const struct extent *extent = reader->extent;
     struct trace *trace = reader->track->base.trace;
-    reader->rest = span_of("");
+    reader->rest = slice_of("");
     reader->loaded_end = 0;
     if (extent->segment_kind == SEGMENT_RECORDER)
         return input_read(trace, input_of(reader), extent->offset, &reader->chunk,
@@ -76,7 +76,7 @@ static bool load_extent(struct track_reader *reader)
         reader->chunk.sequence != extent->sequence || reader->chunk.begin != extent->begin ||
         reader->chunk.end != extent->end || reader->chunk.track != reader->track->number)
         return false;
-    reader->rest = (struct span){(const char *)reader->buffer.items, extent->end - extent->begin};
+    reader->rest = (struct slice){(const char *)reader->buffer.items, extent->end - extent->begin};
     reader->loaded_end = extent->end;
     return true;
 }
@@ -105,7 +105,7 @@ static bool open_next_extent(struct track_reader *reader)
         delivered->sequence = extent->sequence;
         reader->has_position = true;
         set_writer(reader, reader->chunk.thread,
-                   (struct span){reader->chunk.thread_name, sizeof reader->chunk.thread_name});
+                   (struct slice){reader->chunk.thread_name, sizeof reader->chunk.thread_name});
         return true;
     }
     reader->extent = NULL;
@@ -137,7 +137,7 @@ static bool deliver_last_loss(struct track_reader *reader, struct event *event)
         return false;
     const struct loss *loss = &reader->track->last_losses.items[reader->next_loss++];
     if (!reader->writer || reader->writer->thread->id != loss->thread)
-        set_writer(reader, loss->thread, span_of(""));
+        set_writer(reader, loss->thread, slice_of(""));
     return deliver_loss(reader, event, loss->time_ns, loss->count);
 }
 
@@ -146,14 +146,14 @@ static void apply_note(struct track_reader *reader, const struct record *record)
     chunk_apply_note(&reader->chunk, record);
     if (record->header.id == RECORD_THREAD)
         set_writer(reader, reader->chunk.thread,
-                   span_skip(record->payload, sizeof reader->chunk.thread));
+                   slice_skip(record->payload, sizeof reader->chunk.thread));
 }
 
 static bool next_event(void *context, struct event *event)
 {
     struct track_reader *reader = context;
     for (;;) {
-        struct span before = reader->rest;
+        struct slice before = reader->rest;
         struct record record;
         if (!record_next(&reader->rest, &record)) {
             if (!load_window(reader) && !open_next_extent(reader))
@@ -197,7 +197,7 @@ static void *open_track(struct track *base)
     reader->track = (struct native_track *)base;
     reader->delivered = reader->track->start;
     reader->has_position = reader->track->is_resumed;
-    reader->rest = span_of("");
+    reader->rest = slice_of("");
     reader->time_ns = INT64_MIN;
     return reader;
 }

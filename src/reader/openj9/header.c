@@ -27,49 +27,49 @@ bool trc_is_recognised(const char start[4])
 struct header_bytes {
     struct trace *trace;
     const struct input *input;
-    struct span all;
+    struct slice all;
     bool big_endian;
 };
 
-static uint32_t field32(const struct header_bytes *bytes, struct span block, size_t offset)
+static uint32_t field32(const struct header_bytes *bytes, struct slice block, size_t offset)
 {
     return offset + 4 <= block.size ? load32(block.data + offset, bytes->big_endian) : 0;
 }
 
 /* Empty if the section is absent or garbled. */
-static struct span find_section(const struct header_bytes *bytes, enum section section)
+static struct slice find_section(const struct header_bytes *bytes, enum section section)
 {
     static const char *const names[] = {"UTTS", "UTSS", "UTSO", "UTTA", "UTPR"};
     size_t field = 24 + 4 * (size_t)section;
     uint32_t offset = field32(bytes, bytes->all, field);
-    struct span block = span_skip(bytes->all, offset);
+    struct slice block = slice_skip(bytes->all, offset);
     uint32_t size = field32(bytes, block, 4);
     if (offset != 0 && size >= TRC_TAG_SIZE && size <= block.size &&
         memcmp(block.data, names[section], 4) == 0)
-        return span_first(block, size);
+        return slice_first(block, size);
     if (offset != 0)
         trace_damage(bytes->trace, bytes->input, offset < bytes->all.size ? offset : field,
                      "a section of the header is garbled");
-    return span_of("");
+    return slice_of("");
 }
 
 static const char *read_pieces(const struct header_bytes *bytes, enum section section)
 {
-    struct span rest = span_skip(find_section(bytes, section), TRC_TAG_SIZE);
+    struct slice rest = slice_skip(find_section(bytes, section), TRC_TAG_SIZE);
     struct sink lines = sink_growing();
     while (memchr(rest.data, '\0', rest.size)) {
-        struct span piece = span_take_until(&rest, '\0');
+        struct slice piece = slice_take_until(&rest, '\0');
         sink_put(&lines, piece);
         sink_text(&lines, piece.size > 0 ? "\n" : "");
     }
-    const char *copy = arena_copy(&bytes->trace->arena, sink_span(&lines));
+    const char *copy = arena_copy(&bytes->trace->arena, sink_slice(&lines));
     sink_free(&lines);
     return copy;
 }
 
 static bool read_sections(const struct header_bytes *bytes, struct trc_header *header)
 {
-    struct span clock = find_section(bytes, SECTION_CLOCK);
+    struct slice clock = find_section(bytes, SECTION_CLOCK);
     header->pointer_size = field32(bytes, clock, 40);
     if (header->pointer_size != 4 && header->pointer_size != 8)
         return false;
@@ -78,12 +78,12 @@ static bool read_sections(const struct header_bytes *bytes, struct trc_header *h
     header->is_external = field32(bytes, clock, 32) != 0;
     header->generations = field32(bytes, clock, 36);
 
-    struct span service = span_skip(find_section(bytes, SECTION_SERVICE), TRC_TAG_SIZE);
-    header->service = arena_copy(&bytes->trace->arena, span_take_until(&service, '\0'));
+    struct slice service = slice_skip(find_section(bytes, SECTION_SERVICE), TRC_TAG_SIZE);
+    header->service = arena_copy(&bytes->trace->arena, slice_take_until(&service, '\0'));
     header->startup_options = read_pieces(bytes, SECTION_STARTUP);
     header->trace_options = read_pieces(bytes, SECTION_ACTIVATION);
 
-    struct span processor = find_section(bytes, SECTION_PROCESSOR);
+    struct slice processor = find_section(bytes, SECTION_PROCESSOR);
     header->architecture = field32(bytes, processor, 32);
     header->says_big_endian = field32(bytes, processor, 36);
     header->word_bits = field32(bytes, processor, 40);

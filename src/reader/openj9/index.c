@@ -64,9 +64,9 @@ static struct trc_process *find_process(struct trace *trace, const struct input 
         .flags = SEGMENT_FROM_OPENJ9 | (header->big_endian ? SEGMENT_BIG_ENDIAN_ARGUMENTS : 0),
         .start_ns = (int64_t)(header->start_ms * (uint64_t)NS_PER_MS),
     };
-    process_set_property(trace, process, span_of("runtime"), span_of(header->service));
-    process_set_property(trace, process, span_of("runtime_options"),
-                         span_of(header->startup_options));
+    process_set_property(trace, process, slice_of("runtime"), slice_of(header->service));
+    process_set_property(trace, process, slice_of("runtime_options"),
+                         slice_of(header->startup_options));
     return owner;
 }
 
@@ -99,7 +99,7 @@ static void index_record(struct trace *trace, struct trc_process *owner, struct 
     if (record.write_ms > header->last_write_ms)
         header->last_write_ms = record.write_ms;
     find_writer(trace, owner->process, record.thread,
-                (struct span){record.name, sizeof record.name});
+                (struct slice){record.name, sizeof record.name});
     owner->process->has_reserved_events |= record.thread == 0;
     place.order = record.write_ticks;
     struct trc_track *track = find_track(trace, owner, record.thread);

@@ -22,7 +22,7 @@ struct trc_track {
 
 /* A module's name as events spell it. */
 struct stored_name {
-    struct span text;
+    struct slice text;
     struct component *component;
     uint32_t id_offset;
     UT_hash_handle hh;

@@ -138,31 +138,31 @@ static void open_next_record(struct track_reader *reader)
         !reader->has_predecessor && walk->ending != WALK_AT_SENTINEL && record.end != 0;
     reader->has_predecessor |= !walk->is_ring && record.end != 0;
     reader->writer = find_writer(base->trace, base->process, record.thread,
-                                 (struct span){record.name, sizeof record.name});
+                                 (struct slice){record.name, sizeof record.name});
     reader->last_ticks = (uint64_t)walk->high << 32 | (uint32_t)record.last_ticks;
 }
 
-static const struct stored_name *find_name(struct trc_track *track, struct span text)
+static const struct stored_name *find_name(struct trc_track *track, struct slice text)
 {
     struct trace *trace = track->base.trace;
     struct stored_name *name;
     HASH_FIND(hh, track->owner->names, text.data, text.size, name);
     if (!name && HASH_COUNT(track->owner->names) >= STORED_NAME_LIMIT) {
-        text = span_of("unknown");
+        text = slice_of("unknown");
         HASH_FIND(hh, track->owner->names, text.data, text.size, name);
     }
     if (name)
         return name;
     name = arena_allocate(&trace->arena, sizeof *name);
-    name->text = (struct span){arena_copy(&trace->arena, text), text.size};
+    name->text = (struct slice){arena_copy(&trace->arena, text), text.size};
     HASH_ADD_KEYPTR(hh, track->owner->names, name->text.data, text.size, name);
 
-    bool is_internal = span_equals(text, span_of(TRC_INTERNAL_COMPONENT));
-    struct span module = is_internal ? span_of("dg") : text;
-    struct span container = span_of("");
-    if (span_ends_with(text, ")") && memchr(text.data, '(', text.size)) {
-        container = span_first(text, text.size - 1);
-        module = span_take_until(&container, '(');
+    bool is_internal = slice_equals(text, slice_of(TRC_INTERNAL_COMPONENT));
+    struct slice module = is_internal ? slice_of("dg") : text;
+    struct slice container = slice_of("");
+    if (slice_ends_with(text, ")") && memchr(text.data, '(', text.size)) {
+        container = slice_first(text, text.size - 1);
+        module = slice_take_until(&container, '(');
     }
     name->id_offset = is_internal ? 0 : TRC_ID_OFFSET;
     name->component = component_create(trace, track->base.process, module, container);
@@ -174,8 +174,8 @@ static inline void describe_event(struct track_reader *reader, const struct entr
                                   struct event *event)
 {
     const uint8_t *bytes = reader->bytes.items + entry->start;
-    struct span text = {(const char *)bytes + 11, load32(bytes + 7, reader->walk.big_endian)};
-    if (!reader->name || !span_equals(reader->name->text, text))
+    struct slice text = {(const char *)bytes + 11, load32(bytes + 7, reader->walk.big_endian)};
+    if (!reader->name || !slice_equals(reader->name->text, text))
         reader->name = find_name(reader->track, text);
     struct component *component = reader->name->component;
     uint32_t id = (load16(bytes + 1, true) - reader->name->id_offset) % TRACEPOINT_LIMIT;
@@ -183,7 +183,7 @@ static inline void describe_event(struct track_reader *reader, const struct entr
         id < component->tracepoints.count ? component->tracepoints.items[id] : NULL;
     event->tracepoint =
         known ? known : component_tracepoint(reader->track->base.trace, component, id);
-    event->payload = (struct span){span_end(text), entry->size - TRC_EVENT_OVERHEAD - text.size};
+    event->payload = (struct slice){slice_end(text), entry->size - TRC_EVENT_OVERHEAD - text.size};
     event->stored_size = entry->size;
 }
 

@@ -1,15 +1,15 @@
 /* The calls open on each thread, from pairing Entry with Exit as events go by. */
-#ifndef TDFT_ANALYSIS_STACKS_H
-#define TDFT_ANALYSIS_STACKS_H
+#ifndef TDFT_ANALYSIS_CALLS_H
+#define TDFT_ANALYSIS_CALLS_H
 
 #include "base/calendar.h"
 #include "reader/message.h"
 
 enum {
-    STACK_DEPTH_LIMIT = 2048
+    CALL_DEPTH_LIMIT = 2048
 };
 
-struct frame {
+struct call {
     const struct tracepoint *entry;
     const struct thread_name *writer;
     const char *name;  /* one pointer for each distinct name */
@@ -21,24 +21,24 @@ struct frame {
 };
 
 /* The time of a finished call that was not spent in its callees. */
-static inline double frame_self_ns(const struct frame *frame, const struct event *exit)
+static inline double call_self_ns(const struct call *call, const struct event *exit)
 {
-    double self = (double)elapsed_ns(frame->start_ns, exit->time_ns) - frame->children_ns;
+    double self = (double)elapsed_ns(call->start_ns, exit->time_ns) - call->children_ns;
     return self > 0 ? self : 0;
 }
 
-struct span_observer {
+struct call_observer {
     void *context;
     /* Either may be null, and so may `parent`. `exit` is null for a call that never finished. */
-    void (*opened)(void *context, struct frame *frame, const struct frame *parent,
+    void (*opened)(void *context, struct call *call, const struct call *parent,
                    const struct event *entry);
-    void (*closed)(void *context, const struct frame *frame, const struct event *exit);
+    void (*closed)(void *context, const struct call *call, const struct event *exit);
 };
 
-struct stacks;
+struct calls;
 
-struct stacks *stacks_create(struct span_observer observer);
-void stacks_destroy(struct stacks *stacks);
+struct calls *calls_create(struct call_observer observer);
+void calls_destroy(struct calls *calls);
 
 struct placement {
     size_t depth;
@@ -49,13 +49,13 @@ struct placement {
     } kind;
 };
 
-struct placement stacks_feed(struct stacks *stacks, const struct event *event);
+struct placement calls_feed(struct calls *calls, const struct event *event);
 
 /* Outermost first. Valid until the next event is fed. */
-const struct frame *stacks_open_calls(const struct stacks *stacks, const struct thread *thread,
-                                      size_t *count);
+const struct call *calls_still_open(const struct calls *calls, const struct thread *thread,
+                                    size_t *count);
 
 /* Reports every open call as unfinished. */
-void stacks_unwind(struct stacks *stacks);
+void calls_unwind(struct calls *calls);
 
 #endif

@@ -1,11 +1,11 @@
-#include "base/span.h"
+#include "base/slice.h"
 
-bool span_equals(struct span a, struct span b)
+bool slice_equals(struct slice a, struct slice b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
-bool span_equals_nocase(struct span a, struct span b)
+bool slice_equals_nocase(struct slice a, struct slice b)
 {
     if (a.size != b.size)
         return false;
@@ -16,113 +16,113 @@ bool span_equals_nocase(struct span a, struct span b)
     return true;
 }
 
-bool span_is(struct span text, const char *word)
+bool slice_is(struct slice text, const char *word)
 {
-    return span_equals_nocase(text, span_of(word));
+    return slice_equals_nocase(text, slice_of(word));
 }
 
-bool span_starts_with(struct span text, const char *prefix)
+bool slice_starts_with(struct slice text, const char *prefix)
 {
-    return span_is(span_first(text, strlen(prefix)), prefix);
+    return slice_is(slice_first(text, strlen(prefix)), prefix);
 }
 
-bool span_ends_with(struct span text, const char *suffix)
+bool slice_ends_with(struct slice text, const char *suffix)
 {
     size_t size = strlen(suffix);
-    return text.size >= size && span_is(span_skip(text, text.size - size), suffix);
+    return text.size >= size && slice_is(slice_skip(text, text.size - size), suffix);
 }
 
-bool span_contains(struct span text, const char *part)
+bool slice_contains(struct slice text, const char *part)
 {
-    for (; text.size > 0; text = span_skip(text, 1)) {
-        if (span_starts_with(text, part))
+    for (; text.size > 0; text = slice_skip(text, 1)) {
+        if (slice_starts_with(text, part))
             return true;
     }
     return false;
 }
 
-bool span_is_identifier(struct span text)
+bool slice_is_identifier(struct slice text)
 {
     if (text.size == 0 || ascii_is_digit(text.data[0]))
         return false;
-    span_take_word(&text);
+    slice_take_word(&text);
     return text.size == 0;
 }
 
 static const char *const blanks[] = {" ", "\t", "\f", "\v", "\x1a", "\xc2\xa0", "\xef\xbb\xbf"};
 
-size_t span_blank_size(struct span text)
+size_t slice_blank_size(struct slice text)
 {
     if (text.size == 0 || (text.data[0] > ' ' && text.data[0] <= '~'))
         return 0;
     for (size_t i = 0; i < COUNT_OF(blanks); i++) {
-        if (span_starts_with(text, blanks[i]))
+        if (slice_starts_with(text, blanks[i]))
             return strlen(blanks[i]);
     }
     return 0;
 }
 
-static size_t trailing_blank_size(struct span text)
+static size_t trailing_blank_size(struct slice text)
 {
     for (size_t i = 0; i < COUNT_OF(blanks); i++) {
-        if (span_ends_with(text, blanks[i]))
+        if (slice_ends_with(text, blanks[i]))
             return strlen(blanks[i]);
     }
     return 0;
 }
 
-struct span span_trim_left(struct span text)
+struct slice slice_trim_left(struct slice text)
 {
-    for (size_t blank; (blank = span_blank_size(text)) > 0;)
-        text = span_skip(text, blank);
+    for (size_t blank; (blank = slice_blank_size(text)) > 0;)
+        text = slice_skip(text, blank);
     return text;
 }
 
-struct span span_trim(struct span text)
+struct slice slice_trim(struct slice text)
 {
-    text = span_trim_left(text);
+    text = slice_trim_left(text);
     for (size_t blank; (blank = trailing_blank_size(text)) > 0;)
         text.size -= blank;
     return text;
 }
 
-static struct span take(struct span *rest, size_t size)
+static struct slice take(struct slice *rest, size_t size)
 {
-    struct span taken = span_first(*rest, size);
-    *rest = span_skip(*rest, size);
+    struct slice taken = slice_first(*rest, size);
+    *rest = slice_skip(*rest, size);
     return taken;
 }
 
-bool span_take_prefix(struct span *rest, const char *prefix)
+bool slice_take_prefix(struct slice *rest, const char *prefix)
 {
-    if (!span_starts_with(*rest, prefix))
+    if (!slice_starts_with(*rest, prefix))
         return false;
     take(rest, strlen(prefix));
     return true;
 }
 
-struct span span_take_until(struct span *rest, char separator)
+struct slice slice_take_until(struct slice *rest, char separator)
 {
     size_t size = 0;
     while (size < rest->size && rest->data[size] != separator)
         size++;
-    struct span taken = take(rest, size);
+    struct slice taken = take(rest, size);
     take(rest, 1);
     return taken;
 }
 
-struct span span_take_line(struct span *rest)
+struct slice slice_take_line(struct slice *rest)
 {
     size_t size = 0;
     while (size < rest->size && rest->data[size] != '\n' && rest->data[size] != '\r')
         size++;
-    struct span line = take(rest, size);
-    if (!span_take_prefix(rest, "\r\n"))
+    struct slice line = take(rest, size);
+    if (!slice_take_prefix(rest, "\r\n"))
         take(rest, 1);
     return line;
 }
 
-static struct span take_while(struct span *rest, bool (*wanted)(char))
+static struct slice take_while(struct slice *rest, bool (*wanted)(char))
 {
     size_t size = 0;
     while (size < rest->size && wanted(rest->data[size]))
@@ -130,17 +130,17 @@ static struct span take_while(struct span *rest, bool (*wanted)(char))
     return take(rest, size);
 }
 
-struct span span_take_word(struct span *rest)
+struct slice slice_take_word(struct slice *rest)
 {
     return take_while(rest, ascii_is_word);
 }
 
-struct span span_take_digits(struct span *rest)
+struct slice slice_take_digits(struct slice *rest)
 {
     return take_while(rest, ascii_is_digit);
 }
 
-static bool to_number(struct span text, unsigned base, uint64_t *value)
+static bool to_number(struct slice text, unsigned base, uint64_t *value)
 {
     *value = 0;
     for (size_t i = 0; i < text.size; i++) {
@@ -157,30 +157,30 @@ static bool to_number(struct span text, unsigned base, uint64_t *value)
     return text.size > 0;
 }
 
-bool span_to_decimal(struct span text, uint64_t *value)
+bool slice_to_decimal(struct slice text, uint64_t *value)
 {
     return to_number(text, 10, value);
 }
 
-bool span_to_number(struct span text, uint64_t *value)
+bool slice_to_number(struct slice text, uint64_t *value)
 {
-    unsigned base = span_take_prefix(&text, "0x") ? 16 : 10;
+    unsigned base = slice_take_prefix(&text, "0x") ? 16 : 10;
     return to_number(text, base, value);
 }
 
-bool span_copy(char *destination, size_t capacity, struct span text)
+bool slice_copy(char *destination, size_t capacity, struct slice text)
 {
-    struct span kept = span_first(text, capacity - 1);
+    struct slice kept = slice_first(text, capacity - 1);
     if (kept.size > 0)
         memcpy(destination, kept.data, kept.size);
     destination[kept.size] = '\0';
     return kept.size == text.size;
 }
 
-bool span_lists(struct span list, struct span item)
+bool slice_lists(struct slice list, struct slice item)
 {
     while (list.size > 0) {
-        if (span_equals_nocase(span_take_until(&list, ','), item))
+        if (slice_equals_nocase(slice_take_until(&list, ','), item))
             return true;
     }
     return false;
