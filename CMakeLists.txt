@@ -6,6 +6,7 @@ option(TDFTRACE_TOOLS "Build the tdftrace command, the reader and the probes" ${
 option(TDFTRACE_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_BENCH "Build the benchmarks" OFF)
 option(TDFTRACE_WERROR "Treat warnings as errors" OFF)
+option(TDFTRACE_CHECKS "Trap when an internal invariant is broken" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -26,7 +27,7 @@ set(TDFTRACE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(TDFTRACE_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/tdftrace)
 
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${TDFTRACE_WERROR}>:-Werror>)
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE $<$<BOOL:${TDFTRACE_CHECKS}>:TDFTRACE_CHECKS>)
 
 include(cmake/tdftrace-add.cmake)
 add_subdirectory(src)
