@@ -41,8 +41,8 @@ void run_actions_before_record(unsigned due)
  */
 static void dump_core(void)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     long child = syscall(SYS_clone, 0, 0, 0, 0, 0);
     if (child == 0) {
         sigset_t only_abort;
@@ -59,7 +59,7 @@ static void dump_core(void)
     else
         warn("a trigger could not write a core file; check 'ulimit -c' and kernel.core_pattern",
              NULL);
-    section_end(&section);
+    guard_end(&guard);
 }
 
 static void sleep_a_while(void)

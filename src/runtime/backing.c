@@ -4,7 +4,7 @@
 #include "base/calendar.h"
 #include "base/pages.h"
 #include "control/control.h"
-#include "runtime/claim_file.h"
+#include "runtime/create_file.h"
 #include "runtime/leftovers.h"
 #include "runtime/pool.h"
 #include "runtime/warn.h"
@@ -82,7 +82,7 @@ static bool lay_out(const struct plan *plan, uint64_t size, struct recorder_head
     return slabs >= FEWEST_SLABS;
 }
 
-/* Space is claimed a slab at a time. Kernels before 5.14 cannot do that, and get it all now. */
+/* Space is backed a slab at a time. Kernels before 5.14 cannot do that, and get it all now. */
 static bool reserve_space(struct backing *backing, int fd, void *mapping,
                           const struct recorder_header *header)
 {
@@ -129,7 +129,7 @@ static bool try_path(struct backing *backing, struct plan *plan, struct sink *pa
                      enum existing_file policy)
 {
     make_absolute(path);
-    int fd = claim_file(path, policy, plan->identity->run_token);
+    int fd = create_file(path, policy, plan->identity->run_token);
     bool done = fd >= 0 && map_file(backing, plan, fd);
     if (!done)
         note_failure(plan, path);

@@ -13,7 +13,7 @@ enum {
     SHORTEST_BASELINE_NS = 20000,
     SETTLED_BASELINE_NS = 1000000,
     LONGEST_WINDOW_NS = 500000000,
-    /* A rate is trusted for this many times the span that it was measured over. */
+    /* A rate is trusted for this many times the baseline that it was measured over. */
     WINDOW_PER_BASELINE = 16,
     /* After the system clock steps back, we lose 1 part in this many until it has caught up. */
     SLEW_DIVISOR = 2000,

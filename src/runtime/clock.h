@@ -21,7 +21,7 @@ void clock_after_fork(void);
 bool clock_uses_counter(void);
 uint64_t clock_ticks(void);
 
-/* Gives a line that covers the present, and the present in ticks since its origin. In a section. */
+/* Gives a line that covers the present, and the present in ticks since its origin. In a guard. */
 uint64_t clock_current_line(struct clock_line *line);
 
 #endif

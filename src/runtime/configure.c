@@ -84,9 +84,9 @@ static bool apply_at_run_time(struct slice options)
 
 int tdft_configure(const char *options, char *error, size_t error_size)
 {
-    struct section section;
+    struct guard guard;
     bool is_ready = recorder_ready();
-    recorder_lock(&section);
+    recorder_lock(&guard);
     struct sink message = sink_over(listing, sizeof listing);
     bool good = false;
     if (is_ready) {
@@ -100,7 +100,7 @@ int tdft_configure(const char *options, char *error, size_t error_size)
         put_complaint(&message, slice_of(options), &change.complaint);
     if (error && error_size > 0)
         slice_copy(error, error_size, sink_slice(&message));
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
     if (!good)
         errno = is_ready ? EINVAL : ENODEV;
     return good ? 0 : -1;

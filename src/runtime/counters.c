@@ -1,7 +1,7 @@
 #include "runtime/counters.h"
 
 #include "base/io.h"
-#include "runtime/claim_file.h"
+#include "runtime/create_file.h"
 #include "runtime/modules.h"
 #include "runtime/recorder.h"
 #include "runtime/warn.h"
@@ -55,7 +55,7 @@ void counters_write(void)
     sink_text(&path, "utTrcCounters");
     if (recorder.identity.parent_pid)
         add_to_file_name(&path, "", recorder.identity.pid);
-    int fd = claim_file(&path, KEEP_CRASHED_TRACES, 0);
+    int fd = create_file(&path, KEEP_CRASHED_TRACES, 0);
     uint64_t room = file_size_limit();
     for (size_t i = 0; registration_at(i); i++)
         write_module(fd, registration_at(i), &room);

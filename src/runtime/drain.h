@@ -27,7 +27,7 @@ enum drain_depth {
 };
 
 /*
- * In a section. `ending` is written into the files unless it is ENDING_UNKNOWN. Returns 0 or
+ * In a guard. `ending` is written into the files unless it is ENDING_UNKNOWN. Returns 0 or
  * an errno.
  */
 int drain_now(enum drain_depth depth, enum ending ending);

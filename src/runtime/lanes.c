@@ -52,8 +52,8 @@ void lane_set_thread(struct lane *lane, uint64_t thread)
 
 static uint64_t renew_clock(struct lane *lane)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     lane_set_thread(lane, lane->track->thread);
     tracks_sweep(SWEPT_PER_RENEWAL);
     uint64_t ticks = clock_current_line(&lane->line);
@@ -63,7 +63,7 @@ static uint64_t renew_clock(struct lane *lane)
                 &(struct record_draft){.id = RECORD_CLOCK, .fixed = BYTES_OF(lane->line.record)});
     STORE_RELAXED(recorder_header()->segment.end_ns,
                   clock_record_time(&lane->line.record, (uint32_t)ticks));
-    section_end(&section);
+    guard_end(&guard);
     return ticks;
 }
 
@@ -106,15 +106,15 @@ static void open_chunk(struct lane *lane, claim_t claim)
 
 static claim_t take_scarce_units(struct lane *lane, uint32_t least)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     tracks_sweep_all();
     claim_t claim = pool_take(lane->track->pool, least, least);
     if (claim == NO_CLAIM && claim_count(lane->previous) >= least) {
         lane_retire(lane);
         claim = pool_take(lane->track->pool, least, least);
     }
-    section_end(&section);
+    guard_end(&guard);
     return claim;
 }
 
@@ -155,11 +155,11 @@ static enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
  */
 static enum room change_chunk_undisturbed(struct lane *lane, size_t size, uint64_t ticks)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     enum room room = ROOM_READY;
     struct track *track = lane->track;
-    if (track->pool == POOL_RESERVED || section.lane == &lane->fast) {
+    if (track->pool == POOL_RESERVED || guard.lane == &lane->fast) {
         /* The lanes left behind hold the newest history until this one has filled a chunk. */
         for (size_t i = 0; lane->current != NO_CLAIM && i < LANES_PER_TRACK; i++) {
             if (!track->lanes[i].fast.busy)
@@ -167,7 +167,7 @@ static enum room change_chunk_undisturbed(struct lane *lane, size_t size, uint64
         }
         room = change_chunk(lane, size, ticks);
     }
-    section_end(&section);
+    guard_end(&guard);
     return room;
 }
 
@@ -234,17 +234,17 @@ static struct lane *take_over_from(struct lane *interrupted)
 
 static struct lane *find_idle_lane(void)
 {
-    struct section section;
-    section_begin(&section);
-    struct lane *lane = (struct lane *)section.lane;
+    struct guard guard;
+    guard_begin(&guard);
+    struct lane *lane = (struct lane *)guard.lane;
     if (!lane || !lane->track) {
         struct track *track = tracks_attach();
         lane = track ? &track->lanes[0] : NULL;
     } else if (lane->fast.busy) {
         lane = take_over_from(lane);
     }
-    section.lane = (struct tdft_lane *)lane;
-    section_end(&section);
+    guard.lane = (struct tdft_lane *)lane;
+    guard_end(&guard);
     return lane;
 }
 

@@ -1,7 +1,7 @@
 #include "runtime/leftovers.h"
 
 #include "base/calendar.h"
-#include "runtime/claim_file.h"
+#include "runtime/create_file.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* A mutex in one word, for use in a section. A forked child resets it to LOCK_FREE. */
+/* A mutex in one word, for use in a guard. A forked child resets it to LOCK_FREE. */
 #ifndef TDFT_RUNTIME_LOCK_H
 #define TDFT_RUNTIME_LOCK_H
 

@@ -10,11 +10,11 @@ static struct loss *own_entry(void)
 }
 
 /* When all entries are taken, threads share the first, which names none. */
-static struct loss *claim_entry(void)
+static struct loss *take_entry(void)
 {
     struct loss *losses = recorder_header()->losses;
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     uint64_t thread = own_thread_id();
     uint8_t index = LOSS_ENTRIES - 1;
     for (uint64_t nobody = 0; index > 0 && !COMPARE_EXCHANGE(losses[index].thread, nobody, thread);
@@ -22,14 +22,14 @@ static struct loss *claim_entry(void)
         index--;
     this_thread.loss_entry = index + 1;
     STORE_RELAXED(losses[index].time_ns, clock_ns(CLOCK_REALTIME));
-    section_end(&section);
+    guard_end(&guard);
     return &losses[index];
 }
 
 void losses_count_one(void)
 {
     struct loss *entry = own_entry();
-    FETCH_ADD((entry ? entry : claim_entry())->count, 1);
+    FETCH_ADD((entry ? entry : take_entry())->count, 1);
 }
 
 uint64_t losses_pending(void)
@@ -43,6 +43,6 @@ void losses_reported(uint64_t count)
     if (FETCH_SUB(entry->count, count) != count)
         return;
     this_thread.loss_entry = 0;
-    /* Pairs with the exchange in claim_entry. */
+    /* Pairs with the exchange in take_entry. */
     STORE_RELEASE(entry->thread, 0);
 }

@@ -107,8 +107,8 @@ static void init(void *thread, struct omr_module *module)
     (void)thread;
     if (!is_usable(module))
         return;
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     struct stand_in *stand_in = stand_in_of(module);
     bool is_new = !stand_in;
     if (is_new && (stand_in = unused_stand_in(module))) {
@@ -124,7 +124,7 @@ static void init(void *thread, struct omr_module *module)
         STORE_RELEASE(module->functions, &functions);
         STORE_RELEASE(module->link, &stand_in->module);
     }
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
     if (stand_in && is_new)
         tdft_module_load(&stand_in->module);
 }
@@ -136,8 +136,8 @@ static void init(void *thread, struct omr_module *module)
 static void term(void *thread, struct omr_module *module)
 {
     (void)thread;
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     struct stand_in *stand_in = is_usable(module) ? stand_in_of(module) : NULL;
     if (stand_in)
         count_references(stand_in, stand_in->references - 1);
@@ -148,7 +148,7 @@ static void term(void *thread, struct omr_module *module)
         STORE_RELAXED(module->link, NULL);
         stand_in->owner = NULL;
     }
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
 }
 
 static const struct omr_functions functions = {

@@ -7,8 +7,8 @@
 #include "base/calendar.h"
 #include "base/io.h"
 #include "runtime/backing.h"
-#include "runtime/claim_file.h"
-#include "runtime/section.h"
+#include "runtime/create_file.h"
+#include "runtime/guard.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,11 +72,11 @@ static bool write_header(struct output_file *file, int fd)
 }
 
 /* A mapping that is never touched keeps the lock, which tells others that the file is in use. */
-static bool claim_generation(struct output_file *file)
+static bool create_generation(struct output_file *file)
 {
     struct sink path = name_generation(file, file->generation, file->adds_pid);
     size_t wanted_size = sink_size(&path);
-    int fd = claim_file(&path, KEEP_CRASHED_TRACES, file->header.run_token);
+    int fd = create_file(&path, KEEP_CRASHED_TRACES, file->header.run_token);
     struct stat status;
     if (fd < 0)
         return false;
@@ -129,7 +129,7 @@ bool output_file_create(struct output_file *file, const struct file_option *opti
     file->header = *identity;
     file->header.kind = SEGMENT_STREAM;
     file->segment_limit = option->size ? option->size / (option->generations ? 1 : 2) : UINT64_MAX;
-    return claim_generation(file) && start_segment(file, 0, false);
+    return create_generation(file) && start_segment(file, 0, false);
 }
 
 bool output_file_append(struct output_file *file, struct slice bytes)
@@ -154,7 +154,7 @@ bool output_file_rotate(struct output_file *file)
     /* Someone may have taken a finished generation away. */
     if (file->generations[file->generation].inode && start_segment(file, 0, false))
         return true;
-    return claim_generation(file) && start_segment(file, 0, false);
+    return create_generation(file) && start_segment(file, 0, false);
 }
 
 void output_file_stamp(struct output_file *file, enum ending ending)

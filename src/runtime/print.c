@@ -61,8 +61,8 @@ static void list_arguments(struct sink *out, const struct hit *hit)
 
 void with_message(const struct hit *hit, message_user *use)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     char buffer[SHORT_TEXT_SIZE];
     struct sink message = text_begin(buffer);
     /* For "C", newlocale gives a static object and allocates nothing. */
@@ -77,7 +77,7 @@ void with_message(const struct hit *hit, message_user *use)
     freelocale(plain);
     use(hit, sink_string(&message), sink_size(&message));
     text_end(&message);
-    section_end(&section);
+    guard_end(&guard);
 }
 
 static void put_heading(struct sink *line, const struct hit *hit, char thread_mark,

@@ -7,7 +7,7 @@
 
 typedef void message_user(const struct hit *hit, const char *message, size_t size);
 
-/* Renders the message and calls `use` with it, in a section. */
+/* Renders the message and calls `use` with it, in a guard. */
 void with_message(const struct hit *hit, message_user *use);
 
 message_user print_event;

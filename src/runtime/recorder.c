@@ -72,11 +72,11 @@ static void forget_parent(void)
 static void in_forked_child(void)
 {
     int error = errno;
-    struct section section;
-    section_begin(&section);
-    section.lane = NULL;
+    struct guard guard;
+    guard_begin(&guard);
+    guard.lane = NULL;
     forget_parent();
-    section_end(&section);
+    guard_end(&guard);
     errno = error;
 }
 
@@ -99,17 +99,17 @@ static void notice_fork(void)
     }
 }
 
-void recorder_lock(struct section *section)
+void recorder_lock(struct guard *guard)
 {
-    section_begin(section);
+    guard_begin(guard);
     notice_fork();
     lock_take(&lock);
 }
 
-void recorder_unlock(const struct section *section)
+void recorder_unlock(const struct guard *guard)
 {
     lock_release(&lock);
-    section_end(section);
+    guard_end(guard);
 }
 
 static void start_process(void)
@@ -178,30 +178,30 @@ bool recorder_ready(void)
     enum state seen = LOAD_ACQUIRE(state);
     if (seen == UNABLE || (seen == RUNNING && !was_forked_unseen()))
         return seen == RUNNING;
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     start();
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
     return LOAD_ACQUIRE(state) == RUNNING;
 }
 
 void recorder_add_module(struct tdft_module *module)
 {
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     start();
     modules_add(module);
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
 }
 
 void tdft_module_load(struct tdft_module *module)
 {
     int error = errno;
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     recorder_add_module(module);
     streaming_start_thread();
-    section_end(&section);
+    guard_end(&guard);
     errno = error;
 }
 
@@ -216,10 +216,10 @@ int tdft_flush(void)
 void tdft_module_unload(struct tdft_module *module)
 {
     int error = errno;
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     modules_remove(module);
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
     errno = error;
 }
 
@@ -232,8 +232,8 @@ __attribute__((constructor(101))) static void watch_for_forks(void)
 /* The ring stays mapped, so that later destructors and other threads can go on tracing. */
 __attribute__((destructor(101))) static void finish(void)
 {
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     /* A vfork child that calls exit must not end its parent's recording. */
     if (state == RUNNING && recorder.identity.pid == (uint32_t)getpid()) {
         struct segment_header *segment = &recorder_header()->segment;
@@ -247,5 +247,5 @@ __attribute__((destructor(101))) static void finish(void)
         counters_write();
         warn_about_unused_rules();
     }
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
 }

@@ -5,7 +5,7 @@
 #include "base/atomic.h"
 #include "control/control.h"
 #include "runtime/backing.h"
-#include "runtime/section.h"
+#include "runtime/guard.h"
 
 struct recorder {
     struct segment_header identity;
@@ -23,9 +23,9 @@ bool recorder_ready(void);
 /* Like tdft_module_load, but safe in a handler or an allocator, since it starts no thread. */
 void recorder_add_module(struct tdft_module *module);
 
-/* Begins a section and takes the lock on modules, metadata and configuration. */
-void recorder_lock(struct section *section);
-void recorder_unlock(const struct section *section);
+/* Begins a guard and takes the lock on modules, metadata and configuration. */
+void recorder_lock(struct guard *guard);
+void recorder_unlock(const struct guard *guard);
 
 static inline struct recorder_header *recorder_header(void)
 {

@@ -48,12 +48,12 @@ void reserved_record(uint32_t id, const struct encoded_arguments *encoded)
 {
     enum room room;
     do {
-        struct section section;
-        section_begin(&section);
+        struct guard guard;
+        guard_begin(&guard);
         size_t index = lock_a_track();
         room = record_in(&tracks[index], id, encoded);
         lock_release(&locks[index]);
-        section_end(&section);
+        guard_end(&guard);
         if (room == ROOM_LATER)
             streaming_wait();
     } while (room == ROOM_LATER);

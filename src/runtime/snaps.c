@@ -1,7 +1,7 @@
 #include "runtime/snaps.h"
 
 #include "layout/snap.h"
-#include "runtime/claim_file.h"
+#include "runtime/create_file.h"
 #include "runtime/recorder.h"
 #include "runtime/warn.h"
 
@@ -19,7 +19,7 @@ static bool write_snap(const char *path)
     struct sink partial = sink_over(buffer, sizeof buffer);
     sink_put(&partial, slice_between(path, basename(path)));
     sink_text(&partial, ".tdftrace-snap");
-    int fd = claim_file(&partial, KEEP_ANY, 0);
+    int fd = create_file(&partial, KEEP_ANY, 0);
     if (fd < 0)
         return false;
     bool done = snap_take(&recorder.backing.ring, fd, file_size_limit());
@@ -33,8 +33,8 @@ static bool write_snap(const char *path)
 
 static bool take_snap(const char *path, bool says_so)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     char buffer[2 * SINK_RESERVE_LIMIT];
     for (bool is_taken = !path; is_taken; is_taken = access(path, F_OK) == 0) {
         struct sink name = sink_over(buffer, sizeof buffer);
@@ -47,7 +47,7 @@ static bool take_snap(const char *path, bool says_so)
         warn("wrote ", path, NULL);
     else if (says_so)
         warn("cannot write ", path, ": ", error_text(error), NULL);
-    section_end(&section);
+    guard_end(&guard);
     errno = error;
     return done;
 }

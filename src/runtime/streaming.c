@@ -108,11 +108,11 @@ static bool stop_thread(enum ending ending)
 static void on_starter_exit(void *unused)
 {
     (void)unused;
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     if (stop_thread(ENDING_UNKNOWN))
         pthread_join(thread, NULL);
-    section_end(&section);
+    guard_end(&guard);
 }
 
 void streaming_start_thread(void)
@@ -168,10 +168,10 @@ void streaming_wait(void)
         drain_wait_for_progress(progress);
         return;
     }
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     drain_now(DRAIN_CLOSED, ENDING_UNKNOWN);
-    section_end(&section);
+    guard_end(&guard);
 }
 
 static void have_thread_flush(void)
@@ -188,13 +188,13 @@ static void have_thread_flush(void)
 
 int streaming_flush(enum ending ending)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     if (ending != ENDING_UNKNOWN && stop_thread(ending) && ending == ENDING_CLEAN)
         pthread_join(thread, NULL);
     have_thread_flush();
     int error = has_thread() ? LOAD_RELAXED(flush_error) : drain_now(DRAIN_ALL, ending);
     warn_deliver_deferred();
-    section_end(&section);
+    guard_end(&guard);
     return error;
 }

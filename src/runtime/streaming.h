@@ -6,7 +6,7 @@
 
 /*
  * Not from a signal handler or an allocator. Does nothing unless there is an output. In a
- * section.
+ * guard.
  */
 void streaming_start_thread(void);
 void streaming_after_fork(void);

@@ -37,8 +37,8 @@ void subscribers_after_fork(void)
 
 int tdft_subscribe(tdft_subscriber *subscriber, void *context)
 {
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     size_t i = 0;
     while (i < COUNT_OF(slots) &&
            (LOAD_RELAXED(slots[i].subscriber) || LOAD_ACQUIRE(slots[i].calls) > 0))
@@ -48,7 +48,7 @@ int tdft_subscribe(tdft_subscriber *subscriber, void *context)
         /* Pairs with the acquire in call_subscribers. */
         STORE_RELEASE(slots[i].subscriber, subscriber);
     }
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
     if (i < COUNT_OF(slots))
         return 0;
     errno = ENOSPC;
@@ -57,15 +57,15 @@ int tdft_subscribe(tdft_subscriber *subscriber, void *context)
 
 int tdft_unsubscribe(tdft_subscriber *subscriber, void *context)
 {
-    struct section section;
-    recorder_lock(&section);
+    struct guard guard;
+    recorder_lock(&guard);
     size_t i = 0;
     while (i < COUNT_OF(slots) &&
            (LOAD_RELAXED(slots[i].subscriber) != subscriber || slots[i].context != context))
         i++;
     if (i < COUNT_OF(slots))
         STORE_RELAXED(slots[i].subscriber, NULL);
-    recorder_unlock(&section);
+    recorder_unlock(&guard);
     if (i == COUNT_OF(slots)) {
         errno = ENOENT;
         return -1;

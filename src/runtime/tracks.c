@@ -91,7 +91,7 @@ static void free_if_ended(uint32_t index)
     for (size_t i = 0; i < LANES_PER_TRACK; i++)
         lane_retire(&track->lanes[i]);
     FETCH_SUB(in_use, 1);
-    /* Pairs with the exchange in try_claim. */
+    /* Pairs with the exchange in try_take. */
     STORE_RELEASE(track->owner, OWNER_NONE);
     STORE_RELAXED(last_freed, index);
 }
@@ -115,23 +115,23 @@ void tracks_sweep_all(void)
     STORE_RELAXED(last_full_sweep_ns, clock_ns(CLOCK_MONOTONIC));
 }
 
-static bool try_claim(struct track *track)
+static bool try_take(struct track *track)
 {
     uint32_t none = OWNER_NONE;
     return LOAD_RELAXED(track->owner) == OWNER_NONE &&
            COMPARE_EXCHANGE(track->owner, none, OWNER_CHANGING);
 }
 
-static struct track *claim_track(void)
+static struct track *take_track(void)
 {
     uint32_t used = LOAD_RELAXED(high_water);
     uint32_t start = LOAD_RELAXED(last_freed);
     for (uint32_t i = 0; LOAD_RELAXED(in_use) < used && i < used; i++) {
-        if (try_claim(&tracks[(start + i) % used]))
+        if (try_take(&tracks[(start + i) % used]))
             return &tracks[(start + i) % used];
     }
     while (used < track_limit) {
-        if (COMPARE_EXCHANGE(high_water, used, used + 1) && try_claim(&tracks[used]))
+        if (COMPARE_EXCHANGE(high_water, used, used + 1) && try_take(&tracks[used]))
             return &tracks[used];
     }
     return NULL;
@@ -140,10 +140,10 @@ static struct track *claim_track(void)
 struct track *tracks_attach(void)
 {
     tracks_sweep(SWEPT_PER_ATTACH);
-    struct track *track = claim_track();
+    struct track *track = take_track();
     if (!track) {
         tracks_sweep_all();
-        track = claim_track();
+        track = take_track();
     }
     if (!track)
         return NULL;

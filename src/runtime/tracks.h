@@ -33,13 +33,13 @@ struct track {
 
 bool tracks_init(uint32_t unit_count);
 
-/* Gives the calling thread a track, or null if there is none to be had. In a section. */
+/* Gives the calling thread a track, or null if there is none to be had. In a guard. */
 struct track *tracks_attach(void);
 
-/* Frees the tracks of ended threads among the next `count`, if room is short. In a section. */
+/* Frees the tracks of ended threads among the next `count`, if room is short. In a guard. */
 void tracks_sweep(uint32_t count);
 
-/* Looks at all tracks, but not again for a while. In a section. */
+/* Looks at all tracks, but not again for a while. In a guard. */
 void tracks_sweep_all(void);
 
 /* Lets go of the lane's chunks. */

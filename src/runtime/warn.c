@@ -3,7 +3,7 @@
 #include "base/atomic.h"
 #include "base/io.h"
 #include "base/sink.h"
-#include "runtime/section.h"
+#include "runtime/guard.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -22,8 +22,8 @@ void warn_init(void)
 
 void write_stderr(struct slice text)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     sigset_t pending;
     sigpending(&pending);
     if (!write_all(STDERR_FILENO, text.data, text.size) && (errno == EPIPE || errno == EFBIG)) {
@@ -34,18 +34,18 @@ void write_stderr(struct slice text)
         if (!sigismember(&pending, raised))
             sigtimedwait(&ours, NULL, &(struct timespec){0});
     }
-    section_end(&section);
+    guard_end(&guard);
 }
 
 static void write_if_still_stderr(struct slice text)
 {
-    struct section section;
-    section_begin(&section);
+    struct guard guard;
+    guard_begin(&guard);
     struct stat now;
     if (fstat(STDERR_FILENO, &now) == 0 && now.st_dev == original_stderr.st_dev &&
         now.st_ino == original_stderr.st_ino)
         write_stderr(text);
-    section_end(&section);
+    guard_end(&guard);
 }
 
 static void defer(struct slice line)

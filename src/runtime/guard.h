@@ -1,6 +1,6 @@
-/* Stretches of rare work that no signal handler and no tracepoint may enter. */
-#ifndef TDFT_RUNTIME_SECTION_H
-#define TDFT_RUNTIME_SECTION_H
+/* A guard covers a stretch of rare work that no signal handler and no tracepoint may enter. */
+#ifndef TDFT_RUNTIME_GUARD_H
+#define TDFT_RUNTIME_GUARD_H
 
 #include <tdftrace/generated.h>
 
@@ -31,14 +31,14 @@ struct thread_state {
 
 extern __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
 
-struct section {
+struct guard {
     sigset_t mask;
     int cancel_state;
     struct tdft_lane *lane; /* becomes the thread's lane again at the end */
 };
 
-/* Sections nest, and only the outermost costs system calls. Faults stay deliverable. */
-void section_begin(struct section *section);
-void section_end(const struct section *section);
+/* Guards nest, and only the outermost costs system calls. Faults stay deliverable. */
+void guard_begin(struct guard *guard);
+void guard_end(const struct guard *guard);
 
 #endif

@@ -1,4 +1,4 @@
-#include "runtime/section.h"
+#include "runtime/guard.h"
 
 #include "base/slice.h"
 
@@ -7,7 +7,7 @@
 __thread struct thread_state this_thread;
 __thread struct tdft_lane *tdft_current_lane;
 
-void section_begin(struct section *section)
+void guard_begin(struct guard *guard)
 {
     if (!this_thread.inside) {
         /* The kernel kills a thread that faults with the signal blocked. */
@@ -16,20 +16,20 @@ void section_begin(struct section *section)
         sigfillset(&blocked);
         for (size_t i = 0; i < COUNT_OF(faults); i++)
             sigdelset(&blocked, faults[i]);
-        pthread_sigmask(SIG_BLOCK, &blocked, &section->mask);
+        pthread_sigmask(SIG_BLOCK, &blocked, &guard->mask);
         /* open and write are cancellation points, and a tracepoint must not become one. */
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &section->cancel_state);
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard->cancel_state);
     }
     this_thread.inside++;
-    section->lane = tdft_current_lane;
+    guard->lane = tdft_current_lane;
     tdft_current_lane = NULL;
 }
 
-void section_end(const struct section *section)
+void guard_end(const struct guard *guard)
 {
-    tdft_current_lane = section->lane;
+    tdft_current_lane = guard->lane;
     if (--this_thread.inside == 0) {
-        pthread_setcancelstate(section->cancel_state, NULL);
-        pthread_sigmask(SIG_SETMASK, &section->mask, NULL);
+        pthread_setcancelstate(guard->cancel_state, NULL);
+        pthread_sigmask(SIG_SETMASK, &guard->mask, NULL);
     }
 }

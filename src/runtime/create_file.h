@@ -1,6 +1,6 @@
-/* Creating a trace file without destroying anyone's data. Call these in a section. */
-#ifndef TDFT_RUNTIME_CLAIM_FILE_H
-#define TDFT_RUNTIME_CLAIM_FILE_H
+/* Creating a trace file without destroying anyone's data. Call these in a guard. */
+#ifndef TDFT_RUNTIME_CREATE_FILE_H
+#define TDFT_RUNTIME_CREATE_FILE_H
 
 #include "layout/folder.h"
 
@@ -14,7 +14,7 @@ enum existing_file {
  * Creates and locks a private file. If the name is taken, `path` gets the pid added. A file that
  * is in use, or is from the same `tdftrace run`, always counts as taken.
  */
-int claim_file(struct sink *path, enum existing_file policy, uint64_t run_token);
+int create_file(struct sink *path, enum existing_file policy, uint64_t run_token);
 
 /* False, with errno, if the path leads to a file in use or to something other than a file. */
 bool is_replaceable(const char *path);

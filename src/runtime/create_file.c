@@ -1,4 +1,4 @@
-#include "runtime/claim_file.h"
+#include "runtime/create_file.h"
 
 #include "runtime/leftovers.h"
 
@@ -122,7 +122,7 @@ static enum outcome clear_the_way(const char *path, enum existing_file policy, u
     return outcome;
 }
 
-int claim_file(struct sink *path, enum existing_file policy, uint64_t run_token)
+int create_file(struct sink *path, enum existing_file policy, uint64_t run_token)
 {
     char wanted[PATH_BUFFER_SIZE];
     slice_copy(wanted, sizeof wanted, sink_slice(path));
