@@ -1,0 +1,28 @@
+/* What the constructor and destructor of a generated module call. */
+#include "runtime/life_cycle/recorder_lock.h"
+#include "runtime/life_cycle/start.h"
+#include "runtime/modules/modules.h"
+#include "runtime/streaming/streaming.h"
+
+#include <errno.h>
+
+void tdft_module_load(struct tdft_module *module)
+{
+    int error = errno;
+    struct guard guard;
+    guard_begin(&guard);
+    recorder_add_module(module);
+    streaming_start_thread();
+    guard_end(&guard);
+    errno = error;
+}
+
+void tdft_module_unload(struct tdft_module *module)
+{
+    int error = errno;
+    struct guard guard;
+    recorder_lock(&guard);
+    modules_remove(module);
+    recorder_unlock(&guard);
+    errno = error;
+}

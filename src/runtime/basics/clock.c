@@ -1,0 +1,190 @@
+#include "runtime/basics/clock.h"
+
+#include "base/atomic.h"
+#include "base/calendar.h"
+#include "base/io.h"
+
+#include <stdlib.h>
+#include <tdftrace/generated.h>
+
+#define SCALE_ONE (UINT64_C(1) << 32)
+
+enum {
+    SHORTEST_BASELINE_NS = 20000,
+    SETTLED_BASELINE_NS = 1000000,
+    LONGEST_WINDOW_NS = 500000000,
+    /* A rate is trusted for this many times the baseline that it was measured over. */
+    WINDOW_PER_BASELINE = 16,
+    /* After the system clock steps back, we lose 1 part in this many until it has caught up. */
+    SLEW_DIVISOR = 2000,
+};
+
+struct sample {
+    uint64_t ticks;
+    int64_t monotonic_ns;
+    int64_t real_ns;
+};
+
+struct calibration {
+    struct clock_line line;
+    struct sample sample;
+    uint64_t is_settled; /* the rate came from a long baseline */
+};
+
+enum {
+    CALIBRATION_WORDS = sizeof(struct calibration) / sizeof(uint64_t)
+};
+
+static bool uses_counter;
+/* The renewer fills the copy that readers are not using, so that nobody ever waits. */
+static uint64_t copies[2][CALIBRATION_WORDS];
+static uint32_t version;
+static bool renewing;
+
+static bool kernel_trusts_counter(void)
+{
+#if defined(__x86_64__) || defined(__aarch64__)
+    const char *choice = secure_getenv("TDFTRACE_CLOCK");
+    if (choice && slice_is(slice_of(choice), "monotonic"))
+        return false;
+    char name[32];
+    ssize_t size = read_small_file(
+        "/sys/devices/system/clocksource/clocksource0/current_clocksource", name, sizeof name);
+    struct slice source = {name, size > 0 ? (size_t)size : 0};
+    return slice_is(source, "tsc\n") || slice_is(source, "arch_sys_counter\n");
+#else
+    return false;
+#endif
+}
+
+bool clock_uses_counter(void)
+{
+    return uses_counter;
+}
+
+uint64_t clock_ticks(void)
+{
+    return uses_counter ? tdft_counter() : (uint64_t)clock_ns(CLOCK_MONOTONIC);
+}
+
+/* The tightest of a few tries, since any one may be preempted. */
+static struct sample take_sample(void)
+{
+    struct sample best = {0};
+    uint64_t best_spread = UINT64_MAX;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        uint64_t before = clock_ticks();
+        int64_t monotonic_ns = clock_ns(CLOCK_MONOTONIC);
+        int64_t real_ns = clock_ns(CLOCK_REALTIME);
+        uint64_t spread = clock_ticks() - before;
+        if (spread <= best_spread) {
+            best_spread = spread;
+            best = (struct sample){before + spread / 2, monotonic_ns, real_ns};
+        }
+    }
+    return best;
+}
+
+static void publish(const struct calibration *calibration, uint32_t new_version)
+{
+    uint64_t words[CALIBRATION_WORDS];
+    memcpy(words, calibration, sizeof words);
+    /* Each store pairs with a load in current_calibration, which then sees `version` has moved. */
+    for (size_t i = 0; i < CALIBRATION_WORDS; i++)
+        STORE_RELEASE(copies[new_version % 2][i], words[i]);
+    /* Pairs with the first load of `version` in current_calibration. */
+    STORE_RELEASE(version, new_version);
+}
+
+static uint32_t current_calibration(struct calibration *calibration)
+{
+    uint64_t words[CALIBRATION_WORDS];
+    uint32_t seen;
+    do {
+        seen = LOAD_ACQUIRE(version);
+        for (size_t i = 0; i < CALIBRATION_WORDS; i++)
+            words[i] = LOAD_ACQUIRE(copies[seen % 2][i]);
+    } while (LOAD_RELAXED(version) != seen);
+    memcpy(calibration, words, sizeof words);
+    return seen;
+}
+
+void clock_init(void)
+{
+    uses_counter = kernel_trusts_counter();
+    publish(&(struct calibration){.sample = take_sample()}, 0);
+}
+
+void clock_after_fork(void)
+{
+    STORE_RELAXED(renewing, false);
+}
+
+static void measure_rate(const struct calibration *old, struct calibration *new)
+{
+    int64_t baseline_ns = new->sample.monotonic_ns - old->sample.monotonic_ns;
+    double scale =
+        (double)baseline_ns / (double)(new->sample.ticks - old->sample.ticks) * (double)SCALE_ONE;
+    double old_scale = (double)old->line.record.scale;
+    /* Across a suspend the two clocks part ways. Keep the old rate once, and measure again. */
+    bool is_outlier = old->is_settled && (scale < old_scale * 0.99 || scale > old_scale * 1.01);
+    bool is_possible = scale >= 0x1p24 && scale <= 0x1p44;
+    if (!uses_counter)
+        new->line.record.scale = SCALE_ONE;
+    else if (is_outlier || !is_possible)
+        new->line.record.scale = old->line.record.scale ? old->line.record.scale : SCALE_ONE;
+    else
+        new->line.record.scale = (uint64_t)scale;
+    new->is_settled = !is_outlier &&baseline_ns >= SETTLED_BASELINE_NS;
+
+    int64_t window_ns = LONGEST_WINDOW_NS;
+    if (is_outlier || !is_possible)
+        window_ns = SETTLED_BASELINE_NS;
+    else if (baseline_ns < LONGEST_WINDOW_NS / WINDOW_PER_BASELINE)
+        window_ns = baseline_ns * WINDOW_PER_BASELINE;
+    uint64_t window = ((uint64_t)window_ns << 32) / new->line.record.scale;
+    new->line.window = window < UINT32_MAX ? window : UINT32_MAX;
+}
+
+static int64_t later(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static struct calibration recalibrate(const struct calibration *old)
+{
+    struct calibration new = {0};
+    do
+        new.sample = take_sample();
+    while (new.sample.monotonic_ns - old->sample.monotonic_ns < SHORTEST_BASELINE_NS);
+    measure_rate(old, &new);
+    int64_t passed_ns = new.sample.monotonic_ns - old->sample.monotonic_ns;
+    int64_t slewed_ns = old->line.record.start_ns + passed_ns - passed_ns / SLEW_DIVISOR;
+    uint64_t ticks_used = new.sample.ticks - old->line.origin;
+    int64_t old_end_ns = ticks_used < 2 * old->line.window
+                             ? clock_record_time(&old->line.record, (uint32_t)old->line.window)
+                             : 0;
+    new.line.origin = new.sample.ticks;
+    new.line.record.start_ns = later(new.sample.real_ns, later(slewed_ns, old_end_ns));
+    return new;
+}
+
+uint64_t clock_current_line(struct clock_line *line)
+{
+    struct calibration calibration;
+    uint32_t seen = current_calibration(&calibration);
+    uint64_t ticks = clock_ticks() - calibration.line.origin;
+    if (ticks >= calibration.line.window) {
+        ticks = 0;
+        calibration = recalibrate(&calibration);
+        /* A thread that loses this race keeps its own line, which differs only by jitter. */
+        if (!EXCHANGE(renewing, true)) {
+            if (LOAD_RELAXED(version) == seen)
+                publish(&calibration, seen + 1);
+            /* Pairs with the next renewer's exchange. */
+            STORE_RELEASE(renewing, false);
+        }
+    }
+    *line = calibration.line;
+    return ticks;
+}

@@ -1,0 +1,76 @@
+#include "runtime/destinations/encode.h"
+
+static size_t fixed_size(char letter)
+{
+    switch (letter) {
+    case 'b':
+        return 1;
+    case 'h':
+    case 's':
+        return 2;
+    case 'i':
+        return 4;
+    case 'z':
+        return sizeof(void *);
+    case 'n':
+        return 0;
+    default:
+        return 8;
+    }
+}
+
+/* Returns the number of strings. */
+static size_t measure(struct encoded_arguments *encoded, uint32_t text_limit)
+{
+    size_t strings = 0;
+    int32_t precision = -1;
+    encoded->size = 0;
+    for (size_t i = 0; encoded->signature[i]; i++) {
+        char letter = encoded->signature[i];
+        encoded->size += fixed_size(letter);
+        if (letter == 's') {
+            struct tdft_text text = tdft_measure(encoded->arguments[i].text, precision, text_limit);
+            if (encoded->keeps_nuls && text.bytes && precision >= 0) {
+                text.size = (uint32_t)precision < text_limit ? (uint32_t)precision : text_limit;
+                text.tag =
+                    (uint16_t)(text.size | ((uint32_t)precision > text_limit ? TDFT_TEXT_CUT : 0));
+            }
+            encoded->tags[strings++] = text.tag;
+            encoded->size += text.size;
+        }
+        precision = letter == 'n' ? (int32_t)encoded->arguments[i].integer : -1;
+    }
+    return strings;
+}
+
+void arguments_measure(struct encoded_arguments *encoded, const char *signature,
+                       const union tdft_argument *arguments, uint32_t text_limit)
+{
+    const size_t room_for_strings = TDFT_RECORD_LIMIT - 20 * TEMPLATE_ARGUMENT_LIMIT;
+    encoded->signature = signature;
+    encoded->arguments = arguments;
+    size_t strings = measure(encoded, text_limit);
+    if (strings > 0 && encoded->size + TDFT_RECORD_HEADER_SIZE > TDFT_RECORD_LIMIT)
+        measure(encoded, (uint32_t)(room_for_strings / strings));
+}
+
+void arguments_write(const struct encoded_arguments *encoded, struct tdft_record *record)
+{
+    const uint16_t *tags = encoded->tags;
+    const union tdft_argument *argument = encoded->arguments;
+    for (const char *letter = encoded->signature; *letter; letter++, argument++) {
+        size_t size = fixed_size(*letter);
+        if (*letter == 's') {
+            uint16_t tag = *tags++;
+            tdft_put_text(record, (struct tdft_text){
+                                      argument->text,
+                                      tag == TDFT_TEXT_NULL ? 0 : tag & (TDFT_TEXT_CUT - 1U), tag});
+        } else if (size == sizeof(uint64_t)) {
+            tdft_put(record, argument, sizeof(uint64_t));
+        } else if (size == sizeof(uint32_t)) {
+            tdft_put(record, argument, sizeof(uint32_t));
+        } else {
+            tdft_put(record, argument, size);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+/* Changes to the path in a sink. */
+#ifndef TDFT_RUNTIME_FILES_FILE_NAMES_H
+#define TDFT_RUNTIME_FILES_FILE_NAMES_H
+
+#include "base/sink.h"
+
+/* "a.tdft" becomes "a.<label><number>.tdft". */
+void add_to_file_name(struct sink *path, const char *label, uint64_t number);
+
+/* Puts the working directory before a relative path, since the program may change it. */
+void make_absolute(struct sink *path);
+
+#endif

@@ -1,0 +1,130 @@
+#include "runtime/files/leftovers.h"
+
+#include "base/calendar.h"
+#include "runtime/files/file_names.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Children are counted apart, since those that leave by _exit would push out real crashes. */
+enum {
+    KEPT_PROCESSES = 10,
+    KEPT_CHILDREN = 32
+};
+
+#define CRASH_LABEL "crashed-"
+
+struct leftover {
+    int64_t last_seen_ns;
+    char name[NAME_MAX + 1];
+};
+
+struct pruning {
+    struct slice prefix;
+    bool any_parentage;
+    bool of_children;
+    uint64_t run_token;
+    size_t limit;
+    size_t count;
+};
+
+/* Too large for a signal stack. Only the thread that starts the recorder is ever here. */
+static struct leftover newest[KEPT_CHILDREN + 1];
+
+static bool is_leftover(int folder, const char *name, const struct pruning *pruning,
+                        struct segment_header *header)
+{
+    struct slice rest = slice_of(name);
+    if (!slice_equals(slice_first(rest, pruning->prefix.size), pruning->prefix) ||
+        !ascii_is_digit(name[pruning->prefix.size]))
+        return false;
+    int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    /* A process that died before it wrote its header left a file with nothing in it. */
+    if (!read_segment_header(fd, header))
+        *header = (struct segment_header){0};
+    bool is_dead =
+        !file_is_in_use(fd) && (header->kind == SEGMENT_RECORDER ||
+                                header->kind == (pruning->any_parentage ? SEGMENT_STREAM : 0));
+    close(fd);
+    return is_dead &&
+           (pruning->any_parentage || (header->parent_pid != 0) == pruning->of_children) &&
+           (header->run_token == 0 || header->run_token != pruning->run_token);
+}
+
+static void consider(int folder, const char *name, void *context)
+{
+    struct pruning *pruning = context;
+    struct segment_header header;
+    if (!is_leftover(folder, name, pruning, &header))
+        return;
+    size_t place = pruning->count++;
+    for (; place > 0 && newest[place - 1].last_seen_ns < header.end_ns; place--)
+        newest[place] = newest[place - 1];
+    newest[place].last_seen_ns = header.end_ns;
+    slice_copy(newest[place].name, sizeof newest[place].name, slice_of(name));
+    if (pruning->count > pruning->limit)
+        unlinkat(folder, newest[--pruning->count].name, 0);
+}
+
+void prune_leftovers(int folder, const char *program, bool of_children, uint64_t run_token)
+{
+    char buffer[NAME_MAX + SINK_RESERVE_LIMIT];
+    struct sink prefix = sink_over(buffer, sizeof buffer);
+    sink_text(&prefix, program);
+    sink_char(&prefix, '.');
+    struct pruning pruning = {
+        .prefix = sink_slice(&prefix),
+        .of_children = of_children,
+        .run_token = run_token,
+        .limit = of_children ? KEPT_CHILDREN : KEPT_PROCESSES,
+    };
+    folder_visit(folder, consider, &pruning);
+}
+
+static void prune_crashes(char *aside)
+{
+    char *name = strrchr(aside, '/');
+    char *label = name ? strstr(name, "." CRASH_LABEL) : NULL;
+    if (!label)
+        return;
+    *name++ = '\0';
+    int folder = open(*aside ? aside : "/", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    struct pruning pruning = {
+        .prefix = slice_between(name, label + strlen("." CRASH_LABEL)),
+        .any_parentage = true,
+        .limit = KEPT_PROCESSES - 1, /* the one just renamed is still locked, and so not counted */
+    };
+    folder_visit(folder, consider, &pruning);
+    close(folder);
+}
+
+bool set_crash_aside(const char *path, const struct segment_header *header)
+{
+    static char buffer[PATH_BUFFER_SIZE];
+    char label_buffer[2 * SINK_RESERVE_LIMIT];
+    struct sink label = sink_over(label_buffer, sizeof label_buffer);
+    sink_text(&label, CRASH_LABEL);
+    put_compact_day(&label, header->start_ns);
+    sink_char(&label, '-');
+    put_compact_time(&label, header->start_ns);
+    sink_char(&label, '-');
+    for (uint64_t attempt = 0; attempt < 100; attempt++) {
+        struct sink aside = sink_over(buffer, sizeof buffer);
+        sink_text(&aside, path);
+        add_to_file_name(&aside, sink_string(&label), header->pid);
+        if (attempt > 0)
+            add_to_file_name(&aside, "", attempt);
+        if (access(sink_string(&aside), F_OK) == 0)
+            continue;
+        if (aside.cut || rename(path, aside.begin) != 0)
+            return false;
+        prune_crashes(aside.begin);
+        return true;
+    }
+    return false;
+}

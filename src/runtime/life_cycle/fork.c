@@ -1,0 +1,83 @@
+#include "runtime/life_cycle/fork.h"
+
+#include "base/pages.h"
+#include "runtime/basics/clock.h"
+#include "runtime/basics/lock.h"
+#include "runtime/destinations/counters.h"
+#include "runtime/destinations/subscribers.h"
+#include "runtime/modules/modules.h"
+#include "runtime/ring/recorder.h"
+#include "runtime/streaming/streaming.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+void set_fork_marker(void)
+{
+    uint32_t *marker = pages_allocate(sizeof *marker);
+    if (marker) {
+        *marker = MARKER_SET;
+        madvise(marker, sizeof *marker, MADV_WIPEONFORK);
+        /* Pairs with the first acquire in was_forked_unseen. */
+        STORE_RELEASE(life.fork_marker, marker);
+    }
+}
+
+static void forget_parent(void)
+{
+    STORE_RELAXED(recorder.lock, LOCK_FREE);
+    clock_after_fork();
+    streaming_after_fork();
+    counters_after_fork();
+    subscribers_after_fork();
+    this_thread.loss_entry = 0;
+    recorder.identity.parent_pid = recorder.identity.pid;
+    recorder.identity.pid = (uint32_t)getpid();
+    if (life.stage == STAGE_RUNNING) {
+        control_read(recorder.control, &recorder.draft);
+        life.starts_suspended = LOAD_RELAXED(recorder_header()->detour) & DETOUR_SUSPENDED;
+    }
+    /* Also when another thread was half-way through starting. */
+    if (recorder.backing.ring.header) {
+        modules_disown();
+        backing_disown(&recorder.backing);
+        recorder.backing.ring.header = NULL;
+    }
+    recorder.control = NULL;
+    if (life.stage == STAGE_RUNNING)
+        STORE_RELAXED(life.stage, STAGE_FORKED);
+    /* Pairs with the second acquire in was_forked_unseen, for the child's other threads. */
+    if (life.fork_marker)
+        STORE_RELEASE(*life.fork_marker, MARKER_SET);
+}
+
+void notice_fork(void)
+{
+    while (was_forked_unseen()) {
+        uint32_t wiped = MARKER_WIPED;
+        if (COMPARE_EXCHANGE(*life.fork_marker, wiped, MARKER_RESETTING)) {
+            forget_parent();
+            futex_wake(life.fork_marker, ALL_WAITERS);
+        } else {
+            futex_wait(life.fork_marker, MARKER_RESETTING);
+        }
+    }
+}
+
+static void in_forked_child(void)
+{
+    int error = errno;
+    struct guard guard;
+    guard_begin(&guard);
+    guard.lane = NULL;
+    forget_parent();
+    guard_end(&guard);
+    errno = error;
+}
+
+/* Not in start_process, which may run inside malloc, where this call is not safe. */
+__attribute__((constructor(101))) static void watch_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, in_forked_child);
+}

@@ -1,0 +1,3 @@
+#include "runtime/life_cycle/life.h"
+
+struct life life;

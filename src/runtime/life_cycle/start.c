@@ -1,0 +1,93 @@
+#include "runtime/life_cycle/start.h"
+
+#include "base/calendar.h"
+#include "runtime/basics/clock.h"
+#include "runtime/basics/warn.h"
+#include "runtime/configure/configure.h"
+#include "runtime/destinations/reserved.h"
+#include "runtime/life_cycle/fork.h"
+#include "runtime/life_cycle/recorder_lock.h"
+#include "runtime/modules/modules.h"
+#include "runtime/ring/metadata.h"
+#include "runtime/ring/recorder.h"
+#include "runtime/streaming/drain.h"
+#include "runtime/threads/tracks.h"
+
+#include <sys/random.h>
+#include <unistd.h>
+
+static void start_process(void)
+{
+    set_fork_marker();
+    warn_init();
+    clock_init();
+    recorder.identity = (struct segment_header){
+        .magic = SEGMENT_MAGIC,
+        .version = FORMAT_VERSION,
+        .kind = SEGMENT_RECORDER,
+        .header_size = sizeof recorder.identity,
+        .pointer_size = sizeof(void *),
+        .clock_source = clock_uses_counter() ? CLOCK_SOURCE_COUNTER : CLOCK_SOURCE_MONOTONIC,
+        .pid = (uint32_t)getpid(),
+    };
+
+    life.starts_suspended = configure_from_environment();
+}
+
+static bool start_recording(void)
+{
+    struct segment_header *identity = &recorder.identity;
+    identity->start_ns = identity->end_ns = clock_ns(CLOCK_REALTIME);
+    /* Early in a boot there is no randomness to be had, and the time and pid have to do. */
+    identity->recording = (uint64_t)identity->start_ns ^ (uint64_t)identity->pid << 40;
+    (void)!getrandom(&identity->recording, sizeof identity->recording, GRND_NONBLOCK);
+    struct backing *backing = &recorder.backing;
+    if (!backing_create(backing, &recorder.startup, identity))
+        return false;
+    if (!pools_init(&backing->ring, backing->needs_populating) ||
+        !tracks_init(backing->ring.unit_count)) {
+        warn("out of memory; recording is off", NULL);
+        backing_remove_unless_kept(backing);
+        return false;
+    }
+    recorder.control = control_create(&backing->ring, &recorder.draft);
+    backing->ring.options = (struct slice){recorder.control->configuration.rules, RULES_SIZE};
+    ring_set_suspended(&backing->ring, life.starts_suspended);
+    metadata_reset();
+    metadata_describe_process();
+    modules_publish();
+    reserved_init();
+    if (!drain_init())
+        warn("out of memory; going on without output files", NULL);
+    return true;
+}
+
+static void start(void)
+{
+    if (life.stage == STAGE_UNSTARTED)
+        start_process();
+    /* Pairs with the acquire in recorder_ready. */
+    if (life.stage == STAGE_UNSTARTED || life.stage == STAGE_FORKED)
+        STORE_RELEASE(life.stage, start_recording() ? STAGE_RUNNING : STAGE_UNABLE);
+}
+
+bool recorder_ready(void)
+{
+    enum stage seen = LOAD_ACQUIRE(life.stage);
+    if (seen == STAGE_UNABLE || (seen == STAGE_RUNNING && !was_forked_unseen()))
+        return seen == STAGE_RUNNING;
+    struct guard guard;
+    recorder_lock(&guard);
+    start();
+    recorder_unlock(&guard);
+    return LOAD_ACQUIRE(life.stage) == STAGE_RUNNING;
+}
+
+void recorder_add_module(struct tdft_module *module)
+{
+    struct guard guard;
+    recorder_lock(&guard);
+    start();
+    modules_add(module);
+    recorder_unlock(&guard);
+}

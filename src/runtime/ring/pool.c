@@ -1,0 +1,264 @@
+#include "runtime/ring/pool.h"
+
+#include "base/atomic.h"
+#include "base/pages.h"
+#include "runtime/basics/warn.h"
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    FIRST_CHUNK_UNITS = 4,
+    GROWTH = 4,
+    RESERVED_FRACTION = 32
+};
+
+struct slab {
+    uint64_t pinned; /* a bit for each unit */
+    bool populated;
+    uint8_t holders[UNITS_PER_SLAB]; /* by a chunk's first unit */
+};
+
+enum {
+    HELD_BY_WRITER = 1,
+    HELD_BY_DRAIN = 2
+};
+
+struct pool {
+    uint32_t first_unit;
+    uint32_t end_unit; /* shrinks if the file system fills up */
+    uint32_t hand;     /* where the next search starts */
+};
+
+static struct ring_view ring;
+static struct slab *slabs;
+static struct pool pools[POOL_KINDS];
+static int32_t owned_units; /* pinned by writers */
+static bool shrink_reported;
+
+bool populate(void *address, size_t size)
+{
+    size_t misalignment = (uintptr_t)address % (size_t)getpagesize();
+    /* Not through libc's madvise, which a probe may have replaced. */
+    return syscall(SYS_madvise, (char *)address - misalignment, size + misalignment,
+                   MADV_POPULATE_WRITE) == 0;
+}
+
+bool pools_init(const struct ring_view *view, bool needs_populating)
+{
+    uint32_t slab_count = view->unit_count / UNITS_PER_SLAB;
+    slabs = pages_allocate(slab_count * sizeof *slabs);
+    if (!slabs)
+        return false;
+    ring = *view;
+    for (uint32_t i = 0; !needs_populating && i < slab_count; i++)
+        slabs[i].populated = true;
+    uint32_t boundary = (slab_count - 1 - slab_count / RESERVED_FRACTION) * UNITS_PER_SLAB;
+    pools[POOL_ORDINARY] = (struct pool){.end_unit = boundary};
+    pools[POOL_RESERVED] = (struct pool){boundary, view->unit_count, boundary};
+    owned_units = 0;
+    return true;
+}
+
+uint32_t pool_units_for(size_t size)
+{
+    return (uint32_t)((sizeof(struct chunk_header) + size + ring.unit_size - 1) / ring.unit_size);
+}
+
+/* Large chunks may pin 3/8 of the ring. The rest is history, and room for more threads. */
+static int32_t spare_units(void)
+{
+    return (int32_t)(LOAD_RELAXED(pools[POOL_ORDINARY].end_unit) / 8 * 3) -
+           LOAD_RELAXED(owned_units);
+}
+
+uint32_t pool_share(uint32_t last_count)
+{
+    int32_t share = spare_units() / 8;
+    uint32_t wanted = last_count ? last_count * GROWTH : FIRST_CHUNK_UNITS;
+    if (wanted > UNITS_PER_SLAB)
+        wanted = UNITS_PER_SLAB;
+    if (share < 1)
+        return 1;
+    return wanted < (uint32_t)share ? wanted : (uint32_t)share;
+}
+
+bool pool_is_crowded(void)
+{
+    return spare_units() < LOAD_RELAXED(owned_units);
+}
+
+static uint64_t claim_bits(claim_t claim)
+{
+    return UINT64_MAX >> (UNITS_PER_SLAB - claim_count(claim))
+                             << claim_unit(claim) % UNITS_PER_SLAB;
+}
+
+/* The first free run of at least `least` units from `unit` to the end of its slab. */
+static claim_t find_run(uint32_t unit, uint32_t least, uint32_t wanted)
+{
+    uint32_t slab_start = unit - unit % UNITS_PER_SLAB;
+    uint64_t free =
+        ~LOAD_RELAXED(slabs[unit / UNITS_PER_SLAB].pinned) & UINT64_MAX << unit % UNITS_PER_SLAB;
+    while (free) {
+        uint32_t start = (uint32_t)__builtin_ctzll(free);
+        uint64_t taken_after = ~(free >> start);
+        uint32_t length = taken_after ? (uint32_t)__builtin_ctzll(taken_after) : UNITS_PER_SLAB;
+        claim_t run = (slab_start + start) << 7 | (length < wanted ? length : wanted);
+        if (length >= least)
+            return run;
+        free &= ~claim_bits(run);
+    }
+    return NO_CLAIM;
+}
+
+static bool back_slab(struct pool *pool, uint32_t unit)
+{
+    uint32_t slab_start = unit - unit % UNITS_PER_SLAB;
+    struct slab *slab = &slabs[unit / UNITS_PER_SLAB];
+    if (LOAD_RELAXED(slab->populated))
+        return true;
+    if (populate(ring_chunk(&ring, slab_start), (size_t)ring.unit_size * UNITS_PER_SLAB)) {
+        STORE_RELAXED(slab->populated, true);
+        return true;
+    }
+    uint32_t end = LOAD_RELAXED(pool->end_unit);
+    while (slab_start < end && !COMPARE_EXCHANGE(pool->end_unit, end, slab_start))
+        continue;
+    if (!EXCHANGE(shrink_reported, true))
+        warn("the recorder's file system is full; going on with a shorter history", NULL);
+    return false;
+}
+
+static bool pin(claim_t run)
+{
+    struct slab *slab = &slabs[claim_unit(run) / UNITS_PER_SLAB];
+    uint64_t pinned = LOAD_RELAXED(slab->pinned);
+    /* Pairs with the clearing of these bits in unpin: the last user has finished with them. */
+    while (!(pinned & claim_bits(run))) {
+        if (COMPARE_EXCHANGE(slab->pinned, pinned, pinned | claim_bits(run)))
+            return true;
+    }
+    return false;
+}
+
+static void unpin(claim_t claim)
+{
+    FETCH_AND(slabs[claim_unit(claim) / UNITS_PER_SLAB].pinned, ~claim_bits(claim));
+}
+
+static uint8_t *holders_of(claim_t claim)
+{
+    return &slabs[claim_unit(claim) / UNITS_PER_SLAB].holders[claim_unit(claim) % UNITS_PER_SLAB];
+}
+
+static void let_go(claim_t claim, uint8_t holder)
+{
+    /* Pairs with the other holder's call, so that the one who unpins has seen all that both did. */
+    if (FETCH_AND(*holders_of(claim), (uint8_t)~holder) == holder)
+        unpin(claim);
+}
+
+static claim_t search(struct pool *pool, uint32_t least, uint32_t wanted)
+{
+    uint32_t hand = LOAD_RELAXED(pool->hand);
+    uint32_t unit = hand;
+    for (uint32_t searched = 0;;) {
+        uint32_t end = LOAD_RELAXED(pool->end_unit);
+        if (end == pool->first_unit || searched > end - pool->first_unit)
+            return NO_CLAIM;
+        if (unit >= end)
+            unit = pool->first_unit;
+        claim_t run = back_slab(pool, unit) ? find_run(unit, least, wanted) : NO_CLAIM;
+        if (run == NO_CLAIM) {
+            unit += UNITS_PER_SLAB - unit % UNITS_PER_SLAB;
+            searched += UNITS_PER_SLAB;
+        } else if (!COMPARE_EXCHANGE(pool->hand, hand, claim_unit(run) + claim_count(run))) {
+            unit = hand;
+            searched = 0;
+        } else if (pin(run)) {
+            return run;
+        } else {
+            hand = claim_unit(run) + claim_count(run);
+        }
+    }
+}
+
+claim_t pool_take(enum pool_kind kind, uint32_t least, uint32_t wanted)
+{
+    if (least > UNITS_PER_SLAB)
+        return NO_CLAIM;
+    if (wanted < least)
+        wanted = least;
+    /* Scraps between pinned chunks would make a busy thread change chunks too often. */
+    uint32_t decent = wanted / GROWTH > least ? wanted / GROWTH : least;
+    claim_t claim = search(&pools[kind], decent, wanted);
+    if (claim == NO_CLAIM && decent > least)
+        claim = search(&pools[kind], least, wanted);
+    if (claim == NO_CLAIM)
+        return NO_CLAIM;
+
+    FETCH_ADD(owned_units, (int32_t)claim_count(claim));
+    STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER);
+    STORE_RELAXED(ring.directory[claim_unit(claim)], UNIT_FREE);
+    /* Pairs with the acquire fence in copy_chunk: whoever sees the new header sees this byte. */
+    FENCE_RELEASE();
+    return claim;
+}
+
+struct chunk_header *pool_chunk(claim_t claim)
+{
+    return ring_chunk(&ring, claim_unit(claim));
+}
+
+uint32_t pool_capacity(claim_t claim)
+{
+    return claim_count(claim) * ring.unit_size - (uint32_t)sizeof(struct chunk_header);
+}
+
+void pool_publish(claim_t claim, enum block_kind kind)
+{
+    struct chunk_header *chunk = pool_chunk(claim);
+    uint8_t *directory = ring.directory + claim_unit(claim);
+    chunk->block = (struct block_header){.magic = BLOCK_MAGIC, .kind = (uint16_t)kind};
+    chunk->begin = 0;
+    STORE_RELAXED(chunk->drained, 0);
+    STORE_RELAXED(chunk->end, 0);
+    /* Pairs with the load in ring_copy, which takes this track's earlier chunks as final. */
+    chunk->serial = FETCH_ADD(ring.header->next_serial, 1);
+    for (uint32_t i = 1; i < claim_count(claim); i++)
+        STORE_RELAXED(directory[i], UNIT_TAIL);
+    /* Pairs with the acquire in directory_chunk_at. */
+    STORE_RELEASE(directory[0], (uint8_t)claim_count(claim));
+    /* Pairs with the acquire fence in copy_chunk: whoever sees our records sees the tail bytes. */
+    FENCE_RELEASE();
+}
+
+void pool_release(claim_t claim)
+{
+    if (claim == NO_CLAIM)
+        return;
+    FETCH_SUB(owned_units, (int32_t)claim_count(claim));
+    let_go(claim, HELD_BY_WRITER);
+}
+
+void pool_hold_for_drain(claim_t claim)
+{
+    STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER | HELD_BY_DRAIN);
+}
+
+bool pool_is_held_for_drain(claim_t claim)
+{
+    return LOAD_RELAXED(*holders_of(claim)) & HELD_BY_DRAIN;
+}
+
+void pool_release_from_drain(claim_t claim)
+{
+    let_go(claim, HELD_BY_DRAIN);
+}
+
+uint32_t pool_size(enum pool_kind kind)
+{
+    return LOAD_RELAXED(pools[kind].end_unit) - pools[kind].first_unit;
+}

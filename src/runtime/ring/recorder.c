@@ -1,0 +1,3 @@
+#include "runtime/ring/recorder.h"
+
+struct recorder recorder;

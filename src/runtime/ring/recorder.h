@@ -1,0 +1,28 @@
+/* The state of the process's one recorder, which the life cycle sets up and all others use. */
+#ifndef TDFT_RUNTIME_RING_RECORDER_H
+#define TDFT_RUNTIME_RING_RECORDER_H
+
+#include "base/atomic.h"
+#include "control/control.h"
+#include "runtime/basics/guard.h"
+#include "runtime/ring/backing.h"
+
+struct recorder {
+    struct segment_header identity;
+    struct startup startup;
+    struct backing backing;
+    struct control *control;    /* null if there is no ring */
+    struct configuration draft; /* a private copy to work on, under the lock */
+    uint32_t lock;              /* taken through recorder_lock */
+};
+
+extern struct recorder recorder;
+
+static inline struct recorder_header *recorder_header(void)
+{
+    return recorder.backing.ring.header;
+}
+
+#define SETTING(name) LOAD_RELAXED(recorder.control->configuration.settings.name)
+
+#endif

@@ -1,0 +1,200 @@
+#include "runtime/streaming/streaming.h"
+
+#include "runtime/basics/futex.h"
+#include "runtime/basics/warn.h"
+#include "runtime/ring/recorder.h"
+
+#include <linux/close_range.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+
+#define FLUSH_INTERVAL_NS (200 * NS_PER_MS)
+
+enum thread_state_value {
+    THREAD_ABSENT,
+    THREAD_STARTING,
+    THREAD_RUNNING,
+    THREAD_STOPPING,
+    THREAD_STOPPED
+};
+
+static uint32_t state;
+static pthread_t thread;
+static pthread_key_t starter_key;
+static uint32_t is_called;     /* set by a writer, cleared by the thread */
+static uint32_t flushes_asked; /* the thread catches `flushes_done` up with this */
+static uint32_t flushes_done;
+static int flush_error;
+static enum ending final_ending;
+
+static void call_thread(void)
+{
+    /* Pairs with the exchange in drain_thread, whose next round sees what the caller has done. */
+    if (!EXCHANGE(is_called, 1))
+        futex_wake(&is_called, 1);
+}
+
+static void set_state(enum thread_state_value value)
+{
+    /* Pairs with the acquires in wait_while_state_is and has_thread. */
+    STORE_RELEASE(state, value);
+    futex_wake(&state, ALL_WAITERS);
+    drain_wake_all();
+}
+
+static void wait_while_state_is(enum thread_state_value value)
+{
+    while (LOAD_ACQUIRE(state) == value)
+        futex_wait(&state, value);
+}
+
+static bool has_thread(void)
+{
+    /* Once it has stopped, writers drain for themselves. */
+    uint32_t seen = LOAD_ACQUIRE(state);
+    return seen != THREAD_ABSENT && seen != THREAD_STOPPED;
+}
+
+static void *drain_thread(void *unused)
+{
+    (void)unused;
+    this_thread.inside = 1;
+    prctl(PR_SET_NAME, "tdftrace-drain");
+    /*
+     * With a table of our own, the program can neither close our files nor have its own kept
+     * open.
+     */
+    this_thread.has_own_descriptors = syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
+    drain_open_descriptors();
+    set_state(THREAD_RUNNING);
+
+    for (int64_t flushed_ns = clock_ns(CLOCK_MONOTONIC); LOAD_ACQUIRE(state) != THREAD_STOPPING;) {
+        futex_wait_for(&is_called, 0, FLUSH_INTERVAL_NS);
+        (void)EXCHANGE(is_called, 0);
+        /* Pairs with the increment in have_thread_flush: the caller's records are visible. */
+        uint32_t asked = LOAD_ACQUIRE(flushes_asked);
+        int64_t now = clock_ns(CLOCK_MONOTONIC);
+        bool is_flush_due =
+            asked != LOAD_RELAXED(flushes_done) || now - flushed_ns >= FLUSH_INTERVAL_NS;
+        STORE_RELAXED(flush_error,
+                      drain_now(is_flush_due ? DRAIN_ALL : DRAIN_CLOSED, ENDING_UNKNOWN));
+        if (is_flush_due) {
+            flushed_ns = now;
+            /* Pairs with the acquire in have_thread_flush. */
+            STORE_RELEASE(flushes_done, asked);
+        }
+        /* While rounds follow each other, most of a crowd would wake only to find no room. */
+        if (is_flush_due || !LOAD_RELAXED(is_called))
+            drain_wake_all();
+    }
+    drain_now(DRAIN_ALL, LOAD_RELAXED(final_ending));
+    set_state(THREAD_STOPPED);
+    return NULL;
+}
+
+/* True for the one caller that stopped it. */
+static bool stop_thread(enum ending ending)
+{
+    wait_while_state_is(THREAD_STARTING);
+    uint32_t running = THREAD_RUNNING;
+    STORE_RELAXED(final_ending, ending);
+    bool is_ours = COMPARE_EXCHANGE(state, running, THREAD_STOPPING);
+    call_thread();
+    wait_while_state_is(THREAD_STOPPING);
+    return is_ours;
+}
+
+/* If main leaves by pthread_exit, the process must still end with the last of its own threads. */
+static void on_starter_exit(void *unused)
+{
+    (void)unused;
+    struct guard guard;
+    guard_begin(&guard);
+    if (stop_thread(ENDING_UNKNOWN))
+        pthread_join(thread, NULL);
+    guard_end(&guard);
+}
+
+void streaming_start_thread(void)
+{
+    uint32_t absent = THREAD_ABSENT;
+    if (!drain_is_on(POOL_RESERVED) || !COMPARE_EXCHANGE(state, absent, THREAD_STARTING))
+        return;
+    /* The thread inherits the mask, and so takes none of the program's signals. */
+    sigset_t all;
+    sigset_t earlier;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &earlier);
+    if (pthread_key_create(&starter_key, on_starter_exit) != 0 ||
+        pthread_setspecific(starter_key, &thread) != 0 ||
+        pthread_create(&thread, NULL, drain_thread, NULL) != 0)
+        set_state(THREAD_STOPPED);
+    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    /* Until it has its own table, it would share whatever the program does to descriptors. */
+    wait_while_state_is(THREAD_STARTING);
+}
+
+void streaming_after_fork(void)
+{
+    state = THREAD_STOPPED;
+    drain_after_fork();
+}
+
+bool streaming_is_behind(enum pool_kind pool)
+{
+    uint32_t backlog = drain_backlog(pool);
+    uint32_t units = pool_size(pool);
+    warn_deliver_deferred();
+    if (backlog <= units / 16)
+        return false;
+    if (!has_thread())
+        return true;
+    /* Reading first keeps the word's cache line quiet while a program drops events. */
+    if (!LOAD_RELAXED(is_called))
+        call_thread();
+    return backlog > units / 2;
+}
+
+bool streaming_drops(void)
+{
+    return SETTING(drop_when_full) && has_thread();
+}
+
+void streaming_wait(void)
+{
+    uint32_t progress = drain_progress();
+    if (has_thread()) {
+        call_thread();
+        drain_wait_for_progress(progress);
+        return;
+    }
+    struct guard guard;
+    guard_begin(&guard);
+    drain_now(DRAIN_CLOSED, ENDING_UNKNOWN);
+    guard_end(&guard);
+}
+
+static void have_thread_flush(void)
+{
+    uint32_t ticket = FETCH_ADD(flushes_asked, 1) + 1;
+    call_thread();
+    for (;;) {
+        uint32_t progress = drain_progress();
+        if (!has_thread() || (int32_t)(LOAD_ACQUIRE(flushes_done) - ticket) >= 0)
+            return;
+        drain_wait_for_progress(progress);
+    }
+}
+
+int streaming_flush(enum ending ending)
+{
+    struct guard guard;
+    guard_begin(&guard);
+    if (ending != ENDING_UNKNOWN && stop_thread(ending) && ending == ENDING_CLEAN)
+        pthread_join(thread, NULL);
+    have_thread_flush();
+    int error = has_thread() ? LOAD_RELAXED(flush_error) : drain_now(DRAIN_ALL, ending);
+    warn_deliver_deferred();
+    guard_end(&guard);
+    return error;
+}

@@ -1,0 +1,110 @@
+#include "runtime/threads/chunks.h"
+
+#include "runtime/ring/recorder.h"
+#include "runtime/streaming/streaming.h"
+#include "runtime/threads/losses.h"
+#include "runtime/threads/notes.h"
+#include "runtime/threads/tracks.h"
+
+enum {
+    CHUNKS_THAT_CHECK_THE_NAME = 3
+};
+
+/* Each step leaves the lane owning no chunk twice, in case a handler jumps out between two. */
+static void close_chunk(struct lane *lane)
+{
+    claim_t closed = lane->current;
+    claim_t oldest = lane->previous;
+    lane->fast.limit = 0;
+    if (closed == NO_CLAIM)
+        return;
+    STORE_RELAXED(lane->current, NO_CLAIM);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    STORE_RELAXED(lane->previous, closed);
+    drain_note_closed(closed);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    pool_release(oldest);
+}
+
+static void open_chunk(struct lane *lane, claim_t claim)
+{
+    const struct track *track = lane->track;
+    struct chunk_header *chunk = pool_chunk(claim);
+    STORE_RELAXED(lane->current, claim);
+    chunk->sequence = lane->sequence + 1;
+    chunk->thread = track->thread;
+    memcpy(chunk->thread_name, track->name, sizeof track->name);
+    chunk->clock = lane->line.record;
+    chunk->track = track->number;
+    pool_publish(claim, track->pool == POOL_RESERVED ? BLOCK_RESERVED_EVENTS : BLOCK_EVENTS);
+    if (drain_is_on(track->pool))
+        drain_watch(claim, track->pool);
+    /* Only now, so that a handler never skips a number whose chunk may not come to exist. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    lane->sequence++;
+    lane->fast.records = (unsigned char *)(chunk + 1);
+    lane->fast.used = 0;
+    lane->fast.limit = pool_capacity(claim);
+}
+
+static claim_t take_scarce_units(struct lane *lane, uint32_t least)
+{
+    struct guard guard;
+    guard_begin(&guard);
+    tracks_sweep_all();
+    claim_t claim = pool_take(lane->track->pool, least, least);
+    if (claim == NO_CLAIM && claim_count(lane->previous) >= least) {
+        lane_retire(lane);
+        claim = pool_take(lane->track->pool, least, least);
+    }
+    guard_end(&guard);
+    return claim;
+}
+
+enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
+{
+    const struct track *track = lane->track;
+    bool is_reserved = track->pool == POOL_RESERVED;
+    uint64_t lost = is_reserved ? 0 : losses_pending();
+    struct record_draft lost_note = {
+        .id = RECORD_LOST, .ticks = (uint32_t)ticks, .fixed = BYTES_OF(lost)};
+    size += lost ? draft_size(&lost_note) : 0;
+    uint32_t least =
+        pool_units_for(size > recorder.startup.buffer_size ? size : recorder.startup.buffer_size);
+    close_chunk(lane);
+    /* Threads are often named just after they start. */
+    if (lane->sequence > 0 && lane->sequence < CHUNKS_THAT_CHECK_THE_NAME)
+        lane_set_thread(lane, track->thread);
+    bool is_streaming = drain_is_on(track->pool);
+    if (is_streaming && streaming_is_behind(track->pool))
+        return streaming_drops() ? ROOM_NONE : ROOM_LATER;
+    claim_t claim = pool_take(track->pool, least,
+                              is_reserved ? least + 1 : pool_share(claim_count(lane->previous)));
+    if (claim == NO_CLAIM)
+        claim = take_scarce_units(lane, least);
+    if (claim == NO_CLAIM)
+        return is_streaming && drain_backlog(track->pool) > 0 && !streaming_drops() ? ROOM_LATER
+                                                                                    : ROOM_NONE;
+    open_chunk(lane, claim);
+    if (lost && append_note(lane, &lost_note))
+        losses_reported(lost);
+    return ROOM_READY;
+}
+
+enum room change_chunk_undisturbed(struct lane *lane, size_t size, uint64_t ticks)
+{
+    struct guard guard;
+    guard_begin(&guard);
+    enum room room = ROOM_READY;
+    struct track *track = lane->track;
+    if (track->pool == POOL_RESERVED || guard.lane == &lane->fast) {
+        /* The lanes left behind hold the newest history until this one has filled a chunk. */
+        for (size_t i = 0; lane->current != NO_CLAIM && i < LANES_PER_TRACK; i++) {
+            if (!track->lanes[i].fast.busy)
+                lane_retire(&track->lanes[i]);
+        }
+        room = change_chunk(lane, size, ticks);
+    }
+    guard_end(&guard);
+    return room;
+}

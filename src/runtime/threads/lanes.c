@@ -1,0 +1,20 @@
+#include "runtime/threads/lanes.h"
+
+#include "base/atomic.h"
+#include "runtime/basics/this_thread.h"
+#include "runtime/streaming/drain.h"
+
+void lane_refresh_window(struct lane *lane)
+{
+    bool is_open = clock_uses_counter() && this_thread.suspend_count >= 0;
+    lane->fast.window = is_open ? lane->line.window : 0;
+}
+
+void lane_retire(struct lane *lane)
+{
+    lane->fast.limit = 0;
+    pool_release(EXCHANGE(lane->previous, NO_CLAIM));
+    claim_t current = EXCHANGE(lane->current, NO_CLAIM);
+    drain_note_closed(current);
+    pool_release(current);
+}

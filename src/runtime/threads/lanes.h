@@ -1,0 +1,33 @@
+/* A lane is where a thread writes: a chunk, a place in it, and a clock line. */
+#ifndef TDFT_RUNTIME_THREADS_LANES_H
+#define TDFT_RUNTIME_THREADS_LANES_H
+
+#include "runtime/basics/clock.h"
+#include "runtime/ring/pool.h"
+
+#include <tdftrace/generated.h>
+
+struct lane {
+    struct tdft_lane fast; /* first, so that tdft_current_lane points at the whole */
+    struct track *track;
+    claim_t current;
+    claim_t previous; /* stays pinned, since `current` may be all but empty */
+    uint64_t sequence;
+    uint64_t turn; /* when it last became the thread's lane */
+    struct clock_line line;
+};
+
+/* Lets go of the lane's chunks. */
+void lane_retire(struct lane *lane);
+
+/* Opens or closes the inline path after a change to the thread's suspension count. */
+void lane_refresh_window(struct lane *lane);
+
+/* The calling thread's lane, or null. One that a fork has wiped counts as none. */
+static inline struct lane *own_lane(void)
+{
+    struct lane *lane = (struct lane *)tdft_current_lane;
+    return lane && lane->track ? lane : NULL;
+}
+
+#endif

@@ -1,0 +1,54 @@
+#include "runtime/threads/notes.h"
+
+#include "runtime/ring/recorder.h"
+#include "runtime/threads/identity.h"
+#include "runtime/threads/tracks.h"
+
+enum {
+    SWEPT_PER_RENEWAL = 16
+};
+
+bool append_note(struct lane *lane, const struct record_draft *draft)
+{
+    uint32_t end = lane->fast.used + (uint32_t)draft_size(draft);
+    if (end > lane->fast.limit) {
+        lane->fast.limit = 0;
+        return false;
+    }
+    draft_write(draft, lane->fast.records + lane->fast.used);
+    lane->fast.used = end;
+    /* Pairs with the acquire in chunk_published_size. */
+    STORE_RELEASE(pool_chunk(lane->current)->end, end);
+    return true;
+}
+
+void lane_set_thread(struct lane *lane, uint64_t thread)
+{
+    struct track *track = lane->track;
+    char name[THREAD_NAME_SIZE];
+    own_thread_name(name);
+    if (thread == track->thread && memcmp(name, track->name, sizeof name) == 0)
+        return;
+    track->thread = thread;
+    memcpy(track->name, name, sizeof name);
+    append_note(lane, &(struct record_draft){.id = RECORD_THREAD,
+                                             .fixed = BYTES_OF(track->thread),
+                                             .bytes = slice_of(name)});
+}
+
+uint64_t renew_clock(struct lane *lane)
+{
+    struct guard guard;
+    guard_begin(&guard);
+    lane_set_thread(lane, lane->track->thread);
+    tracks_sweep(SWEPT_PER_RENEWAL);
+    uint64_t ticks = clock_current_line(&lane->line);
+    lane->fast.origin = lane->line.origin;
+    lane_refresh_window(lane);
+    append_note(lane,
+                &(struct record_draft){.id = RECORD_CLOCK, .fixed = BYTES_OF(lane->line.record)});
+    STORE_RELAXED(recorder_header()->segment.end_ns,
+                  clock_record_time(&lane->line.record, (uint32_t)ticks));
+    guard_end(&guard);
+    return ticks;
+}

@@ -1,0 +1,17 @@
+/* The runtime's own records among a lane's events: who writes, and by which clock. */
+#ifndef TDFT_RUNTIME_THREADS_NOTES_H
+#define TDFT_RUNTIME_THREADS_NOTES_H
+
+#include "layout/records.h"
+#include "runtime/threads/lanes.h"
+
+/* Without room for it, closes the lane so that the next chunk's header says the same. */
+bool append_note(struct lane *lane, const struct record_draft *draft);
+
+/* Notes the calling thread's id and name in the lane if either has changed. */
+void lane_set_thread(struct lane *lane, uint64_t thread);
+
+/* Moves the lane to the current clock line. Returns the present, in ticks on that line. */
+uint64_t renew_clock(struct lane *lane);
+
+#endif

@@ -1,0 +1,133 @@
+#include "runtime/threads/tracks.h"
+
+#include "base/calendar.h"
+#include "base/pages.h"
+#include "runtime/ring/recorder.h"
+#include "runtime/threads/identity.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define OWNER_NONE 0U
+#define OWNER_CHANGING UINT32_MAX
+
+enum {
+    TRACK_LIMIT = 65536,
+    /* Below this many, ended threads keep their last events pinned like live ones. */
+    ROOMY_TRACK_COUNT = 64,
+    SWEPT_PER_ATTACH = 4,
+    FULL_SWEEP_INTERVAL_NS = 10 * NS_PER_MS,
+};
+
+static struct track *tracks;
+static uint32_t track_limit;
+static uint32_t high_water; /* tracks from here on were never used */
+static uint32_t in_use;
+static uint32_t sweep_position;
+static uint32_t last_freed;
+static uint32_t last_number;
+static int64_t last_full_sweep_ns;
+
+bool tracks_init(uint32_t unit_count)
+{
+    /*
+     * A forked child gets a new table, because its first thread may still point into the old
+     * one.
+     */
+    track_limit = unit_count < TRACK_LIMIT ? unit_count : TRACK_LIMIT;
+    tracks = pages_allocate(track_limit * sizeof *tracks);
+    high_water = in_use = last_freed = last_number = 0;
+    /* A wiped lane has no room, which sends a child's first event to the general path. */
+    if (tracks)
+        madvise(tracks, track_limit * sizeof *tracks, MADV_WIPEONFORK);
+    return tracks != NULL;
+}
+
+uint32_t next_track_number(void)
+{
+    return FETCH_ADD(last_number, 1) + 1;
+}
+
+static void free_if_ended(uint32_t index)
+{
+    struct track *track = &tracks[index];
+    uint32_t owner = LOAD_ACQUIRE(track->owner);
+    if (owner == OWNER_NONE || owner == OWNER_CHANGING)
+        return;
+    if (syscall(SYS_tgkill, recorder.identity.pid, owner, 0) == 0 || errno != ESRCH ||
+        !COMPARE_EXCHANGE(track->owner, owner, OWNER_CHANGING))
+        return;
+    /* Pairs with the release in tdft_lane_set_busy, the ended thread's last store. */
+    for (size_t i = 0; i < LANES_PER_TRACK; i++)
+        (void)LOAD_ACQUIRE(track->lanes[i].fast.busy);
+    for (size_t i = 0; i < LANES_PER_TRACK; i++)
+        lane_retire(&track->lanes[i]);
+    FETCH_SUB(in_use, 1);
+    /* Pairs with the exchange in try_take. */
+    STORE_RELEASE(track->owner, OWNER_NONE);
+    STORE_RELAXED(last_freed, index);
+}
+
+void tracks_sweep(uint32_t count)
+{
+    for (; count > 0 && (LOAD_RELAXED(in_use) > ROOMY_TRACK_COUNT || pool_is_crowded()); count--) {
+        uint32_t used = LOAD_RELAXED(high_water);
+        if (used > 0)
+            free_if_ended(FETCH_ADD(sweep_position, 1) % used);
+    }
+}
+
+void tracks_sweep_all(void)
+{
+    int64_t now = clock_ns(CLOCK_MONOTONIC);
+    if (now - LOAD_RELAXED(last_full_sweep_ns) < FULL_SWEEP_INTERVAL_NS)
+        return;
+    for (uint32_t i = 0; i < LOAD_RELAXED(high_water); i++)
+        free_if_ended(i);
+    STORE_RELAXED(last_full_sweep_ns, clock_ns(CLOCK_MONOTONIC));
+}
+
+static bool try_take(struct track *track)
+{
+    uint32_t none = OWNER_NONE;
+    return LOAD_RELAXED(track->owner) == OWNER_NONE &&
+           COMPARE_EXCHANGE(track->owner, none, OWNER_CHANGING);
+}
+
+static struct track *take_track(void)
+{
+    uint32_t used = LOAD_RELAXED(high_water);
+    uint32_t start = LOAD_RELAXED(last_freed);
+    for (uint32_t i = 0; LOAD_RELAXED(in_use) < used && i < used; i++) {
+        if (try_take(&tracks[(start + i) % used]))
+            return &tracks[(start + i) % used];
+    }
+    while (used < track_limit) {
+        if (COMPARE_EXCHANGE(high_water, used, used + 1) && try_take(&tracks[used]))
+            return &tracks[used];
+    }
+    return NULL;
+}
+
+struct track *tracks_attach(void)
+{
+    tracks_sweep(SWEPT_PER_ATTACH);
+    struct track *track = take_track();
+    if (!track) {
+        tracks_sweep_all();
+        track = take_track();
+    }
+    if (!track)
+        return NULL;
+    FETCH_ADD(in_use, 1);
+    for (size_t i = 0; i < LANES_PER_TRACK; i++)
+        track->lanes[i] = (struct lane){.fast.detour = &recorder_header()->detour, .track = track};
+    track->number = next_track_number();
+    track->thread = own_thread_id();
+    track->pool = POOL_ORDINARY;
+    track->turns = 0;
+    /* Pairs with the acquire in free_if_ended. */
+    STORE_RELEASE(track->owner, (uint32_t)track->thread);
+    return track;
+}

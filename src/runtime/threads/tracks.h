@@ -1,0 +1,33 @@
+/* A track is one thread's run of chunks. No hook runs when a thread ends; we notice later. */
+#ifndef TDFT_RUNTIME_THREADS_TRACKS_H
+#define TDFT_RUNTIME_THREADS_TRACKS_H
+
+#include "runtime/threads/lanes.h"
+
+enum {
+    LANES_PER_TRACK = 8
+};
+
+struct track {
+    _Alignas(64) struct lane lanes[LANES_PER_TRACK];
+    uint32_t owner; /* a thread id, or one of the states in tracks.c */
+    uint32_t number;
+    uint64_t thread;
+    char name[THREAD_NAME_SIZE];
+    enum pool_kind pool;
+    uint64_t turns; /* how often a signal handler has taken over */
+};
+
+bool tracks_init(uint32_t unit_count);
+
+/* Gives the calling thread a track, or null if there is none to be had. In a guard. */
+struct track *tracks_attach(void);
+
+/* Frees the tracks of ended threads among the next `count`, if room is short. In a guard. */
+void tracks_sweep(uint32_t count);
+
+/* Looks at all tracks, but not again for a while. In a guard. */
+void tracks_sweep_all(void);
+
+uint32_t next_track_number(void);
+#endif
