@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/calendar.h"
 #include "base/io.h"
+#include "runtime/basics/cache_line.h"
 
 #include <stdlib.h>
 #include <tdftrace/generated.h>
@@ -35,11 +36,13 @@ enum {
     CALIBRATION_WORDS = sizeof(struct calibration) / sizeof(uint64_t)
 };
 
-static bool uses_counter;
-/* The renewer fills the copy that readers are not using, so that nobody ever waits. */
-static uint64_t copies[2][CALIBRATION_WORDS];
-static uint32_t version;
-static bool renewing;
+static struct {
+    bool uses_counter; /* read for each event on the general path */
+    /* The renewer fills the copy that readers are not using, so that nobody ever waits. */
+    NEW_CACHE_LINE uint64_t copies[2][CALIBRATION_WORDS];
+    uint32_t version;
+    bool renewing;
+} process_clock;
 
 static bool kernel_trusts_counter(void)
 {
@@ -59,12 +62,12 @@ static bool kernel_trusts_counter(void)
 
 bool clock_uses_counter(void)
 {
-    return uses_counter;
+    return process_clock.uses_counter;
 }
 
 uint64_t clock_ticks(void)
 {
-    return uses_counter ? tdft_counter() : (uint64_t)clock_ns(CLOCK_MONOTONIC);
+    return process_clock.uses_counter ? tdft_counter() : (uint64_t)clock_ns(CLOCK_MONOTONIC);
 }
 
 /* The tightest of a few tries, since any one may be preempted. */
@@ -91,9 +94,9 @@ static void publish(const struct calibration *calibration, uint32_t new_version)
     memcpy(words, calibration, sizeof words);
     /* Each store pairs with a load in current_calibration, which then sees `version` has moved. */
     for (size_t i = 0; i < CALIBRATION_WORDS; i++)
-        STORE_RELEASE(copies[new_version % 2][i], words[i]);
+        STORE_RELEASE(process_clock.copies[new_version % 2][i], words[i]);
     /* Pairs with the first load of `version` in current_calibration. */
-    STORE_RELEASE(version, new_version);
+    STORE_RELEASE(process_clock.version, new_version);
 }
 
 static uint32_t current_calibration(struct calibration *calibration)
@@ -101,23 +104,23 @@ static uint32_t current_calibration(struct calibration *calibration)
     uint64_t words[CALIBRATION_WORDS];
     uint32_t seen;
     do {
-        seen = LOAD_ACQUIRE(version);
+        seen = LOAD_ACQUIRE(process_clock.version);
         for (size_t i = 0; i < CALIBRATION_WORDS; i++)
-            words[i] = LOAD_ACQUIRE(copies[seen % 2][i]);
-    } while (LOAD_RELAXED(version) != seen);
+            words[i] = LOAD_ACQUIRE(process_clock.copies[seen % 2][i]);
+    } while (LOAD_RELAXED(process_clock.version) != seen);
     memcpy(calibration, words, sizeof words);
     return seen;
 }
 
 void clock_init(void)
 {
-    uses_counter = kernel_trusts_counter();
+    process_clock.uses_counter = kernel_trusts_counter();
     publish(&(struct calibration){.sample = take_sample()}, 0);
 }
 
 void clock_after_fork(void)
 {
-    STORE_RELAXED(renewing, false);
+    STORE_RELAXED(process_clock.renewing, false);
 }
 
 static void measure_rate(const struct calibration *old, struct calibration *new)
@@ -129,7 +132,7 @@ static void measure_rate(const struct calibration *old, struct calibration *new)
     /* Across a suspend the two clocks part ways. Keep the old rate once, and measure again. */
     bool is_outlier = old->is_settled && (scale < old_scale * 0.99 || scale > old_scale * 1.01);
     bool is_possible = scale >= 0x1p24 && scale <= 0x1p44;
-    if (!uses_counter)
+    if (!process_clock.uses_counter)
         new->line.record.scale = SCALE_ONE;
     else if (is_outlier || !is_possible)
         new->line.record.scale = old->line.record.scale ? old->line.record.scale : SCALE_ONE;
@@ -178,11 +181,11 @@ uint64_t clock_current_line(struct clock_line *line)
         ticks = 0;
         calibration = recalibrate(&calibration);
         /* A thread that loses this race keeps its own line, which differs only by jitter. */
-        if (!EXCHANGE(renewing, true)) {
-            if (LOAD_RELAXED(version) == seen)
+        if (!EXCHANGE(process_clock.renewing, true)) {
+            if (LOAD_RELAXED(process_clock.version) == seen)
                 publish(&calibration, seen + 1);
             /* Pairs with the next renewer's exchange. */
-            STORE_RELEASE(renewing, false);
+            STORE_RELEASE(process_clock.renewing, false);
         }
     }
     *line = calibration.line;

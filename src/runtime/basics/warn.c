@@ -11,9 +11,13 @@
 #include <unistd.h>
 
 static struct stat original_stderr;
-static char deferred[2048];
-static size_t deferred_size;
-static size_t delivered_size;
+
+/* The drain thread's lines. */
+static struct {
+    size_t size;
+    size_t delivered_size;
+    char text[2048];
+} deferred;
 
 void warn_init(void)
 {
@@ -50,19 +54,19 @@ static void write_if_still_stderr(struct slice text)
 
 static void defer(struct slice line)
 {
-    if (line.size > sizeof deferred - deferred_size)
+    if (line.size > sizeof deferred.text - deferred.size)
         return;
-    memcpy(deferred + deferred_size, line.data, line.size);
+    memcpy(deferred.text + deferred.size, line.data, line.size);
     /* Pairs with the acquire in warn_deliver_deferred. */
-    STORE_RELEASE(deferred_size, deferred_size + line.size);
+    STORE_RELEASE(deferred.size, deferred.size + line.size);
 }
 
 void warn_deliver_deferred(void)
 {
-    size_t end = LOAD_ACQUIRE(deferred_size);
-    size_t start = LOAD_RELAXED(delivered_size);
-    if (start < end && COMPARE_EXCHANGE(delivered_size, start, end))
-        write_if_still_stderr((struct slice){deferred + start, end - start});
+    size_t end = LOAD_ACQUIRE(deferred.size);
+    size_t start = LOAD_RELAXED(deferred.delivered_size);
+    if (start < end && COMPARE_EXCHANGE(deferred.delivered_size, start, end))
+        write_if_still_stderr((struct slice){deferred.text + start, end - start});
 }
 
 void warn(const char *first, ...)

@@ -7,9 +7,11 @@
 
 #include <stdlib.h>
 
-/* Both are too large for a signal stack, and are used only under the recorder's lock. */
-static struct change change;
-static char listing[4 * RULES_SIZE];
+/* Too large for a signal stack, and used only under the recorder's lock. */
+static struct {
+    struct change change;
+    char listing[4 * RULES_SIZE];
+} scratch;
 
 static void show_notice(const char *message)
 {
@@ -18,8 +20,8 @@ static void show_notice(const char *message)
 
 static void show_requested_listings(void)
 {
-    struct sink out = sink_over(listing, sizeof listing);
-    put_requested_listings(&out, &change);
+    struct sink out = sink_over(scratch.listing, sizeof scratch.listing);
+    put_requested_listings(&out, &scratch.change);
     if (sink_size(&out) > 0)
         write_stderr(sink_slice(&out));
 }
@@ -48,33 +50,33 @@ bool configure_from_environment(void)
     struct slice options = slice_of(secure_getenv("TDFTRACE"));
     configuration_init(&recorder.draft);
     recorder.startup.text_limit = DEFAULT_TEXT_LIMIT;
-    change.configuration = &recorder.draft;
-    change.startup = &recorder.startup;
-    change.notice = show_notice;
-    if (!change_apply(&change, options)) {
-        struct sink message = sink_over(listing, sizeof listing);
-        put_complaint(&message, options, &change.complaint);
+    scratch.change.configuration = &recorder.draft;
+    scratch.change.startup = &recorder.startup;
+    scratch.change.notice = show_notice;
+    if (!change_apply(&scratch.change, options)) {
+        struct sink message = sink_over(scratch.listing, sizeof scratch.listing);
+        put_complaint(&message, options, &scratch.change.complaint);
         warn("ignoring a bad option in TDFTRACE: ", sink_string(&message), NULL);
     }
     show_requested_listings();
     join_run();
-    return change.suspension == SUSPENSION_SET;
+    return scratch.change.suspension == SUSPENSION_SET;
 }
 
 static bool apply_at_run_time(struct slice options)
 {
     control_read(recorder.control, &recorder.draft);
     uint32_t earlier_triggers = recorder.draft.settings.trigger_count;
-    change.startup = NULL;
-    bool good = change_apply(&change, options);
+    scratch.change.startup = NULL;
+    bool good = change_apply(&scratch.change, options);
     for (size_t i = 0; good && loaded_module(i); i++) {
         struct module_view view = view_of(loaded_module(i));
-        good = change_fits(&change, options, &view);
+        good = change_fits(&scratch.change, options, &view);
     }
     if (!good)
         return false;
-    control_commit(&recorder.backing.ring, recorder.control, &change, earlier_triggers);
-    modules_select(slice_of(change.added_rules));
+    control_commit(&recorder.backing.ring, recorder.control, &scratch.change, earlier_triggers);
+    modules_select(slice_of(scratch.change.added_rules));
     show_requested_listings();
     return true;
 }
@@ -84,9 +86,9 @@ bool configure_at_run_time(struct slice options, struct slice *complaint)
     control_lock(recorder.control);
     bool good = apply_at_run_time(options);
     control_unlock(recorder.control);
-    struct sink message = sink_over(listing, sizeof listing);
+    struct sink message = sink_over(scratch.listing, sizeof scratch.listing);
     if (!good)
-        put_complaint(&message, options, &change.complaint);
+        put_complaint(&message, options, &scratch.change.complaint);
     *complaint = sink_slice(&message);
     return good;
 }

@@ -1,6 +1,7 @@
 #include "runtime/destinations/counters.h"
 
 #include "base/io.h"
+#include "runtime/basics/cache_line.h"
 #include "runtime/basics/warn.h"
 #include "runtime/files/create_file.h"
 #include "runtime/files/file_names.h"
@@ -10,27 +11,29 @@
 
 #include <unistd.h>
 
-static uint64_t counts[RECORD_ID_COUNT];
-static bool has_counts; /* so that other programs never touch those pages */
+static struct {
+    bool has_counts; /* so that other programs never touch the pages of `counts` */
+    NEW_CACHE_LINE uint64_t counts[RECORD_ID_COUNT];
+} counters;
 
 void counters_add(uint32_t record_id)
 {
-    if (!LOAD_RELAXED(has_counts))
-        STORE_RELAXED(has_counts, true);
-    __atomic_fetch_add(&counts[record_id], 1, __ATOMIC_RELAXED);
+    if (!LOAD_RELAXED(counters.has_counts))
+        STORE_RELAXED(counters.has_counts, true);
+    __atomic_fetch_add(&counters.counts[record_id], 1, __ATOMIC_RELAXED);
 }
 
 void counters_after_fork(void)
 {
-    if (has_counts)
-        memset(counts, 0, sizeof counts);
-    has_counts = false;
+    if (counters.has_counts)
+        memset(counters.counts, 0, sizeof counters.counts);
+    counters.has_counts = false;
 }
 
 static void write_module(int fd, const struct registration *registration, uint64_t *room)
 {
     for (uint32_t id = 0; id < registration->count; id++) {
-        uint64_t count = LOAD_RELAXED(counts[registration->first_id + id]);
+        uint64_t count = LOAD_RELAXED(counters.counts[registration->first_id + id]);
         if (count == 0)
             continue;
         char buffer[sizeof registration->name + (size_t)2 * SINK_RESERVE_LIMIT];
@@ -50,7 +53,7 @@ static void write_module(int fd, const struct registration *registration, uint64
 
 void counters_write(void)
 {
-    if (!LOAD_RELAXED(has_counts))
+    if (!LOAD_RELAXED(counters.has_counts))
         return;
     char buffer[PATH_BUFFER_SIZE];
     struct sink path = sink_over(buffer, sizeof buffer);

@@ -10,15 +10,21 @@
 #include "runtime/threads/tracks.h"
 
 /* More than one, so that a writer that is preempted holds nobody up. */
-static struct track tracks[4];
-static uint32_t locks[COUNT_OF(tracks)];
+enum {
+    RESERVED_TRACKS = 4
+};
+
+static struct {
+    struct track tracks[RESERVED_TRACKS];
+    uint32_t locks[RESERVED_TRACKS];
+} reserved;
 
 void reserved_init(void)
 {
-    for (size_t i = 0; i < COUNT_OF(tracks); i++) {
-        tracks[i] = (struct track){.number = next_track_number(), .pool = POOL_RESERVED};
-        tracks[i].lanes[0].track = &tracks[i];
-        locks[i] = LOCK_FREE;
+    for (size_t i = 0; i < RESERVED_TRACKS; i++) {
+        reserved.tracks[i] = (struct track){.number = next_track_number(), .pool = POOL_RESERVED};
+        reserved.tracks[i].lanes[0].track = &reserved.tracks[i];
+        reserved.locks[i] = LOCK_FREE;
     }
 }
 
@@ -38,12 +44,12 @@ static enum room record_in(struct track *track, uint32_t id,
 
 static size_t lock_a_track(void)
 {
-    for (size_t i = 0; i < COUNT_OF(locks); i++) {
-        if (lock_try(&locks[i]))
+    for (size_t i = 0; i < RESERVED_TRACKS; i++) {
+        if (lock_try(&reserved.locks[i]))
             return i;
     }
-    size_t awaited = own_thread_id() % COUNT_OF(locks);
-    lock_take(&locks[awaited]);
+    size_t awaited = own_thread_id() % RESERVED_TRACKS;
+    lock_take(&reserved.locks[awaited]);
     return awaited;
 }
 
@@ -54,8 +60,8 @@ void reserved_record(uint32_t id, const struct encoded_arguments *encoded)
         struct guard guard;
         guard_begin(&guard);
         size_t index = lock_a_track();
-        room = record_in(&tracks[index], id, encoded);
-        lock_release(&locks[index]);
+        room = record_in(&reserved.tracks[index], id, encoded);
+        lock_release(&reserved.locks[index]);
         guard_end(&guard);
         if (room == ROOM_LATER)
             streaming_wait();

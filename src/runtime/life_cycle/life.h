@@ -2,6 +2,8 @@
 #ifndef TDFT_RUNTIME_LIFE_CYCLE_LIFE_H
 #define TDFT_RUNTIME_LIFE_CYCLE_LIFE_H
 
+#include "runtime/basics/cache_line.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,7 +15,7 @@ enum stage {
 };
 
 struct life {
-    enum stage stage;
+    NEW_CACHE_LINE enum stage stage; /* read for each event on the general path */
     bool starts_suspended;
     /* The kernel zeroes this in any child, even one made without the atfork handlers. */
     uint32_t *fork_marker;

@@ -12,20 +12,22 @@ enum {
 };
 
 /* A fork can come at any moment, so an entry is complete before the count takes it in. */
-static struct registration registrations[REGISTRATION_LIMIT];
-static size_t registration_count;
-static struct tdft_module *loaded[LOADED_LIMIT];
-static size_t loaded_count;
-static uint32_t next_id = FIRST_TRACEPOINT_ID;
+static struct {
+    uint32_t ids_taken; /* not the next id, whose first value would move all this out of .bss */
+    size_t registration_count;
+    size_t loaded_count;
+    struct registration registrations[REGISTRATION_LIMIT];
+    struct tdft_module *loaded[LOADED_LIMIT];
+} modules;
 
 struct tdft_module *loaded_module(size_t index)
 {
-    return index < loaded_count ? loaded[index] : NULL;
+    return index < modules.loaded_count ? modules.loaded[index] : NULL;
 }
 
 const struct registration *registration_at(size_t index)
 {
-    return index < registration_count ? &registrations[index] : NULL;
+    return index < modules.registration_count ? &modules.registrations[index] : NULL;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word)
@@ -62,21 +64,23 @@ static uint64_t fingerprint_of(const struct tdft_module *module)
 static struct registration *find_or_register(const struct tdft_module *module)
 {
     uint64_t fingerprint = fingerprint_of(module);
-    for (size_t i = 0; i < registration_count; i++) {
-        if (registrations[i].fingerprint == fingerprint && registrations[i].count == module->count)
-            return &registrations[i];
+    for (size_t i = 0; i < modules.registration_count; i++) {
+        if (modules.registrations[i].fingerprint == fingerprint &&
+            modules.registrations[i].count == module->count)
+            return &modules.registrations[i];
     }
     /* An empty module takes an id too, since the first id is what names a module in the file. */
     uint32_t ids = module->count ? module->count : 1;
-    if (registration_count == REGISTRATION_LIMIT || ids > TRACEPOINT_LIMIT ||
-        next_id + ids > RECORD_ID_COUNT)
+    uint32_t first_id = FIRST_TRACEPOINT_ID + modules.ids_taken;
+    if (modules.registration_count == REGISTRATION_LIMIT || ids > TRACEPOINT_LIMIT ||
+        first_id + ids > RECORD_ID_COUNT)
         return NULL;
-    struct registration *registration = &registrations[registration_count];
+    struct registration *registration = &modules.registrations[modules.registration_count];
     *registration = (struct registration){
-        .fingerprint = fingerprint, .first_id = next_id, .count = module->count};
+        .fingerprint = fingerprint, .first_id = first_id, .count = module->count};
     slice_copy(registration->name, sizeof registration->name, slice_of(module->name));
-    next_id += ids;
-    STORE_RELEASE(registration_count, registration_count + 1);
+    modules.ids_taken += ids;
+    STORE_RELEASE(modules.registration_count, modules.registration_count + 1);
     return registration;
 }
 
@@ -138,12 +142,12 @@ static void switch_off(struct tdft_module *module)
 
 void modules_add(struct tdft_module *module)
 {
-    for (size_t i = 0; i < loaded_count; i++) {
-        if (loaded[i] == module)
+    for (size_t i = 0; i < modules.loaded_count; i++) {
+        if (modules.loaded[i] == module)
             return;
     }
     struct registration *registration =
-        recorder.control && loaded_count < LOADED_LIMIT ? find_or_register(module) : NULL;
+        recorder.control && modules.loaded_count < LOADED_LIMIT ? find_or_register(module) : NULL;
     if (!registration) {
         if (recorder.control && module->own_active[0])
             warn("too many tracepoints or modules; ", module->name, " is not recorded", NULL);
@@ -162,8 +166,8 @@ void modules_add(struct tdft_module *module)
     publish(module, registration);
     control_unlock(recorder.control);
     registration->copies++;
-    loaded[loaded_count] = module;
-    STORE_RELEASE(loaded_count, loaded_count + 1);
+    modules.loaded[modules.loaded_count] = module;
+    STORE_RELEASE(modules.loaded_count, modules.loaded_count + 1);
     /* Pairs with the acquire in enter, in emit.c. */
     STORE_RELEASE(module->registration, (void *)registration);
 }
@@ -171,40 +175,40 @@ void modules_add(struct tdft_module *module)
 /* The module stays usable: at exit, other threads and later destructors still trace through it. */
 void modules_remove(struct tdft_module *module)
 {
-    for (size_t i = 0; i < loaded_count; i++) {
-        if (loaded[i] != module)
+    for (size_t i = 0; i < modules.loaded_count; i++) {
+        if (modules.loaded[i] != module)
             continue;
         ((struct registration *)module->registration)->copies--;
-        loaded[i] = loaded[loaded_count - 1];
-        STORE_RELEASE(loaded_count, loaded_count - 1);
+        modules.loaded[i] = modules.loaded[modules.loaded_count - 1];
+        STORE_RELEASE(modules.loaded_count, modules.loaded_count - 1);
         return;
     }
 }
 
 void modules_select(struct slice rules)
 {
-    for (size_t i = 0; i < loaded_count; i++) {
-        struct module_view view = view_of(loaded[i]);
-        control_select(rules, &view, loaded[i]->active, false);
-        publish(loaded[i], loaded[i]->registration);
+    for (size_t i = 0; i < modules.loaded_count; i++) {
+        struct module_view view = view_of(modules.loaded[i]);
+        control_select(rules, &view, modules.loaded[i]->active, false);
+        publish(modules.loaded[i], modules.loaded[i]->registration);
     }
 }
 
 void modules_disown(void)
 {
-    for (size_t i = 0; i < loaded_count; i++) {
-        struct tdft_module *module = loaded[i];
+    for (size_t i = 0; i < modules.loaded_count; i++) {
+        struct tdft_module *module = modules.loaded[i];
         memmove(module->own_active, module->active, module->count);
         module->active = module->own_active;
     }
-    for (size_t i = 0; i < registration_count; i++) {
-        registrations[i].active = NULL;
-        registrations[i].is_published = false;
+    for (size_t i = 0; i < modules.registration_count; i++) {
+        modules.registrations[i].active = NULL;
+        modules.registrations[i].is_published = false;
     }
 }
 
 void modules_publish(void)
 {
-    for (size_t i = 0; i < loaded_count; i++)
-        publish(loaded[i], loaded[i]->registration);
+    for (size_t i = 0; i < modules.loaded_count; i++)
+        publish(modules.loaded[i], modules.loaded[i]->registration);
 }

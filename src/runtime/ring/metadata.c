@@ -12,50 +12,54 @@ enum {
     CHUNK_LIMIT = 1024
 };
 
-/* For the drain, which must not go by what the shared file says of places. */
-static claim_t chunks[CHUNK_LIMIT];
-static size_t chunk_count;
-static size_t total_size;
-static struct {
+struct place {
     uint32_t offset;
     uint16_t chunk;
     uint16_t size;
-} definitions[RECORD_ID_COUNT];
+};
 
-static claim_t chunk;
-static uint32_t used;
-static uint32_t total_units;
-static uint16_t highest_id;
+static struct {
+    claim_t current;
+    uint32_t used; /* of `current` */
+    uint32_t total_units;
+    uint16_t highest_id;
+    /* For the drain, which must not go by what the shared file says of places. */
+    size_t total_size;
+    size_t chunk_count;
+    claim_t chunks[CHUNK_LIMIT];
+    struct place definitions[RECORD_ID_COUNT];
+} metadata;
 
 void metadata_reset(void)
 {
-    chunk = NO_CLAIM;
-    if (chunk_count > 0)
-        memset(definitions, 0, sizeof definitions[0] * (highest_id + 1U));
-    chunk_count = total_size = total_units = 0;
+    metadata.current = NO_CLAIM;
+    if (metadata.chunk_count > 0)
+        memset(metadata.definitions, 0,
+               sizeof metadata.definitions[0] * (metadata.highest_id + 1U));
+    metadata.chunk_count = metadata.total_size = metadata.total_units = 0;
 }
 
 struct slice metadata_records(size_t index)
 {
     /* Pairs with the release in open_chunk. */
-    if (index >= LOAD_ACQUIRE(chunk_count))
+    if (index >= LOAD_ACQUIRE(metadata.chunk_count))
         return (struct slice){0};
-    return chunk_records(&recorder.backing.ring, claim_unit(chunks[index]),
-                         claim_count(chunks[index]));
+    return chunk_records(&recorder.backing.ring, claim_unit(metadata.chunks[index]),
+                         claim_count(metadata.chunks[index]));
 }
 
 struct slice metadata_definition(uint16_t record_id)
 {
-    if (definitions[record_id].size == 0)
+    if (metadata.definitions[record_id].size == 0)
         return slice_of("");
-    return slice_first(
-        slice_skip(metadata_records(definitions[record_id].chunk), definitions[record_id].offset),
-        definitions[record_id].size);
+    return slice_first(slice_skip(metadata_records(metadata.definitions[record_id].chunk),
+                                  metadata.definitions[record_id].offset),
+                       metadata.definitions[record_id].size);
 }
 
 size_t metadata_size(void)
 {
-    return LOAD_RELAXED(total_size);
+    return LOAD_RELAXED(metadata.total_size);
 }
 
 static bool open_chunk(size_t size, bool is_essential)
@@ -63,8 +67,8 @@ static bool open_chunk(size_t size, bool is_essential)
     /* Events matter more than their templates, which a reader can get from --defs. */
     uint32_t allowance = recorder.backing.ring.unit_count / (is_essential ? 2 : 3);
     uint32_t least = pool_units_for(size);
-    uint32_t wanted = FIRST_CHUNK_UNITS + total_units / 4;
-    if (total_units + least > allowance || chunk_count == CHUNK_LIMIT)
+    uint32_t wanted = FIRST_CHUNK_UNITS + metadata.total_units / 4;
+    if (metadata.total_units + least > allowance || metadata.chunk_count == CHUNK_LIMIT)
         return false;
     claim_t claim =
         pool_take(POOL_ORDINARY, least, wanted < UNITS_PER_SLAB ? wanted : UNITS_PER_SLAB);
@@ -72,11 +76,11 @@ static bool open_chunk(size_t size, bool is_essential)
         return false;
     memset(pool_chunk(claim), 0, offsetof(struct chunk_header, drained));
     pool_publish(claim, BLOCK_METADATA);
-    chunk = chunks[chunk_count] = claim;
+    metadata.current = metadata.chunks[metadata.chunk_count] = claim;
     /* Pairs with the acquire in metadata_records. */
-    STORE_RELEASE(chunk_count, chunk_count + 1);
-    used = 0;
-    total_units += claim_count(claim);
+    STORE_RELEASE(metadata.chunk_count, metadata.chunk_count + 1);
+    metadata.used = 0;
+    metadata.total_units += claim_count(claim);
     return true;
 }
 
@@ -85,23 +89,23 @@ void *metadata_append(const struct record_draft *draft)
     size_t size = draft_size(draft);
     if (size > UINT16_MAX)
         return NULL;
-    if ((chunk == NO_CLAIM || used + size > pool_capacity(chunk)) &&
+    if ((metadata.current == NO_CLAIM || metadata.used + size > pool_capacity(metadata.current)) &&
         !open_chunk(size, draft->id != RECORD_TRACEPOINT))
         return NULL;
-    struct chunk_header *header = pool_chunk(chunk);
-    char *record = (char *)(header + 1) + used;
+    struct chunk_header *header = pool_chunk(metadata.current);
+    char *record = (char *)(header + 1) + metadata.used;
     draft_write(draft, record);
     if (draft->id == RECORD_TRACEPOINT) {
         uint16_t id = ((const struct tracepoint_record *)(const void *)draft->fixed.data)->id;
-        definitions[id].offset = used;
-        definitions[id].chunk = (uint16_t)(chunk_count - 1);
-        definitions[id].size = (uint16_t)size;
-        highest_id = id > highest_id ? id : highest_id;
+        metadata.definitions[id].offset = metadata.used;
+        metadata.definitions[id].chunk = (uint16_t)(metadata.chunk_count - 1);
+        metadata.definitions[id].size = (uint16_t)size;
+        metadata.highest_id = id > metadata.highest_id ? id : metadata.highest_id;
     }
-    used += (uint32_t)size;
-    STORE_RELAXED(total_size, total_size + size);
+    metadata.used += (uint32_t)size;
+    STORE_RELAXED(metadata.total_size, metadata.total_size + size);
     /* Pairs with the acquire in chunk_published_size. */
-    STORE_RELEASE(header->end, used);
+    STORE_RELEASE(header->end, metadata.used);
     return record + sizeof(struct record_header);
 }
 

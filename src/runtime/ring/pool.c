@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/pages.h"
+#include "runtime/basics/cache_line.h"
 #include "runtime/basics/warn.h"
 
 #include <sys/mman.h>
@@ -31,11 +32,14 @@ struct pool {
     uint32_t hand;     /* where the next search starts */
 };
 
-static struct ring_view ring;
-static struct slab *slabs;
-static struct pool pools[POOL_KINDS];
-static int32_t owned_units; /* pinned by writers */
-static bool shrink_reported;
+static struct {
+    struct ring_view ring;
+    struct slab *slabs;
+    /* Each change of chunk writes these. */
+    NEW_CACHE_LINE struct pool pools[POOL_KINDS];
+    int32_t owned_units; /* pinned by writers */
+    bool shrink_reported;
+} space;
 
 bool populate(void *address, size_t size)
 {
@@ -48,29 +52,30 @@ bool populate(void *address, size_t size)
 bool pools_init(const struct ring_view *view, bool needs_populating)
 {
     uint32_t slab_count = view->unit_count / UNITS_PER_SLAB;
-    slabs = pages_allocate(slab_count * sizeof *slabs);
-    if (!slabs)
+    space.slabs = pages_allocate(slab_count * sizeof *space.slabs);
+    if (!space.slabs)
         return false;
-    ring = *view;
+    space.ring = *view;
     for (uint32_t i = 0; !needs_populating && i < slab_count; i++)
-        slabs[i].populated = true;
+        space.slabs[i].populated = true;
     uint32_t boundary = (slab_count - 1 - slab_count / RESERVED_FRACTION) * UNITS_PER_SLAB;
-    pools[POOL_ORDINARY] = (struct pool){.end_unit = boundary};
-    pools[POOL_RESERVED] = (struct pool){boundary, view->unit_count, boundary};
-    owned_units = 0;
+    space.pools[POOL_ORDINARY] = (struct pool){.end_unit = boundary};
+    space.pools[POOL_RESERVED] = (struct pool){boundary, view->unit_count, boundary};
+    space.owned_units = 0;
     return true;
 }
 
 uint32_t pool_units_for(size_t size)
 {
-    return (uint32_t)((sizeof(struct chunk_header) + size + ring.unit_size - 1) / ring.unit_size);
+    return (uint32_t)((sizeof(struct chunk_header) + size + space.ring.unit_size - 1) /
+                      space.ring.unit_size);
 }
 
 /* Large chunks may pin 3/8 of the ring. The rest is history, and room for more threads. */
 static int32_t spare_units(void)
 {
-    return (int32_t)(LOAD_RELAXED(pools[POOL_ORDINARY].end_unit) / 8 * 3) -
-           LOAD_RELAXED(owned_units);
+    return (int32_t)(LOAD_RELAXED(space.pools[POOL_ORDINARY].end_unit) / 8 * 3) -
+           LOAD_RELAXED(space.owned_units);
 }
 
 uint32_t pool_share(uint32_t last_count)
@@ -86,7 +91,7 @@ uint32_t pool_share(uint32_t last_count)
 
 bool pool_is_crowded(void)
 {
-    return spare_units() < LOAD_RELAXED(owned_units);
+    return spare_units() < LOAD_RELAXED(space.owned_units);
 }
 
 static uint64_t claim_bits(claim_t claim)
@@ -99,8 +104,8 @@ static uint64_t claim_bits(claim_t claim)
 static claim_t find_run(uint32_t unit, uint32_t least, uint32_t wanted)
 {
     uint32_t slab_start = unit - unit % UNITS_PER_SLAB;
-    uint64_t free =
-        ~LOAD_RELAXED(slabs[unit / UNITS_PER_SLAB].pinned) & UINT64_MAX << unit % UNITS_PER_SLAB;
+    uint64_t free = ~LOAD_RELAXED(space.slabs[unit / UNITS_PER_SLAB].pinned) &
+                    UINT64_MAX << unit % UNITS_PER_SLAB;
     while (free) {
         uint32_t start = (uint32_t)__builtin_ctzll(free);
         uint64_t taken_after = ~(free >> start);
@@ -116,24 +121,25 @@ static claim_t find_run(uint32_t unit, uint32_t least, uint32_t wanted)
 static bool back_slab(struct pool *pool, uint32_t unit)
 {
     uint32_t slab_start = unit - unit % UNITS_PER_SLAB;
-    struct slab *slab = &slabs[unit / UNITS_PER_SLAB];
+    struct slab *slab = &space.slabs[unit / UNITS_PER_SLAB];
     if (LOAD_RELAXED(slab->populated))
         return true;
-    if (populate(ring_chunk(&ring, slab_start), (size_t)ring.unit_size * UNITS_PER_SLAB)) {
+    if (populate(ring_chunk(&space.ring, slab_start),
+                 (size_t)space.ring.unit_size * UNITS_PER_SLAB)) {
         STORE_RELAXED(slab->populated, true);
         return true;
     }
     uint32_t end = LOAD_RELAXED(pool->end_unit);
     while (slab_start < end && !COMPARE_EXCHANGE(pool->end_unit, end, slab_start))
         continue;
-    if (!EXCHANGE(shrink_reported, true))
+    if (!EXCHANGE(space.shrink_reported, true))
         warn("the recorder's file system is full; going on with a shorter history", NULL);
     return false;
 }
 
 static bool pin(claim_t run)
 {
-    struct slab *slab = &slabs[claim_unit(run) / UNITS_PER_SLAB];
+    struct slab *slab = &space.slabs[claim_unit(run) / UNITS_PER_SLAB];
     uint64_t pinned = LOAD_RELAXED(slab->pinned);
     /* Pairs with the clearing of these bits in unpin: the last user has finished with them. */
     while (!(pinned & claim_bits(run))) {
@@ -145,12 +151,13 @@ static bool pin(claim_t run)
 
 static void unpin(claim_t claim)
 {
-    FETCH_AND(slabs[claim_unit(claim) / UNITS_PER_SLAB].pinned, ~claim_bits(claim));
+    FETCH_AND(space.slabs[claim_unit(claim) / UNITS_PER_SLAB].pinned, ~claim_bits(claim));
 }
 
 static uint8_t *holders_of(claim_t claim)
 {
-    return &slabs[claim_unit(claim) / UNITS_PER_SLAB].holders[claim_unit(claim) % UNITS_PER_SLAB];
+    struct slab *slab = &space.slabs[claim_unit(claim) / UNITS_PER_SLAB];
+    return &slab->holders[claim_unit(claim) % UNITS_PER_SLAB];
 }
 
 static void let_go(claim_t claim, uint8_t holder)
@@ -193,15 +200,15 @@ claim_t pool_take(enum pool_kind kind, uint32_t least, uint32_t wanted)
         wanted = least;
     /* Scraps between pinned chunks would make a busy thread change chunks too often. */
     uint32_t decent = wanted / GROWTH > least ? wanted / GROWTH : least;
-    claim_t claim = search(&pools[kind], decent, wanted);
+    claim_t claim = search(&space.pools[kind], decent, wanted);
     if (claim == NO_CLAIM && decent > least)
-        claim = search(&pools[kind], least, wanted);
+        claim = search(&space.pools[kind], least, wanted);
     if (claim == NO_CLAIM)
         return NO_CLAIM;
 
-    FETCH_ADD(owned_units, (int32_t)claim_count(claim));
+    FETCH_ADD(space.owned_units, (int32_t)claim_count(claim));
     STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER);
-    STORE_RELAXED(ring.directory[claim_unit(claim)], UNIT_FREE);
+    STORE_RELAXED(space.ring.directory[claim_unit(claim)], UNIT_FREE);
     /* Pairs with the acquire fence in copy_chunk: whoever sees the new header sees this byte. */
     FENCE_RELEASE();
     return claim;
@@ -209,24 +216,24 @@ claim_t pool_take(enum pool_kind kind, uint32_t least, uint32_t wanted)
 
 struct chunk_header *pool_chunk(claim_t claim)
 {
-    return ring_chunk(&ring, claim_unit(claim));
+    return ring_chunk(&space.ring, claim_unit(claim));
 }
 
 uint32_t pool_capacity(claim_t claim)
 {
-    return claim_count(claim) * ring.unit_size - (uint32_t)sizeof(struct chunk_header);
+    return claim_count(claim) * space.ring.unit_size - (uint32_t)sizeof(struct chunk_header);
 }
 
 void pool_publish(claim_t claim, enum block_kind kind)
 {
     struct chunk_header *chunk = pool_chunk(claim);
-    uint8_t *directory = ring.directory + claim_unit(claim);
+    uint8_t *directory = space.ring.directory + claim_unit(claim);
     chunk->block = (struct block_header){.magic = BLOCK_MAGIC, .kind = (uint16_t)kind};
     chunk->begin = 0;
     STORE_RELAXED(chunk->drained, 0);
     STORE_RELAXED(chunk->end, 0);
     /* Pairs with the load in ring_copy, which takes this track's earlier chunks as final. */
-    chunk->serial = FETCH_ADD(ring.header->next_serial, 1);
+    chunk->serial = FETCH_ADD(space.ring.header->next_serial, 1);
     for (uint32_t i = 1; i < claim_count(claim); i++)
         STORE_RELAXED(directory[i], UNIT_TAIL);
     /* Pairs with the acquire in directory_chunk_at. */
@@ -239,7 +246,7 @@ void pool_release(claim_t claim)
 {
     if (claim == NO_CLAIM)
         return;
-    FETCH_SUB(owned_units, (int32_t)claim_count(claim));
+    FETCH_SUB(space.owned_units, (int32_t)claim_count(claim));
     let_go(claim, HELD_BY_WRITER);
 }
 
@@ -260,5 +267,5 @@ void pool_release_from_drain(claim_t claim)
 
 uint32_t pool_size(enum pool_kind kind)
 {
-    return LOAD_RELAXED(pools[kind].end_unit) - pools[kind].first_unit;
+    return LOAD_RELAXED(space.pools[kind].end_unit) - space.pools[kind].first_unit;
 }

@@ -4,6 +4,7 @@
 
 #include "base/atomic.h"
 #include "control/control.h"
+#include "runtime/basics/cache_line.h"
 #include "runtime/basics/guard.h"
 #include "runtime/ring/backing.h"
 
@@ -11,9 +12,9 @@ struct recorder {
     struct segment_header identity;
     struct startup startup;
     struct backing backing;
-    struct control *control;    /* null if there is no ring */
-    struct configuration draft; /* a private copy to work on, under the lock */
-    uint32_t lock;              /* taken through recorder_lock */
+    struct control *control;      /* null if there is no ring */
+    struct configuration draft;   /* a private copy to work on, under the lock */
+    NEW_CACHE_LINE uint32_t lock; /* taken through recorder_lock */
 };
 
 extern struct recorder recorder;

@@ -1,6 +1,7 @@
 #include "runtime/streaming/drain.h"
 
 #include "base/pages.h"
+#include "runtime/basics/cache_line.h"
 #include "runtime/basics/lock.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/output.h"
@@ -19,29 +20,37 @@ struct watched {
     struct chunk_header rest; /* the state at the first record that is not yet packed */
 };
 
-static struct output *outputs; /* one for each pool */
-static struct output *output_of[POOL_KINDS];
-static struct watched *watched;
-static uint32_t backlog[POOL_KINDS];
-static claim_t newcomers; /* a stack that writers push onto */
-static uint32_t progress; /* changes whenever a waiter should look again */
-static uint32_t lock;
-
-/* These belong to whoever holds the lock. */
-static claim_t queue;
-static struct {
+/* Packed, and waiting for the commit. */
+struct pending {
     claim_t claim;
     bool is_finished;
-} pending[PENDING_LIMIT];
-static size_t pending_count;
-static uint32_t pending_units;
+};
+
+static struct {
+    /* Fixed once the recorder has started. */
+    struct output *outputs; /* one for each pool */
+    struct output *output_of[POOL_KINDS];
+    struct watched *watched;
+
+    /* Writers and the drain both change these. */
+    NEW_CACHE_LINE uint32_t backlog[POOL_KINDS];
+    claim_t newcomers; /* a stack that writers push onto */
+    uint32_t progress; /* changes whenever a waiter should look again */
+
+    /* The rest belongs to whoever holds the lock. */
+    NEW_CACHE_LINE uint32_t lock;
+    claim_t queue;
+    size_t pending_count;
+    uint32_t pending_units;
+    struct pending pending[PENDING_LIMIT];
+} drain;
 
 void drain_after_fork(void)
 {
-    output_of[POOL_ORDINARY] = output_of[POOL_RESERVED] = NULL;
-    backlog[POOL_ORDINARY] = backlog[POOL_RESERVED] = 0;
-    newcomers = queue = NO_CLAIM;
-    pending_count = pending_units = lock = 0;
+    drain.output_of[POOL_ORDINARY] = drain.output_of[POOL_RESERVED] = NULL;
+    drain.backlog[POOL_ORDINARY] = drain.backlog[POOL_RESERVED] = 0;
+    drain.newcomers = drain.queue = NO_CLAIM;
+    drain.pending_count = drain.pending_units = drain.lock = 0;
 }
 
 bool drain_init(void)
@@ -50,35 +59,37 @@ bool drain_init(void)
                                                      &recorder.startup.exception_output};
     if (!options[POOL_ORDINARY]->pattern[0] && !options[POOL_RESERVED]->pattern[0])
         return true;
-    outputs = outputs ? outputs : pages_allocate(POOL_KINDS * sizeof *outputs);
-    watched = pages_allocate(recorder.backing.ring.unit_count * sizeof *watched);
-    if (!outputs || !watched)
+    if (!drain.outputs)
+        drain.outputs = pages_allocate(POOL_KINDS * sizeof *drain.outputs);
+    drain.watched = pages_allocate(recorder.backing.ring.unit_count * sizeof *drain.watched);
+    if (!drain.outputs || !drain.watched)
         return false;
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (options[pool]->pattern[0])
-            output_open(&outputs[pool], options[pool], &recorder.identity);
-        output_of[pool] = options[pool]->pattern[0] ? &outputs[pool] : output_of[POOL_ORDINARY];
+            output_open(&drain.outputs[pool], options[pool], &recorder.identity);
+        drain.output_of[pool] =
+            options[pool]->pattern[0] ? &drain.outputs[pool] : drain.output_of[POOL_ORDINARY];
     }
     return true;
 }
 
 bool drain_is_on(enum pool_kind pool)
 {
-    return output_of[pool] != NULL;
+    return drain.output_of[pool] != NULL;
 }
 
 uint32_t drain_backlog(enum pool_kind pool)
 {
-    return LOAD_RELAXED(backlog[pool]);
+    return LOAD_RELAXED(drain.backlog[pool]);
 }
 
 void drain_watch(claim_t claim, enum pool_kind pool)
 {
-    struct watched *entry = &watched[claim_unit(claim)];
-    *entry = (struct watched){.next = LOAD_RELAXED(newcomers), .pool = (uint8_t)pool};
+    struct watched *entry = &drain.watched[claim_unit(claim)];
+    *entry = (struct watched){.next = LOAD_RELAXED(drain.newcomers), .pool = (uint8_t)pool};
     pool_hold_for_drain(claim);
     /* Pairs with the exchange in take_newcomers. */
-    while (!COMPARE_EXCHANGE(newcomers, entry->next, claim))
+    while (!COMPARE_EXCHANGE(drain.newcomers, entry->next, claim))
         continue;
 }
 
@@ -86,20 +97,20 @@ void drain_note_closed(claim_t claim)
 {
     if (claim == NO_CLAIM || !pool_is_held_for_drain(claim))
         return;
-    struct watched *entry = &watched[claim_unit(claim)];
-    FETCH_ADD(backlog[entry->pool], claim_count(claim));
+    struct watched *entry = &drain.watched[claim_unit(claim)];
+    FETCH_ADD(drain.backlog[entry->pool], claim_count(claim));
     /* Pairs with the acquire in drain_queue: the chunk's size is final. */
     STORE_RELEASE(entry->is_closed, true);
 }
 
 static claim_t *link_after(claim_t claim)
 {
-    return &watched[claim_unit(claim)].next;
+    return &drain.watched[claim_unit(claim)].next;
 }
 
 static void take_newcomers(claim_t *end_of_queue)
 {
-    for (claim_t claim = EXCHANGE(newcomers, NO_CLAIM); claim != NO_CLAIM;) {
+    for (claim_t claim = EXCHANGE(drain.newcomers, NO_CLAIM); claim != NO_CLAIM;) {
         claim_t older = *link_after(claim);
         *link_after(claim) = *end_of_queue;
         *end_of_queue = claim;
@@ -110,37 +121,37 @@ static void take_newcomers(claim_t *end_of_queue)
 static void announce_progress(int waiters)
 {
     /* Pairs with the acquire in drain_progress. */
-    FETCH_ADD(progress, 1);
-    futex_wake(&progress, waiters);
+    FETCH_ADD(drain.progress, 1);
+    futex_wake(&drain.progress, waiters);
 }
 
 static void commit(void)
 {
     int freed = 0;
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
-        if (output_of[pool])
-            output_commit(output_of[pool]);
+        if (drain.output_of[pool])
+            output_commit(drain.output_of[pool]);
     }
-    for (size_t i = 0; i < pending_count; i++) {
-        claim_t claim = pending[i].claim;
-        const struct watched *entry = &watched[claim_unit(claim)];
-        if (output_of[entry->pool]->is_working)
+    for (size_t i = 0; i < drain.pending_count; i++) {
+        claim_t claim = drain.pending[i].claim;
+        const struct watched *entry = &drain.watched[claim_unit(claim)];
+        if (drain.output_of[entry->pool]->is_working)
             STORE_RELAXED(pool_chunk(claim)->drained, entry->rest.begin);
-        if (pending[i].is_finished) {
-            FETCH_SUB(backlog[entry->pool], claim_count(claim));
+        if (drain.pending[i].is_finished) {
+            FETCH_SUB(drain.backlog[entry->pool], claim_count(claim));
             pool_release_from_drain(claim);
             freed++;
         }
     }
-    pending_count = pending_units = 0;
+    drain.pending_count = drain.pending_units = 0;
     if (freed > 0)
         announce_progress(freed);
 }
 
 static void pack_chunk(claim_t claim, bool is_closed)
 {
-    struct watched *entry = &watched[claim_unit(claim)];
-    struct output *output = output_of[entry->pool];
+    struct watched *entry = &drain.watched[claim_unit(claim)];
+    struct output *output = drain.output_of[entry->pool];
     struct slice records =
         slice_skip(chunk_records(&recorder.backing.ring, claim_unit(claim), claim_count(claim)),
                    entry->rest.begin);
@@ -151,22 +162,22 @@ static void pack_chunk(claim_t claim, bool is_closed)
     /* Even an empty chunk is written, so that the track's numbers have no gap. */
     for (; output->is_working && (records.size > 0 || !entry->is_started); entry->is_started = true)
         output_add(output, &entry->rest, &records);
-    pending[pending_count].claim = claim;
-    pending[pending_count++].is_finished = is_closed;
-    pending_units += claim_count(claim);
-    if (pending_count == PENDING_LIMIT || pending_units >= COMMIT_EVERY_UNITS)
+    drain.pending[drain.pending_count].claim = claim;
+    drain.pending[drain.pending_count++].is_finished = is_closed;
+    drain.pending_units += claim_count(claim);
+    if (drain.pending_count == PENDING_LIMIT || drain.pending_units >= COMMIT_EVERY_UNITS)
         commit();
 }
 
 static void drain_queue(enum drain_depth depth)
 {
-    claim_t *link = &queue;
+    claim_t *link = &drain.queue;
     while (*link != NO_CLAIM)
         link = link_after(*link);
     take_newcomers(link);
-    for (link = &queue; *link != NO_CLAIM;) {
+    for (link = &drain.queue; *link != NO_CLAIM;) {
         claim_t claim = *link;
-        bool is_closed = LOAD_ACQUIRE(watched[claim_unit(claim)].is_closed);
+        bool is_closed = LOAD_ACQUIRE(drain.watched[claim_unit(claim)].is_closed);
         if (is_closed)
             *link = *link_after(claim);
         else
@@ -180,29 +191,29 @@ int drain_now(enum drain_depth depth, enum ending ending)
 {
     if (!drain_is_on(POOL_RESERVED))
         return 0;
-    lock_take(&lock);
+    lock_take(&drain.lock);
     drain_queue(depth);
     int error = 0;
     for (size_t pool = 0; depth == DRAIN_ALL && pool < POOL_KINDS; pool++)
-        output_add_status(&outputs[pool]);
+        output_add_status(&drain.outputs[pool]);
     commit();
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
-        if (ending != ENDING_UNKNOWN && outputs[pool].is_working)
-            output_file_stamp(&outputs[pool].file, ending);
-        error = error ? error : outputs[pool].error;
+        if (ending != ENDING_UNKNOWN && drain.outputs[pool].is_working)
+            output_file_stamp(&drain.outputs[pool].file, ending);
+        error = error ? error : drain.outputs[pool].error;
     }
-    lock_release(&lock);
+    lock_release(&drain.lock);
     return error;
 }
 
 uint32_t drain_progress(void)
 {
-    return LOAD_ACQUIRE(progress);
+    return LOAD_ACQUIRE(drain.progress);
 }
 
 void drain_wait_for_progress(uint32_t seen)
 {
-    futex_wait(&progress, seen);
+    futex_wait(&drain.progress, seen);
 }
 
 void drain_wake_all(void)
@@ -212,10 +223,10 @@ void drain_wake_all(void)
 
 void drain_open_descriptors(void)
 {
-    lock_take(&lock);
+    lock_take(&drain.lock);
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
-        if (outputs[pool].is_working)
-            output_file_append(&outputs[pool].file, slice_of(""));
+        if (drain.outputs[pool].is_working)
+            output_file_append(&drain.outputs[pool].file, slice_of(""));
     }
-    lock_release(&lock);
+    lock_release(&drain.lock);
 }

@@ -1,5 +1,6 @@
 #include "runtime/streaming/streaming.h"
 
+#include "runtime/basics/cache_line.h"
 #include "runtime/basics/futex.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/recorder.h"
@@ -18,40 +19,43 @@ enum thread_state_value {
     THREAD_STOPPED
 };
 
-static uint32_t state;
-static pthread_t thread;
-static pthread_key_t starter_key;
-static uint32_t is_called;     /* set by a writer, cleared by the thread */
-static uint32_t flushes_asked; /* the thread catches `flushes_done` up with this */
-static uint32_t flushes_done;
-static int flush_error;
-static enum ending final_ending;
+/* The drain thread. */
+static struct {
+    uint32_t state; /* read for each event that is dropped */
+    pthread_t thread;
+    pthread_key_t starter_key;
+    NEW_CACHE_LINE uint32_t is_called; /* set by a writer, cleared by the thread */
+    uint32_t flushes_asked;            /* the thread catches `flushes_done` up with this */
+    uint32_t flushes_done;
+    int flush_error;
+    enum ending final_ending;
+} drainer;
 
 static void call_thread(void)
 {
     /* Pairs with the exchange in drain_thread, whose next round sees what the caller has done. */
-    if (!EXCHANGE(is_called, 1))
-        futex_wake(&is_called, 1);
+    if (!EXCHANGE(drainer.is_called, 1))
+        futex_wake(&drainer.is_called, 1);
 }
 
 static void set_state(enum thread_state_value value)
 {
     /* Pairs with the acquires in wait_while_state_is and has_thread. */
-    STORE_RELEASE(state, value);
-    futex_wake(&state, ALL_WAITERS);
+    STORE_RELEASE(drainer.state, value);
+    futex_wake(&drainer.state, ALL_WAITERS);
     drain_wake_all();
 }
 
 static void wait_while_state_is(enum thread_state_value value)
 {
-    while (LOAD_ACQUIRE(state) == value)
-        futex_wait(&state, value);
+    while (LOAD_ACQUIRE(drainer.state) == value)
+        futex_wait(&drainer.state, value);
 }
 
 static bool has_thread(void)
 {
     /* Once it has stopped, writers drain for themselves. */
-    uint32_t seen = LOAD_ACQUIRE(state);
+    uint32_t seen = LOAD_ACQUIRE(drainer.state);
     return seen != THREAD_ABSENT && seen != THREAD_STOPPED;
 }
 
@@ -68,26 +72,27 @@ static void *drain_thread(void *unused)
     drain_open_descriptors();
     set_state(THREAD_RUNNING);
 
-    for (int64_t flushed_ns = clock_ns(CLOCK_MONOTONIC); LOAD_ACQUIRE(state) != THREAD_STOPPING;) {
-        futex_wait_for(&is_called, 0, FLUSH_INTERVAL_NS);
-        (void)EXCHANGE(is_called, 0);
+    for (int64_t flushed_ns = clock_ns(CLOCK_MONOTONIC);
+         LOAD_ACQUIRE(drainer.state) != THREAD_STOPPING;) {
+        futex_wait_for(&drainer.is_called, 0, FLUSH_INTERVAL_NS);
+        (void)EXCHANGE(drainer.is_called, 0);
         /* Pairs with the increment in have_thread_flush: the caller's records are visible. */
-        uint32_t asked = LOAD_ACQUIRE(flushes_asked);
+        uint32_t asked = LOAD_ACQUIRE(drainer.flushes_asked);
         int64_t now = clock_ns(CLOCK_MONOTONIC);
         bool is_flush_due =
-            asked != LOAD_RELAXED(flushes_done) || now - flushed_ns >= FLUSH_INTERVAL_NS;
-        STORE_RELAXED(flush_error,
+            asked != LOAD_RELAXED(drainer.flushes_done) || now - flushed_ns >= FLUSH_INTERVAL_NS;
+        STORE_RELAXED(drainer.flush_error,
                       drain_now(is_flush_due ? DRAIN_ALL : DRAIN_CLOSED, ENDING_UNKNOWN));
         if (is_flush_due) {
             flushed_ns = now;
             /* Pairs with the acquire in have_thread_flush. */
-            STORE_RELEASE(flushes_done, asked);
+            STORE_RELEASE(drainer.flushes_done, asked);
         }
         /* While rounds follow each other, most of a crowd would wake only to find no room. */
-        if (is_flush_due || !LOAD_RELAXED(is_called))
+        if (is_flush_due || !LOAD_RELAXED(drainer.is_called))
             drain_wake_all();
     }
-    drain_now(DRAIN_ALL, LOAD_RELAXED(final_ending));
+    drain_now(DRAIN_ALL, LOAD_RELAXED(drainer.final_ending));
     set_state(THREAD_STOPPED);
     return NULL;
 }
@@ -97,8 +102,8 @@ static bool stop_thread(enum ending ending)
 {
     wait_while_state_is(THREAD_STARTING);
     uint32_t running = THREAD_RUNNING;
-    STORE_RELAXED(final_ending, ending);
-    bool is_ours = COMPARE_EXCHANGE(state, running, THREAD_STOPPING);
+    STORE_RELAXED(drainer.final_ending, ending);
+    bool is_ours = COMPARE_EXCHANGE(drainer.state, running, THREAD_STOPPING);
     call_thread();
     wait_while_state_is(THREAD_STOPPING);
     return is_ours;
@@ -111,23 +116,23 @@ static void on_starter_exit(void *unused)
     struct guard guard;
     guard_begin(&guard);
     if (stop_thread(ENDING_UNKNOWN))
-        pthread_join(thread, NULL);
+        pthread_join(drainer.thread, NULL);
     guard_end(&guard);
 }
 
 void streaming_start_thread(void)
 {
     uint32_t absent = THREAD_ABSENT;
-    if (!drain_is_on(POOL_RESERVED) || !COMPARE_EXCHANGE(state, absent, THREAD_STARTING))
+    if (!drain_is_on(POOL_RESERVED) || !COMPARE_EXCHANGE(drainer.state, absent, THREAD_STARTING))
         return;
     /* The thread inherits the mask, and so takes none of the program's signals. */
     sigset_t all;
     sigset_t earlier;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &earlier);
-    if (pthread_key_create(&starter_key, on_starter_exit) != 0 ||
-        pthread_setspecific(starter_key, &thread) != 0 ||
-        pthread_create(&thread, NULL, drain_thread, NULL) != 0)
+    if (pthread_key_create(&drainer.starter_key, on_starter_exit) != 0 ||
+        pthread_setspecific(drainer.starter_key, &drainer.thread) != 0 ||
+        pthread_create(&drainer.thread, NULL, drain_thread, NULL) != 0)
         set_state(THREAD_STOPPED);
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     /* Until it has its own table, it would share whatever the program does to descriptors. */
@@ -136,7 +141,7 @@ void streaming_start_thread(void)
 
 void streaming_after_fork(void)
 {
-    state = THREAD_STOPPED;
+    drainer.state = THREAD_STOPPED;
     drain_after_fork();
 }
 
@@ -150,7 +155,7 @@ bool streaming_is_behind(enum pool_kind pool)
     if (!has_thread())
         return true;
     /* Reading first keeps the word's cache line quiet while a program drops events. */
-    if (!LOAD_RELAXED(is_called))
+    if (!LOAD_RELAXED(drainer.is_called))
         call_thread();
     return backlog > units / 2;
 }
@@ -176,11 +181,11 @@ void streaming_wait(void)
 
 static void have_thread_flush(void)
 {
-    uint32_t ticket = FETCH_ADD(flushes_asked, 1) + 1;
+    uint32_t ticket = FETCH_ADD(drainer.flushes_asked, 1) + 1;
     call_thread();
     for (;;) {
         uint32_t progress = drain_progress();
-        if (!has_thread() || (int32_t)(LOAD_ACQUIRE(flushes_done) - ticket) >= 0)
+        if (!has_thread() || (int32_t)(LOAD_ACQUIRE(drainer.flushes_done) - ticket) >= 0)
             return;
         drain_wait_for_progress(progress);
     }
@@ -191,9 +196,9 @@ int streaming_flush(enum ending ending)
     struct guard guard;
     guard_begin(&guard);
     if (ending != ENDING_UNKNOWN && stop_thread(ending) && ending == ENDING_CLEAN)
-        pthread_join(thread, NULL);
+        pthread_join(drainer.thread, NULL);
     have_thread_flush();
-    int error = has_thread() ? LOAD_RELAXED(flush_error) : drain_now(DRAIN_ALL, ending);
+    int error = has_thread() ? LOAD_RELAXED(drainer.flush_error) : drain_now(DRAIN_ALL, ending);
     warn_deliver_deferred();
     guard_end(&guard);
     return error;

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/pages.h"
+#include "runtime/basics/cache_line.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/threads/identity.h"
 
@@ -20,14 +21,16 @@ enum {
     FULL_SWEEP_INTERVAL_NS = 10 * NS_PER_MS,
 };
 
-static struct track *tracks;
-static uint32_t track_limit;
-static uint32_t high_water; /* tracks from here on were never used */
-static uint32_t in_use;
-static uint32_t sweep_position;
-static uint32_t last_freed;
-static uint32_t last_number;
-static int64_t last_full_sweep_ns;
+static struct {
+    NEW_CACHE_LINE struct track *tracks;
+    uint32_t limit;
+    uint32_t high_water; /* tracks from here on were never used */
+    uint32_t in_use;
+    uint32_t sweep_position;
+    uint32_t last_freed;
+    uint32_t last_number;
+    int64_t last_full_sweep_ns;
+} table;
 
 bool tracks_init(uint32_t unit_count)
 {
@@ -35,23 +38,23 @@ bool tracks_init(uint32_t unit_count)
      * A forked child gets a new table, because its first thread may still point into the old
      * one.
      */
-    track_limit = unit_count < TRACK_LIMIT ? unit_count : TRACK_LIMIT;
-    tracks = pages_allocate(track_limit * sizeof *tracks);
-    high_water = in_use = last_freed = last_number = 0;
+    table.limit = unit_count < TRACK_LIMIT ? unit_count : TRACK_LIMIT;
+    table.tracks = pages_allocate(table.limit * sizeof *table.tracks);
+    table.high_water = table.in_use = table.last_freed = table.last_number = 0;
     /* A wiped lane has no room, which sends a child's first event to the general path. */
-    if (tracks)
-        madvise(tracks, track_limit * sizeof *tracks, MADV_WIPEONFORK);
-    return tracks != NULL;
+    if (table.tracks)
+        madvise(table.tracks, table.limit * sizeof *table.tracks, MADV_WIPEONFORK);
+    return table.tracks != NULL;
 }
 
 uint32_t next_track_number(void)
 {
-    return FETCH_ADD(last_number, 1) + 1;
+    return FETCH_ADD(table.last_number, 1) + 1;
 }
 
 static void free_if_ended(uint32_t index)
 {
-    struct track *track = &tracks[index];
+    struct track *track = &table.tracks[index];
     uint32_t owner = LOAD_ACQUIRE(track->owner);
     if (owner == OWNER_NONE || owner == OWNER_CHANGING)
         return;
@@ -63,29 +66,30 @@ static void free_if_ended(uint32_t index)
         (void)LOAD_ACQUIRE(track->lanes[i].fast.busy);
     for (size_t i = 0; i < LANES_PER_TRACK; i++)
         lane_retire(&track->lanes[i]);
-    FETCH_SUB(in_use, 1);
+    FETCH_SUB(table.in_use, 1);
     /* Pairs with the exchange in try_take. */
     STORE_RELEASE(track->owner, OWNER_NONE);
-    STORE_RELAXED(last_freed, index);
+    STORE_RELAXED(table.last_freed, index);
 }
 
 void tracks_sweep(uint32_t count)
 {
-    for (; count > 0 && (LOAD_RELAXED(in_use) > ROOMY_TRACK_COUNT || pool_is_crowded()); count--) {
-        uint32_t used = LOAD_RELAXED(high_water);
+    for (; count > 0 && (LOAD_RELAXED(table.in_use) > ROOMY_TRACK_COUNT || pool_is_crowded());
+         count--) {
+        uint32_t used = LOAD_RELAXED(table.high_water);
         if (used > 0)
-            free_if_ended(FETCH_ADD(sweep_position, 1) % used);
+            free_if_ended(FETCH_ADD(table.sweep_position, 1) % used);
     }
 }
 
 void tracks_sweep_all(void)
 {
     int64_t now = clock_ns(CLOCK_MONOTONIC);
-    if (now - LOAD_RELAXED(last_full_sweep_ns) < FULL_SWEEP_INTERVAL_NS)
+    if (now - LOAD_RELAXED(table.last_full_sweep_ns) < FULL_SWEEP_INTERVAL_NS)
         return;
-    for (uint32_t i = 0; i < LOAD_RELAXED(high_water); i++)
+    for (uint32_t i = 0; i < LOAD_RELAXED(table.high_water); i++)
         free_if_ended(i);
-    STORE_RELAXED(last_full_sweep_ns, clock_ns(CLOCK_MONOTONIC));
+    STORE_RELAXED(table.last_full_sweep_ns, clock_ns(CLOCK_MONOTONIC));
 }
 
 static bool try_take(struct track *track)
@@ -97,15 +101,15 @@ static bool try_take(struct track *track)
 
 static struct track *take_track(void)
 {
-    uint32_t used = LOAD_RELAXED(high_water);
-    uint32_t start = LOAD_RELAXED(last_freed);
-    for (uint32_t i = 0; LOAD_RELAXED(in_use) < used && i < used; i++) {
-        if (try_take(&tracks[(start + i) % used]))
-            return &tracks[(start + i) % used];
+    uint32_t used = LOAD_RELAXED(table.high_water);
+    uint32_t start = LOAD_RELAXED(table.last_freed);
+    for (uint32_t i = 0; LOAD_RELAXED(table.in_use) < used && i < used; i++) {
+        if (try_take(&table.tracks[(start + i) % used]))
+            return &table.tracks[(start + i) % used];
     }
-    while (used < track_limit) {
-        if (COMPARE_EXCHANGE(high_water, used, used + 1) && try_take(&tracks[used]))
-            return &tracks[used];
+    while (used < table.limit) {
+        if (COMPARE_EXCHANGE(table.high_water, used, used + 1) && try_take(&table.tracks[used]))
+            return &table.tracks[used];
     }
     return NULL;
 }
@@ -120,7 +124,7 @@ struct track *tracks_attach(void)
     }
     if (!track)
         return NULL;
-    FETCH_ADD(in_use, 1);
+    FETCH_ADD(table.in_use, 1);
     for (size_t i = 0; i < LANES_PER_TRACK; i++)
         track->lanes[i] = (struct lane){.fast.detour = &recorder_header()->detour, .track = track};
     track->number = next_track_number();

@@ -2,6 +2,7 @@
 #ifndef TDFT_RUNTIME_THREADS_TRACKS_H
 #define TDFT_RUNTIME_THREADS_TRACKS_H
 
+#include "runtime/basics/cache_line.h"
 #include "runtime/threads/lanes.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
 };
 
 struct track {
-    _Alignas(64) struct lane lanes[LANES_PER_TRACK];
+    NEW_CACHE_LINE struct lane lanes[LANES_PER_TRACK];
     uint32_t owner; /* a thread id, or one of the states in tracks.c */
     uint32_t number;
     uint64_t thread;
