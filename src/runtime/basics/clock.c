@@ -2,8 +2,10 @@
 
 #include "base/atomic.h"
 #include "base/calendar.h"
+#include "base/invariant.h"
 #include "base/io.h"
 #include "runtime/basics/cache_line.h"
+#include "runtime/basics/guard.h"
 
 #include <stdlib.h>
 #include <tdftrace/generated.h>
@@ -174,6 +176,7 @@ static struct calibration recalibrate(const struct calibration *old)
 
 uint64_t clock_current_line(struct clock_line *line)
 {
+    INVARIANT(in_guard());
     struct calibration calibration;
     uint32_t seen = current_calibration(&calibration);
     uint64_t ticks = clock_ticks() - calibration.line.origin;

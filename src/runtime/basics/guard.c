@@ -1,11 +1,13 @@
 #include "runtime/basics/guard.h"
 
+#include "base/invariant.h"
 #include "base/slice.h"
 
 #include <pthread.h>
 
 void guard_begin(struct guard *guard)
 {
+    INVARIANT(this_thread.inside < UINT8_MAX);
     if (!this_thread.inside) {
         /* The kernel kills a thread that faults with the signal blocked. */
         static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
@@ -24,6 +26,7 @@ void guard_begin(struct guard *guard)
 
 void guard_end(const struct guard *guard)
 {
+    INVARIANT(in_guard());
     tdft_current_lane = guard->lane;
     if (--this_thread.inside == 0) {
         pthread_setcancelstate(guard->cancel_state, NULL);

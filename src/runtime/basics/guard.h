@@ -18,4 +18,10 @@ struct guard {
 void guard_begin(struct guard *guard);
 void guard_end(const struct guard *guard);
 
+/* The drain thread always is, since it takes no signals and records nothing. */
+static inline bool in_guard(void)
+{
+    return this_thread.inside > 0;
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/configure/configure.h"
 
+#include "base/invariant.h"
 #include "options/describe.h"
 #include "runtime/basics/warn.h"
 #include "runtime/modules/modules.h"
@@ -46,6 +47,7 @@ static void join_run(void)
 
 bool configure_from_environment(void)
 {
+    INVARIANT(holds_recorder_lock());
     /* secure_getenv hides the variable from set-uid programs. */
     struct slice options = slice_of(secure_getenv("TDFTRACE"));
     configuration_init(&recorder.draft);
@@ -83,6 +85,7 @@ static bool apply_at_run_time(struct slice options)
 
 bool configure_at_run_time(struct slice options, struct slice *complaint)
 {
+    INVARIANT(holds_recorder_lock());
     control_lock(recorder.control);
     bool good = apply_at_run_time(options);
     control_unlock(recorder.control);

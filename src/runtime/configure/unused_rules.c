@@ -1,5 +1,6 @@
 #include "runtime/configure/unused_rules.h"
 
+#include "base/invariant.h"
 #include "runtime/basics/warn.h"
 #include "runtime/modules/modules.h"
 #include "runtime/ring/metadata.h"
@@ -36,6 +37,7 @@ static void warn_if_unused(const struct selector *selector, void *context)
 
 void warn_about_unused_rules(void)
 {
+    INVARIANT(holds_recorder_lock());
     if (recorder.identity.parent_pid)
         return;
     control_lock(recorder.control);

@@ -1,5 +1,6 @@
 #include "runtime/destinations/counters.h"
 
+#include "base/invariant.h"
 #include "base/io.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/warn.h"
@@ -18,6 +19,7 @@ static struct {
 
 void counters_add(uint32_t record_id)
 {
+    INVARIANT(record_id < RECORD_ID_COUNT);
     if (!LOAD_RELAXED(counters.has_counts))
         STORE_RELAXED(counters.has_counts, true);
     __atomic_fetch_add(&counters.counts[record_id], 1, __ATOMIC_RELAXED);
@@ -53,6 +55,7 @@ static void write_module(int fd, const struct registration *registration, uint64
 
 void counters_write(void)
 {
+    INVARIANT(holds_recorder_lock());
     if (!LOAD_RELAXED(counters.has_counts))
         return;
     char buffer[PATH_BUFFER_SIZE];

@@ -1,5 +1,6 @@
 #include "runtime/destinations/reserved.h"
 
+#include "base/invariant.h"
 #include "runtime/basics/lock.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
@@ -21,6 +22,7 @@ static struct {
 
 void reserved_init(void)
 {
+    INVARIANT(holds_recorder_lock());
     for (size_t i = 0; i < RESERVED_TRACKS; i++) {
         reserved.tracks[i] = (struct track){.number = next_track_number(), .pool = POOL_RESERVED};
         reserved.tracks[i].lanes[0].track = &reserved.tracks[i];
@@ -38,6 +40,8 @@ static enum room record_in(struct track *track, uint32_t id,
     if (room == ROOM_READY) {
         arguments_write(encoded, &record);
         tdft_record_end(&record);
+        /* Not so in a thread's own lanes, which a signal handler may close at any time. */
+        INVARIANT(lane->fast.used <= lane->fast.limit);
     }
     return room;
 }

@@ -1,8 +1,10 @@
 #include "runtime/destinations/subscribers.h"
 
 #include "base/atomic.h"
+#include "base/invariant.h"
 #include "runtime/basics/futex.h"
 #include "runtime/basics/this_thread.h"
+#include "runtime/ring/recorder.h"
 
 struct subscription {
     tdft_subscriber *subscriber; /* null while the slot is unused */
@@ -37,6 +39,7 @@ void subscribers_after_fork(void)
 
 bool subscribers_add(tdft_subscriber *subscriber, void *context)
 {
+    INVARIANT(holds_recorder_lock());
     for (size_t i = 0; i < COUNT_OF(slots); i++) {
         if (LOAD_RELAXED(slots[i].subscriber) || LOAD_ACQUIRE(slots[i].calls) > 0)
             continue;
@@ -50,6 +53,7 @@ bool subscribers_add(tdft_subscriber *subscriber, void *context)
 
 struct subscription *subscribers_remove(tdft_subscriber *subscriber, void *context)
 {
+    INVARIANT(holds_recorder_lock());
     for (size_t i = 0; i < COUNT_OF(slots); i++) {
         if (LOAD_RELAXED(slots[i].subscriber) != subscriber || slots[i].context != context)
             continue;

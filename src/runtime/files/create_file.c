@@ -1,5 +1,7 @@
 #include "runtime/files/create_file.h"
 
+#include "base/invariant.h"
+#include "runtime/basics/guard.h"
 #include "runtime/files/file_names.h"
 #include "runtime/files/leftovers.h"
 
@@ -98,6 +100,7 @@ static enum outcome clear_the_way(const char *path, enum existing_file policy, u
 
 int create_file(struct sink *path, enum existing_file policy, uint64_t run_token)
 {
+    INVARIANT(in_guard());
     char wanted[PATH_BUFFER_SIZE];
     slice_copy(wanted, sizeof wanted, sink_slice(path));
     for (uint64_t attempt = 0, renamings = 0; attempt < ATTEMPTS && !path->cut; attempt++) {

@@ -1,7 +1,9 @@
 #include "runtime/life_cycle/fork.h"
 
+#include "base/invariant.h"
 #include "base/pages.h"
 #include "runtime/basics/clock.h"
+#include "runtime/basics/guard.h"
 #include "runtime/basics/lock.h"
 #include "runtime/destinations/counters.h"
 #include "runtime/destinations/subscribers.h"
@@ -54,6 +56,7 @@ static void forget_parent(void)
 
 void notice_fork(void)
 {
+    INVARIANT(in_guard());
     while (was_forked_unseen()) {
         uint32_t wiped = MARKER_WIPED;
         if (COMPARE_EXCHANGE(*life.fork_marker, wiped, MARKER_RESETTING)) {

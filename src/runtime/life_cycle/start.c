@@ -1,6 +1,7 @@
 #include "runtime/life_cycle/start.h"
 
 #include "base/calendar.h"
+#include "base/invariant.h"
 #include "runtime/basics/clock.h"
 #include "runtime/basics/warn.h"
 #include "runtime/configure/configure.h"
@@ -64,6 +65,7 @@ static bool start_recording(void)
 
 static void start(void)
 {
+    INVARIANT(holds_recorder_lock());
     if (life.stage == STAGE_UNSTARTED)
         start_process();
     /* Pairs with the acquire in recorder_ready. */

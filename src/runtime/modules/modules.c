@@ -1,6 +1,7 @@
 #include "runtime/modules/modules.h"
 
 #include "base/atomic.h"
+#include "base/invariant.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
@@ -142,6 +143,7 @@ static void switch_off(struct tdft_module *module)
 
 void modules_add(struct tdft_module *module)
 {
+    INVARIANT(holds_recorder_lock());
     for (size_t i = 0; i < modules.loaded_count; i++) {
         if (modules.loaded[i] == module)
             return;
@@ -175,6 +177,7 @@ void modules_add(struct tdft_module *module)
 /* The module stays usable: at exit, other threads and later destructors still trace through it. */
 void modules_remove(struct tdft_module *module)
 {
+    INVARIANT(holds_recorder_lock());
     for (size_t i = 0; i < modules.loaded_count; i++) {
         if (modules.loaded[i] != module)
             continue;
@@ -187,6 +190,7 @@ void modules_remove(struct tdft_module *module)
 
 void modules_select(struct slice rules)
 {
+    INVARIANT(holds_recorder_lock());
     for (size_t i = 0; i < modules.loaded_count; i++) {
         struct module_view view = view_of(modules.loaded[i]);
         control_select(rules, &view, modules.loaded[i]->active, false);
@@ -209,6 +213,7 @@ void modules_disown(void)
 
 void modules_publish(void)
 {
+    INVARIANT(holds_recorder_lock());
     for (size_t i = 0; i < modules.loaded_count; i++)
         publish(modules.loaded[i], modules.loaded[i]->registration);
 }

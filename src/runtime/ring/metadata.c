@@ -1,6 +1,7 @@
 #include "runtime/ring/metadata.h"
 
 #include "base/atomic.h"
+#include "base/invariant.h"
 #include "base/io.h"
 #include "runtime/ring/recorder.h"
 
@@ -32,6 +33,7 @@ static struct {
 
 void metadata_reset(void)
 {
+    INVARIANT(holds_recorder_lock());
     metadata.current = NO_CLAIM;
     if (metadata.chunk_count > 0)
         memset(metadata.definitions, 0,
@@ -86,12 +88,14 @@ static bool open_chunk(size_t size, bool is_essential)
 
 void *metadata_append(const struct record_draft *draft)
 {
+    INVARIANT(holds_recorder_lock());
     size_t size = draft_size(draft);
     if (size > UINT16_MAX)
         return NULL;
     if ((metadata.current == NO_CLAIM || metadata.used + size > pool_capacity(metadata.current)) &&
         !open_chunk(size, draft->id != RECORD_TRACEPOINT))
         return NULL;
+    INVARIANT(metadata.used + size <= pool_capacity(metadata.current));
     struct chunk_header *header = pool_chunk(metadata.current);
     char *record = (char *)(header + 1) + metadata.used;
     draft_write(draft, record);

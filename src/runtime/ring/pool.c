@@ -1,6 +1,7 @@
 #include "runtime/ring/pool.h"
 
 #include "base/atomic.h"
+#include "base/invariant.h"
 #include "base/pages.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/warn.h"
@@ -192,6 +193,15 @@ static claim_t search(struct pool *pool, uint32_t least, uint32_t wanted)
     }
 }
 
+/* Not against the pool's end, which another thread may have just moved. */
+static bool lies_in_pool(claim_t claim, enum pool_kind kind)
+{
+    uint32_t end =
+        kind == POOL_ORDINARY ? space.pools[POOL_RESERVED].first_unit : space.ring.unit_count;
+    return claim_unit(claim) >= space.pools[kind].first_unit &&
+           claim_unit(claim) + claim_count(claim) <= end;
+}
+
 claim_t pool_take(enum pool_kind kind, uint32_t least, uint32_t wanted)
 {
     if (least > UNITS_PER_SLAB)
@@ -205,6 +215,9 @@ claim_t pool_take(enum pool_kind kind, uint32_t least, uint32_t wanted)
         claim = search(&space.pools[kind], least, wanted);
     if (claim == NO_CLAIM)
         return NO_CLAIM;
+    INVARIANT(lies_in_pool(claim, kind));
+    INVARIANT(claim_count(claim) >= least && claim_count(claim) <= wanted);
+    INVARIANT(claim_unit(claim) % UNITS_PER_SLAB + claim_count(claim) <= UNITS_PER_SLAB);
 
     FETCH_ADD(space.owned_units, (int32_t)claim_count(claim));
     STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER);
@@ -252,6 +265,7 @@ void pool_release(claim_t claim)
 
 void pool_hold_for_drain(claim_t claim)
 {
+    INVARIANT(LOAD_RELAXED(*holders_of(claim)) == HELD_BY_WRITER);
     STORE_RELAXED(*holders_of(claim), HELD_BY_WRITER | HELD_BY_DRAIN);
 }
 
@@ -262,6 +276,7 @@ bool pool_is_held_for_drain(claim_t claim)
 
 void pool_release_from_drain(claim_t claim)
 {
+    INVARIANT(pool_is_held_for_drain(claim));
     let_go(claim, HELD_BY_DRAIN);
 }
 

@@ -6,6 +6,7 @@
 #include "control/control.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/guard.h"
+#include "runtime/basics/lock.h"
 #include "runtime/ring/backing.h"
 
 struct recorder {
@@ -22,6 +23,12 @@ extern struct recorder recorder;
 static inline struct recorder_header *recorder_header(void)
 {
     return recorder.backing.ring.header;
+}
+
+/* For invariants. The lock has no owner, so another thread's hold passes too. */
+static inline bool holds_recorder_lock(void)
+{
+    return in_guard() && LOAD_RELAXED(recorder.lock) != LOCK_FREE;
 }
 
 #define SETTING(name) LOAD_RELAXED(recorder.control->configuration.settings.name)

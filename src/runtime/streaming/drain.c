@@ -1,7 +1,9 @@
 #include "runtime/streaming/drain.h"
 
+#include "base/invariant.h"
 #include "base/pages.h"
 #include "runtime/basics/cache_line.h"
+#include "runtime/basics/guard.h"
 #include "runtime/basics/lock.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/output.h"
@@ -55,6 +57,7 @@ void drain_after_fork(void)
 
 bool drain_init(void)
 {
+    INVARIANT(holds_recorder_lock());
     const struct file_option *options[POOL_KINDS] = {&recorder.startup.output,
                                                      &recorder.startup.exception_output};
     if (!options[POOL_ORDINARY]->pattern[0] && !options[POOL_RESERVED]->pattern[0])
@@ -85,6 +88,7 @@ uint32_t drain_backlog(enum pool_kind pool)
 
 void drain_watch(claim_t claim, enum pool_kind pool)
 {
+    INVARIANT(in_guard());
     struct watched *entry = &drain.watched[claim_unit(claim)];
     *entry = (struct watched){.next = LOAD_RELAXED(drain.newcomers), .pool = (uint8_t)pool};
     pool_hold_for_drain(claim);
@@ -97,6 +101,7 @@ void drain_note_closed(claim_t claim)
 {
     if (claim == NO_CLAIM || !pool_is_held_for_drain(claim))
         return;
+    INVARIANT(in_guard());
     struct watched *entry = &drain.watched[claim_unit(claim)];
     FETCH_ADD(drain.backlog[entry->pool], claim_count(claim));
     /* Pairs with the acquire in drain_queue: the chunk's size is final. */
@@ -138,6 +143,7 @@ static void commit(void)
         if (drain.output_of[entry->pool]->is_working)
             STORE_RELAXED(pool_chunk(claim)->drained, entry->rest.begin);
         if (drain.pending[i].is_finished) {
+            INVARIANT(LOAD_RELAXED(drain.backlog[entry->pool]) >= claim_count(claim));
             FETCH_SUB(drain.backlog[entry->pool], claim_count(claim));
             pool_release_from_drain(claim);
             freed++;
@@ -162,6 +168,7 @@ static void pack_chunk(claim_t claim, bool is_closed)
     /* Even an empty chunk is written, so that the track's numbers have no gap. */
     for (; output->is_working && (records.size > 0 || !entry->is_started); entry->is_started = true)
         output_add(output, &entry->rest, &records);
+    INVARIANT(drain.pending_count < PENDING_LIMIT);
     drain.pending[drain.pending_count].claim = claim;
     drain.pending[drain.pending_count++].is_finished = is_closed;
     drain.pending_units += claim_count(claim);
@@ -189,6 +196,7 @@ static void drain_queue(enum drain_depth depth)
 
 int drain_now(enum drain_depth depth, enum ending ending)
 {
+    INVARIANT(in_guard());
     if (!drain_is_on(POOL_RESERVED))
         return 0;
     lock_take(&drain.lock);

@@ -1,5 +1,6 @@
 #include "runtime/streaming/output.h"
 
+#include "base/invariant.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
@@ -45,6 +46,7 @@ static bool add_block(struct output *output, struct chunk_header *chunk, struct 
     if (output->file.header.length + output->used + size > output->file.segment_limit)
         return false;
     output->used += size;
+    INVARIANT(output->used <= sizeof output->batch);
     *chunk = moved_on;
     *records = rest;
     return true;

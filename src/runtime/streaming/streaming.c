@@ -1,7 +1,9 @@
 #include "runtime/streaming/streaming.h"
 
+#include "base/invariant.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/futex.h"
+#include "runtime/basics/guard.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/recorder.h"
 
@@ -122,6 +124,7 @@ static void on_starter_exit(void *unused)
 
 void streaming_start_thread(void)
 {
+    INVARIANT(in_guard());
     uint32_t absent = THREAD_ABSENT;
     if (!drain_is_on(POOL_RESERVED) || !COMPARE_EXCHANGE(drainer.state, absent, THREAD_STARTING))
         return;

@@ -1,5 +1,6 @@
 #include "runtime/threads/chunks.h"
 
+#include "base/invariant.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
 #include "runtime/threads/losses.h"
@@ -85,6 +86,7 @@ enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
     if (claim == NO_CLAIM)
         return is_streaming && drain_backlog(track->pool) > 0 && !streaming_drops() ? ROOM_LATER
                                                                                     : ROOM_NONE;
+    INVARIANT(size <= pool_capacity(claim));
     open_chunk(lane, claim);
     if (lost && append_note(lane, &lost_note))
         losses_reported(lost);

@@ -1,6 +1,8 @@
 #include "runtime/threads/lanes.h"
 
 #include "base/atomic.h"
+#include "base/invariant.h"
+#include "runtime/basics/guard.h"
 #include "runtime/basics/this_thread.h"
 #include "runtime/streaming/drain.h"
 
@@ -12,6 +14,7 @@ void lane_refresh_window(struct lane *lane)
 
 void lane_retire(struct lane *lane)
 {
+    INVARIANT(in_guard());
     lane->fast.limit = 0;
     pool_release(EXCHANGE(lane->previous, NO_CLAIM));
     claim_t current = EXCHANGE(lane->current, NO_CLAIM);

@@ -1,5 +1,6 @@
 #include "runtime/threads/record_open.h"
 
+#include "base/invariant.h"
 #include "runtime/basics/this_thread.h"
 #include "runtime/streaming/streaming.h"
 #include "runtime/threads/losses.h"
@@ -9,6 +10,7 @@
 
 enum room record_open_in(struct lane *lane, struct tdft_record *record, uint32_t id, size_t size)
 {
+    INVARIANT(size <= UINT16_MAX);
     uint64_t ticks = clock_ticks() - lane->line.origin;
     if (ticks >= lane->line.window)
         ticks = renew_clock(lane);

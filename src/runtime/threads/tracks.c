@@ -1,8 +1,10 @@
 #include "runtime/threads/tracks.h"
 
 #include "base/calendar.h"
+#include "base/invariant.h"
 #include "base/pages.h"
 #include "runtime/basics/cache_line.h"
+#include "runtime/basics/guard.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/threads/identity.h"
 
@@ -74,6 +76,7 @@ static void free_if_ended(uint32_t index)
 
 void tracks_sweep(uint32_t count)
 {
+    INVARIANT(in_guard());
     for (; count > 0 && (LOAD_RELAXED(table.in_use) > ROOMY_TRACK_COUNT || pool_is_crowded());
          count--) {
         uint32_t used = LOAD_RELAXED(table.high_water);
@@ -84,6 +87,7 @@ void tracks_sweep(uint32_t count)
 
 void tracks_sweep_all(void)
 {
+    INVARIANT(in_guard());
     int64_t now = clock_ns(CLOCK_MONOTONIC);
     if (now - LOAD_RELAXED(table.last_full_sweep_ns) < FULL_SWEEP_INTERVAL_NS)
         return;
@@ -116,6 +120,7 @@ static struct track *take_track(void)
 
 struct track *tracks_attach(void)
 {
+    INVARIANT(in_guard());
     tracks_sweep(SWEPT_PER_ATTACH);
     struct track *track = take_track();
     if (!track) {
