@@ -3,7 +3,6 @@
 #include "base/escape.h"
 #include "base/io.h"
 #include "base/suggest.h"
-#include "cli/help.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -13,7 +12,8 @@
 
 enum {
     FLAG_LIMIT = 32,
-    FIRST_LONG_CODE = 256
+    FIRST_LONG_CODE = 256,
+    HELP_COLUMN = 26
 };
 
 static const struct command *current;
@@ -149,6 +149,32 @@ static enum status reject_flag(const struct flag_tables *tables, int code, const
     char name[128];
     slice_copy(name, sizeof name, (struct slice){word + 2, strcspn(word + 2, "=")});
     return unknown_word("flag", name, tables->names);
+}
+
+static void put_flag(struct sink *out, const struct flag *flag)
+{
+    size_t start = sink_size(out);
+    sink_printf(out, flag->letter ? "  -%c, " : "      ", flag->letter);
+    sink_printf(out, "--%s %s ", flag->name, flag->value_name ? flag->value_name : "");
+    sink_pad_right(out, start, HELP_COLUMN);
+    sink_printf(out, "%s\n", flag->help);
+}
+
+enum status print_command_help(const struct command *command)
+{
+    struct sink out = sink_growing();
+    sink_printf(&out, "Usage: tdftrace %s %s\n\n%s.\n", command->name, command->operands,
+                command->summary);
+    if (command->details)
+        sink_printf(&out, "\n%s\n", command->details);
+    sink_text(&out, "\nFlags:\n");
+    for (size_t i = 0; i < COUNT_OF(command->flags); i++) {
+        for (const struct flag *flag = command->flags[i]; flag && flag->name; flag++)
+            put_flag(&out, flag);
+    }
+    put_flag(&out, &(struct flag){"help", 'h', .help = "show this help"});
+    sink_printf(&out, "\nExample:\n  %s\n", command->example);
+    return print_and_free(&out);
 }
 
 enum status command_main(const struct command *command, int argc, char **argv)

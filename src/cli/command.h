@@ -47,6 +47,9 @@ extern const struct command gen_command, check_command, run_command, format_comm
 /* Parses the flags and runs the command. */
 enum status command_main(const struct command *command, int argc, char **argv);
 
+/* What --help shows. */
+enum status print_command_help(const struct command *command);
+
 /* These print one line after "tdftrace: ", with control characters escaped. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 enum status fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
