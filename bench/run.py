@@ -150,8 +150,8 @@ def probed(probe: str, command: list[str]) -> list[str]:
     return [str(TDFTRACE), "run", "-o", "probed.tdft", "--probe", probe, "--", *command]
 
 
-def time_allocating(**others: list[str]) -> dict[str, float]:
-    commands = {"plain": ALLOCATING, "mem": probed("mem", ALLOCATING), **others}
+def time_allocating() -> dict[str, float]:
+    commands = {"plain": ALLOCATING, "mem": probed("mem", ALLOCATING)}
     times = interleaved(5, {name: partial(seconds, *words) for name, words in commands.items()})
     for name, time in times.items():
         show(f"sqlite3 allocating, {name}", time, "s")
@@ -175,21 +175,10 @@ def probes() -> None:
     judge("added by --probe cpu", 100 * (times["cpu"] / times["plain"] - 1), "%", most=2)
 
 
-def heaptrack() -> None:
-    if not shutil.which("heaptrack"):
-        missing("heaptrack")
-        return
-    times = time_allocating(heaptrack=["heaptrack", "-o", "heap", *ALLOCATING])
-    added = (times["mem"] - times["plain"]) / (times["heaptrack"] - times["plain"])
-    judge("time added / heaptrack's", added, "x", most=0.2)
-    print("  (heaptrack records whole stacks, and the mem probe only the caller)")
-
-
 def main() -> None:
-    usual = (recording, building, streaming, reading, memory, probes)
-    # Only by name: virtual machines have gone down around runs of heaptrack, for no known cause.
-    parts = {part.__name__: part for part in (*usual, heaptrack)}
-    names = sys.argv[1:] or [part.__name__ for part in usual]
+    parts = {part.__name__: part
+             for part in (recording, building, streaming, reading, memory, probes)}
+    names = sys.argv[1:] or list(parts)
     if not set(names) <= set(parts):
         sys.exit(f"The parts are: {' '.join(parts)}")
     # Root's LTTng daemon listens in /run. A private one keeps ours apart from any other.
