@@ -3,6 +3,8 @@ if(NOT TDFTRACE_TOOLS)
     return()
 endif()
 
+add_subdirectory(released/programs)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 

@@ -1,0 +1,1 @@
+"""What earlier releases left behind, for test_released.py. pin.py adds a release."""
