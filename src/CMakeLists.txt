@@ -28,16 +28,17 @@ find_package(Threads REQUIRED)
 
 add_part(base)
 add_part(layout tdft_base)
+add_part(loader tdft_base)
 add_part(template tdft_base)
 add_part(options tdft_template)
 add_part(defs tdft_template)
 add_part(gen tdft_defs)
 add_part(control tdft_layout tdft_options)
-add_part(runtime tdft_control)
+add_part(runtime tdft_control tdft_loader)
 
 # The runtime as one object with only its public names left global, so that it can clash with
 # nothing in a program that links it statically.
-set(runtime_parts tdft_control tdft_options tdft_template tdft_layout tdft_base)
+set(runtime_parts tdft_control tdft_options tdft_template tdft_layout tdft_loader tdft_base)
 list(TRANSFORM runtime_parts REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE runtime_archives)
 add_custom_command(OUTPUT runtime.o
     COMMAND ${CMAKE_LINKER} -r -o runtime.o --whole-archive $<TARGET_FILE:tdft_runtime> --no-whole-archive ${runtime_archives}
@@ -75,10 +76,15 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
-pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-add_part(reader tdft_layout tdft_defs tdft_options PkgConfig::zstd Threads::Threads)
-add_part(analysis tdft_reader m)
+add_part(input tdft_base)
+add_part(model tdft_layout tdft_defs tdft_options Threads::Threads)
+add_part(decoders tdft_input tdft_model PkgConfig::zstd)
+add_part(reader tdft_decoders)
+add_part(analysis tdft_reader PkgConfig::xxhash m)
 add_part(export tdft_analysis tdft_gen PkgConfig::yajl Threads::Threads)
 add_part(sql tdft_export PkgConfig::sqlite)
 add_part(reports tdft_analysis)
@@ -90,14 +96,14 @@ foreach(file page.html page.css page.js)
         DEPENDS ${input})
     target_sources(tdft_views PRIVATE ${file}.c)
 endforeach()
-add_part(live tdft_analysis tdft_control)
-
-add_part(symbols tdft_export tdft_live PkgConfig::libdw iberty)
+add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::zlib iberty)
+add_part(live tdft_export tdft_symbols tdft_control tdft_loader)
 
 file(GLOB probe_sources CONFIGURE_DEPENDS probes/*.c)
 file(GLOB probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
 add_library(tdftrace-probes MODULE ${probe_sources})
 tdftrace_add(tdftrace-probes ${probe_definitions})
+target_link_libraries(tdftrace-probes PRIVATE tdft_loader)
 # The wrappers are libc's functions, so the compiler must not treat them as built in or fortified.
 target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc -U_FORTIFY_SOURCE)
 target_link_options(tdftrace-probes PRIVATE LINKER:-z,now)
@@ -114,4 +120,4 @@ add_program(traceformat "${traceformat}" ${TDFTRACE_LIBEXEC_DIR} tdft_export)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 list(FILTER commands EXCLUDE REGEX "/(command|help|gen)\\.c$")
-add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_sql tdft_views tdft_symbols)
+add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_sql tdft_views tdft_live)

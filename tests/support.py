@@ -69,6 +69,12 @@ def events(*arguments, **more):
     return [json.loads(line) for line in output.split("\n") if line]
 
 
+def contents(*arguments, **more):
+    """The events without the name of their file, to compare one copy of a trace with another."""
+    return [{key: value for key, value in event.items() if key != "file"}
+            for event in events(*arguments, **more)]
+
+
 def messages(*arguments):
     return [event["message"] for event in events(*arguments)]
 

@@ -19,10 +19,10 @@ def test_jsonl_has_the_fixed_keys():
     record("call=0,-2")
     event = events()[1]
     assert list(event) == ["time", "time_ns", "host", "pid", "thread", "thread_name", "component",
-                           "id", "name", "type", "level", "args", "message"]
+                           "id", "name", "type", "level", "args", "message", "file", "stack"]
     assert list(event.values())[2:] == [
         os.uname().nodename, event["pid"], str(event["pid"]), "subject", "t", 3, "Trc_T_call_Exit",
-        "Exit", 2, {"rc": -2}, "returns rc=-2"]
+        "Exit", 2, {"rc": -2}, "returns rc=-2", "r.tdft", None]
     seconds, fraction = divmod(event["time_ns"], 10**9)
     moment = datetime.datetime.fromtimestamp(seconds, datetime.timezone.utc)
     assert event["time"] == f"{moment:%Y-%m-%dT%H:%M:%S}.{fraction:09}Z"

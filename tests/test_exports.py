@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import trc_writer
-from support import (CORPUS, LIBEXEC, ROOT, SANITIZER, build_program, events, files, messages,
-                     needs, needs_corpus, record, run, scaled, subject, tool, unsanitized)
+from support import (CORPUS, LIBEXEC, ROOT, SANITIZER, build_program, contents, events, files,
+                     messages, needs, needs_corpus, record, run, scaled, subject, tool, unsanitized)
 
 HOSTILE = 'note==1+1,"q"\n\udcff'
 
@@ -51,10 +51,10 @@ def test_every_export_lists_every_event_and_takes_filters():
 
 def test_an_archive_keeps_everything_and_is_small():
     subject(f"threads=8,{scaled(20000)}", "note=a", "forks=1,5", options="output=o.tdft")
-    before = events(*files("o*.tdft"))
-    assert in_order(events(export("tdft", *files("o*.tdft")))) == in_order(before)
+    before = contents(*files("o*.tdft"))
+    assert in_order(contents(export("tdft", *files("o*.tdft")))) == in_order(before)
     subject("blocked_threads=300,1", options="ring={r.tdft,256k}")
-    assert in_order(events(export("tdft"))) == in_order(events())
+    assert in_order(contents(export("tdft"))) == in_order(contents())
 
 
 @pytest.mark.parametrize("big, pointer", [(False, 8), (True, 4)])
@@ -64,8 +64,8 @@ def test_trc_to_tdft_to_trc(big, pointer):
     Path("in/m.dat").write_text(trc_writer.DAT)
     written = trc_writer.random_events(random.Random(8), layout, 3000, 3)
     Path("in/x.trc").write_bytes(trc_writer.write(layout, written)[0])
-    assert events(export("tdft", "in/x.trc")) == events("in/x.trc")
-    assert events(export("trc", "out.tdft")) == events("in/x.trc")
+    assert contents(export("tdft", "in/x.trc")) == contents("in/x.trc")
+    assert contents(export("trc", "out.tdft")) == contents("in/x.trc")
 
 
 @needs_corpus
@@ -75,10 +75,10 @@ def test_the_corpus_agrees_across_formats(folder):
     # Each takes twelve commands, which load all the definitions. That is slow under a sanitizer.
     for path in paths[:1] if SANITIZER else paths:
         trace = [path, "--defs", CORPUS / "dat"]
-        original = events(*trace)
+        original = contents(*trace)
         assert counts(*trace) == {len(original)}, path.name
         Path("out.dat").unlink()
-        assert in_order(events(export("trc", "out.tdft"))) == in_order(original), path.name
+        assert in_order(contents(export("trc", "out.tdft"))) == in_order(original), path.name
 
 
 @unsanitized
@@ -211,7 +211,7 @@ def test_the_sqlite3_shell():
 def test_stored_files_of_format_1_still_open(kind):
     path = ROOT / f"tests/fixtures/1/{kind}.tdft"
     expected = json.loads((ROOT / "tests/fixtures/1/expected.json").read_text())[kind]
-    found = events(path)
+    found = [{key: event[key] for key in expected["first"]} for event in events(path)]
     assert (len(found), found[0], found[-1]) == \
         (expected["count"], expected["first"], expected["last"])
     assert "open for business: accounts=8 tellers=3" in messages(path)

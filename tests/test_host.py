@@ -316,9 +316,9 @@ def test_time_is_right_when_killed_at_once():
 
 @without_tsan
 @pytest.mark.parametrize("clock", ["", "monotonic"])
-@pytest.mark.parametrize("shift, gap", [(90000, 90000), (-3600, 0)])
-def test_hours_between_events_and_a_clock_set_back(clock, shift, gap):
+@pytest.mark.parametrize("shift", [90000, -3600])
+def test_hours_between_events_and_a_clock_set_back(clock, shift):
     run(*EMULATOR, PROGRAMS / "time_travel", shift, options="ring=r.tdft",
         env={"TDFTRACE_CLOCK": clock})
     before, after = events()
-    assert gap + 0.59 < (after["time_ns"] - before["time_ns"]) / 1e9 < gap + 10
+    assert shift + 0.59 < (after["time_ns"] - before["time_ns"]) / 1e9 < shift + 10

@@ -70,12 +70,24 @@ TDFT_API void tdft_module_unload(struct tdft_module *module);
 /*
  * The general path, for all that the inline path below declines. The signature has one letter
  * per argument: b, h, i and l are integers of 1, 2, 4 and 8 bytes, z one of a pointer's size,
- * d a double and s a string; n is the most bytes to read of the string after it.
+ * d a double and s a string; n is the most bytes to read of the string after it. c is a code
+ * address, and k an array of as many return addresses as the n before it says.
  */
 TDFT_API void tdft_emit(struct tdft_module *module, unsigned id, const char *signature,
                         const union tdft_argument *arguments);
 TDFT_API void tdft_assertion_failed(struct tdft_module *module, unsigned id, const char *file,
                                     int line, const char *condition);
+
+/* Makes sure that the trace says which object holds this code now. */
+TDFT_API void tdft_note_code(uintptr_t address);
+/* After dlclose. It matters only where an object with no build id gives way to its look-alike. */
+TDFT_API void tdft_forget_code(void);
+
+static inline void tdft_note_stack(int32_t count, const void *frames)
+{
+    for (int32_t i = 0; frames && i < count; i++)
+        tdft_note_code((uintptr_t)((void *const *)frames)[i]);
+}
 
 /* Both loads are atomic because `tdftrace ctl` and fork change what they read. */
 #define TDFT_ACTIVE(module, id)                                                                    \

@@ -1,7 +1,7 @@
 /*
  * Reads .tdft and OpenJ9 .trc files as one stream of events in time order. Link with
- * `pkg-config --libs tdftrace-reader`. One thread at a time may use a reader. Running out of
- * memory ends the process.
+ * `pkg-config --libs tdftrace-reader`. One thread at a time may use a reader. If memory runs
+ * out, the events end and the status is TDFT_READ_FAILED.
  */
 #ifndef TDFT_READER_H
 #define TDFT_READER_H
@@ -46,7 +46,8 @@ enum tdft_number_field {
     TDFT_FIELD_THREAD,
     TDFT_FIELD_ID,
     TDFT_FIELD_LEVEL,
-    TDFT_FIELD_LOST_COUNT /* for the type "Lost" */
+    TDFT_FIELD_LOST_COUNT, /* for the type "Lost" */
+    TDFT_FIELD_STEADY_NS   /* differences of this are durations, even across a step of the clock */
 };
 
 /* -1 for what the trace does not hold. */
@@ -58,7 +59,8 @@ enum tdft_text_field {
     TDFT_FIELD_COMPONENT,
     TDFT_FIELD_NAME,
     TDFT_FIELD_TYPE,
-    TDFT_FIELD_MESSAGE /* unescaped: it holds whatever bytes the program traced */
+    TDFT_FIELD_MESSAGE, /* unescaped: it holds whatever bytes the program traced */
+    TDFT_FIELD_FILE
 };
 
 /* Null for what the trace does not hold. */

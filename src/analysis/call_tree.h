@@ -2,9 +2,7 @@
 #ifndef TDFT_ANALYSIS_CALL_TREE_H
 #define TDFT_ANALYSIS_CALL_TREE_H
 
-#include "base/memory.h"
-
-#include <uthash.h>
+#include "base/hash.h"
 
 enum {
     CALL_TREE_DEPTH_LIMIT = 256

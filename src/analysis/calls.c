@@ -1,7 +1,7 @@
 #include "analysis/calls.h"
 
-#include "analysis/names.h"
 #include "base/calendar.h"
+#include "model/names.h"
 #include "template/pairing.h"
 
 struct role {
@@ -13,7 +13,9 @@ struct role {
     } kind;
     bool is_java_method;
     const struct name *name;
-    struct pairing pairing;
+    struct pairing pairing; /* of an Exit */
+    bool has_listed_exits;
+    id_list exits; /* of an Entry */
 };
 
 typedef VECTOR(struct call) call_list;
@@ -41,6 +43,8 @@ void calls_destroy(struct calls *calls)
     for (size_t i = 0; i < calls->threads.count; i++)
         free(calls->threads.items[i].items);
     free(calls->threads.items);
+    for (size_t i = 0; i < calls->roles.count; i++)
+        free(calls->roles.items[i].exits.items);
     free(calls->roles.items);
     name_table_free(&calls->names);
     sink_free(&calls->scratch);
@@ -48,17 +52,18 @@ void calls_destroy(struct calls *calls)
 }
 
 /* These j9jvmti functions fire another function's Entry, or one that was replaced. */
-static void add_known_partner(const struct tracepoint *exit, struct pairing *pairing)
+static bool find_known_partner(const struct component *component, size_t exit, uint16_t *entry)
 {
     static const struct {
         uint16_t exit;
         uint16_t entry;
     } partners[] = {{343, 344}, {389, 386}, {405, 316}, {438, 521}};
-    for (size_t i = 0; strcmp(exit->component->name, "j9jvmti") == 0 && i < COUNT_OF(partners);
-         i++) {
-        if (partners[i].exit == exit->id && pairing->count < PAIRING_LIMIT)
-            pairing->entries[pairing->count++] = partners[i].entry;
+    for (size_t i = 0; i < COUNT_OF(partners); i++) {
+        *entry = partners[i].entry;
+        if (partners[i].exit == exit && strcmp(component->name, "j9jvmti") == 0)
+            return true;
     }
+    return false;
 }
 
 static struct role role_of(struct calls *calls, const struct tracepoint *tracepoint)
@@ -74,7 +79,10 @@ static struct role role_of(struct calls *calls, const struct tracepoint *tracepo
     if (role.kind == ROLE_CLOSES) {
         struct module_view view = component_view(tracepoint->component);
         role.pairing = find_entries(view.definitions, view.count, tracepoint->id);
-        add_known_partner(tracepoint, &role.pairing);
+        uint16_t partner;
+        if (find_known_partner(tracepoint->component, tracepoint->id, &partner) &&
+            role.pairing.count < PAIRING_LIMIT)
+            role.pairing.entries[role.pairing.count++] = partner;
     }
     return role;
 }
@@ -107,7 +115,7 @@ static void pop(struct calls *calls, call_list *open, const struct event *exit)
     const struct call *call = &open->items[--open->count];
     if (open->count > 0)
         open->items[open->count - 1].children_ns +=
-            exit ? (double)elapsed_ns(call->start_ns, exit->time_ns) : call->children_ns;
+            exit ? (double)call_duration_ns(call, exit) : call->children_ns;
     if (calls->observer.closed)
         calls->observer.closed(calls->observer.context, call, exit);
 }
@@ -126,8 +134,13 @@ static struct placement open_call(struct calls *calls, call_list *open, const st
         unwind_to(calls, open, CALL_DEPTH_LIMIT / 2);
     size_t depth = open->count;
     const struct name *name = call_name(calls, role, event);
-    struct call call = {event->tracepoint, event->writer,  name->text,
-                        name->index,       event->time_ns, .depth = depth};
+    struct call call = {.entry = event->tracepoint,
+                        .writer = event->writer,
+                        .name = name->text,
+                        .name_index = name->index,
+                        .start_ns = event->steady_ns,
+                        .start_time_ns = event->time_ns,
+                        .depth = depth};
     VECTOR_APPEND(*open, call);
     if (calls->observer.opened)
         calls->observer.opened(calls->observer.context, &open->items[depth],
@@ -187,6 +200,32 @@ const struct call *calls_still_open(const struct calls *calls, const struct thre
 {
     *count = thread->index < calls->threads.count ? calls->threads.items[thread->index].count : 0;
     return *count ? calls->threads.items[thread->index].items : NULL;
+}
+
+static bool can_close(const struct tracepoint *entry, size_t id)
+{
+    const struct component *component = entry->component;
+    struct module_view view = component_view(component);
+    const struct tdft_definition *exit = &view.definitions[id];
+    uint16_t partner;
+    if (exit->obsolete || !exit->name || !closes_span(exit))
+        return false;
+    if (is_java_method(component->name, entry->definition))
+        return is_java_method(component->name, exit);
+    return is_pair(view.definitions, view.count, entry->id, id) ||
+           (find_known_partner(component, id, &partner) && partner == entry->id);
+}
+
+const id_list *calls_exits_of(struct calls *calls, const struct tracepoint *entry)
+{
+    struct role *role = VECTOR_AT(calls->roles, entry->index);
+    size_t count = role->has_listed_exits ? 0 : component_view(entry->component).count;
+    for (size_t id = 0; id < count; id++) {
+        if (can_close(entry, id))
+            *VECTOR_PUSH(role->exits) = (uint32_t)id;
+    }
+    role->has_listed_exits = true;
+    return &role->exits;
 }
 
 void calls_unwind(struct calls *calls)

@@ -1,13 +1,47 @@
 #include "analysis/census.h"
 
-#include <signal.h>
-
 static inline void count(struct tally *tally, const struct event *event)
 {
+    tally->last = (struct event_times){event->time_ns, event->steady_ns};
     if (tally->events++ == 0)
-        tally->first_ns = event->time_ns;
-    tally->last_ns = event->time_ns;
+        tally->first = tally->last;
     tally->bytes += event->stored_size;
+}
+
+static void count_loss(struct census *census, struct thread_tally *thread, const struct event *loss)
+{
+    thread->lost_events += loss->lost.events;
+    census->lost_events += loss->lost.events;
+    thread->gaps += loss->lost.events == 0;
+    census->gaps += loss->lost.events == 0;
+    thread->is_in_loss = true;
+}
+
+static void note_reserved(struct census *census, const struct event *event)
+{
+    struct process_tally *process = VECTOR_AT(census->processes, event_process(event)->index);
+    if (!process->has_reserved_events)
+        *process = (struct process_tally){true, event->steady_ns};
+}
+
+static inline void note_window(struct census *census, struct thread_tally *thread,
+                               const struct event *event)
+{
+    if (event->is_reserved) {
+        note_reserved(census, event);
+        return;
+    }
+    if (!thread->has_own_events)
+        thread->kept_since_ns = event->steady_ns;
+    if (thread->is_in_loss)
+        thread->whole_since_ns = event->steady_ns;
+    thread->has_own_events = true;
+    thread->is_in_loss = false;
+}
+
+void census_feed_copy(struct census *census, const struct event *event)
+{
+    note_window(census, VECTOR_AT(census->threads, event_thread(event)->index), event);
 }
 
 void census_feed(struct census *census, const struct event *event)
@@ -16,17 +50,35 @@ void census_feed(struct census *census, const struct event *event)
     if (!thread->writer || event->writer->text[0])
         thread->writer = event->writer;
     if (!event->tracepoint) {
-        thread->lost_events += event->lost.events;
-        census->lost_events += event->lost.events;
-        thread->gaps += event->lost.events == 0;
-        census->gaps += event->lost.events == 0;
+        count_loss(census, thread, event);
         return;
     }
+    if (thread->tally.events == 0 || thread->wall_offset_ns != wall_offset_of(event)) {
+        thread->wall_offset_ns = wall_offset_of(event);
+        clock_steps_feed(&census->steps, event);
+    }
+    note_window(census, thread, event);
     struct tracepoint_tally *tracepoint = VECTOR_AT(census->tracepoints, event->tracepoint->index);
     tracepoint->tracepoint = event->tracepoint;
     count(&tracepoint->tally, event);
     count(&thread->tally, event);
     count(&census->total, event);
+}
+
+const struct process_tally *census_process(const struct census *census,
+                                           const struct process *process)
+{
+    static const struct process_tally unseen;
+    return process->index < census->processes.count ? &census->processes.items[process->index]
+                                                    : &unseen;
+}
+
+uint64_t census_events_of(const struct census *census, const struct component *component, size_t id)
+{
+    const struct tracepoint *tracepoint =
+        component && id < component->tracepoints.count ? component->tracepoints.items[id] : NULL;
+    bool is_counted = tracepoint && tracepoint->index < census->tracepoints.count;
+    return is_counted ? census->tracepoints.items[tracepoint->index].tally.events : 0;
 }
 
 void census_take(struct census *census, struct trace *trace, const struct filter *filter)
@@ -39,29 +91,9 @@ void census_take(struct census *census, struct trace *trace, const struct filter
 
 void census_free(struct census *census)
 {
+    clock_steps_free(&census->steps);
+    free(census->processes.items);
     free(census->threads.items);
     free(census->tracepoints.items);
     *census = (struct census){0};
-}
-
-void put_ending(struct sink *out, const struct process *process)
-{
-    const struct segment_header *summary = &process->summary;
-    const char *signal_name = summary->signal < NSIG ? sigabbrev_np((int)summary->signal) : NULL;
-    if (summary->ending == ENDING_CLEAN)
-        sink_text(out, "cleanly");
-    else if (summary->ending == ENDING_ASSERTION)
-        sink_text(out, "by a failed assertion");
-    else if (summary->ending == ENDING_SIGNAL && signal_name)
-        sink_printf(out, "by signal %u (SIG%s)", summary->signal, signal_name);
-    else if (summary->ending == ENDING_SIGNAL)
-        sink_printf(out, "by signal %u", summary->signal);
-    else if (process->is_live)
-        sink_text(out, "not yet; it is still running");
-    else if (process_is_openj9(process))
-        sink_text(out, "unknown (OpenJ9's traces do not say)");
-    else if (summary->kind == SEGMENT_SNAP)
-        sink_text(out, "unknown (it was running when this snap was taken)");
-    else
-        sink_text(out, "unknown (killed, crashed, or left by _exit or exec)");
 }

@@ -2,20 +2,37 @@
 #ifndef TDFT_ANALYSIS_CENSUS_H
 #define TDFT_ANALYSIS_CENSUS_H
 
+#include "analysis/clock_steps.h"
 #include "reader/cursor.h"
+
+struct event_times {
+    int64_t time_ns;
+    int64_t steady_ns;
+};
 
 struct tally {
     uint64_t events;
     uint64_t bytes;
-    int64_t first_ns;
-    int64_t last_ns;
+    struct event_times first;
+    struct event_times last;
 };
+
+static inline int64_t tally_length_ns(const struct tally *tally)
+{
+    return elapsed_ns(tally->first.steady_ns, tally->last.steady_ns);
+}
 
 struct thread_tally {
     const struct thread_name *writer; /* the latest; null if the thread has no events */
     struct tally tally;
     uint64_t lost_events;
     uint64_t gaps; /* losses of unknown size */
+    /* On the steady clock: its first event in its own buffer, and its first after its last loss. */
+    int64_t kept_since_ns;
+    int64_t whole_since_ns;
+    bool has_own_events;
+    bool is_in_loss;
+    int64_t wall_offset_ns;
 };
 
 struct tracepoint_tally {
@@ -23,11 +40,18 @@ struct tracepoint_tally {
     struct tally tally;
 };
 
+struct process_tally {
+    bool has_reserved_events;
+    int64_t reserved_since_ns; /* the exception buffer's first event, on the steady clock */
+};
+
 /* A zeroed census is empty. */
 struct census {
     struct tally total;
     uint64_t lost_events;
     uint64_t gaps;
+    struct clock_steps steps;
+    VECTOR(struct process_tally) processes;
     VECTOR(struct thread_tally) threads;
     VECTOR(struct tracepoint_tally) tracepoints;
 };
@@ -37,9 +61,17 @@ void census_feed(struct census *census, const struct event *event);
 /* Feeds every event that passes the filter. */
 void census_take(struct census *census, struct trace *trace, const struct filter *filter);
 
-void census_free(struct census *census);
+/* For the second copy of an event that was stored twice, which is not counted again. */
+void census_feed_copy(struct census *census, const struct event *event);
 
-/* How a process ended, in words. */
-void put_ending(struct sink *out, const struct process *process);
+/* Never null. */
+const struct process_tally *census_process(const struct census *census,
+                                           const struct process *process);
+
+/* `component` may be null. */
+uint64_t census_events_of(const struct census *census, const struct component *component,
+                          size_t id);
+
+void census_free(struct census *census);
 
 #endif

@@ -1,45 +1,92 @@
 #include "analysis/enablement.h"
 
-bool options_fit(const view_list *modules, struct change *change, struct slice options)
-{
-    for (size_t i = 0; i < modules->count; i++) {
-        if (!change_fits(change, options, &modules->items[i]))
-            return false;
-    }
-    return true;
-}
+#include "analysis/doubts.h"
+#include "defs/catalog.h"
+#include "options/history.h"
+#include "options/rules.h"
+#include "probes/probe_names.h"
 
-struct matching {
-    const view_list *modules;
-    const struct change *change;
-    const char *remark;
-    size_t unmatched;
+enum {
+    WITH_ARGUMENTS = TDFT_TO_MAXIMAL | TDFT_TO_EXCEPTION,
+    RECORDED = WITH_ARGUMENTS | TDFT_TO_MINIMAL
 };
 
-static void check_selector(const struct selector *selector, void *context)
+static const char *const probe_names[] = {PROBE_NAMES};
+
+/* COUNT_OF(probe_names) if the component is no probe's. */
+static size_t probe_number(const char *component)
 {
-    struct matching *matching = context;
-    struct suggestion suggestion = suggestion_for(selector->name);
-    for (size_t i = 0; i < matching->modules->count; i++) {
-        const struct module_view *module = &matching->modules->items[i];
-        if (selector_matches_any(selector, module))
-            return;
-        suggestion_consider(&suggestion, slice_of(module->name));
-    }
-    struct sink line = sink_growing();
-    sink_printf(&line, "warning: '%.*s' %s", SLICE_ARGS(selector->text), matching->remark);
-    if (suggestion.best.size > 0 && suggestion.distance > 0 && !slice_is(selector->name, "all"))
-        sink_printf(&line, "; did you mean '%.*s'?", SLICE_ARGS(suggestion.best));
-    matching->change->notice(sink_string(&line));
-    matching->unmatched++;
-    sink_free(&line);
+    struct slice name = slice_of(component);
+    size_t number = slice_take_prefix(&name, "probe_") ? 0 : COUNT_OF(probe_names);
+    while (number < COUNT_OF(probe_names) && !slice_is(name, probe_names[number]))
+        number++;
+    return number;
 }
 
-size_t notice_unmatched(const view_list *modules, const struct change *change, const char *remark)
+const char *probe_of(const char *component)
 {
-    struct matching matching = {modules, change, remark, 0};
-    rules_walk(slice_of(change->added_rules), check_selector, &matching);
-    return matching.unmatched;
+    size_t number = probe_number(component);
+    return number < COUNT_OF(probe_names) ? probe_names[number] : NULL;
+}
+
+/* A probe's tracepoints look switched on even where its wrappers only pass calls through. */
+static unsigned doubts_about_probe(const struct process *process, const char *component)
+{
+    uint64_t chosen;
+    if (!probe_of(component))
+        return 0;
+    if (!process_component(process, component))
+        return DOUBT_NOT_PROBED;
+    /* The first release did not store the choice. */
+    if (!slice_to_decimal(slice_of(process_property(process, "probes")), &chosen))
+        return DOUBT_PROBABLY_OFF;
+    return chosen >> probe_number(component) & 1 ? 0 : DOUBT_NOT_PROBED;
+}
+
+const struct module *find_module(const struct process *process, const char *component)
+{
+    const struct component *used = process_component(process, component);
+    if (used || process->lists_modules)
+        return used ? used->module : NULL;
+    return catalog_find(&process->model->catalog, component);
+}
+
+/* What the active byte held during a period. */
+struct states {
+    unsigned always;
+    bool was_on;
+    bool was_off;
+    bool lacked_arguments;
+};
+
+static void add_state(struct states *states, unsigned active)
+{
+    states->always &= active;
+    states->was_on |= (active & RECORDED) != 0;
+    states->was_off |= !(active & RECORDED);
+    states->lacked_arguments |= (active & RECORDED) && !(active & WITH_ARGUMENTS);
+}
+
+static void replay_history(struct states *states, const struct process *process,
+                           const struct module_view *module, size_t id, struct period period)
+{
+    struct slice rest = slice_of(process->history);
+    unsigned char active = rules_first_byte(module, id);
+    bool is_first = true;
+    for (struct history_step step; history_next(&rest, &step); is_first = false) {
+        int64_t time_ns = shifted_ns(step.time_ns, process->clock->base_ns);
+        if (!is_first && time_ns > period.to_ns)
+            break;
+        if (!is_first && time_ns > period.from_ns)
+            add_state(states, active);
+        if (!step.is_known) {
+            add_state(states, RECORDED);
+            add_state(states, 0);
+            return;
+        }
+        active = rules_apply_to_one(step.rules, module, id, active);
+    }
+    add_state(states, active);
 }
 
 struct group_search {
@@ -56,40 +103,67 @@ static void look_for_groups(const struct selector *selector, void *context)
             slice_is(selector->name, "all") || slice_is(selector->name, search->module);
 }
 
-static enum enablement from_active_byte(unsigned active)
+/* A .dat file has no groups, so a rule that names one may have switched on anything. */
+static bool can_replay_options(const struct process *process, const char *module)
 {
-    if (active & (TDFT_TO_MAXIMAL | TDFT_TO_EXCEPTION))
-        return ENABLED;
-    return active & TDFT_TO_MINIMAL ? ENABLED_WITHOUT_ARGUMENTS : DISABLED;
-}
-
-static enum enablement from_options(const struct process *process, const struct module *module,
-                                    size_t id)
-{
-    struct module_view view = {module->name, module->definitions.items, module->definitions.count,
-                               false};
-    unsigned char *active = allocate(view.count, 1);
-    rules_reset(&view, active);
-    rules_apply(slice_of(process->options), &view, active);
-    enum enablement enablement = from_active_byte(active[id]);
-    free(active);
-    struct group_search search = {module->name, false};
+    struct group_search search = {module, false};
     rules_walk(slice_of(process->options), look_for_groups, &search);
-    return enablement == DISABLED && (search.is_found || !*process->options) ? ENABLEMENT_UNKNOWN
-                                                                             : enablement;
+    return !search.is_found && *process->options;
 }
 
-enum enablement enablement_of(const struct process *process, const struct component *component,
-                              const struct module *module, size_t id)
+static struct enablement from_states(const struct states *states, enum doubt if_off)
 {
+    unsigned doubts = states->lacked_arguments ? DOUBT_NO_ARGUMENTS : 0;
+    if (states->was_off)
+        doubts |= states->was_on ? DOUBT_SWITCHED : if_off;
+    return (struct enablement){doubts, states->always};
+}
+
+static struct enablement from_options(const struct process *process,
+                                      const struct module_view *module, size_t id)
+{
+    struct states states = {.always = RECORDED};
+    add_state(&states, rules_apply_to_one(slice_of(process->options), module, id,
+                                          rules_first_byte(module, id)));
+    return from_states(&states,
+                       can_replay_options(process, module->name) ? DOUBT_OFF : DOUBT_PROBABLY_OFF);
+}
+
+static struct enablement from_recorder(const struct component *component, size_t id,
+                                       struct period period)
+{
+    struct module_view module = module_view_of(component->module);
+    struct states states = {.always = RECORDED};
+    if (module.definitions[id].overhead > component->stored.overhead_limit)
+        return (struct enablement){.doubts = DOUBT_COMPILED_OUT};
+    if (module.auxiliary)
+        add_state(&states, TDFT_TO_MAXIMAL);
+    else if (slice_of(component->process->history).size > 0)
+        replay_history(&states, component->process, &module, id, period);
+    else
+        add_state(&states, component->active[id]);
+    return from_states(&states, DOUBT_OFF);
+}
+
+struct enablement enablement_of(const struct process *process, const char *name, size_t id,
+                                struct period period)
+{
+    const struct component *component = process_component(process, name);
+    const struct module *module = find_module(process, name);
+    unsigned probe_doubts = doubts_about_probe(process, name);
+    if (probe_doubts == DOUBT_NOT_PROBED)
+        return (struct enablement){.doubts = DOUBT_NOT_PROBED};
+    if (!component && process->lists_modules)
+        return (struct enablement){.doubts = DOUBT_NOT_LOADED};
     if (!module || id >= module->definitions.count)
-        return ENABLEMENT_UNKNOWN;
-    if (!component || !component->active)
-        return from_options(process, module, id);
-    const struct tdft_definition *definition = &module->definitions.items[id];
-    if (definition->obsolete)
-        return OBSOLETE;
-    if (definition->overhead > component->stored.overhead_limit)
-        return COMPILED_OUT;
-    return module->auxiliary ? ENABLED : from_active_byte(component->active[id]);
+        return (struct enablement){.doubts = DOUBT_PROBABLY_OFF};
+    if (module->definitions.items[id].obsolete)
+        return (struct enablement){.doubts = DOUBT_OBSOLETE};
+    struct module_view view = module_view_of(module);
+    struct enablement enablement = component && component->active && id < component->stored.count
+                                       ? from_recorder(component, id, period)
+                                       : from_options(process, &view, id);
+    if (!(enablement.doubts & DOUBTS_NEVER_ON))
+        enablement.doubts |= probe_doubts;
+    return enablement;
 }

@@ -1,35 +1,21 @@
-/* What options select, and whether a trace could have held a tracepoint. */
+/* Whether a tracepoint was on, as far as a process's options and their history say. */
 #ifndef TDFT_ANALYSIS_ENABLEMENT_H
 #define TDFT_ANALYSIS_ENABLEMENT_H
+#include "model/model.h"
 
-#include "options/configuration.h"
-#include "reader/trace.h"
-
-typedef VECTOR(struct module_view) view_list;
-
-/*
- * After change_apply: false, with the change's complaint, if a rule asks for what a module
- * lacks.
- */
-bool options_fit(const view_list *modules, struct change *change, struct slice options);
-
-/*
- * Gives the change's `notice` a line for each new selector that matches nothing. Returns how
- * many.
- */
-size_t notice_unmatched(const view_list *modules, const struct change *change, const char *remark);
-
-enum enablement {
-    ENABLED,
-    ENABLED_WITHOUT_ARGUMENTS,
-    ENABLEMENT_UNKNOWN, /* OpenJ9's options name a group, and a .dat file has none */
-    DISABLED,
-    COMPILED_OUT,
-    OBSOLETE,
+struct enablement {
+    unsigned doubts;       /* those of enum doubt that concern being on, and DOUBT_NO_ARGUMENTS */
+    unsigned destinations; /* the bits of the active byte that were set throughout */
 };
 
-/* As of the end of the trace. `component` may be null for a module that left no event. */
-enum enablement enablement_of(const struct process *process, const struct component *component,
-                              const struct module *module, size_t id);
+/* Null if there are no definitions for it. */
+const struct module *find_module(const struct process *process, const char *component);
+
+/* The period is on the steady clock. */
+struct enablement enablement_of(const struct process *process, const char *component, size_t id,
+                                struct period period);
+
+/* The name that `--probe` has for the component's probe; null if it is no probe's. */
+const char *probe_of(const char *component);
 
 #endif

@@ -1,5 +1,7 @@
 #include "analysis/samples.h"
 
+#include "model/stack.h"
+
 enum role {
     METHOD_START,
     METHOD_CALLER,
@@ -26,15 +28,6 @@ const struct watch sample_watches[] = {
     {0},
 };
 
-void put_function(struct sink *out, const struct event *event, uint64_t address)
-{
-    const struct symbol *symbol = process_symbol(event_process(event), address, event->time_ns);
-    if (symbol)
-        sink_text(out, symbol->function);
-    else
-        sink_printf(out, "0x%jx", (uintmax_t)address);
-}
-
 static const char **method_name(struct samples *samples, const struct event *event, uint64_t key)
 {
     const uint64_t both[] = {event_process(event)->index, key};
@@ -43,19 +36,44 @@ static const char **method_name(struct samples *samples, const struct event *eve
         ->record;
 }
 
-static void add_frame(struct samples *samples, const struct event *event, uint64_t key,
-                      bool is_code)
+static void add_frame(frame_names *frames, const char *name)
 {
-    frame_names *frames = VECTOR_AT(samples->open, event_thread(event)->index);
-    const char *name = is_code ? NULL : *method_name(samples, event, key);
-    if (!name) {
-        char buffer[1024];
-        struct sink text = sink_over(buffer, sizeof buffer);
-        put_function(&text, event, key);
-        name = name_table_find(&samples->names, sink_slice(&text))->text;
-    }
     if (frames->count < CALL_TREE_DEPTH_LIMIT)
         VECTOR_APPEND(*frames, name);
+}
+
+static void add_method(struct samples *samples, frame_names *frames, const struct event *event,
+                       uint64_t key)
+{
+    const char *name = *method_name(samples, event, key);
+    if (!name) {
+        char buffer[2 * SINK_RESERVE_LIMIT];
+        struct sink text = sink_over(buffer, sizeof buffer);
+        sink_printf(&text, "0x%jx", (uintmax_t)key);
+        name = name_table_find(&samples->names, sink_slice(&text))->text;
+    }
+    add_frame(frames, name);
+}
+
+/* Code with no name counts under its object, since each address would be a function of its own. */
+static const char *code_name(struct samples *samples, const struct frame *frame)
+{
+    char buffer[1024];
+    struct sink text = sink_over(buffer, sizeof buffer);
+    if (!frame->source.function && frame->place->name.object)
+        sink_printf(&text, "[%s]", basename(frame->place->name.object));
+    else
+        put_frame_name(&text, frame);
+    return name_table_find(&samples->names, sink_slice(&text))->text;
+}
+
+static void add_code(struct samples *samples, frame_names *frames, const struct event *event,
+                     const struct arguments *arguments)
+{
+    struct stack_walk walk;
+    stack_walk_start(&walk, event, arguments);
+    for (struct frame frame; stack_walk_next(&walk, &frame);)
+        add_frame(frames, code_name(samples, &frame));
 }
 
 static void close_sample(struct samples *samples, frame_names *frames)
@@ -79,40 +97,48 @@ static void name_method(struct samples *samples, const struct event *event,
 }
 
 void samples_feed(struct samples *samples, const struct event *event, int role,
-                  const struct value *values)
+                  const struct arguments *arguments)
 {
-    frame_names *frames = VECTOR_AT(samples->open, event_thread(event)->index);
+    const struct value *values = arguments->values;
+    struct open_sample *sample = VECTOR_AT(samples->open, event_thread(event)->index);
+    frame_names *frames = &sample->frames;
     if (role == METHOD_NAME || role == FALLBACK_NAME) {
         name_method(samples, event, values + (role == FALLBACK_NAME), role == METHOD_NAME);
         return;
     }
+    if (role == CODE_CALLER && sample->is_whole)
+        return;
     if (role == METHOD_START || role == CODE_START) {
         close_sample(samples, frames);
+        sample->is_whole = event->tracepoint->ends_with_stack;
     } else if (frames->count == 0) {
         samples->strays++;
         return;
     }
-    add_frame(samples, event, values[0].bits, role == CODE_START || role == CODE_CALLER);
+    if (role == CODE_START || role == CODE_CALLER)
+        add_code(samples, frames, event, arguments);
+    else
+        add_method(samples, frames, event, values[0].bits);
     if (role == TWO_METHOD_CALLERS && values[1].bits != 0)
-        add_frame(samples, event, values[1].bits, false);
+        add_method(samples, frames, event, values[1].bits);
 }
 
 void samples_note_loss(struct samples *samples, const struct event *loss)
 {
-    close_sample(samples, VECTOR_AT(samples->open, event_thread(loss)->index));
+    close_sample(samples, &VECTOR_AT(samples->open, event_thread(loss)->index)->frames);
 }
 
 void samples_finish(struct samples *samples)
 {
     for (size_t i = 0; i < samples->open.count; i++)
-        close_sample(samples, &samples->open.items[i]);
+        close_sample(samples, &samples->open.items[i].frames);
     call_tree_finish(&samples->tree);
 }
 
 void samples_free(struct samples *samples)
 {
     for (size_t i = 0; i < samples->open.count; i++)
-        free(samples->open.items[i].items);
+        free(samples->open.items[i].frames.items);
     free(samples->open.items);
     name_table_free(&samples->names);
     name_table_free(&samples->methods);

@@ -2,7 +2,7 @@
 #ifndef TDFT_ANALYSIS_TWINS_H
 #define TDFT_ANALYSIS_TWINS_H
 
-#include "reader/model.h"
+#include "model/model.h"
 
 enum {
     TWIN_MEMORY = 4
@@ -10,8 +10,8 @@ enum {
 
 struct recent_events {
     struct {
-        int64_t time_ns;
-        uint32_t checksum;
+        int64_t steady_ns;
+        uint64_t checksum;
         bool is_reserved;
         bool is_single;
     } seen[TWIN_MEMORY];

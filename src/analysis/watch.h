@@ -2,7 +2,7 @@
 #ifndef TDFT_ANALYSIS_WATCH_H
 #define TDFT_ANALYSIS_WATCH_H
 
-#include "reader/message.h"
+#include "model/message.h"
 
 enum {
     ANY_ID = UINT16_MAX

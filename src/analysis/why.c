@@ -1,89 +1,101 @@
 #include "analysis/why.h"
 
-#include "analysis/census.h"
+#include "analysis/coverage.h"
 #include "analysis/enablement.h"
-#include "base/calendar.h"
 #include "base/escape.h"
 #include "base/units.h"
-#include "defs/catalog.h"
 
 struct inquiry {
     const struct process *process;
-    struct census census;
+    struct coverage coverage;
     struct slice selection;
     bool is_answered;
 };
 
-static uint64_t events_of(const struct inquiry *inquiry, const struct module *module, size_t id)
+static const struct {
+    enum doubt doubt;
+    const char *sentence;
+} causes[] = {
+    {DOUBT_SWITCHED, "perhaps off at the time: it was on for only part of the run."},
+    {DOUBT_SUSPENDED, "perhaps suspended: it is on, but tracing was suspended at times."},
+    {DOUBT_LOST, "perhaps dropped: it is on, but events were lost; 'format' shows where."},
+    {DOUBT_OVERWRITTEN, "perhaps overwritten: it is on, but older history is gone; keep it with "
+                        "exception= or output=."},
+    {DOUBT_ENDED_THREADS, "perhaps on a thread that had ended: a Snap keeps nothing of those."},
+    {DOUBT_FILTERED, "perhaps left out: this archive was made with a filter."},
+    {DOUBT_DAMAGED, "perhaps destroyed: part of the file is damaged."},
+    {DOUBT_ENDS_EARLY, "perhaps not yet written: the file stops before the process did; the rest "
+                       "is in its recorder file."},
+};
+
+static void put_causes(struct sink *out, const struct process *process, unsigned doubts)
 {
-    uint64_t events = 0;
-    for (size_t i = 0; i < inquiry->census.tracepoints.count; i++) {
-        const struct tracepoint_tally *counted = &inquiry->census.tracepoints.items[i];
-        if (counted->tracepoint && counted->tracepoint->component->module == module &&
-            counted->tracepoint->id == id)
-            events += counted->tally.events;
+    const char *separator = "";
+    if (process->is_suspended) {
+        sink_text(out, "suspended: it is on, but all tracing was suspended.");
+        doubts &= ~(unsigned)DOUBT_SUSPENDED;
+        separator = " ";
     }
-    return events;
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        if (doubts & causes[i].doubt) {
+            sink_printf(out, "%s%s", separator, causes[i].sentence);
+            separator = " ";
+        }
+    }
 }
 
-static void put_causes(struct sink *out, const struct inquiry *inquiry)
-{
-    const struct process *process = inquiry->process;
-    const struct census *census = &inquiry->census;
-    size_t start = sink_size(out);
-    if (process->is_suspended)
-        sink_text(out, "suspended: it is on, but all tracing was suspended. ");
-    else if (slice_contains(slice_of(process->options), "suspend") ||
-             slice_contains(slice_of(process->options), "resumecount"))
-        sink_text(out, "perhaps suspended: it is on, but the options suspend tracing at times. ");
-    if (census->lost_events > 0 || census->gaps > 0)
-        sink_text(out, "perhaps dropped: it is on, but events were lost; 'format' shows where. ");
-    if (process->has_overwritten_events)
-        sink_text(out, "perhaps overwritten: it is on, but older history is gone; keep it with "
-                       "exception= or output=. ");
-    if (sink_size(out) == start)
-        sink_text(out, "never reached: it is on, and the history is complete. ");
-    out->at--;
-}
-
-static void put_answer(struct sink *out, const struct inquiry *inquiry,
-                       const struct component *component, const struct module *module, size_t id)
+static void put_absence(struct sink *out, const struct inquiry *inquiry,
+                        const struct module *module, size_t id)
 {
     const struct tdft_definition *definition = &module->definitions.items[id];
-    uint64_t events = events_of(inquiry, module, id);
-    enum enablement enablement = enablement_of(inquiry->process, component, module, id);
+    const char *probe = probe_of(module->name);
+    struct question question = {inquiry->process, module->name, id, .period = ALL_TIME};
+    unsigned doubts = coverage_of(&inquiry->coverage, &question) & DOUBTS_OF_COUNT;
+    if (doubts & DOUBT_OBSOLETE)
+        sink_text(out, "compiled out: it is marked Obsolete.");
+    else if (doubts & DOUBT_COMPILED_OUT)
+        sink_printf(out, "compiled out: its Overhead is %u; build with -DUT_TRACE_OVERHEAD=%u.",
+                    definition->overhead, definition->overhead);
+    else if (doubts & DOUBT_NOT_PROBED || (probe && doubts & DOUBT_PROBABLY_OFF))
+        sink_printf(out, "%soff: that probe was not asked for; record it with --probe %s",
+                    doubts & DOUBT_NOT_PROBED ? "" : "probably ", probe);
+    else if (doubts & DOUBTS_NEVER_ON)
+        sink_printf(out, "%soff: it is level %u; record it with maximal=%s.%zu",
+                    doubts & DOUBT_OFF ? "" : "probably ", definition->level, module->name, id);
+    else if (doubts)
+        put_causes(out, inquiry->process, doubts);
+    else if (definition->type == TYPE_ASSERT)
+        sink_text(out, "never failed: an assertion is recorded only when it fails.");
+    else
+        sink_text(out, "never reached: it is on, and the history is complete.");
+}
+
+static void put_answer(struct sink *out, const struct inquiry *inquiry, const struct module *module,
+                       size_t id)
+{
+    uint64_t events = census_events_of(inquiry->coverage.census,
+                                       process_component(inquiry->process, module->name), id);
     struct sink line = sink_growing();
-    sink_printf(&line, "%s.%zu %s: ", module->name, id, slice_of(definition->name).data);
+    sink_printf(&line, "%s.%zu %s: ", module->name, id,
+                slice_of(module->definitions.items[id].name).data);
     if (events > 0) {
         sink_text(&line, "present: ");
         put_grouped(&line, events);
         sink_text(&line, events == 1 ? " event." : " events.");
-    } else if (enablement == OBSOLETE) {
-        sink_text(&line, "compiled out: it is marked Obsolete.");
-    } else if (enablement == COMPILED_OUT) {
-        sink_printf(&line, "compiled out: its Overhead is %u; build with -DUT_TRACE_OVERHEAD=%u.",
-                    definition->overhead, definition->overhead);
-    } else if (enablement == DISABLED || enablement == ENABLEMENT_UNKNOWN) {
-        sink_printf(&line, "%soff: it is level %u; record it with maximal=%s.%zu",
-                    enablement == DISABLED ? "" : "probably ", definition->level, module->name, id);
-    } else if (definition->type == TYPE_ASSERT) {
-        sink_text(&line, "never failed: an assertion is recorded only when it fails.");
     } else {
-        put_causes(&line, inquiry);
+        put_absence(&line, inquiry, module, id);
     }
     escape_for_terminal(out, sink_slice(&line));
     sink_char(out, '\n');
     sink_free(&line);
 }
 
-static void answer_for(struct sink *out, struct inquiry *inquiry, const struct component *component,
-                       const struct module *module)
+static void answer_for(struct sink *out, struct inquiry *inquiry, const struct module *module)
 {
-    struct module_view view = {module->name, module->definitions.items, module->definitions.count,
-                               false};
+    struct module_view view = module_view_of(module);
     for (size_t id = 0; id < view.count; id++) {
         if (selection_includes(inquiry->selection, &view, id)) {
-            put_answer(out, inquiry, component, module, id);
+            put_answer(out, inquiry, module, id);
             inquiry->is_answered = true;
         }
     }
@@ -92,18 +104,20 @@ static void answer_for(struct sink *out, struct inquiry *inquiry, const struct c
 bool put_why(struct sink *out, struct trace *trace, const struct process *process,
              const char *selection)
 {
-    struct inquiry inquiry = {.process = process, .selection = slice_of(selection)};
-    census_take(&inquiry.census, trace, &(struct filter){.process = process});
-    for (size_t i = 0; !process->trc && i < process->components.count; i++) {
-        const struct component *component = process->components.items[i];
-        if (component->module)
-            answer_for(out, &inquiry, component, component->module);
+    struct census census = {0};
+    census_take(&census, trace, &(struct filter){.process = process});
+    struct inquiry inquiry = {process, {&trace->model, &census, NULL}, slice_of(selection), false};
+    const module_list *catalog = &trace->model.catalog;
+    for (size_t i = 0; i < process->components.count; i++) {
+        if (process->components.items[i]->module)
+            answer_for(out, &inquiry, process->components.items[i]->module);
     }
-    /* A .trc file does not list its modules. */
-    for (size_t i = 0; process->trc && i < trace->catalog.count; i++) {
-        if (catalog_find(&trace->catalog, trace->catalog.items[i]->name) == trace->catalog.items[i])
-            answer_for(out, &inquiry, NULL, trace->catalog.items[i]);
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct module *module = catalog->items[i];
+        if (!process_component(process, module->name) &&
+            find_module(process, module->name) == module)
+            answer_for(out, &inquiry, module);
     }
-    census_free(&inquiry.census);
+    census_free(&census);
     return inquiry.is_answered;
 }

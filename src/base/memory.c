@@ -1,9 +1,11 @@
 #include "base/memory.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 
 enum {
-    ARENA_BLOCK_SIZE = 32 * 1024,
+    FIRST_BLOCK_SIZE = 512,
+    LARGEST_BLOCK_SIZE = 32 * 1024,
     ARENA_ALIGNMENT = 8
 };
 
@@ -11,12 +13,34 @@ struct arena_block {
     struct arena_block *next;
 };
 
+static _Thread_local jmp_buf *way_out;
+
+_Noreturn void out_of_memory(void)
+{
+    if (way_out)
+        longjmp(*way_out, 1);
+    fputs("tdftrace: out of memory\n", stderr);
+    exit(1);
+}
+
+bool try_with_memory(void (*work)(void *context), void *context)
+{
+    jmp_buf here;
+    jmp_buf *outer = way_out;
+    if (setjmp(here) != 0) {
+        way_out = outer;
+        return false;
+    }
+    way_out = &here;
+    work(context);
+    way_out = outer;
+    return true;
+}
+
 static void *checked(void *memory)
 {
-    if (!memory) {
-        fputs("tdftrace: out of memory\n", stderr);
-        exit(1);
-    }
+    if (!memory)
+        out_of_memory();
     return memory;
 }
 
@@ -41,10 +65,12 @@ void *arena_allocate(struct arena *arena, size_t size)
 {
     size = (size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
     if (size >= arena->left) {
-        size_t room = size > ARENA_BLOCK_SIZE ? size : ARENA_BLOCK_SIZE;
+        size_t usual = arena->block_size ? arena->block_size : FIRST_BLOCK_SIZE;
+        size_t room = size > usual ? size : usual;
         struct arena_block *block = allocate(1, sizeof *block + room);
         block->next = arena->blocks;
-        *arena = (struct arena){.blocks = block, .at = (char *)(block + 1), .left = room};
+        *arena = (struct arena){block, (char *)(block + 1), room,
+                                usual < LARGEST_BLOCK_SIZE ? 2 * usual : usual};
     }
     void *memory = arena->at;
     arena->at += size;
@@ -72,8 +98,9 @@ void arena_free(struct arena *arena)
 void *vector_extend(void *items, size_t *count, size_t *capacity, size_t wanted, size_t item_size)
 {
     if (wanted > *capacity || !items) {
-        *capacity = wanted + *capacity / 2;
-        items = reallocate(items, *capacity * item_size);
+        size_t larger = wanted + *capacity / 2;
+        items = reallocate(items, larger * item_size);
+        *capacity = larger;
     }
     if (wanted > *count) {
         memset((char *)items + *count * item_size, 0, (wanted - *count) * item_size);

@@ -1,10 +1,18 @@
-/* Heap memory for the tools. Running out ends the process, so the runtime uses none of this. */
+/* Heap memory for the tools. These never return null, so the runtime uses none of this. */
 #ifndef TDFT_BASE_MEMORY_H
 #define TDFT_BASE_MEMORY_H
 
 #include "base/sink.h"
 
 #include <stdlib.h>
+
+/* Ends the process with a message, unless this thread is inside try_with_memory. */
+_Noreturn void out_of_memory(void);
+/*
+ * For libraries, which must not end their host: false if `work` was cut short for want of memory.
+ * What it had built is then fit only to be freed.
+ */
+bool try_with_memory(void (*work)(void *context), void *context);
 
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void *reallocate(void *memory, size_t size) __attribute__((returns_nonnull));
@@ -16,6 +24,7 @@ struct arena {
     struct arena_block *blocks;
     char *at;
     size_t left;
+    size_t block_size; /* doubles, since most arenas stay small */
 };
 
 void *arena_allocate(struct arena *arena, size_t size); /* zeroed */

@@ -1,4 +1,4 @@
-#include "analysis/enablement.h"
+#include "analysis/option_checks.h"
 #include "base/escape.h"
 #include "cli/option_errors.h"
 #include "cli/traces.h"
@@ -130,7 +130,7 @@ static enum status run(struct operands operands)
     struct trace trace;
     enum status status = open_definitions(&trace);
     if (status == STATUS_DONE)
-        status = explain(&plan, &trace.catalog, operands.words[0]);
+        status = explain(&plan, &trace.model.catalog, operands.words[0]);
     return close_traces(&trace, status);
 }
 

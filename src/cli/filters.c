@@ -1,6 +1,5 @@
 #include "cli/filters.h"
 
-#include "analysis/census.h"
 #include "cli/moments.h"
 #include "cli/option_errors.h"
 #include "options/rules.h"
@@ -38,23 +37,45 @@ const struct flag filter_flags[] = {
 const struct flag style_flags[] = {
     {"indent", 'i', NULL, "indent by call depth", .is_set = &given.style.indent},
     {"names", 0, NULL, "show each tracepoint's name", .is_set = &given.style.show_names},
+    {"stacks", 0, NULL, "show the stack under each event that has one",
+     .is_set = &given.style.show_stacks},
     {"color", 0, "WHEN", "auto (the default; honours NO_COLOR), always or never",
      .value = &given.colour},
     {0},
 };
 
-static enum status resolve_time(struct trace *trace, const char *text, int64_t *time_ns)
+/* Zeroed if there are no events. Only its times may be used. */
+static struct event edge_event(struct trace *trace, bool is_last)
+{
+    struct cursor *cursor = cursor_open(trace, &(struct filter){.has_tail = is_last, .tail = 1});
+    const struct event *event = cursor_next(cursor);
+    struct event edge = event ? *event : (struct event){0};
+    cursor_close(cursor);
+    return edge;
+}
+
+/* A distance from the start or the end is a duration, so the steady clock measures it. */
+static enum status limit_time(struct trace *trace, const char *text, bool is_end,
+                              struct filter *filter)
 {
     struct moment moment;
     if (!parse_moment(text, &moment))
         return wrong_usage(
             "cannot read the time '%s'; write it as 2026-03-01T09:15:02.5, 09:15:02, +2s or -500ms",
             text);
-    struct census census = {0};
-    if (moment.base != MOMENT_DATE)
-        census_take(&census, trace, NULL);
-    *time_ns = moment_time(&moment, census.total.first_ns, census.total.last_ns);
-    census_free(&census);
+    bool is_distance = moment.base == MOMENT_AFTER_START || moment.base == MOMENT_BEFORE_END;
+    struct event first = moment.base == MOMENT_DATE ? (struct event){0} : edge_event(trace, false);
+    struct event last = moment.base == MOMENT_DATE ? (struct event){0} : edge_event(trace, true);
+    int64_t time_ns = is_distance ? moment_time(&moment, first.steady_ns, last.steady_ns)
+                                  : moment_time(&moment, first.time_ns, last.time_ns);
+    struct time_limits *limits = is_distance ? &filter->steady : &filter->wall;
+    if (is_end) {
+        limits->has_to = true;
+        limits->to_ns = time_ns;
+    } else {
+        limits->has_from = true;
+        limits->from_ns = time_ns;
+    }
     return STATUS_DONE;
 }
 
@@ -63,10 +84,9 @@ static void warn_if_unmatched(const struct selector *selector, void *context)
     const struct trace *trace = context;
     bool is_known = slice_is(selector->name, "all");
     struct complaint complaint = {0};
-    for (size_t i = 0; i < trace->processes.count; i++) {
-        const struct process *process = trace->processes.items[i];
-        /* A .trc file's components show up only as its events are read. */
-        is_known |= process->trc != NULL;
+    for (size_t i = 0; i < trace->model.processes.count; i++) {
+        const struct process *process = trace->model.processes.items[i];
+        is_known |= !process->lists_modules;
         for (size_t j = 0; j < process->components.count; j++) {
             struct module_view view = component_view(process->components.items[j]);
             is_known |= selector_matches_any(selector, &view);
@@ -82,8 +102,6 @@ static void warn_if_unmatched(const struct selector *selector, void *context)
 enum status make_filter(struct trace *trace, struct filter *filter)
 {
     *filter = (struct filter){
-        .has_from = given.from,
-        .has_to = given.to,
         .threads = join_words(&given.threads, ","),
         .selection = join_words(&given.selections, ","),
         .has_tail = given.tail,
@@ -102,10 +120,9 @@ enum status make_filter(struct trace *trace, struct filter *filter)
     if (filter->selection && !(check_braces(selection, &complaint) &&
                                selection_walk(selection, warn_if_unmatched, trace, &complaint)))
         return reject_options(selection, &complaint);
-    enum status status =
-        given.from ? resolve_time(trace, given.from, &filter->from_ns) : STATUS_DONE;
+    enum status status = given.from ? limit_time(trace, given.from, false, filter) : STATUS_DONE;
     if (status == STATUS_DONE && given.to)
-        status = resolve_time(trace, given.to, &filter->to_ns);
+        status = limit_time(trace, given.to, true, filter);
     return status;
 }
 

@@ -2,8 +2,8 @@
 #include "cli/filters.h"
 #include "cli/process_id.h"
 #include "cli/traces.h"
+#include "decoders/tdft/bookmarks.h"
 #include "layout/folder.h"
-#include "reader/native/native.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -36,11 +36,11 @@ static enum status look(struct following *following)
     struct trace trace;
     enum status status = open_definitions(&trace);
     if (status == STATUS_DONE &&
-        !trace_add_descriptor(&trace, following->remote.path, dup(following->remote.fd)))
+        !trace_add_descriptor(&trace, following->remote.path, following->remote.fd))
         status = STATUS_FAILED;
     if (status == STATUS_DONE) {
         trace_finish(&trace);
-        native_resume(&trace, &following->bookmarks, following->is_over);
+        resume_at_bookmarks(&trace.model, &following->bookmarks, following->is_over);
         status = is_first ? prepare(following, &trace) : STATUS_DONE;
     }
     if (status == STATUS_DONE &&

@@ -1,4 +1,4 @@
-#include "analysis/census.h"
+#include "analysis/coverage.h"
 #include "analysis/why.h"
 #include "base/calendar.h"
 #include "base/escape.h"
@@ -42,9 +42,8 @@ static void put_identity(struct sink *out, const struct process *process)
     const struct segment_header *summary = &process->summary;
     put_lines(out, "File:", process->path);
     put_label(out, "Format:");
-    sink_printf(out, "%s %s, %d-bit, %s-endian\n", process->trc ? "OpenJ9" : "tdftrace",
-                kinds[summary->kind], 8 * summary->pointer_size,
-                process->encoding.big_endian ? "big" : "little");
+    sink_printf(out, "%s %s, %d-bit, %s-endian\n", process->format_name, kinds[summary->kind],
+                8 * summary->pointer_size, process->encoding.big_endian ? "big" : "little");
     put_lines(out, "Command:", process_property(process, "command"));
     put_lines(out, "Runtime:", process_property(process, "runtime"));
     put_lines(out, "Host:", process_property(process, "host"));
@@ -103,13 +102,34 @@ static void put_thread(struct sink *out, const struct thread_tally *thread)
     sink_text(out, "  ");
     start = sink_size(out);
     if (thread->tally.events > 0 && process_has_dates(thread->writer->thread->process)) {
-        put_utc(out, thread->tally.first_ns);
+        put_utc(out, thread->tally.first.time_ns);
         sink_text(out, "  ");
-        put_utc(out, thread->tally.last_ns);
+        put_utc(out, thread->tally.last.time_ns);
     }
     sink_pad_right(out, start, 64);
     escape_for_terminal(out, slice_of(thread->writer->text));
     put_losses(out, thread->lost_events, thread->gaps);
+    sink_char(out, '\n');
+}
+
+static void put_steps(struct sink *out, const struct clock_steps *steps)
+{
+    for (size_t i = 0; i < steps->found.count; i++) {
+        put_label(out, i == 0 ? "Steps:" : "");
+        sink_text(out, "the system clock was ");
+        put_clock_step(out, &steps->found.items[i]);
+        sink_char(out, '\n');
+    }
+}
+
+static void put_coverage(struct sink *out, const struct process *process,
+                         const struct census *census)
+{
+    struct coverage coverage = {process->model, census, NULL};
+    unsigned doubts = coverage_of(&coverage, &(struct question){process, .period = ALL_TIME});
+    put_label(out, "History:");
+    sink_text(out, doubts ? "partial: " : "complete");
+    put_doubts(out, doubts);
     sink_char(out, '\n');
 }
 
@@ -118,7 +138,9 @@ static void put_process(struct sink *out, struct trace *trace, const struct proc
     struct census census = {0};
     census_take(&census, trace, &(struct filter){.process = process});
     put_identity(out, process);
+    put_steps(out, &census.steps);
     put_modules(out, process);
+    put_coverage(out, process, &census);
     put_label(out, "Events:");
     put_grouped(out, census.total.events);
     put_losses(out, census.lost_events, census.gaps);
@@ -140,12 +162,12 @@ static enum status run(struct operands paths)
         return close_traces(&trace, status);
     struct sink out = sink_growing();
     bool is_known = !why;
-    for (size_t i = 0; i < trace.processes.count; i++) {
+    for (size_t i = 0; i < trace.model.processes.count; i++) {
         sink_text(&out, sink_size(&out) > 0 ? "\n" : "");
         if (why)
-            is_known |= put_why(&out, &trace, trace.processes.items[i], why);
+            is_known |= put_why(&out, &trace, trace.model.processes.items[i], why);
         else
-            put_process(&out, &trace, trace.processes.items[i]);
+            put_process(&out, &trace, trace.model.processes.items[i]);
     }
     status = print_and_free(&out);
     if (!is_known)

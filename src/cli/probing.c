@@ -9,6 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Within the folder of libraries. */
+#define PROBES_PATH "tdftrace/libtdftrace-probes.so"
+
 static enum status parse_list(const char *list, unsigned *chosen)
 {
     static const char *const names[] = {PROBE_NAMES, "all", NULL};
@@ -35,8 +38,7 @@ enum status preload_probes(const char *list)
     char relative[PATH_MAX + 64];
     char library[PATH_MAX];
     (void)!readlink("/proc/self/exe", own, sizeof own - 1);
-    snprintf(relative, sizeof relative, "%.*s../lib/tdftrace/libtdftrace-probes.so",
-             (int)(basename(own) - own), own);
+    snprintf(relative, sizeof relative, "%.*s../lib/" PROBES_PATH, (int)(basename(own) - own), own);
     if (!realpath(relative, library))
         return fail("cannot find the probes at %s", relative);
     if (strpbrk(library, " :"))
@@ -46,13 +48,32 @@ enum status preload_probes(const char *list)
 
     struct sink value = sink_growing();
     const char *earlier = getenv("LD_PRELOAD");
-    sink_printf(&value, "%s%s%s", library, earlier ? ":" : "", earlier ? earlier : "");
+    /* The runtime too, or a program's own run path could choose an older one for the probes. */
+    sink_printf(&value, "%s:%.*slibtdftrace.so.1%s%s", library,
+                (int)(strlen(library) - strlen(PROBES_PATH)), library, earlier ? ":" : "",
+                earlier ? earlier : "");
     setenv("LD_PRELOAD", sink_string(&value), 1);
     sink_rewind(&value, 0);
     sink_unsigned(&value, chosen);
     setenv("TDFTRACE_PROBES", sink_string(&value), 1);
     sink_free(&value);
     return STATUS_DONE;
+}
+
+/* The loader itself can be run as a program, and then honours LD_PRELOAD. Only it has a name. */
+static bool has_soname(Elf *elf)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
+            continue;
+        GElf_Dyn entry;
+        for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++) {
+            if (entry.d_tag == DT_SONAME)
+                return true;
+        }
+    }
+    return false;
 }
 
 static bool is_static(const char *path)
@@ -67,6 +88,7 @@ static bool is_static(const char *path)
         if (gelf_getphdr(elf, (int)i, &header) && header.p_type == PT_INTERP)
             needs_no_loader = false;
     }
+    needs_no_loader = needs_no_loader && !has_soname(elf);
     elf_end(elf);
     close(fd);
     return needs_no_loader;

@@ -17,10 +17,11 @@ static const struct flag flags[] = {
 
 static void put_program(struct sink *out, const char *path)
 {
-    struct trace trace = {.has_given_definitions = true};
+    struct trace trace = {.model.has_given_definitions = true};
     size_t start = sink_size(out);
-    if (trace_add_file(&trace, path) && trace.processes.count > 0)
-        escape_for_terminal(out, slice_of(process_property(trace.processes.items[0], "program")));
+    if (trace_add_file(&trace, path) && trace.model.processes.count > 0)
+        escape_for_terminal(out,
+                            slice_of(process_property(trace.model.processes.items[0], "program")));
     sink_pad_right(out, start, 16);
     trace_close(&trace);
 }

@@ -1,7 +1,7 @@
-#include "reports/report.h"
 #include "cli/documents.h"
 #include "cli/filters.h"
 #include "cli/traces.h"
+#include "reports/analyse.h"
 
 #include <unistd.h>
 
@@ -10,31 +10,44 @@ static enum status report_on(struct trace *trace, const struct filter *filter,
 {
     struct analysis analysis;
     analyse(&analysis, trace, filter, only);
-    struct document document = {.title = basename(trace->inputs.items[0]->path),
+    struct document document = {.title = basename(trace->inputs.items[0]->name),
                                 .is_overview = !only};
     for (size_t i = 0; i < analysis.count; i++) {
-        if (only || analysis.sections[i].has_data)
-            document_add(&document, &analysis.sections[i]);
+        if (only || analysis.runs[i].section.has_data)
+            document_add(&document, &analysis.runs[i].section);
     }
     enum status status = show_document(&document, trace);
     analysis_free(&analysis);
     return status;
 }
 
+static const struct report *find_report(const char *name)
+{
+    const struct report *const *report = all_reports;
+    while (*report && strcmp((*report)->name, name) != 0)
+        report++;
+    return *report;
+}
+
+static enum status unknown_report(const char *name)
+{
+    word_list names = {0};
+    for (const struct report *const *report = all_reports; *report; report++)
+        *VECTOR_PUSH(names) = (*report)->name;
+    *VECTOR_PUSH(names) = NULL;
+    enum status status = unknown_word("report", name, names.items);
+    free(names.items);
+    return status;
+}
+
 static enum status run(struct operands operands)
 {
-    const struct report *only = NULL;
-    const char *names[REPORT_COUNT + 1] = {0};
-    for (size_t i = 0; i < REPORT_COUNT; i++) {
-        names[i] = all_reports[i]->name;
-        if (operands.count > 0 && strcmp(operands.words[0], names[i]) == 0)
-            only = all_reports[i];
-    }
+    const struct report *only = operands.count > 0 ? find_report(operands.words[0]) : NULL;
     if (only)
         operands = (struct operands){operands.words + 1, operands.count - 1};
     else if (operands.count > 1 && slice_is_identifier(slice_of(operands.words[0])) &&
              access(operands.words[0], F_OK) != 0)
-        return unknown_word("report", operands.words[0], names);
+        return unknown_report(operands.words[0]);
 
     struct trace trace;
     struct filter filter;

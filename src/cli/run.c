@@ -5,9 +5,11 @@
 #include "cli/traces.h"
 #include "live/aftermath.h"
 #include "live/fold.h"
-#include "symbols/symbolize.h"
+#include "live/keeper.h"
+#include "live/naming.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -39,8 +41,8 @@ static void show_last_events(const char *path)
     if (open_definitions(&trace) == STATUS_DONE && trace_add_file(&trace, path) &&
         make_style(&style, STDERR_FILENO) == STATUS_DONE) {
         trace_finish(&trace);
-        bool has_few_threads =
-            trace.tracks.count * SHOWN_PER_THREAD <= SHOWN_AT_MOST && trace.tracks.count > 1;
+        bool has_few_threads = trace.model.strands.count * SHOWN_PER_THREAD <= SHOWN_AT_MOST &&
+                               trace.model.strands.count > 1;
         struct filter filter = {.has_tail = true,
                                 .tail_is_per_thread = has_few_threads,
                                 .tail = has_few_threads ? SHOWN_PER_THREAD : SHOWN_AT_MOST / 2};
@@ -86,12 +88,11 @@ static const char *all_options(void)
 
 static void name_addresses(const found_files *streams)
 {
-    struct object_files files = {0};
     for (size_t i = 0; i < streams->count; i++) {
-        if (!streams->items[i].is_in_use && !symbolize(streams->items[i].path, &files))
-            say("cannot add function names to %s: %s", streams->items[i].path, strerror(errno));
+        const struct found_file *stream = &streams->items[i];
+        if (!stream->is_in_use && !append_code_names(stream->path, local_object_files()))
+            say("cannot add function names to %s: %s", stream->path, strerror(errno));
     }
-    object_files_free(&files);
 }
 
 static void complete_output(const char *program, const char *executable, uint64_t token,
@@ -104,8 +105,7 @@ static void complete_output(const char *program, const char *executable, uint64_
         say("cannot complete %s: %s", failed ? failed : output, strerror(errno));
     const char *obstacle =
         probes.count > 0 ? obstacle_to_probing(executable) : "has no tracepoints; try --probe all";
-    if (probes.count > 0)
-        name_addresses(&streams);
+    name_addresses(&streams);
     if (streams.count > 0 && probes.count > 0 && obstacle)
         say("%s itself was not probed: it %s", program, obstacle);
     if (streams.count == 0) {
@@ -123,6 +123,23 @@ static _Noreturn void refuse_program(const char *program, int error)
 {
     say("cannot run %s: %s", program, strerror(error));
     exit(error == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
+}
+
+/* The files stay open, so that they give names even if the program deletes or replaces them. */
+static bool run_and_keep_code(char *const words[], const char *executable, uint64_t token,
+                              struct child_outcome *outcome)
+{
+    struct object_files *files = local_object_files();
+    hold_file(&files->held, open(executable, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    if (probes.count == 0)
+        return run_child(words, outcome);
+    struct keeper keeper;
+    keeper_start(&keeper, files, token);
+    bool has_run = run_child(words, outcome);
+    int error = errno;
+    keeper_stop(&keeper);
+    errno = error;
+    return has_run;
 }
 
 static enum status run(struct operands program)
@@ -153,7 +170,7 @@ static enum status run(struct operands program)
     uint64_t token = announce_run(absolute_output);
 
     struct child_outcome outcome;
-    if (!run_child(program.words, &outcome)) {
+    if (!run_and_keep_code(program.words, executable, token, &outcome)) {
         int error = errno;
         if (output)
             unlink(output);

@@ -1,8 +1,11 @@
 #include "layout/snap.h"
 #include "base/file.h"
 #include "cli/process_id.h"
+#include "cli/traces.h"
 #include "layout/folder.h"
+#include "live/naming.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,6 +41,11 @@ static enum status write_snap(const struct remote *remote, const char *path)
     }
     if (!new_file_commit(&file))
         return write_failed(path);
+    struct stat status;
+    /* A pipe or a device cannot be read back. */
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        !append_code_names(path, local_object_files()))
+        say("cannot add function names to %s: %s", path, strerror(errno));
     struct sink line = sink_growing();
     sink_printf(&line, "%s\n", path);
     return print_and_free(&line);
@@ -57,8 +65,10 @@ static enum status run(struct operands operands)
         sink_rewind(&name, 0);
         put_snap_name(&name, remote.ring.header->segment.pid, number);
     }
-    if (status == STATUS_DONE)
+    if (status == STATUS_DONE) {
+        hold_files_of(&local_object_files()->held, remote.pid);
         status = write_snap(&remote, sink_string(&name));
+    }
     sink_free(&name);
     remote_close(&remote);
     return status;

@@ -1,24 +1,26 @@
 #include "cli/traces.h"
 
 #include "live/recorders.h"
-#include "reader/progress.h"
+#include "reader/warnings.h"
+#include "symbols/object_files.h"
 
-#include <sys/resource.h>
 #include <unistd.h>
 
-static word_list definitions;
-static bool wants_last;
+static struct {
+    word_list definitions;
+    bool wants_last;
+} given;
 
 #define DEFS_FLAG                                                                                  \
     {                                                                                              \
         "defs", 'd', "PATH", "definitions: a .dat, a .tdf, or a folder of them; repeatable",       \
-            .values = &definitions                                                                 \
+            .values = &given.definitions                                                           \
     }
 
 const struct flag definition_flags[] = {DEFS_FLAG, {0}};
 const struct flag trace_flags[] = {
     DEFS_FLAG,
-    {"last", 0, NULL, "read the newest file that a dead process left", .is_set = &wants_last},
+    {"last", 0, NULL, "read the newest file that a dead process left", .is_set = &given.wants_last},
     {0},
 };
 
@@ -41,39 +43,36 @@ static enum status add_last(struct trace *trace)
     return status;
 }
 
+struct object_files *local_object_files(void)
+{
+    static struct object_files files;
+    if (!files.namer.name)
+        object_files_init(&files);
+    return &files;
+}
+
 enum status open_definitions(struct trace *trace)
 {
-    *trace = (struct trace){.messages = stderr};
-    for (size_t i = 0; i < definitions.count; i++) {
-        if (!trace_add_definitions(trace, definitions.items[i]))
+    *trace = (struct trace){.log.stream = stderr, .model.namer = &local_object_files()->namer};
+    for (size_t i = 0; i < given.definitions.count; i++) {
+        if (!trace_add_definitions(trace, given.definitions.items[i]))
             return STATUS_FAILED;
     }
     return STATUS_DONE;
 }
 
-/* Each file stays open for the merge. */
-static void allow_many_files(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
-        return;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 enum status open_traces(struct trace *trace, struct operands paths)
 {
     enum status status = open_definitions(trace);
-    if (paths.count == 0 && !wants_last)
+    if (paths.count == 0 && !given.wants_last)
         return wrong_usage("name a trace file, or use --last");
-    allow_many_files();
-    if (status == STATUS_DONE && wants_last)
+    if (status == STATUS_DONE && given.wants_last)
         status = add_last(trace);
     for (size_t i = 0; status == STATUS_DONE && i < paths.count; i++)
         status = trace_add_file(trace, paths.words[i]) ? STATUS_DONE : STATUS_FAILED;
     if (status == STATUS_DONE) {
         trace_finish(trace);
-        progress_start(trace);
+        progress_start(&trace->log);
     }
     return status;
 }
@@ -81,13 +80,14 @@ enum status open_traces(struct trace *trace, struct operands paths)
 void hide_progress_if_listing_on_terminal(struct trace *trace)
 {
     if (isatty(STDOUT_FILENO))
-        progress_stop(trace);
+        progress_stop(&trace->log);
 }
 
 enum status close_traces(struct trace *trace, enum status status)
 {
-    trace_warn_about_definitions(trace);
-    if (status == STATUS_DONE && trace->damage_count > 0)
+    warn_about_definitions(trace);
+    warn_about_names(trace);
+    if (status == STATUS_DONE && trace->log.damage_count > 0)
         status = STATUS_DAMAGED;
     trace_close(trace);
     return status;

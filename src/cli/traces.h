@@ -11,6 +11,9 @@ extern const struct flag definition_flags[]; /* --defs alone */
 /* Returns STATUS_DONE if there is something to read. Call close_traces either way. */
 enum status open_traces(struct trace *trace, struct operands paths);
 
+/* The source of names for all traces of this command. It lasts until the end. */
+struct object_files *local_object_files(void);
+
 /* Only the --defs. */
 enum status open_definitions(struct trace *trace);
 

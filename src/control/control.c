@@ -41,8 +41,7 @@ static void store_configuration(struct configuration *shared, const struct confi
     copy_rules(shared->rules, draft);
 }
 
-struct control *control_create(const struct ring_view *ring,
-                               const struct configuration *configuration)
+struct control *control_create(struct ring_view *ring, const struct configuration *configuration)
 {
     struct recorder_header *header = ring->header;
     struct control *control = (void *)((char *)header + CONTROL_OFFSET);
@@ -50,6 +49,10 @@ struct control *control_create(const struct ring_view *ring,
     header->control_offset = CONTROL_OFFSET;
     header->options_offset = CONTROL_OFFSET + offsetof(struct control, configuration.rules);
     header->options_size = RULES_SIZE;
+    header->history_offset = HISTORY_OFFSET;
+    header->history_size = HISTORY_SIZE;
+    ring->options = (struct slice){control->configuration.rules, RULES_SIZE};
+    ring->history = (struct slice){(char *)header + HISTORY_OFFSET, HISTORY_SIZE};
     /* Pairs with the acquire in control_of. */
     STORE_RELEASE(header->control_version, CONTROL_VERSION);
     return control;
@@ -79,15 +82,21 @@ void control_unlock(struct control *control)
 
 void ring_set_suspended(const struct ring_view *ring, bool suspended)
 {
-    if (suspended)
+    if (suspended) {
+        STORE_RELAXED(ring->header->was_suspended, 1);
         FETCH_OR(ring->header->detour, DETOUR_SUSPENDED);
-    else
+    } else {
         FETCH_AND(ring->header->detour, (uint8_t)~DETOUR_SUSPENDED);
+    }
 }
 
 void control_commit(const struct ring_view *ring, struct control *control,
                     const struct change *change, uint32_t earlier_triggers)
 {
+    /* The first release's rings have no history. */
+    if (change->added_rules[0] && ring->history.size == HISTORY_SIZE)
+        history_add((char *)ring->history.data, configuration_rules(&control->configuration),
+                    clock_ns(CLOCK_MONOTONIC), slice_of(change->added_rules));
     store_configuration(&control->configuration, change->configuration,
                         change->clears_triggers ? 0 : earlier_triggers);
     if (change->suspension != SUSPENSION_KEPT)

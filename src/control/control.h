@@ -4,6 +4,7 @@
 
 #include "layout/ring.h"
 #include "options/configuration.h"
+#include "options/history.h"
 
 /* Raise this when `struct control` changes. It is not stored data, so nothing migrates. */
 enum {
@@ -18,9 +19,12 @@ struct control {
     struct configuration configuration;
 };
 
-/* Fills in a new ring's control block and the header fields that point at it. */
-struct control *control_create(const struct ring_view *ring,
-                               const struct configuration *configuration);
+enum {
+    HISTORY_OFFSET = CONTROL_OFFSET + sizeof(struct control)
+};
+
+/* Fills in a new ring's control block, and what its header and its view say of that. */
+struct control *control_create(struct ring_view *ring, const struct configuration *configuration);
 
 /* Null if the ring was made by a release with another control layout. */
 struct control *control_of(const struct ring_view *ring);

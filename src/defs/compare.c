@@ -5,7 +5,7 @@
 static bool next_conversion(struct slice *format, struct piece *piece)
 {
     while (template_next(format, piece)) {
-        if (piece->storage != STORE_NOTHING)
+        if (piece->storage != STORE_NOTHING || piece->code == CODE_STACK)
             return true;
     }
     return false;

@@ -6,17 +6,16 @@
 
 #include "analysis/census.h"
 #include "base/calendar.h"
-#include "export/segment_writer.h"
-#include "reader/source.h"
+#include "export/code_names.h"
 
 #include <errno.h>
 
 enum {
     BUFFERED_LIMIT = 32 << 20,
-    LONGEST_OPTIONS = 60000
+    LONGEST_OPTIONS = 50000
 };
 
-struct lane {
+struct pending_chunk {
     struct chunk_header chunk;
     struct sink records; /* null while empty */
     const struct thread_name *writer;
@@ -27,7 +26,8 @@ struct archive {
     struct segment_writer writer;
     const struct process *process;
     VECTOR(uint16_t) record_ids; /* by tracepoint */
-    VECTOR(struct lane) lanes;   /* two for each thread: its own, and the exception buffer */
+    VECTOR(struct pending_chunk)
+    chunks; /* two for each thread: its own, and the exception buffer */
     size_t buffered;
 };
 
@@ -87,86 +87,110 @@ static void add_description(struct archive *archive)
                                            .strings = {process->properties.items[i].key,
                                                        process->properties.items[i].value}});
     struct status_record status = {.time_ns = process->summary.end_ns,
-                                   .suspended = process->is_suspended};
+                                   .flags = (process->is_suspended ? STATUS_SUSPENDED : 0U) |
+                                            (process->was_suspended ? STATUS_WAS_SUSPENDED : 0U)};
     segment_add_metadata(
         writer,
         &(struct record_draft){.id = RECORD_STATUS,
                                .fixed = BYTES_OF(status),
                                .bytes = slice_first(slice_of(process->options), LONGEST_OPTIONS),
-                               .strings = {""}});
-    for (const struct symbol *symbol = process->symbols.items;
-         symbol < process->symbols.items + process->symbols.count; symbol++) {
-        struct symbol_record fixed = {symbol->address, symbol->since_ns};
-        segment_add_metadata(
-            writer,
-            &(struct record_draft){.id = RECORD_SYMBOL,
-                                   .fixed = BYTES_OF(fixed),
-                                   .strings = {symbol->function, symbol->source, symbol->object}});
+                               .strings = {"", process->history}});
+    struct boot_record boot = {shifted_ns(process->start_offset_ns, process->clock->base_ns)};
+    segment_add_metadata(writer, &(struct record_draft){.id = RECORD_BOOT,
+                                                        .fixed = BYTES_OF(boot),
+                                                        .strings = {process->clock->boot}});
+    for (size_t i = 0; i < process->code.mappings.count; i++) {
+        const struct mapping *mapping = &process->code.mappings.items[i];
+        segment_add_metadata(writer,
+                             &(struct record_draft){.id = RECORD_MAPPING,
+                                                    .fixed = BYTES_OF(mapping->stored),
+                                                    .strings = {mapping->path, mapping->build_id}});
     }
 }
 
-static void flush_lane(struct archive *archive, struct lane *lane)
+/* Last, since damage comes to light while the events are read. */
+static void add_omissions(struct archive *archive, const struct filter *filter)
 {
-    if (!lane->records.begin)
-        return;
-    /* A track that does not start at 1 tells readers that history was overwritten. */
-    lane->chunk.sequence +=
-        lane->chunk.sequence == 0 && archive->process->has_overwritten_events ? 2 : 1;
-    segment_add_block(&archive->writer, lane->chunk, sink_slice(&lane->records));
-    archive->buffered -= sink_size(&lane->records);
-    sink_free(&lane->records);
-    lane->writer = NULL;
+    uint32_t omissions = archive->process->omissions;
+    if (filter_limits_time(filter) || filter->threads || filter->selection || filter->has_tail)
+        omissions |= OMITS_UNSELECTED;
+    segment_add_metadata(&archive->writer, &(struct record_draft){.id = RECORD_OMISSIONS,
+                                                                  .fixed = BYTES_OF(omissions)});
 }
 
-static void flush_lanes(struct archive *archive)
+static void flush(struct archive *archive, struct pending_chunk *pending)
 {
-    for (size_t i = 0; i < archive->lanes.count; i++)
-        flush_lane(archive, &archive->lanes.items[i]);
+    if (!pending->records.begin)
+        return;
+    pending->chunk.sequence++;
+    segment_add_block(&archive->writer, pending->chunk, sink_slice(&pending->records));
+    archive->buffered -= sink_size(&pending->records);
+    sink_free(&pending->records);
+    pending->writer = NULL;
+}
+
+static void flush_all(struct archive *archive)
+{
+    for (size_t i = 0; i < archive->chunks.count; i++)
+        flush(archive, &archive->chunks.items[i]);
+}
+
+static void begin_chunk(struct pending_chunk *pending, const struct event *event, uint32_t track,
+                        struct clock_record clock)
+{
+    /* A track that does not start at 1 tells readers that history was overwritten. */
+    bool lacks_old_events = event->is_reserved ? event_process(event)->lacks_old_reserved_events
+                                               : event_thread(event)->lacks_old_events;
+    pending->records = sink_growing();
+    pending->origin_ns = clock.start_ns;
+    pending->chunk = (struct chunk_header){
+        .block.kind = event->is_reserved ? BLOCK_RESERVED_EVENTS : BLOCK_EVENTS,
+        .sequence = pending->chunk.sequence ? pending->chunk.sequence : lacks_old_events,
+        .thread = event_thread(event)->id,
+        .clock = clock,
+        .wall_offset_ns = elapsed_ns(clock.start_ns, event->time_ns),
+        .track = track,
+    };
+    /* A longer name follows in a record. The header must not show it cut. */
+    bool fits = slice_copy(pending->chunk.thread_name, sizeof pending->chunk.thread_name,
+                           slice_of(event->writer->text));
+    pending->writer = fits ? event->writer : NULL;
 }
 
 static void add_event(struct archive *archive, const struct event *event)
 {
     size_t index = 2 * event_thread(event)->index + event->is_reserved;
-    struct lane *lane = VECTOR_AT(archive->lanes, index);
-    struct clock_record clock = {event->time_ns, UINT64_C(1) << 32};
-    if (!lane->records.begin) {
-        lane->records = sink_growing();
-        lane->origin_ns = event->time_ns;
-        lane->chunk = (struct chunk_header){.block.kind = event->is_reserved ? BLOCK_RESERVED_EVENTS
-                                                                             : BLOCK_EVENTS,
-                                            .sequence = lane->chunk.sequence,
-                                            .thread = event_thread(event)->id,
-                                            .clock = clock,
-                                            .track = (uint32_t)index + 1};
-        /* A longer name follows in a record. The header must not show it cut. */
-        lane->writer = slice_copy(lane->chunk.thread_name, sizeof lane->chunk.thread_name,
-                                  slice_of(event->writer->text))
-                           ? event->writer
-                           : NULL;
-    }
-    size_t before = sink_size(&lane->records);
-    if (lane->writer != event->writer)
-        put_record(&lane->records, &(struct record_draft){.id = RECORD_THREAD,
-                                                          .fixed = BYTES_OF(lane->chunk.thread),
-                                                          .bytes = slice_of(event->writer->text)});
-    lane->writer = event->writer;
-    if ((uint64_t)elapsed_ns(lane->origin_ns, event->time_ns) > UINT32_MAX) {
-        put_record(&lane->records,
+    struct pending_chunk *pending = VECTOR_AT(archive->chunks, index);
+    int64_t stored_ns = elapsed_ns(archive->process->clock->base_ns, event->steady_ns);
+    struct clock_record clock = {stored_ns, UINT64_C(1) << 32};
+    if (pending->chunk.wall_offset_ns != elapsed_ns(stored_ns, event->time_ns))
+        flush(archive, pending);
+    if (!pending->records.begin)
+        begin_chunk(pending, event, (uint32_t)index + 1, clock);
+    size_t before = sink_size(&pending->records);
+    if (pending->writer != event->writer)
+        put_record(&pending->records,
+                   &(struct record_draft){.id = RECORD_THREAD,
+                                          .fixed = BYTES_OF(pending->chunk.thread),
+                                          .bytes = slice_of(event->writer->text)});
+    pending->writer = event->writer;
+    if ((uint64_t)elapsed_ns(pending->origin_ns, stored_ns) > UINT32_MAX) {
+        put_record(&pending->records,
                    &(struct record_draft){.id = RECORD_CLOCK, .fixed = BYTES_OF(clock)});
-        lane->origin_ns = event->time_ns;
+        pending->origin_ns = stored_ns;
     }
-    put_record(&lane->records,
+    put_record(&pending->records,
                &(struct record_draft){
                    .id = event->tracepoint ? archive->record_ids.items[event->tracepoint->index]
                                            : RECORD_LOST,
-                   .ticks = (uint32_t)elapsed_ns(lane->origin_ns, event->time_ns),
+                   .ticks = (uint32_t)elapsed_ns(pending->origin_ns, stored_ns),
                    .bytes = event->tracepoint ? event->payload : BYTES_OF(event->lost),
                });
-    archive->buffered += sink_size(&lane->records) - before;
-    if (sink_size(&lane->records) >= BLOCK_TARGET_SIZE)
-        flush_lane(archive, lane);
+    archive->buffered += sink_size(&pending->records) - before;
+    if (sink_size(&pending->records) >= BLOCK_TARGET_SIZE)
+        flush(archive, pending);
     if (archive->buffered > BUFFERED_LIMIT)
-        flush_lanes(archive);
+        flush_all(archive);
 }
 
 static void add_events(struct archive *archive, const struct export_job *job)
@@ -181,7 +205,7 @@ static void add_events(struct archive *archive, const struct export_job *job)
             add_event(archive, event);
     }
     cursor_close(cursor);
-    flush_lanes(archive);
+    flush_all(archive);
 }
 
 static bool archive_process(const struct export_job *job, const struct process *process)
@@ -194,15 +218,16 @@ static bool archive_process(const struct export_job *job, const struct process *
         (header.recording + 1) * 0x9e3779b97f4a7c15 + (uint64_t)clock_ns(CLOCK_REALTIME);
     segment_begin(&archive.writer, job->fd, &header);
     add_description(&archive);
+    write_code_names(&archive.writer, job->trace, process);
     bool fits = add_components(&archive);
     if (fits)
         add_events(&archive, job);
     else
-        trace_say(
-            job->trace, process->path,
-            "an archive has room for 65,504 tracepoints in a process, and 16,384 in a module");
+        log_say(&job->trace->log, process->path,
+                "an archive has room for 65,504 tracepoints in a process, and 16,384 in a module");
+    add_omissions(&archive, job->filter);
     free(archive.record_ids.items);
-    free(archive.lanes.items);
+    free(archive.chunks.items);
     bool done = segment_end(&archive.writer);
     errno = fits ? errno : ECANCELED;
     return done && fits;
@@ -215,7 +240,7 @@ bool export_archive(const struct export_job *job)
     census_take(&census, job->trace, NULL);
     census_free(&census);
     bool done = true;
-    for (size_t i = 0; done && i < job->trace->processes.count; i++)
-        done = archive_process(job, job->trace->processes.items[i]);
+    for (size_t i = 0; done && i < job->trace->model.processes.count; i++)
+        done = archive_process(job, job->trace->model.processes.items[i]);
     return done;
 }

@@ -17,7 +17,8 @@ struct chrome {
     struct json json;
     const struct trace *trace;
     bool has_started;
-    int64_t start_ns; /* viewers keep times as doubles, so they count from here */
+    int64_t start_ns; /* steady. Viewers keep times as doubles, so they count from here */
+    int64_t wall_start_ns;
     int64_t now_ns;
     const char *span_name;
     VECTOR(const struct thread_name *) names; /* by thread */
@@ -26,8 +27,8 @@ struct chrome {
 /* Processes of several hosts may share a pid, and a .trc file has none. */
 static uint64_t pid_of(const struct chrome *chrome, const struct process *process)
 {
-    return chrome->trace->processes.count == 1 && process->summary.pid ? process->summary.pid
-                                                                       : process->index + 1;
+    return chrome->trace->model.processes.count == 1 && process->summary.pid ? process->summary.pid
+                                                                             : process->index + 1;
 }
 
 static struct sink *begin(struct chrome *chrome, char phase, const char *category, const char *name,
@@ -39,7 +40,8 @@ static struct sink *begin(struct chrome *chrome, char phase, const char *categor
     sink_printf(out, ",\n{\"ph\":\"%c\",\"ts\":%jd.%03jd,\"pid\":%ju,\"tid\":%ju,\"cat\":", phase,
                 (intmax_t)elapsed / 1000, (intmax_t)elapsed % 1000,
                 (uintmax_t)pid_of(chrome, thread->process),
-                (uintmax_t)(process_is_openj9(thread->process) ? thread->index + 1 : thread->id));
+                (uintmax_t)(process_has_thread_addresses(thread->process) ? thread->index + 1
+                                                                          : thread->id));
     json_text(&chrome->json, out, category);
     sink_text(out, ",\"name\":");
     json_text(&chrome->json, out, name);
@@ -119,8 +121,8 @@ static void name_processes(struct chrome *chrome)
 {
     struct sink *out = &chrome->output.pending;
     struct sink name = sink_growing();
-    for (size_t i = 0; i < chrome->trace->processes.count; i++) {
-        const struct process *process = chrome->trace->processes.items[i];
+    for (size_t i = 0; i < chrome->trace->model.processes.count; i++) {
+        const struct process *process = chrome->trace->model.processes.items[i];
         const char *program = process_property(process, "program");
         sink_rewind(&name, 0);
         sink_text(&name, program ? program : basename(process->path));
@@ -149,9 +151,12 @@ bool export_chrome(const struct export_job *job)
     struct cursor *cursor = cursor_open(job->trace, job->filter);
     for (const struct event *event;
          output_keep_up(&chrome.output) && (event = cursor_next(cursor));) {
-        chrome.start_ns = chrome.has_started ? chrome.start_ns : event->time_ns;
+        if (!chrome.has_started) {
+            chrome.start_ns = event->steady_ns;
+            chrome.wall_start_ns = event->time_ns;
+        }
         chrome.has_started = true;
-        chrome.now_ns = event->time_ns;
+        chrome.now_ns = event->steady_ns;
         name_thread(&chrome, event->writer);
         put_event(&chrome, event, calls_feed(calls, event));
     }
@@ -160,7 +165,7 @@ bool export_chrome(const struct export_job *job)
     calls_destroy(calls);
 
     sink_text(&chrome.output.pending, "\n],\"otherData\":{\"start\":\"");
-    put_utc(&chrome.output.pending, chrome.start_ns);
+    put_utc(&chrome.output.pending, chrome.wall_start_ns);
     sink_text(&chrome.output.pending, "\"}}\n");
     json_close(&chrome.json);
     free(chrome.names.items);

@@ -7,7 +7,8 @@ const struct column_type event_columns[EVENT_COLUMN_COUNT] = {
     {"pid", FIELD_INTEGER},    {"thread", FIELD_TEXT},     {"thread_name", FIELD_TEXT},
     {"component", FIELD_TEXT}, {"id", FIELD_INTEGER},      {"name", FIELD_TEXT},
     {"type", FIELD_TEXT},      {"level", FIELD_INTEGER},   {"args", FIELD_TEXT},
-    {"message", FIELD_TEXT},   {"count", FIELD_INTEGER},
+    {"message", FIELD_TEXT},   {"count", FIELD_INTEGER},   {"file", FIELD_TEXT},
+    {"stack", FIELD_TEXT},
 };
 
 static const struct field null_field = {.type = FIELD_NULL};
@@ -84,6 +85,13 @@ struct field event_field(struct event_row *row, enum event_column column)
         return !tracepoint && row->event->lost.events
                    ? integer_field((int64_t)row->event->lost.events)
                    : null_field;
+    case COLUMN_FILE:
+        return text_field(event_file(row->event));
+    case COLUMN_STACK:
+        if (!tracepoint || !tracepoint->has_code || arguments_of(row)->fit != FIT_WHOLE)
+            return null_field;
+        json_stack(&row->json, &row->text, row->event, &row->arguments);
+        return spelled_field(row);
     default:
         return writer_field(row, column);
     }

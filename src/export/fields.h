@@ -40,6 +40,8 @@ enum event_column {
     COLUMN_ARGS,
     COLUMN_MESSAGE,
     COLUMN_COUNT,
+    COLUMN_FILE,
+    COLUMN_STACK,
     EVENT_COLUMN_COUNT,
 };
 

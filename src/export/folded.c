@@ -69,7 +69,7 @@ bool export_folded(const struct export_job *job)
             *watch = &none;
         struct arguments arguments;
         if (*watch != &none && event_decode(event, &arguments))
-            samples_feed(&samples, event, (*watch)->role, arguments.values);
+            samples_feed(&samples, event, (*watch)->role, &arguments);
     }
     cursor_close(cursor);
     samples_finish(&samples);

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/units.h"
+#include "model/stack.h"
 #include "template/render.h"
 
 #include <math.h>
@@ -118,6 +119,36 @@ void json_arguments(struct json *json, struct sink *out, const struct event *eve
             sink_text(out, "null");
     }
     sink_char(out, '}');
+}
+
+static void put_frame_object(struct json *json, struct sink *out, const struct frame *frame)
+{
+    sink_text(out, "{\"function\":");
+    json_text(json, out, frame->source.function);
+    sink_text(out, ",\"line\":");
+    json_text(json, out, frame->source.line);
+    sink_text(out, ",\"object\":");
+    json_text(json, out, frame->place->name.object);
+    sink_text(out, ",\"address\":\"0x");
+    sink_hex(out, frame->place->key);
+    sink_text(out, "\"}");
+}
+
+void json_stack(struct json *json, struct sink *out, const struct event *event,
+                const struct arguments *arguments)
+{
+    struct stack_walk walk;
+    if (!stack_walk_start(&walk, event, arguments)) {
+        sink_text(out, "null");
+        return;
+    }
+    sink_char(out, '[');
+    const char *separator = "";
+    for (struct frame frame; stack_walk_next(&walk, &frame); separator = ",") {
+        sink_text(out, separator);
+        put_frame_object(json, out, &frame);
+    }
+    sink_char(out, ']');
 }
 
 void json_message(struct json *json, struct sink *out, const struct event *event,

@@ -2,7 +2,7 @@
 #ifndef TDFT_EXPORT_JSON_H
 #define TDFT_EXPORT_JSON_H
 
-#include "reader/message.h"
+#include "model/message.h"
 
 #include <yajl/yajl_gen.h>
 
@@ -28,6 +28,9 @@ void json_real(struct sink *out, double real);
 void json_arguments(struct json *json, struct sink *out, const struct event *event,
                     const struct arguments *arguments);
 
+/* An array of frames, or null. */
+void json_stack(struct json *json, struct sink *out, const struct event *event,
+                const struct arguments *arguments);
 void json_message(struct json *json, struct sink *out, const struct event *event,
                   const struct arguments *arguments);
 

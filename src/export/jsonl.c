@@ -10,6 +10,7 @@ struct printer {
     struct stamp stamp;
     struct fragments writers;
     struct fragments tracepoints;
+    struct fragments files;
 };
 
 static void put_writer(struct json *json, struct sink *out, const struct thread_name *writer)
@@ -73,7 +74,19 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
     json_arguments(&printer->json, out, event, &arguments);
     sink_text(out, ",\"message\":");
     json_message(&printer->json, out, event, &arguments);
-    sink_text(out, "}\n");
+    start = sink_size(out);
+    if (!fragment_put(&printer->files, event->file, out)) {
+        sink_text(out, ",\"file\":");
+        json_text(&printer->json, out, event_file(event));
+        fragment_keep(&printer->files, event->file, out, start);
+    }
+    if (event->tracepoint && event->tracepoint->has_code) {
+        sink_text(out, ",\"stack\":");
+        json_stack(&printer->json, out, event, &arguments);
+        sink_text(out, "}\n");
+    } else {
+        sink_text(out, ",\"stack\":null}\n");
+    }
 }
 
 static void *open_printer(const void *options)
@@ -90,6 +103,7 @@ static void close_printer(void *state)
     json_close(&printer->json);
     fragments_free(&printer->writers);
     fragments_free(&printer->tracepoints);
+    fragments_free(&printer->files);
     free(printer);
 }
 

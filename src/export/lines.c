@@ -1,7 +1,7 @@
 #include "export/lines.h"
 
 #include "base/io.h"
-#include "reader/batch.h"
+#include "reader/event_batch.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -26,7 +26,7 @@ struct pipeline {
 /* What one thread is spelling. */
 struct share {
     uint64_t number;
-    struct batch batch;
+    struct event_batch batch;
     uint32_t annotations[BATCH_EVENTS];
 };
 
@@ -34,7 +34,7 @@ static bool read_share(struct pipeline *pipeline, struct share *share)
 {
     const struct line_format *format = pipeline->format;
     pthread_mutex_lock(&pipeline->reading);
-    bool has_events = batch_fill(&share->batch, pipeline->cursor);
+    bool has_events = event_batch_fill(&share->batch, pipeline->cursor);
     for (size_t i = 0; format->annotate && i < share->batch.count; i++)
         share->annotations[i] = format->annotate(format->options, &share->batch.events[i]);
     share->number = pipeline->batches_read;

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "export/lines.h"
 #include "export/stamp.h"
+#include "model/stack.h"
 
 enum {
     ID_WIDTH = 7,
@@ -64,8 +65,10 @@ static void put_writer(const struct printer *printer, struct sink *out,
             sink_printf(out, ":%-7u", process->summary.pid);
         sink_char(out, ' ');
     }
-    put_column(out, writer->thread->label, process_is_openj9(process) ? ADDRESS_WIDTH : ID_WIDTH);
-    put_column(out, writer->text, process_is_openj9(process) ? 2 * NAME_WIDTH : NAME_WIDTH);
+    put_column(out, writer->thread->label,
+               process_has_thread_addresses(process) ? ADDRESS_WIDTH : ID_WIDTH);
+    put_column(out, writer->text,
+               process_has_thread_addresses(process) ? 2 * NAME_WIDTH : NAME_WIDTH);
     put_colour(printer, out, PLAIN);
 }
 
@@ -115,6 +118,21 @@ static __attribute__((noinline)) void put_escaped_message(struct printer *printe
     escape_for_terminal(out, sink_slice(&printer->scratch));
 }
 
+static void put_stack(struct printer *printer, struct sink *out, const struct event *event)
+{
+    struct arguments arguments;
+    struct stack_walk walk;
+    event_decode(event, &arguments);
+    stack_walk_start(&walk, event, &arguments);
+    for (struct frame frame; stack_walk_next(&walk, &frame);) {
+        sink_rewind(&printer->scratch, 0);
+        put_frame(&printer->scratch, &frame);
+        sink_text(out, "    at ");
+        escape_for_terminal(out, sink_slice(&printer->scratch));
+        sink_char(out, '\n');
+    }
+}
+
 static void put_line(void *state, struct sink *out, const struct event *event, uint32_t depth)
 {
     struct printer *printer = state;
@@ -143,6 +161,8 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
     if (printer->listing.style.colour && marker_of(tracepoint)[0] != ' ')
         sink_text(out, PLAIN);
     sink_char(out, '\n');
+    if (printer->listing.style.show_stacks)
+        put_stack(printer, out, event);
 }
 
 static uint32_t depth_of(void *options, const struct event *event)
@@ -170,7 +190,7 @@ static void close_printer(void *state)
 
 bool export_text(struct trace *trace, const struct filter *filter, struct text_style style, int fd)
 {
-    struct listing listing = {style, trace->processes.count > 1,
+    struct listing listing = {style, trace->model.processes.count > 1,
                               calls_create((struct call_observer){0})};
     struct line_format format = {&listing, style.indent ? depth_of : NULL, open_printer, put_line,
                                  close_printer};

@@ -9,6 +9,7 @@ struct text_style {
     bool colour;
     bool local_time;
     bool show_names;
+    bool show_stacks;
 };
 
 bool export_text(struct trace *trace, const struct filter *filter, struct text_style style, int fd);

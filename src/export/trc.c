@@ -2,10 +2,10 @@
 #include "export/export.h"
 
 #include "base/calendar.h"
+#include "decoders/openj9/header.h"
 #include "defs/catalog.h"
 #include "export/output.h"
 #include "export/trc_arguments.h"
-#include "reader/openj9/header.h"
 
 #include <errno.h>
 
@@ -44,8 +44,8 @@ static void put_tag(const struct trc *trc, struct sink *out, const char *name, s
     put(trc, out, 0, 4);
 }
 
-static void put_text_section(const struct trc *trc, struct sink *out, const char *name,
-                             struct slice text, bool splits_lines)
+static void put_text_part(const struct trc *trc, struct sink *out, const char *name,
+                          struct slice text, bool splits_lines)
 {
     size_t size = (TRC_TAG_SIZE + text.size + 4) / 4 * 4;
     put_tag(trc, out, name, size);
@@ -58,8 +58,7 @@ static void put_header(struct trc *trc, const struct process *process)
 {
     const size_t top_size = 48;
     const uint64_t word_bits = (uint64_t)8 * trc->encoding.pointer_size;
-    const char *runtime =
-        process_property(process, process_is_openj9(process) ? "runtime" : "command");
+    const char *runtime = process_property(process, process->encoding.omr ? "runtime" : "command");
     struct slice startup = slice_of(process_property(process, "runtime_options"));
     struct sink body = sink_growing();
     size_t offsets[5] = {0};
@@ -70,12 +69,12 @@ static void put_header(struct trc *trc, const struct process *process)
     for (size_t i = 0; i < COUNT_OF(mode); i++)
         put(trc, &body, mode[i], 4);
     offsets[1] = sink_size(&body);
-    put_text_section(trc, &body, "UTSS", slice_of(runtime), false);
+    put_text_part(trc, &body, "UTSS", slice_of(runtime), false);
     offsets[2] = sink_size(&body);
-    put_text_section(trc, &body, "UTSO",
-                     slice_first(startup, startup.size - slice_ends_with(startup, "\n\n")), false);
+    put_text_part(trc, &body, "UTSO",
+                  slice_first(startup, startup.size - slice_ends_with(startup, "\n\n")), false);
     offsets[3] = sink_size(&body);
-    put_text_section(trc, &body, "UTTA", slice_of(process->options), true);
+    put_text_part(trc, &body, "UTTA", slice_of(process->options), true);
     offsets[4] = sink_size(&body);
     put_tag(trc, &body, "UTPR", 80);
     put_tag(trc, &body, "PINF", 64);
@@ -164,7 +163,7 @@ static void put_entry(const struct trc *trc, struct sink *out, const struct even
     const struct tracepoint *tracepoint = event->tracepoint;
     struct slice name = slice_between(tracepoint->label, strrchr(tracepoint->label, '.'));
     put_trc_integer(out, &(struct encoding){.big_endian = true}, tracepoint->id + TRC_ID_OFFSET, 3);
-    put(trc, out, (uint64_t)event->time_ns, 4);
+    put(trc, out, (uint64_t)event->steady_ns, 4);
     put(trc, out, name.size, 4);
     sink_put(out, name);
     put_trc_arguments(out, &trc->encoding, event, TRC_ENTRY_LIMIT - TRC_EVENT_OVERHEAD - name.size);
@@ -177,7 +176,8 @@ static void put_entry(const struct trc *trc, struct sink *out, const struct even
 static void add_event(struct trc *trc, const struct event *event)
 {
     struct buffer *buffer = VECTOR_AT(trc->buffers, event_thread(event)->index);
-    uint64_t ticks = (uint64_t)event->time_ns;
+    /* The format has one clock, and a step would spoil its order and its durations. */
+    uint64_t ticks = (uint64_t)event->steady_ns;
     sink_rewind(&trc->entry, 0);
     if (event->tracepoint)
         put_entry(trc, &trc->entry, event);
@@ -210,8 +210,8 @@ static bool write_dat(const struct export_job *job)
     struct sink path = sink_growing();
     struct sink text = sink_growing();
     put_companion_path(&path, job->file->path);
-    put_dat_file(&text, (const struct process *const *)job->trace->processes.items,
-                 job->trace->processes.count);
+    put_dat_file(&text, (const struct process *const *)job->trace->model.processes.items,
+                 job->trace->model.processes.count);
     bool done = !job->file->path || file_replace(sink_string(&path), sink_slice(&text));
     sink_free(&path);
     sink_free(&text);
@@ -221,17 +221,18 @@ static bool write_dat(const struct export_job *job)
 bool export_trc(const struct export_job *job)
 {
     errno = ECANCELED;
-    if (job->trace->processes.count == 0)
+    if (job->trace->model.processes.count == 0)
         return false;
-    const struct process *first = job->trace->processes.items[0];
+    const struct process *first = job->trace->model.processes.items[0];
     struct trc trc = {
         .output = output_to(job->fd), .encoding = first->encoding, .entry = sink_growing()};
-    if (job->trace->processes.count > 1)
+    if (job->trace->model.processes.count > 1)
         trc.encoding.pointer_size = sizeof(uint64_t);
     struct cursor *cursor = cursor_open(job->trace, job->filter);
     const struct event *event = cursor_next(cursor);
-    int64_t start_ns = event && event->time_ns < first->summary.start_ns ? event->time_ns
-                                                                         : first->summary.start_ns;
+    int64_t start_ns = event && event->steady_ns < first->summary.start_ns
+                           ? event->steady_ns
+                           : first->summary.start_ns;
     trc.start_ms = start_ns > NS_PER_MS ? (uint64_t)(start_ns / NS_PER_MS) : 1;
     put_header(&trc, first);
     for (; event && !trc.output.error; event = cursor_next(cursor))

@@ -1,7 +1,7 @@
 #include "export/trc_arguments.h"
 
-#include "analysis/names.h"
 #include "gen/omr.h"
+#include "model/names.h"
 #include "template/render.h"
 
 void put_trc_integer(struct sink *out, const struct encoding *encoding, uint64_t value, size_t size)

@@ -2,7 +2,7 @@
 #ifndef TDFT_EXPORT_TRC_ARGUMENTS_H
 #define TDFT_EXPORT_TRC_ARGUMENTS_H
 
-#include "reader/message.h"
+#include "model/message.h"
 
 void put_trc_integer(struct sink *out, const struct encoding *encoding, uint64_t value,
                      size_t size);

@@ -6,6 +6,10 @@
 static const char *omr_objection(const struct piece *piece)
 {
     static const char *const lengths[] = {"", "h", "l", "ll", "L", "z", "P"};
+    if (piece->code != CODE_NONE)
+        return "OMR has no code addresses or stacks; use %p";
+    if (piece->storage == STORE_NOTHING)
+        return NULL;
     bool is_known_length = false;
     for (size_t i = 0; i < COUNT_OF(lengths); i++)
         is_known_length |= slice_equals(piece->length, slice_of(lengths[i]));
@@ -27,7 +31,7 @@ bool omr_accepts(const struct module *module, bool warnings_are_errors,
     for (size_t id = 0; id < module->definitions.count; id++) {
         struct slice format = slice_of(module->definitions.items[id].format);
         for (struct piece piece; template_next(&format, &piece);) {
-            const char *objection = piece.storage == STORE_NOTHING ? NULL : omr_objection(&piece);
+            const char *objection = omr_objection(&piece);
             if (objection)
                 diagnose(diagnostics, SEVERITY_ERROR, NULL, module_location(module, id),
                          "'%.*s': %s", SLICE_ARGS(piece.conversion), objection);

@@ -27,6 +27,8 @@ static struct parameter value_parameter(const struct piece *piece)
         [STORE_TEXT] = {.letter = 's', .check = "TEXT", .cast = "(const char *)"},
     };
     struct parameter parameter = by_storage[piece->storage];
+    if (piece->code != CODE_NONE)
+        parameter.letter = 'c';
     if (piece_is_pointer(piece))
         parameter.check = "POINTER";
     else if (piece->storage == STORE_INT64 && slice_equals(piece->length, slice_of("l")))
@@ -49,6 +51,8 @@ void parameters_of(const struct module *module, size_t id, struct parameters *pa
     static const struct parameter amount = {.letter = 'i', .check = "INT", .cast = "(uint32_t)"};
     /* Lengths come from strlen as often as from an int. */
     static const struct parameter bound = {.letter = 'n', .check = "WORD", .cast = "(int32_t)"};
+    static const struct parameter stack = {
+        .letter = 'k', .check = "POINTER", .cast = "(const void *)"};
     const struct tdft_definition *definition = &module->definitions.items[id];
     parameters->count = parameters->macro_count = 0;
     struct slice format = slice_of(definition->format);
@@ -58,6 +62,11 @@ void parameters_of(const struct module *module, size_t id, struct parameters *pa
         format.size = 0;
     }
     for (struct piece piece; template_next(&format, &piece);) {
+        /* The count comes first, as it does for %.*s. */
+        if (piece.code == CODE_STACK) {
+            add(parameters, bound, &piece, AMOUNT_NONE);
+            add(parameters, stack, &piece, AMOUNT_NONE);
+        }
         if (piece.storage == STORE_NOTHING)
             continue;
         if (piece.width == AMOUNT_STAR)

@@ -6,7 +6,7 @@
 #include "template/template.h"
 
 enum {
-    PARAMETER_LIMIT = 3 * TEMPLATE_ARGUMENT_LIMIT
+    PARAMETER_LIMIT = 3 * TEMPLATE_ARGUMENT_LIMIT + 2
 };
 
 struct parameter {

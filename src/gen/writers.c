@@ -6,9 +6,10 @@ typedef void put_writer_fn(struct sink *out, const struct module *module, const 
 
 static const char *type_of(char letter)
 {
-    static const char letters[] = "bhilzdns";
-    static const char *const types[] = {"uint8_t ",   "uint16_t ", "uint32_t ", "uint64_t ",
-                                        "uintptr_t ", "double ",   "int32_t ",  "const char *"};
+    static const char letters[] = "bhilzcdnsk";
+    static const char *const types[] = {"uint8_t ",     "uint16_t ",   "uint32_t ", "uint64_t ",
+                                        "uintptr_t ",   "uintptr_t ",  "double ",   "int32_t ",
+                                        "const char *", "const void *"};
     return types[strcspn(letters, (char[]){letter, '\0'})];
 }
 
@@ -39,14 +40,26 @@ static void put_declaration(struct sink *out, const struct module *module, const
     sink_text(out, ";\n");
 }
 
+static const char *assignment_of(char letter)
+{
+    switch (letter) {
+    case 's':
+        return "text = ";
+    case 'k':
+        return "text = (const char *)";
+    case 'd':
+        return "real = ";
+    default:
+        return "integer = (uint64_t)";
+    }
+}
+
 static void put_general_call(struct sink *out, const struct module *module, const char *signature)
 {
     if (*signature)
         sink_printf(out, "    union tdft_argument arguments[%zu];\n", strlen(signature));
     for (size_t i = 0; signature[i]; i++) {
-        const char *member = signature[i] == 's' ? "text = " : "integer = (uint64_t)";
-        sink_printf(out, "    arguments[%zu].%sa%zu;\n", i,
-                    signature[i] == 'd' ? "real = " : member, i + 1);
+        sink_printf(out, "    arguments[%zu].%sa%zu;\n", i, assignment_of(signature[i]), i + 1);
     }
     sink_printf(out, "    tdft_emit(&tdft_module_%s, id, \"%s\", %s);\n", module->name, signature,
                 *signature ? "arguments" : "NULL");
@@ -94,7 +107,14 @@ static void put_definition(struct sink *out, const struct module *module, const 
     sink_char(out, '\n');
     put_prototype(out, module, signature);
     sink_text(out, "\n{\n");
-    if (strlen(signature) <= longest_inline_signature || !strchr(signature, 's'))
+    for (size_t i = 0; signature[i]; i++) {
+        if (signature[i] == 'c')
+            sink_printf(out, "    tdft_note_code(a%zu);\n", i + 1);
+        else if (signature[i] == 'k')
+            sink_printf(out, "    tdft_note_stack(a%zu, a%zu);\n", i, i + 1);
+    }
+    bool is_simple = strlen(signature) <= longest_inline_signature || !strchr(signature, 's');
+    if (is_simple && !strchr(signature, 'k'))
         put_inline_path(out, module, signature);
     put_general_call(out, module, signature);
     sink_text(out, "}\n");

@@ -1,5 +1,7 @@
 #include "layout/blocks.h"
 
+#include "base/calendar.h"
+
 void chunk_apply_note(struct chunk_header *chunk, const struct record *record)
 {
     struct slice payload = record->payload;
@@ -25,23 +27,44 @@ void block_seal(uint8_t *block, size_t size, uint16_t codec)
     memcpy(block, &header, sizeof header);
 }
 
+/* The period of records among which the clock may change. Leaves `chunk` as it is after them. */
+static struct period follow_notes(struct chunk_header *chunk, struct slice records)
+{
+    struct period period = {INT64_MAX, INT64_MIN};
+    for (struct record record; record_next(&records, &record);) {
+        chunk_apply_note(chunk, &record);
+        if (!record_has_time(&record))
+            continue;
+        int64_t time_ns = clock_record_time(&chunk->clock, record.header.ticks);
+        period.from_ns = time_ns < period.from_ns ? time_ns : period.from_ns;
+        period.to_ns = time_ns > period.to_ns ? time_ns : period.to_ns;
+    }
+    return period;
+}
+
 size_t block_pack(struct chunk_header *chunk, struct slice *records, size_t enough, uint8_t *block)
 {
     struct slice taken = *records;
-    bool has_notes;
-    uint8_t *end = pack_records(records, enough, block + sizeof *chunk, &has_notes);
+    struct packing_summary summary;
+    uint8_t *end = pack_records(records, enough, block + sizeof *chunk, &summary);
     taken.size -= records->size;
     /* Someone has written over the ring. What follows cannot be walked. */
     if (taken.size == 0)
         *records = slice_skip(*records, records->size);
 
-    chunk->drained = 0;
-    chunk->end = chunk->begin + (uint32_t)taken.size;
-    memcpy(block, chunk, sizeof *chunk);
+    struct chunk_header header = *chunk;
+    struct period period;
+    struct record first;
+    if (!summary.has_notes && record_next(&(struct slice){taken.data, taken.size}, &first))
+        period = (struct period){clock_record_time(&chunk->clock, first.header.ticks),
+                                 clock_record_time(&chunk->clock, summary.highest_ticks)};
+    else
+        period = follow_notes(chunk, taken);
+    header.first_ns = period.from_ns;
+    header.last_ns = period.to_ns;
+    header.drained = 0;
+    header.end = chunk->begin += (uint32_t)taken.size;
+    memcpy(block, &header, sizeof header);
     block_seal(block, (size_t)(end - block), CODEC_PACKED);
-
-    chunk->begin = chunk->end;
-    for (struct record record; has_notes && record_next(&taken, &record);)
-        chunk_apply_note(chunk, &record);
     return (size_t)(end - block);
 }

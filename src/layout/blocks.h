@@ -5,8 +5,8 @@
 #include "layout/packing.h"
 
 enum {
-    /* A reader holds one block for each thread, so they are small. */
-    BLOCK_TARGET_SIZE = 12 * 1024,
+    /* A reader holds one block for each thread, so they are small: a quarter of a large chunk. */
+    BLOCK_TARGET_SIZE = 16 * 1024,
     BLOCK_SIZE_LIMIT = 2 * BLOCK_DATA_LIMIT,
 };
 

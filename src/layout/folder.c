@@ -66,6 +66,14 @@ void folder_visit(int folder, folder_visitor *visit, void *context)
     }
 }
 
+void folder_visit_and_close(int folder, folder_visitor *visit, void *context)
+{
+    if (folder < 0)
+        return;
+    folder_visit(folder, visit, context);
+    close(folder);
+}
+
 bool read_segment_header(int fd, struct segment_header *header)
 {
     return read_all_at(fd, header, sizeof *header, 0) &&

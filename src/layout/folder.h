@@ -22,6 +22,8 @@ int open_private_folder(const char *path, bool create);
 
 typedef void folder_visitor(int folder, const char *name, void *context);
 void folder_visit(int folder, folder_visitor *visit, void *context);
+/* Does nothing if `folder` is -1. */
+void folder_visit_and_close(int folder, folder_visitor *visit, void *context);
 
 bool read_segment_header(int fd, struct segment_header *header);
 

@@ -9,7 +9,7 @@
 #define BLOCK_MAGIC 0x4b4c4254U /* "TBLK" */
 
 enum {
-    FORMAT_VERSION = 1
+    FORMAT_VERSION = 2
 };
 
 enum segment_kind {
@@ -34,6 +34,7 @@ enum clock_source {
 enum {
     SEGMENT_BIG_ENDIAN_ARGUMENTS = 1,
     SEGMENT_FROM_OPENJ9 = 2, /* OMR's argument encoding; thread ids are addresses */
+    SEGMENT_HOLDS_END = 4,   /* of a stream: taken from the recorder once its process had ended */
 };
 
 /* A file is one or more segments, each from one process. */
@@ -62,7 +63,7 @@ struct segment_header {
 struct loss {
     uint64_t thread; /* 0: a free entry, or in the first entry, any thread */
     uint64_t count;
-    int64_t time_ns;
+    int64_t time_ns; /* of the first, on the steady clock */
 };
 
 enum {
@@ -86,7 +87,11 @@ struct recorder_header {
     uint32_t control_offset; /* for `ctl`; means nothing once the process has ended */
     uint32_t control_version;
     uint8_t detour; /* read on every event, so it keeps away from what changes */
-    uint8_t unused[71];
+    uint8_t was_suspended;
+    uint16_t padding;
+    uint32_t history_offset; /* how the options changed, as text */
+    uint32_t history_size;
+    uint8_t unused[60];
     struct loss losses[LOSS_ENTRIES];
     uint64_t next_serial;
 };
@@ -94,7 +99,8 @@ struct recorder_header {
 enum block_kind {
     BLOCK_METADATA = 1,
     BLOCK_EVENTS,
-    BLOCK_RESERVED_EVENTS
+    BLOCK_RESERVED_EVENTS,
+    BLOCK_INDEX
 };
 enum {
     CODEC_PACKED = 1,
@@ -109,7 +115,7 @@ struct block_header {
     uint32_t checksum; /* of what follows this field; 0 in a ring */
 };
 
-/* Time = start_ns + (ticks * scale >> 32) */
+/* Time on the steady clock = start_ns + (ticks * scale >> 32) */
 struct clock_record {
     int64_t start_ns;
     uint64_t scale;
@@ -118,7 +124,8 @@ struct clock_record {
 enum {
     THREAD_NAME_SIZE = 16,
     CHUNK_DATA_LIMIT = 1 << 30,
-    BLOCK_DATA_LIMIT = 1 << 17
+    BLOCK_DATA_LIMIT = 1 << 17,
+    RESERVED_TRACKS = 4 /* the first numbers; threads count on from there without a gap */
 };
 
 /* Starts each chunk of a ring, and each block that holds bytes `begin` to `end` of a chunk. */
@@ -129,6 +136,10 @@ struct chunk_header {
     uint64_t thread;
     char thread_name[THREAD_NAME_SIZE];
     struct clock_record clock;
+    /* Version 1 lacks these three, and its clock is the wall clock. */
+    int64_t wall_offset_ns; /* what turns steady time into wall time */
+    int64_t first_ns;       /* on the steady clock */
+    int64_t last_ns;        /* INT64_MAX in a ring */
     uint32_t track;
     uint32_t drained; /* in a ring: bytes already in the output file */
     uint32_t begin;
@@ -151,8 +162,14 @@ enum record_id {
     RECORD_MODULE,       /* struct module_record, name, NUL, container, NUL */
     RECORD_TRACEPOINT,   /* struct tracepoint_record, name, NUL, groups, NUL, template, NUL */
     RECORD_ACTIVE,       /* 32-bit first id of a module, its active bytes */
-    RECORD_STATUS,       /* struct status_record, losses, options, NUL */
+    RECORD_STATUS,       /* struct status_record, losses, options, NUL, history, NUL */
     RECORD_SYMBOL,       /* struct symbol_record, function, NUL, source, NUL, object, NUL */
+    RECORD_BOOT,         /* struct boot_record, which steady clock, NUL */
+    RECORD_MAPPING,      /* struct mapping_record, path, NUL, build id, NUL */
+    RECORD_CODE_NAME,    /* struct code_name_record, object, NUL, pairs of function and line */
+    RECORD_OMISSIONS,    /* 32 bits of what the source of an archive lacked */
+    /* In index blocks. */
+    RECORD_BLOCK = 24, /* the chunk_header of the next block that is not yet listed */
     FIRST_TRACEPOINT_ID = 32,
     RECORD_ID_COUNT = 65536,
 };
@@ -182,13 +199,54 @@ struct tracepoint_record {
     uint8_t flags;
 };
 
+enum {
+    STATUS_SUSPENDED = 1,
+    STATUS_WAS_SUSPENDED = 2
+};
+
 struct status_record {
     int64_t time_ns;
-    uint32_t suspended;
+    uint32_t flags;
     uint32_t loss_count;
 };
 
-/* Names a code address from `since_ns` on. */
+struct boot_record {
+    int64_t wall_offset_ns; /* when the process started */
+};
+
+/* Tells a file that has no build id from a later one of the same name. Zero where unknown. */
+struct file_identity {
+    uint64_t inode;
+    uint64_t size;
+    int64_t modified_ns;
+};
+
+/* Holds from `since_ns`, on the steady clock, until a later one covers it. No path: no object. */
+struct mapping_record {
+    uint64_t start;
+    uint64_t end;
+    uint64_t bias; /* what was added to the object's own addresses */
+    int64_t since_ns;
+    struct file_identity file;
+};
+
+/* Names the instruction at `address`, in the mapping that has this `since_ns`. */
+struct code_name_record {
+    uint64_t address;
+    int64_t since_ns;
+    uint64_t bias;
+};
+
+enum omission {
+    OMITS_OLD_EVENTS = 1,    /* some thread's first events were overwritten */
+    OMITS_THREADS = 2,       /* all events of some thread were overwritten */
+    OMITS_ENDED_THREADS = 4, /* the format keeps nothing of threads that had ended */
+    OMITS_LAST_EVENTS = 8,   /* a stream that trails its process, and that nobody completed */
+    OMITS_DAMAGED_PARTS = 16,
+    OMITS_UNSELECTED = 32, /* an archive that was made with a filter */
+};
+
+/* Version 1's: names an address, as an event holds it, from `since_ns` on. */
 struct symbol_record {
     uint64_t address;
     int64_t since_ns;
@@ -201,8 +259,8 @@ static inline int64_t clock_record_time(const struct clock_record *clock, uint32
 
 _Static_assert(sizeof(struct segment_header) == 88, "stored layout");
 _Static_assert(offsetof(struct recorder_header, losses) == 192, "stored layout");
-_Static_assert(sizeof(struct chunk_header) == 88, "stored layout");
-_Static_assert(offsetof(struct chunk_header, end) == 84, "stored layout");
+_Static_assert(sizeof(struct chunk_header) == 112, "stored layout");
+_Static_assert(offsetof(struct chunk_header, end) == 108, "stored layout");
 _Static_assert(sizeof(struct record_header) == 8, "stored layout");
 
 #endif

@@ -76,12 +76,13 @@ static inline uint8_t *pack_payload(uint8_t *out, struct payload now, struct pay
     return out;
 }
 
-uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out, bool *has_notes)
+uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out,
+                      struct packing_summary *summary)
 {
     struct payload slots[PACKING_SLOTS] = {{0}};
     struct slice left = *rest;
     uint32_t ticks = 0;
-    bool notes = false;
+    struct packing_summary seen = {0};
     for (struct record record; rest->size - left.size < enough && record_next(&left, &record);) {
         struct payload now = {(const uint8_t *)record.payload.data, record.payload.size};
         struct payload *then = &slots[record.header.id % PACKING_SLOTS];
@@ -92,11 +93,12 @@ uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out, bool *has
         out = put_varint(out, record.header.ticks - ticks);
         out = pack_payload(out, now, *then);
         ticks = record.header.ticks;
-        notes |= record.header.id < FIRST_TRACEPOINT_ID;
+        seen.highest_ticks = ticks > seen.highest_ticks ? ticks : seen.highest_ticks;
+        seen.has_notes |= record.header.id < FIRST_TRACEPOINT_ID;
         *then = now;
     }
     *rest = left;
-    *has_notes = notes;
+    *summary = seen;
     return out;
 }
 

@@ -15,8 +15,15 @@ static inline size_t packed_bound(size_t size)
     return size + size / 2 + PACKING_SLACK;
 }
 
+/* What packing noticed on its way. */
+struct packing_summary {
+    bool has_notes;
+    uint32_t highest_ticks;
+};
+
 /* Packs whole records until `enough` bytes of them are taken off `rest`. Returns the new end. */
-uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out, bool *has_notes);
+uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out,
+                      struct packing_summary *summary);
 
 /* False unless the input gives exactly `size` bytes of whole records. */
 bool unpack_records(struct slice packed, uint8_t *records, size_t size);

@@ -27,6 +27,12 @@ static inline bool record_next(struct slice *rest, struct record *record)
     return true;
 }
 
+/* Events and losses have one. Notes and metadata do not. */
+static inline bool record_has_time(const struct record *record)
+{
+    return record->header.id >= FIRST_TRACEPOINT_ID || record->header.id == RECORD_LOST;
+}
+
 /* Copies a fixed-size field off the front of a payload. */
 bool payload_take(struct slice *payload, void *field, size_t size);
 

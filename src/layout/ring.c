@@ -1,6 +1,7 @@
 #include "layout/ring.h"
 
 #include "base/atomic.h"
+#include "layout/versions.h"
 
 bool ring_geometry_is_valid(const struct recorder_header *header)
 {
@@ -11,7 +12,8 @@ bool ring_geometry_is_valid(const struct recorder_header *header)
            header->units_offset >= sizeof *header &&
            (uint64_t)header->directory_offset + header->unit_count <= header->units_offset &&
            (uint64_t)header->options_offset + header->options_size <= header->units_offset &&
-           header->options_size <= 1U << 15 &&
+           (uint64_t)header->history_offset + header->history_size <= header->units_offset &&
+           (uint64_t)header->options_size + header->history_size <= 1U << 15 &&
            header->units_offset + units_size <= header->segment.length;
 }
 
@@ -22,8 +24,8 @@ bool ring_view_open(struct ring_view *view, void *mapping, size_t size)
         return false;
     memcpy(&header, mapping, sizeof header);
     if (memcmp(header.segment.magic, SEGMENT_MAGIC, sizeof header.segment.magic) != 0 ||
-        header.segment.kind != SEGMENT_RECORDER || header.segment.length > size ||
-        !ring_geometry_is_valid(&header))
+        header.segment.kind != SEGMENT_RECORDER || header.segment.version > FORMAT_VERSION ||
+        header.segment.length > size || !ring_geometry_is_valid(&header))
         return false;
     *view = (struct ring_view){
         .header = mapping,
@@ -32,7 +34,9 @@ bool ring_view_open(struct ring_view *view, void *mapping, size_t size)
         .size = size,
         .unit_size = header.unit_size,
         .unit_count = header.unit_count,
+        .version = header.segment.version,
         .options = {(const char *)mapping + header.options_offset, header.options_size},
+        .history = {(const char *)mapping + header.history_offset, header.history_size},
     };
     return true;
 }
@@ -51,18 +55,18 @@ uint32_t directory_chunk_at(const uint8_t *directory, uint32_t unit_count, uint3
     return LOAD_ACQUIRE(directory[unit]) == count ? count : 0;
 }
 
-static size_t chunk_published_size(const struct chunk_header *chunk)
+/* It is the word before the records. */
+static size_t chunk_published_size(const char *records)
 {
     /* Pairs with the release in tdft_record_end: the records below `end` are complete. */
-    return LOAD_ACQUIRE(chunk->end);
+    return LOAD_ACQUIRE(((const uint32_t *)(const void *)records)[-1]);
 }
 
 struct slice chunk_records(const struct ring_view *view, uint32_t unit, uint32_t count)
 {
-    const struct chunk_header *chunk = ring_chunk(view, unit);
-    struct slice room = {(const char *)(chunk + 1),
-                         (size_t)count * view->unit_size - sizeof *chunk};
-    return slice_first(room, chunk_published_size(chunk));
+    struct slice chunk = {(const char *)ring_chunk(view, unit), (size_t)count * view->unit_size};
+    struct slice room = slice_skip(chunk, chunk_header_size(view->version));
+    return slice_first(room, chunk_published_size(room.data));
 }
 
 /* Races with writers by design; the caller finds out afterwards whether the copy is good. */
@@ -90,9 +94,10 @@ static bool copy_chunk(const struct ring_view *view, uint32_t unit, uint32_t cou
     uint64_t serial = serial_of(chunk);
     if (serial >= serial_limit)
         return false;
-    size_t size = chunk_records(view, unit, count).size;
-    copy_words(copy, chunk, sizeof *chunk + size);
-    copy->end = (uint32_t)size;
+    size_t header_size = chunk_header_size(view->version);
+    uint32_t size = (uint32_t)chunk_records(view, unit, count).size;
+    copy_words(copy, chunk, header_size + size);
+    memcpy((char *)copy + header_size - sizeof size, &size, sizeof size);
     /*
      * Pairs with the release fence in pool_take: if we copied newer bytes, we now see the
      * change.
@@ -112,6 +117,7 @@ void ring_copy(const struct ring_view *view, void *destination, struct ring_view
     copy->directory = (uint8_t *)destination + (view->directory - source);
     copy->units = (uint8_t *)destination + (view->units - source);
     copy->options.data = (const char *)destination + ((const uint8_t *)view->options.data - source);
+    copy->history.data = (const char *)destination + ((const uint8_t *)view->history.data - source);
     copy_words(destination, source, (size_t)(view->units - source));
     memset(copy->directory, UNIT_FREE, view->unit_count);
     for (uint32_t unit = 0; unit < view->unit_count; unit++) {

@@ -20,12 +20,15 @@ struct ring_view {
     size_t size;
     uint32_t unit_size;
     uint32_t unit_count;
+    unsigned version;
     struct slice options;
+    struct slice history;
 };
 
 bool ring_geometry_is_valid(const struct recorder_header *header);
 bool ring_view_open(struct ring_view *view, void *mapping, size_t size);
 
+/* In a ring of version 1, only the members up to `clock` are in these places. */
 static inline struct chunk_header *ring_chunk(const struct ring_view *view, uint32_t unit)
 {
     return (struct chunk_header *)(void *)(view->units + (size_t)unit * view->unit_size);

@@ -5,14 +5,24 @@
 #include "base/io.h"
 #include "base/pages.h"
 #include "layout/folder.h"
+#include "layout/versions.h"
 
 #include <errno.h>
+
+static void put_string(struct sink *out, struct slice area)
+{
+    sink_put(out, slice_take_until(&area, '\0'));
+    sink_char(out, '\0');
+}
 
 struct slice ring_status(const struct ring_view *ring, int64_t time_ns,
                          char buffer[STATUS_SIZE_LIMIT])
 {
-    struct status_record status = {time_ns, LOAD_RELAXED(ring->header->detour) & DETOUR_SUSPENDED,
-                                   0};
+    struct status_record status = {.time_ns = time_ns};
+    if (LOAD_RELAXED(ring->header->detour) & DETOUR_SUSPENDED)
+        status.flags |= STATUS_SUSPENDED;
+    if (LOAD_RELAXED(ring->header->was_suspended))
+        status.flags |= STATUS_WAS_SUSPENDED;
     struct sink out = sink_over(buffer, STATUS_SIZE_LIMIT);
     out.at += sizeof(struct record_header) + sizeof status;
     for (size_t i = 0; i < LOSS_ENTRIES; i++) {
@@ -24,24 +34,34 @@ struct slice ring_status(const struct ring_view *ring, int64_t time_ns,
             status.loss_count++;
         }
     }
-    sink_bytes(&out, ring->options.data, strnlen(ring->options.data, ring->options.size));
-    sink_char(&out, '\0');
+    put_string(&out, ring->options);
+    put_string(&out, ring->history);
     struct record_header header = {RECORD_STATUS, (uint16_t)sink_size(&out), 0};
     memcpy(mempcpy(buffer, &header, sizeof header), &status, sizeof status);
     return sink_slice(&out);
 }
 
+static bool write_batch(const struct snap *snap, uint64_t *end)
+{
+    struct slice bytes = batch_finish(&snap->room->batch, UINT64_MAX);
+    errno = EFBIG;
+    if (*end + bytes.size > snap->size_limit ||
+        !write_all_at(snap->fd, bytes.data, bytes.size, *end))
+        return false;
+    *end += bytes.size;
+    return true;
+}
+
 static bool write_records(const struct snap *snap, uint64_t *end, struct chunk_header chunk,
                           struct slice records)
 {
+    struct block_batch *batch = &snap->room->batch;
     /* Even an empty chunk is written, so that the track's numbers have no gap. */
     do {
-        size_t size = block_pack(&chunk, &records, BLOCK_TARGET_SIZE, snap->room->block);
-        errno = EFBIG;
-        if (*end + size > snap->size_limit ||
-            !write_all_at(snap->fd, snap->room->block, size, *end))
+        if (batch_is_full(batch) && !write_batch(snap, end))
             return false;
-        *end += size;
+        block_pack(&chunk, &records, BLOCK_TARGET_SIZE, batch_next_block(batch));
+        batch_keep_block(batch);
     } while (records.size > 0);
     return true;
 }
@@ -68,7 +88,7 @@ static bool write_metadata(const struct snap *snap, uint64_t *end)
                 records = records_at(ring, unit);
             }
         }
-        if (!next || !write_records(snap, end, *next, records))
+        if (!next || !write_records(snap, end, chunk_header_load(next, ring->version), records))
             return !next;
         lowest = next->serial + 1;
     }
@@ -79,7 +99,8 @@ static bool write_events(const struct snap *snap, uint64_t *end, uint32_t unit)
     struct slice records = records_at(snap->ring, unit);
     if (!records.data || ring_chunk(snap->ring, unit)->block.kind == BLOCK_METADATA)
         return true;
-    struct chunk_header chunk = *ring_chunk(snap->ring, unit);
+    struct chunk_header chunk =
+        chunk_header_load(ring_chunk(snap->ring, unit), snap->ring->version);
     if (snap->kind == SEGMENT_STREAM && chunk.drained > 0 && chunk.drained >= records.size)
         return true;
     return write_records(snap, end, chunk, records);
@@ -95,7 +116,10 @@ bool snap_write(const struct snap *snap)
                               ring_status(snap->ring, header.end_ns, snap->room->status));
     for (uint32_t unit = 0; good && unit < snap->ring->unit_count; unit++)
         good = write_events(snap, &end, unit);
+    good = good && write_batch(snap, &end);
+    header.version = FORMAT_VERSION;
     header.kind = (uint16_t)snap->kind;
+    header.flags |= snap->kind == SEGMENT_STREAM ? SEGMENT_HOLDS_END : 0;
     header.length = end - snap->offset;
     return good && write_all_at(snap->fd, &header, sizeof header, snap->offset);
 }

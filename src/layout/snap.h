@@ -2,19 +2,19 @@
 #ifndef TDFT_LAYOUT_SNAP_H
 #define TDFT_LAYOUT_SNAP_H
 
-#include "layout/blocks.h"
+#include "layout/batch.h"
 #include "layout/ring.h"
 
 enum {
     STATUS_SIZE_LIMIT = 36 * 1024
 };
 
-/* The record that holds a ring's losses, suspension and options. */
+/* The record that holds a ring's losses, suspension, options and their history. */
 struct slice ring_status(const struct ring_view *ring, int64_t time_ns,
                          char buffer[STATUS_SIZE_LIMIT]);
 
 struct snap_room {
-    uint8_t block[BLOCK_SIZE_LIMIT];
+    struct block_batch batch;
     char status[STATUS_SIZE_LIMIT];
 };
 

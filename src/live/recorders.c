@@ -1,5 +1,7 @@
 #include "live/recorders.h"
 
+#include "loader/process_maps.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -50,19 +52,11 @@ static void visit_entry(int folder, const char *name, void *context)
         consider(search->files, path, search->kind);
 }
 
-static void visit_and_close(int folder, folder_visitor *visit, void *context)
-{
-    if (folder < 0)
-        return;
-    folder_visit(folder, visit, context);
-    close(folder);
-}
-
 void find_in_folder(found_files *files, const char *folder, const char *prefix,
                     enum segment_kind kind)
 {
-    visit_and_close(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC), visit_entry,
-                    &(struct search){files, folder, prefix, kind});
+    folder_visit_and_close(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC), visit_entry,
+                           &(struct search){files, folder, prefix, kind});
 }
 
 void find_in_default_folders(found_files *files)
@@ -71,38 +65,43 @@ void find_in_default_folders(found_files *files)
     size_t first = files->count;
     for (unsigned choice = 0; default_folder(choice, &path); choice++) {
         const char *folder = sink_string(&path);
-        visit_and_close(open_private_folder(folder, false), visit_entry,
-                        &(struct search){files, folder, "", SEGMENT_RECORDER});
+        folder_visit_and_close(open_private_folder(folder, false), visit_entry,
+                               &(struct search){files, folder, "", SEGMENT_RECORDER});
     }
     for (size_t i = first; i < files->count; i++)
         files->items[i].is_in_default_folder = true;
     sink_free(&path);
 }
 
+struct mapper {
+    found_files *files;
+    long pid;
+};
+
+static bool visit_mapping(const struct maps_line *line, void *context)
+{
+    const struct mapper *mapper = context;
+    if (line->path[0] != '/' || line->is_deleted || line->offset != 0 ||
+        !slice_is(line->access, "rw-s"))
+        return true;
+    /* The process may be in a container, where the name means another file. */
+    char path[PATH_MAX + 64];
+    snprintf(path, sizeof path, "/proc/%ld/root%s", mapper->pid, line->path);
+    struct stat ours;
+    struct stat theirs;
+    bool is_same = stat(line->path, &ours) == 0 && stat(path, &theirs) == 0 &&
+                   ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+    consider(mapper->files, is_same ? line->path : path, SEGMENT_RECORDER);
+    return true;
+}
+
 void find_mapped_by(found_files *files, long pid)
 {
-    char path[PATH_MAX + 64];
+    char path[64];
+    char buffer[MAPS_BUFFER_SIZE];
     snprintf(path, sizeof path, "/proc/%ld/maps", pid);
-    FILE *maps = fopen(path, "re");
-    if (!maps)
-        return;
-    char *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, maps) > 0;) {
-        char *name = strchr(line, '/');
-        if (!name || !strstr(line, " rw-s 00000000 "))
-            continue;
-        name[strcspn(name, "\n")] = '\0';
-        /* The process may be in a container, where the name means another file. */
-        snprintf(path, sizeof path, "/proc/%ld/root%s", pid, name);
-        struct stat ours;
-        struct stat theirs;
-        bool is_same = stat(name, &ours) == 0 && stat(path, &theirs) == 0 &&
-                       ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
-        consider(files, is_same ? name : path, SEGMENT_RECORDER);
-    }
-    free(line);
-    fclose(maps);
-    errno = 0;
+    if (visit_maps(path, buffer, visit_mapping, &(struct mapper){files, pid}))
+        errno = 0;
 }
 
 static void visit_process(int folder, const char *name, void *files)
@@ -115,7 +114,7 @@ static void visit_process(int folder, const char *name, void *files)
 
 void find_mapped_by_anyone(found_files *files)
 {
-    visit_and_close(open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC), visit_process, files);
+    folder_visit_and_close(open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC), visit_process, files);
 }
 
 static int by_start(const void *left, const void *right)

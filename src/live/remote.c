@@ -1,6 +1,6 @@
 #include "live/remote.h"
 
-#include "analysis/enablement.h"
+#include "analysis/option_checks.h"
 #include "control/control.h"
 #include "layout/records.h"
 #include "live/recorders.h"
@@ -36,7 +36,7 @@ static const char *find_path(struct remote *remote, long pid)
 
 const char *remote_open(struct remote *remote, long pid, bool to_change)
 {
-    *remote = (struct remote){.fd = -1};
+    *remote = (struct remote){.pid = pid, .fd = -1};
     const char *fault = find_path(remote, pid);
     if (fault)
         return fault;
@@ -135,18 +135,19 @@ enum remote_outcome remote_configure(struct remote *remote, struct change *chang
     }
     /* The lock keeps modules from loading until they can see the new rules. */
     control_lock(control);
-    struct trace trace = {.messages = stderr, .has_given_definitions = true};
+    struct trace trace = {.log.stream = stderr, .model.has_given_definitions = true};
     enum remote_outcome outcome = REMOTE_FAILED;
-    if (trace_add_descriptor(&trace, remote->path, dup(remote->fd)) && trace.processes.count == 1) {
+    if (trace_add_descriptor(&trace, remote->path, remote->fd) &&
+        trace.model.processes.count == 1) {
         control_read(control, change->configuration);
         uint32_t earlier_triggers = change->configuration->settings.trigger_count;
         outcome = change_apply(change, options) &&
-                          check_against(trace.processes.items[0], change, options)
+                          check_against(trace.model.processes.items[0], change, options)
                       ? REMOTE_CHANGED
                       : REMOTE_BAD_OPTION;
         if (outcome == REMOTE_CHANGED) {
             control_commit(&remote->ring, control, change, earlier_triggers);
-            select_everywhere(&remote->ring, trace.processes.items[0], change);
+            select_everywhere(&remote->ring, trace.model.processes.items[0], change);
         }
     }
     control_unlock(control);

@@ -7,6 +7,7 @@
 #include "reader/trace.h"
 
 struct remote {
+    long pid;
     char *path;
     int fd;
     struct ring_view ring;

@@ -2,20 +2,26 @@
 
 #include "template/types.h"
 
+unsigned char rules_first_byte(const struct module_view *module, size_t id)
+{
+    const struct tdft_definition *definition = &module->definitions[id];
+    if (definition->type == TYPE_ASSERT)
+        return definition->level == 1 ? TDFT_TO_MINIMAL : 0;
+    /* Auxiliary events must reach the library, which picks their destinations. */
+    return module->auxiliary ? TDFT_TO_PLATFORM : 0;
+}
+
 void rules_reset(const struct module_view *module, unsigned char *active)
 {
-    for (size_t id = 0; id < module->count; id++) {
-        const struct tdft_definition *definition = &module->definitions[id];
-        if (definition->type == TYPE_ASSERT)
-            active[id] = definition->level == 1 ? TDFT_TO_MINIMAL : 0;
-        else /* Auxiliary events must reach the library, which picks their destinations. */
-            active[id] = module->auxiliary ? TDFT_TO_PLATFORM : 0;
-    }
+    for (size_t id = 0; id < module->count; id++)
+        active[id] = rules_first_byte(module, id);
 }
 
 struct application {
     const struct module_view *module;
-    unsigned char *active;
+    size_t first_id;
+    size_t count;
+    unsigned char *active; /* of those ids */
     enum option_key key;
 };
 
@@ -24,9 +30,9 @@ static void apply_selector(const struct selector *selector, void *context)
     const struct application *application = context;
     unsigned bits = option_destination(application->key);
     bool clears = selector->negated || application->key == OPTION_NONE;
-    for (size_t id = 0; id < application->module->count; id++) {
-        unsigned char *byte = &application->active[id];
-        if (selector_matches(selector, application->module, id))
+    for (size_t i = 0; i < application->count; i++) {
+        unsigned char *byte = &application->active[i];
+        if (selector_matches(selector, application->module, application->first_id + i))
             *byte = (unsigned char)(clears ? *byte & ~bits : *byte | bits);
     }
 }
@@ -46,13 +52,24 @@ static bool next_selecting_rule(struct slice *rules, struct option *rule)
 void rules_apply(struct slice rules, const struct module_view *module, unsigned char *active)
 {
     for (struct option rule; next_selecting_rule(&rules, &rule);) {
-        struct application application = {module, active, rule.key};
+        struct application application = {module, 0, module->count, active, rule.key};
         struct list clauses = list_of(rule.value);
         if (rule.key != OPTION_TRIGGER)
             selection_walk(rule.value, apply_selector, &application, NULL);
         for (struct clause clause; rule.key == OPTION_TRIGGER && clause_next(&clauses, &clause);)
             clause_arms(&clause, module, active);
     }
+}
+
+unsigned char rules_apply_to_one(struct slice rules, const struct module_view *module, size_t id,
+                                 unsigned char active)
+{
+    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+        if (rule.key != OPTION_TRIGGER)
+            selection_walk(rule.value, apply_selector,
+                           &(struct application){module, id, 1, &active, rule.key}, NULL);
+    }
+    return active;
 }
 
 void rules_walk(struct slice rules, selector_visitor *visit, void *context)

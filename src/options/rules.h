@@ -12,6 +12,11 @@ void rules_reset(const struct module_view *module, unsigned char *active);
 
 void rules_apply(struct slice rules, const struct module_view *module, unsigned char *active);
 
+/* The same two for one tracepoint, leaving triggers aside. */
+unsigned char rules_first_byte(const struct module_view *module, size_t id);
+unsigned char rules_apply_to_one(struct slice rules, const struct module_view *module, size_t id,
+                                 unsigned char active);
+
 /* False if a rule asks this module for something that it lacks. */
 bool rules_fit(struct slice rules, const struct module_view *module, struct complaint *complaint);
 

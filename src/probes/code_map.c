@@ -1,4 +1,5 @@
-/* Each object is described when its code is first seen. _dl_find_object takes no lock. */
+/* An event for each object, when its code is first seen. */
+#include "loader/loaded_object.h"
 #include "probes/interpose.h"
 #include "ut_probe_map.h"
 
@@ -6,8 +7,7 @@
 #include <sys/auxv.h>
 
 enum {
-    REMEMBERED = 1024,
-    LONGEST_BUILD_ID = 32
+    REMEMBERED = 1024
 };
 
 static uintptr_t described[REMEMBERED];
@@ -24,81 +24,41 @@ void forget_code(void)
 {
     for (size_t i = 0; i < REMEMBERED; i++)
         __atomic_store_n(&described[i], 0, __ATOMIC_RELAXED);
+    tdft_forget_code();
     __atomic_fetch_add(&generation, 1, __ATOMIC_RELEASE);
 }
 
-static void find_in_notes(const unsigned char *note, size_t size, char *hex)
+static const char *path_of_program(void)
 {
-    for (const unsigned char *end = note + size; note + sizeof(ElfW(Nhdr)) <= end;) {
-        const ElfW(Nhdr) *header = (const void *)note;
-        const unsigned char *bytes = note + sizeof *header + (header->n_namesz + 3UL) / 4 * 4;
-        note = bytes + (header->n_descsz + 3UL) / 4 * 4;
-        for (size_t i = 0; header->n_type == NT_GNU_BUILD_ID && note <= end &&
-                           i < header->n_descsz && i < LONGEST_BUILD_ID;
-             i++) {
-            hex[2 * i] = "0123456789abcdef"[bytes[i] >> 4];
-            hex[2 * i + 1] = "0123456789abcdef"[bytes[i] & 15];
-        }
-    }
-}
-
-/* The ELF header is mapped at the start of all but very odd objects. */
-static const ElfW(Ehdr) * header_of(const struct dl_find_object *object)
-{
-    const ElfW(Ehdr) *header = object->dlfo_map_start;
-    bool is_elf = memcmp(header->e_ident, ELFMAG, SELFMAG) == 0;
-    return is_elf && header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) <= 4096 ? header : NULL;
-}
-
-bool describe_code(const void *address, struct dl_phdr_info *info)
-{
-    struct dl_find_object object;
-    if (_dl_find_object((void *)address, &object) != 0)
-        return false;
-    const struct link_map *map = object.dlfo_link_map;
-    const ElfW(Ehdr) *header = *map->l_name ? header_of(&object) : NULL;
-    *info = (struct dl_phdr_info){.dlpi_addr = map->l_addr, .dlpi_name = map->l_name};
-    if (header) {
-        info->dlpi_phdr = (const void *)((const char *)header + header->e_phoff);
-        info->dlpi_phnum = header->e_phnum;
-    } else if (!*map->l_name) {
-        /* The program's segments may be mapped apart, so its start says nothing. */
-        info->dlpi_phdr = (const void *)getauxval(AT_PHDR);
-        info->dlpi_phnum = (ElfW(Half))getauxval(AT_PHNUM);
-    }
-    return true;
-}
-
-static void record_object(const void *address, const struct dl_find_object *object)
-{
-    struct dl_phdr_info info;
-    char build_id[2 * LONGEST_BUILD_ID + 1] = "";
-    if (!describe_code(address, &info))
-        return;
-    for (size_t i = 0; i < info.dlpi_phnum; i++) {
-        if (info.dlpi_phdr[i].p_type == PT_NOTE)
-            find_in_notes((const unsigned char *)(info.dlpi_addr + info.dlpi_phdr[i].p_vaddr),
-                          info.dlpi_phdr[i].p_memsz, build_id);
-    }
-    int error = errno;
-    if (!*info.dlpi_name && !program_path[0])
+    /* With no loader of its own, the process is the loader, which was given the program's name. */
+    if (getauxval(AT_BASE) == 0)
+        return (const char *)getauxval(AT_EXECFN);
+    if (!program_path[0])
         (void)!readlink("/proc/self/exe", program_path, sizeof program_path - 1);
+    return program_path;
+}
+
+static void record_object(const struct loaded_object *object)
+{
+    int error = errno;
+    char build_id[BUILD_ID_TEXT_SIZE];
+    spell_build_id(build_id_of(object), build_id);
+    const char *path = *object->map->l_name ? object->map->l_name : path_of_program();
     errno = error;
-    Trc_Map_object(object->dlfo_map_start, object->dlfo_map_end, info.dlpi_addr, build_id,
-                   *info.dlpi_name ? info.dlpi_name : program_path);
+    Trc_Map_object(object->start, object->end, object->map->l_addr, build_id, path);
 }
 
 void note_code(const void *address)
 {
     unsigned now = __atomic_load_n(&generation, __ATOMIC_ACQUIRE);
-    struct dl_find_object object;
+    struct loaded_object object;
     if (((uintptr_t)address - latest.start < latest.size && latest.generation == now) ||
-        _dl_find_object((void *)address, &object) != 0)
+        !find_loaded_object((uintptr_t)address, &object))
         return;
-    uintptr_t start = (uintptr_t)object.dlfo_map_start;
+    uintptr_t start = object.start;
     uintptr_t *slot = &described[(start >> 12) * 0x9e3779b97f4a7c15 >> 54];
     if (__atomic_load_n(slot, __ATOMIC_ACQUIRE) != start) {
-        record_object(address, &object);
+        record_object(&object);
         /* Within the recorder's own calls a thread has no lane, and nothing is recorded. */
         if (!tdft_current_lane)
             return;
@@ -109,7 +69,7 @@ void note_code(const void *address)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     latest.start = start;
     latest.generation = now;
-    latest.size = (uintptr_t)object.dlfo_map_end - start;
+    latest.size = object.end - start;
 }
 
 __attribute__((constructor)) static void forget_code_in_children(void)

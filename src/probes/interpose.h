@@ -55,11 +55,8 @@ static inline bool probe_is_on(enum probe probe)
     return (unsigned)(active < 0 ? start_probes() : active) & probe;
 }
 
-/* Makes sure that the trace says which object holds this code. Safe in a signal handler. */
+/* Records the object that holds this code, if that is new. Safe in a signal handler. */
 void note_code(const void *address);
-
-/* The object that holds this code, as dl_iterate_phdr would give it, but without a lock. */
-bool describe_code(const void *address, struct dl_phdr_info *info);
 
 /* After dlclose and fork, when what was said may no longer hold. */
 void forget_code(void);

@@ -1,5 +1,6 @@
 #include "probes/unwind.h"
 
+#include "loader/loaded_object.h"
 #include "probes/interpose.h"
 #include "ut_probe_cpu.h"
 
@@ -33,9 +34,16 @@ THREAD_LOCAL uintptr_t readable_pages[2];
  */
 EXPORTED int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *context)
 {
-    struct dl_phdr_info info;
-    if (frame_being_left)
-        return describe_code(frame_being_left, &info) ? visit(&info, sizeof info, context) : 0;
+    struct loaded_object object;
+    if (frame_being_left && !find_loaded_object((uintptr_t)frame_being_left, &object))
+        return 0;
+    if (frame_being_left) {
+        struct dl_phdr_info info = {.dlpi_addr = object.map->l_addr,
+                                    .dlpi_name = object.map->l_name,
+                                    .dlpi_phdr = object.headers,
+                                    .dlpi_phnum = (ElfW(Half))object.header_count};
+        return visit(&info, sizeof info, context);
+    }
     probe_is_on(PROBE_CPU);
     return real.dl_iterate_phdr(visit, context);
 }
@@ -104,27 +112,34 @@ void unwinder_after_fork(void)
     is_stuck |= unwinding_threads > 0;
 }
 
-void record_stack(void *context)
+/* The first is where the thread was, and the rest are return addresses. Returns how many. */
+static int unwind(void *context, void *frames[FRAME_LIMIT])
 {
     unw_cursor_t cursor;
-    if (is_stuck)
-        return;
     __atomic_fetch_add(&unwinding_threads, 1, __ATOMIC_SEQ_CST);
     readable_pages[0] = readable_pages[1] = 0;
     bool has_frame = unwinder.init(&cursor, context, UNW_INIT_SIGNAL_FRAME) == 0;
-    unw_word_t pc;
-    for (int depth = 0; has_frame && depth < FRAME_LIMIT &&
+    int depth = 0;
+    for (unw_word_t pc; has_frame && depth < FRAME_LIMIT &&
                         unwinder.get_register(&cursor, UNW_REG_IP, &pc) == 0 && pc != 0;
          depth++) {
+        frames[depth] = (void *)pc;
         /* A return address is one past the call, which may be a function's last instruction. */
         frame_being_left = (const char *)pc - (depth > 0);
         note_code(frame_being_left);
-        if (depth == 0)
-            Trc_Cpu_sample(frame_being_left);
-        else
-            Trc_Cpu_caller(frame_being_left);
         has_frame = unwinder.step(&cursor) > 0;
     }
     frame_being_left = NULL;
     __atomic_fetch_sub(&unwinding_threads, 1, __ATOMIC_SEQ_CST);
+    return depth;
+}
+
+void record_stack(void *context)
+{
+    void *frames[FRAME_LIMIT];
+    int depth = is_stuck ? 0 : unwind(context, frames);
+    if (depth > 0)
+        Trc_Cpu_sample(frames[0], depth - 1, &frames[1]);
+    for (int i = 1; i < depth; i++)
+        Trc_Cpu_caller((const char *)frames[i] - 1);
 }

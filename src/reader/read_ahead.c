@@ -1,7 +1,7 @@
 #include "reader/read_ahead.h"
 
 #include "base/atomic.h"
-#include "reader/batch.h"
+#include "reader/event_batch.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -13,7 +13,7 @@ enum {
 /* The batches are a ring. An empty one marks the end. */
 struct read_ahead {
     struct cursor *cursor;
-    struct batch *batches; /* null if there is no thread */
+    struct event_batch *batches; /* null if there is no thread */
     pthread_t thread;
     sem_t emptied;
     sem_t filled;
@@ -37,7 +37,7 @@ static void *fill_batches(void *context)
     for (size_t number = 0; has_more; number++) {
         take(&ahead->emptied);
         has_more = !LOAD_RELAXED(ahead->is_closing) &&
-                   batch_fill(&ahead->batches[number % BATCH_COUNT], ahead->cursor);
+                   event_batch_fill(&ahead->batches[number % BATCH_COUNT], ahead->cursor);
         sem_post(&ahead->filled);
     }
     return NULL;
@@ -68,7 +68,7 @@ const struct event *read_ahead_next(struct read_ahead *ahead)
     if (ahead->next == ahead->end && !ahead->has_ended) {
         sem_post(&ahead->emptied);
         take(&ahead->filled);
-        const struct batch *batch = &ahead->batches[ahead->batches_taken++ % BATCH_COUNT];
+        const struct event_batch *batch = &ahead->batches[ahead->batches_taken++ % BATCH_COUNT];
         ahead->next = batch->events;
         ahead->end = batch->events + batch->count;
         ahead->has_ended = batch->count == 0;

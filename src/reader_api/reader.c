@@ -1,74 +1,121 @@
 /* The public face of the reader. */
 #include <tdftrace/reader.h>
 
+#include "model/message.h"
 #include "reader/cursor.h"
-#include "reader/message.h"
+#include "reader/warnings.h"
+
+#define NO_MEMORY "tdftrace: out of memory\n"
 
 struct tdft_reader {
     struct trace trace;
-    struct cursor *cursor; /* null after a failure, and at the end */
+    struct cursor *cursor;
     const struct event *event;
     struct arguments arguments;
     struct sink message;
+    bool is_reading;
     bool has_failed;
+    bool lacks_memory;
     char *messages;
     size_t messages_size;
 };
 
+/* Stands in where there is no memory even for a reader. Nothing ever changes it. */
+static tdft_reader no_reader = {.has_failed = true, .lacks_memory = true};
+
+static bool attempt(tdft_reader *reader, void (*work)(void *context), void *context)
+{
+    if (try_with_memory(work, context))
+        return true;
+    reader->has_failed = reader->lacks_memory = true;
+    reader->is_reading = false;
+    reader->event = NULL;
+    return false;
+}
+
+struct opening {
+    tdft_reader *reader;
+    const char *const *traces;
+    const char *const *definitions;
+};
+
+static void open_files(void *context)
+{
+    const struct opening *opening = context;
+    tdft_reader *reader = opening->reader;
+    reader->message = sink_growing();
+    reader->trace.log.stream = open_memstream(&reader->messages, &reader->messages_size);
+    if (!reader->trace.log.stream)
+        out_of_memory();
+    for (size_t i = 0; opening->definitions && opening->definitions[i]; i++)
+        reader->has_failed |= !trace_add_definitions(&reader->trace, opening->definitions[i]);
+    for (size_t i = 0; opening->traces[i]; i++)
+        reader->has_failed |= !trace_add_file(&reader->trace, opening->traces[i]);
+    if (reader->has_failed)
+        return;
+    trace_finish(&reader->trace);
+    reader->cursor = cursor_open(&reader->trace, NULL);
+    reader->is_reading = true;
+}
+
 tdft_reader *tdft_reader_open(const char *const traces[], const char *const definitions[])
 {
-    tdft_reader *reader = allocate(1, sizeof *reader);
-    reader->message = sink_growing();
-    reader->trace.messages = open_memstream(&reader->messages, &reader->messages_size);
-    for (size_t i = 0; definitions && definitions[i]; i++)
-        reader->has_failed |= !trace_add_definitions(&reader->trace, definitions[i]);
-    for (size_t i = 0; traces[i]; i++)
-        reader->has_failed |= !trace_add_file(&reader->trace, traces[i]);
-    if (!reader->has_failed) {
-        trace_finish(&reader->trace);
-        reader->cursor = cursor_open(&reader->trace, NULL);
-    }
+    tdft_reader *reader = calloc(1, sizeof *reader);
+    if (!reader)
+        return &no_reader;
+    attempt(reader, open_files, &(struct opening){reader, traces, definitions});
     return reader;
 }
 
 void tdft_reader_close(tdft_reader *reader)
 {
-    if (!reader)
+    if (!reader || reader == &no_reader)
         return;
     cursor_close(reader->cursor);
-    if (reader->trace.messages)
-        fclose(reader->trace.messages);
+    if (reader->trace.log.stream)
+        fclose(reader->trace.log.stream);
     trace_close(&reader->trace);
     sink_free(&reader->message);
     free(reader->messages);
     free(reader);
 }
 
+static void move_on(void *context)
+{
+    tdft_reader *reader = context;
+    reader->event = cursor_next(reader->cursor);
+    reader->is_reading = reader->event != NULL;
+    if (reader->event)
+        event_decode(reader->event, &reader->arguments);
+    else
+        warn_about_definitions(&reader->trace);
+}
+
 bool tdft_reader_next(tdft_reader *reader)
 {
-    if (!reader->cursor)
-        return false;
-    reader->event = cursor_next(reader->cursor);
-    if (reader->event) {
-        event_decode(reader->event, &reader->arguments);
-        return true;
-    }
-    cursor_close(reader->cursor);
-    reader->cursor = NULL;
-    trace_warn_about_definitions(&reader->trace);
-    return false;
+    return reader->is_reading && attempt(reader, move_on, reader) && reader->event;
 }
 
 enum tdft_read_status tdft_reader_status(const tdft_reader *reader)
 {
     if (reader->has_failed)
         return TDFT_READ_FAILED;
-    return reader->trace.damage_count > 0 ? TDFT_READ_DAMAGED : TDFT_READ_OK;
+    return reader->trace.log.damage_count > 0 ? TDFT_READ_DAMAGED : TDFT_READ_OK;
 }
 
 const char *tdft_reader_messages(tdft_reader *reader)
 {
-    return reader->trace.messages && fflush(reader->trace.messages) == 0 ? reader->messages : "";
+    bool is_whole = !reader->lacks_memory && fflush(reader->trace.log.stream) == 0 &&
+                    !ferror(reader->trace.log.stream) && reader->messages;
+    return is_whole ? reader->messages : NO_MEMORY;
+}
+
+static void spell_message(void *context)
+{
+    tdft_reader *reader = context;
+    sink_rewind(&reader->message, 0);
+    put_message(&reader->message, reader->event, &reader->arguments);
+    sink_string(&reader->message);
 }
 
 int64_t tdft_event_number(const tdft_reader *reader, enum tdft_number_field field)
@@ -81,6 +128,8 @@ int64_t tdft_event_number(const tdft_reader *reader, enum tdft_number_field fiel
     switch (field) {
     case TDFT_FIELD_TIME_NS:
         return process_has_dates(process) ? event->time_ns : -1;
+    case TDFT_FIELD_STEADY_NS:
+        return process_has_dates(process) ? event->steady_ns : -1;
     case TDFT_FIELD_PID:
         return process->summary.pid ? (int64_t)process->summary.pid : -1;
     case TDFT_FIELD_THREAD:
@@ -112,10 +161,10 @@ const char *tdft_event_text(tdft_reader *reader, enum tdft_text_field field)
         return tracepoint && tracepoint->definition ? tracepoint->definition->name : NULL;
     case TDFT_FIELD_TYPE:
         return event_type_name(event);
+    case TDFT_FIELD_FILE:
+        return event_file(event);
     case TDFT_FIELD_MESSAGE:
-        sink_rewind(&reader->message, 0);
-        put_message(&reader->message, event, &reader->arguments);
-        return sink_string(&reader->message);
+        return attempt(reader, spell_message, reader) ? reader->message.begin : NULL;
     }
     return NULL;
 }

@@ -135,11 +135,11 @@ static void follow_lock(struct cache *cache, const struct event *event, int role
             shortened(kind == FILE_LOCK ? slice_of("") : values[kind == WRITE_LOCK ? 2 : 1].text);
     else if ((int)lock->stage == step)
         group_time(&cache->locks, step == LOCK_AWAITED ? waits[kind] : holds[kind],
-                   lock->caller.text, elapsed_ns(lock->since_ns, event->time_ns));
+                   lock->caller.text, elapsed_ns(lock->since_ns, event->steady_ns));
     bool is_acquired =
         step == 1 && lock->stage == LOCK_AWAITED && (kind != WRITE_LOCK || values[3].bits == 0);
     lock->stage = step == 0 ? LOCK_AWAITED : (is_acquired ? LOCK_HELD : LOCK_IDLE);
-    lock->since_ns = event->time_ns;
+    lock->since_ns = event->steady_ns;
 }
 
 /*
@@ -170,8 +170,10 @@ static void follow_startup(struct cache *cache, const struct event *event, int r
     }
 }
 
-static void feed(void *state, const struct event *event, int role, const struct value *values)
+static void feed(void *state, const struct event *event, int role,
+                 const struct arguments *arguments)
 {
+    const struct value *values = arguments->values;
     /* Storing a method gives an address, or one of these small codes. */
     const uint64_t highest_store_code = 7;
     struct cache *cache = state;
@@ -201,7 +203,16 @@ static void note_loss(void *state, const struct event *loss)
     *VECTOR_AT(cache->threads, event_thread(loss)->index) = (struct thread_locks){0};
 }
 
-static void add_classes(const double *counts, struct section *section)
+static bool was_always_on(const struct scene *scene, enum role role)
+{
+    const struct watch *watch = watches;
+    while (watch->role != (int)role)
+        watch++;
+    unsigned needed = DOUBTS_NOT_ALWAYS_ON | (*watch->expects ? DOUBT_NO_ARGUMENTS : 0);
+    return !(coverage_of_tracepoint(&scene->coverage, watch->component, watch->id) & needed);
+}
+
+static void add_classes(const double *counts, const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {
         {"hits", "Classes found", UNIT_COUNT},
@@ -211,26 +222,33 @@ static void add_classes(const double *counts, struct section *section)
         {"hit_rate", "Class hit rate", UNIT_PERCENT},
         {"estimated_hit_rate", "Estimated hit rate", UNIT_PERCENT},
         {0}};
-    bool has_lookups = counts[CLASS_FOUND] + counts[CLASS_MISSED] > 0;
-    double hits = has_lookups ? counts[CLASS_FOUND] : counts[CLASS_FOUND_EVENT];
-    double rate = 100 * hits / (hits + counts[has_lookups ? CLASS_MISSED : CLASS_STORED]);
-    if (!has_lookups && section->has_data)
+    bool has_hits = was_always_on(scene, CLASS_FOUND);
+    bool has_misses = was_always_on(scene, CLASS_MISSED);
+    bool has_stores = was_always_on(scene, CLASS_STORED);
+    bool is_exact = has_hits && has_misses;
+    double hits = has_hits ? counts[CLASS_FOUND] : NAN;
+    if (!has_hits && was_always_on(scene, CLASS_FOUND_EVENT))
+        hits = counts[CLASS_FOUND_EVENT];
+    double misses = has_misses ? counts[CLASS_MISSED] : NAN;
+    double stores = has_stores ? counts[CLASS_STORED] : NAN;
+    double rate = 100 * hits / (hits + (is_exact ? misses : stores));
+    if (!is_exact && section->has_data)
         add_note(section,
-                 "Class misses were not recorded%s. Record with: "
+                 "Class %s were not recorded%s. Record with: "
                  "maximal={j9shr.1197,j9shr.1322,j9shr.1326-1328}",
+                 has_misses ? "hits" : "misses",
                  isnan(rate) ? ""
                              : "; the estimate takes each stored class for a miss, and is too high "
                                "if the cache is full or read-only");
-    if (isnan(rate))
+    if (!(hits > 0 || misses > 0 || stores > 0))
         return;
-    ADD_ROW(add_record(section, "classes", columns), NUMBER(hits),
-            NUMBER(has_lookups ? counts[CLASS_MISSED] : NAN),
-            NUMBER(has_lookups ? counts[CLASS_DECLINED] : NAN),
-            NUMBER(counts[CLASS_STORED] > 0 ? counts[CLASS_STORED] : NAN),
-            NUMBER(has_lookups ? rate : NAN), NUMBER(has_lookups ? NAN : rate));
-    add_finding(section, has_lookups && rate < 50 ? NOTABLE + 5 : REMARK + 5,
-                "The cache supplied %s classes, %s%.1f%% of those looked for.",
-                spelled(section, UNIT_COUNT, hits), has_lookups ? "" : "an estimated ", rate);
+    ADD_ROW(add_record(section, "classes", columns), NUMBER(hits), NUMBER(misses),
+            NUMBER(was_always_on(scene, CLASS_DECLINED) ? counts[CLASS_DECLINED] : NAN),
+            NUMBER(stores), NUMBER(is_exact ? rate : NAN), NUMBER(is_exact ? NAN : rate));
+    if (!isnan(rate))
+        add_finding(section, is_exact && rate < 50 ? NOTABLE + 5 : REMARK + 5,
+                    "The cache supplied %s classes, %s%.1f%% of those looked for.",
+                    spelled(section, UNIT_COUNT, hits), is_exact ? "" : "at most about ", rate);
 }
 
 static void add_methods(const double *counts, struct section *section)
@@ -282,7 +300,6 @@ static void add_troubles(const struct cache *cache, struct section *section)
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    (void)scene;
     static const struct column misses[] = {
         {"class", "Class", UNIT_TEXT}, {"count", "Misses", UNIT_COUNT}, {0}};
     static const struct column locks[] = {
@@ -290,7 +307,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         {"count", "Times", UNIT_COUNT}, {"total", "Total", UNIT_DURATION},
         {"max", "Max", UNIT_DURATION},  {0}};
     const struct cache *cache = state;
-    add_classes(cache->counts, section);
+    add_classes(cache->counts, scene, section);
     add_methods(cache->counts, section);
     add_troubles(cache, section);
     struct table *table = add_table(section, "missed", "Classes missed", misses);

@@ -1,6 +1,6 @@
 #include "reports/diff.h"
 
-#include "analysis/names.h"
+#include "model/names.h"
 
 /* One number of one report's table, under a key made of some of its text columns. */
 struct measure {
@@ -25,14 +25,23 @@ static const struct measure measures[] = {
 struct pair {
     double values[2];
     bool is_present[2];
+    const struct tracepoint *source;
+};
+
+struct comparison {
+    const struct analysis *runs[2];
+    struct table *changes;
+    struct name_table subjects;
+    unsigned doubts;
+    size_t incomparable;
 };
 
 static const struct table *table_for(const struct analysis *analysis, const struct measure *measure)
 {
     size_t i = 0;
-    while (strcmp(analysis->sections[i].name, measure->report) != 0)
+    while (strcmp(analysis->runs[i].section.name, measure->report) != 0)
         i++;
-    return find_table(&analysis->sections[i], measure->table);
+    return find_table(&analysis->runs[i].section, measure->table);
 }
 
 static void gather(struct name_table *pairs, const struct table *table,
@@ -52,6 +61,7 @@ static void gather(struct name_table *pairs, const struct table *table,
         pair->values[side] =
             measure->adds_up ? pair->values[side] + value : fmax(pair->values[side], value);
         pair->is_present[side] |= !isnan(value);
+        pair->source = cells[0].source;
     }
     sink_free(&key);
 }
@@ -73,12 +83,29 @@ static double score_of(const struct measure *measure, const struct pair *pair)
            (pair->values[1] > pair->values[0] ? 1 : 0.7);
 }
 
-static void add_change(struct table *changes, const struct measure *measure,
+/* A count differs for a reason of the program's only if both traces could have shown it all. */
+static unsigned doubts_about(const struct comparison *comparison, const struct pair *pair)
+{
+    unsigned doubts = 0;
+    for (size_t side = 0; pair->source && side < 2; side++)
+        doubts |= coverage_of_tracepoint(&comparison->runs[side]->scene.coverage,
+                                         pair->source->component->name, pair->source->id);
+    /* A module that only one run loaded is a true difference. */
+    return doubts & DOUBTS_OF_COUNT & ~(unsigned)DOUBT_NOT_LOADED;
+}
+
+static void add_change(struct comparison *comparison, const struct measure *measure,
                        const struct name *name)
 {
     const struct pair *pair = name->record;
-    struct section *section = changes->section;
+    struct section *section = comparison->changes->section;
     enum unit unit = measure->adds_up ? UNIT_COUNT : UNIT_DURATION;
+    unsigned doubts = measure->adds_up ? doubts_about(comparison, pair) : 0;
+    if (doubts & DOUBTS_NEVER_ON) {
+        comparison->incomparable++;
+        return;
+    }
+    comparison->doubts |= doubts;
     char buffer[2 * SINK_RESERVE_LIMIT];
     struct sink change = sink_over(buffer, sizeof buffer);
     if (!pair->is_present[0] || !pair->is_present[1])
@@ -86,50 +113,63 @@ static void add_change(struct table *changes, const struct measure *measure,
     else
         sink_printf(&change, "%s x%.3g", measure->adds_up ? "count" : measure->what,
                     pair->values[1] / pair->values[0]);
-    ADD_ROW(changes, TEXT(sink_string(&change)),
+    ADD_ROW(comparison->changes, TEXT(sink_string(&change)),
             TEXT(pair->is_present[0] ? spelled(section, unit, pair->values[0]) : NULL),
             TEXT(pair->is_present[1] ? spelled(section, unit, pair->values[1]) : NULL),
-            NUMBER(round(10 * score_of(measure, pair))), TEXT(name->text));
+            NUMBER(round(10 * score_of(measure, pair))), TEXT(doubts ? "likely" : "shown"),
+            TEXT(name->text));
 }
 
-static bool is_partial(const struct analysis *analysis)
+static void compare_by(struct comparison *comparison, const struct measure *measure)
 {
-    const struct scene *scene = &analysis->scene;
-    return scene->census.lost_events > 0 || scene->census.gaps > 0 ||
-           trace_has_overwritten_events(scene->trace);
+    struct name_table pairs = {.record_size = sizeof(struct pair)};
+    for (size_t side = 0; side < 2; side++)
+        gather(&pairs, table_for(comparison->runs[side], measure), measure, side);
+    for (size_t i = 0; i < pairs.all.count; i++) {
+        const struct name *name = pairs.all.items[i];
+        /* An exception is a tracepoint too, and a slower median implies the rest. */
+        if (score_of(measure, name->record) == 0 ||
+            name_table_get(&comparison->subjects, name_slice(name)))
+            continue;
+        name_table_find(&comparison->subjects, name_slice(name));
+        add_change(comparison, measure, name);
+    }
+    name_table_free(&pairs);
+}
+
+static void add_notes(const struct comparison *comparison, struct section *section)
+{
+    unsigned doubts = comparison->doubts | coverage_of_trace(&comparison->runs[0]->scene.coverage) |
+                      coverage_of_trace(&comparison->runs[1]->scene.coverage);
+    if (row_count(comparison->changes) == 0)
+        add_note(section, "No tracepoint, count, time or error differs notably.");
+    if (comparison->incomparable > 0)
+        add_note(section,
+                 "Some differences (%zu) are left out, because their tracepoints were on in only "
+                 "one of the runs. Record both with the same options.",
+                 comparison->incomparable);
+    if (doubts)
+        add_note(section, "What one trace lacks may still have happened: %s.",
+                 spelled_doubts(section, doubts));
 }
 
 void compare_runs(const struct analysis *good, const struct analysis *bad, struct section *section)
 {
-    static const struct column columns[] = {
-        {"change", "Change", UNIT_TEXT},   {"good", "Good", UNIT_TEXT},
-        {"bad", "Bad", UNIT_TEXT},         {"score", "Score", UNIT_COUNT},
-        {"subject", "Subject", UNIT_TEXT}, {0}};
+    static const struct column columns[] = {{"change", "Change", UNIT_TEXT},
+                                            {"good", "Good", UNIT_TEXT},
+                                            {"bad", "Bad", UNIT_TEXT},
+                                            {"score", "Score", UNIT_COUNT},
+                                            {"certainty", "Certainty", UNIT_TEXT},
+                                            {"subject", "Subject", UNIT_TEXT},
+                                            {0}};
     *section = (struct section){.name = "diff", .title = "Differences", .has_data = true};
-    struct table *changes = add_table(section, "changes", "Changes, most telling first", columns);
-    struct name_table listed = {0};
-    changes->shown_rows = 30;
-    for (const struct measure *measure = measures; measure < measures + COUNT_OF(measures);
-         measure++) {
-        struct name_table pairs = {.record_size = sizeof(struct pair)};
-        gather(&pairs, table_for(good, measure), measure, 0);
-        gather(&pairs, table_for(bad, measure), measure, 1);
-        for (size_t i = 0; i < pairs.all.count; i++) {
-            const struct name *name = pairs.all.items[i];
-            /* An exception is a tracepoint too, and a slower median implies the rest. */
-            if (score_of(measure, name->record) > 0 && !name_table_get(&listed, name_slice(name)))
-                add_change(changes, measure, name);
-            if (score_of(measure, name->record) > 0)
-                name_table_find(&listed, name_slice(name));
-        }
-        name_table_free(&pairs);
-    }
-    name_table_free(&listed);
-    sort_rows(changes, 3);
-    if (row_count(changes) == 0)
-        add_note(section, "No tracepoint, count, time or error differs notably.");
-    if (is_partial(good) || is_partial(bad))
-        add_note(
-            section,
-            "History was overwritten or lost, so what one trace lacks may still have happened.");
+    struct comparison comparison = {
+        .runs = {good, bad},
+        .changes = add_table(section, "changes", "Changes, most telling first", columns)};
+    comparison.changes->shown_rows = 30;
+    for (size_t i = 0; i < COUNT_OF(measures); i++)
+        compare_by(&comparison, &measures[i]);
+    name_table_free(&comparison.subjects);
+    sort_rows(comparison.changes, 3);
+    add_notes(&comparison, section);
 }

@@ -2,7 +2,7 @@
 #ifndef TDFT_REPORTS_DIFF_H
 #define TDFT_REPORTS_DIFF_H
 
-#include "reports/report.h"
+#include "reports/analyse.h"
 
 void compare_runs(const struct analysis *good, const struct analysis *bad, struct section *section);
 

@@ -117,11 +117,14 @@ static void add_failure(struct failures *failures, const struct event *event,
         shortened(recipe->subject ? values[recipe->subject - 1].text : slice_of(""));
     struct group *group =
         group_add(&failures->calls, recipe->operation, sink_string(&error), subject.text, 0);
+    group->source = event->tracepoint;
     group->amount = fmax(group->amount, recipe->bytes ? (double)values[recipe->bytes - 1].bits : 0);
 }
 
-static void feed(void *state, const struct event *event, int role, const struct value *values)
+static void feed(void *state, const struct event *event, int role,
+                 const struct arguments *arguments)
 {
+    const struct value *values = arguments->values;
     add_failure(state, event, &recipes[role], values);
 }
 
@@ -145,9 +148,8 @@ static uint8_t position_of(const struct tracepoint *tracepoint, const char *name
  * Any exception with an argument named errno reads like one of omrport's. The probes' all have
  * one.
  */
-static void feed_exception(void *state, const struct scene *scene, const struct event *event)
+static void feed_exception(void *state, const struct event *event)
 {
-    (void)scene;
     struct failures *failures = state;
     const struct tracepoint *tracepoint = event->tracepoint;
     struct recipe recipe = {tracepoint->definition->name, position_of(tracepoint, "path", true),
@@ -181,8 +183,8 @@ static void add_call_rows(const struct groups *calls, bool routine, struct table
     const struct group *group;
     for (size_t i = 0; (group = group_at(calls, i)); i++) {
         if (is_routine(group) == routine)
-            ADD_ROW(table, TEXT(group->parts[0]), NUMBER(group->count), TEXT(group->parts[1]),
-                    group->amount > 0 ? NUMBER(group->amount) : UNMEASURED,
+            ADD_ROW(table, TEXT_FROM(group->parts[0], group->source), NUMBER(group->count),
+                    TEXT(group->parts[1]), group->amount > 0 ? NUMBER(group->amount) : UNMEASURED,
                     TEXT(group->parts[2][0] ? group->parts[2] : NULL));
     }
     sort_rows_from(table, first, 1);
@@ -236,7 +238,7 @@ static void release(void *state)
     struct failures *failures = state;
     groups_free(&failures->calls);
     for (size_t i = 0; i < failures->latest_exceptions.count; i++)
-        free(failures->latest_exceptions.items[i].bytes.items);
+        kept_event_free(&failures->latest_exceptions.items[i]);
     free(failures->latest_exceptions.items);
 }
 

@@ -70,8 +70,9 @@ static void forget_history(struct history *history)
 }
 
 static void feed_history(void *state, const struct event *event, int role,
-                         const struct value *values)
+                         const struct arguments *arguments)
 {
+    const struct value *values = arguments->values;
     struct history *history = &((struct gc *)state)->histories[event->is_reserved];
     /* A history that begins inside a cause has seen only the tail of that pause. */
     if (role == GC_CAUSE_END && !history->has_cause && history->collectors.count <= 1)
@@ -83,18 +84,20 @@ static void feed_history(void *state, const struct event *event, int role,
     } else if (role == GC_PHASE_START || role == GC_PHASE_END) {
         if (role == GC_PHASE_END && collector->phase == gc_phase_name(event))
             group_time(&history->phases, collector->phase, NULL,
-                       elapsed_ns(collector->phase_start_ns, event->time_ns));
+                       elapsed_ns(collector->phase_start_ns, event->steady_ns));
         collector->phase = role == GC_PHASE_START ? gc_phase_name(event) : NULL;
-        collector->phase_start_ns = event->time_ns;
+        collector->phase_start_ns = event->steady_ns;
     } else if (role == GC_EXCLUSIVE_ACCESS && isnan(collector->pause.wait_ns)) {
         collector->pause.wait_ns = (double)values[0].bits * 1e6 + (double)values[1].bits * 1e3;
     }
 }
 
-static void feed(void *state, const struct event *event, int role, const struct value *values)
+static void feed(void *state, const struct event *event, int role,
+                 const struct arguments *arguments)
 {
+    const struct value *values = arguments->values;
     struct gc *gc = state;
-    feed_history(state, event, role, values);
+    feed_history(state, event, role, arguments);
     if ((role == GC_EXPANDED || role == GC_CONTRACTED) && values[0].bits > 0) {
         group_add(&gc->resizes, role == GC_EXPANDED ? "expanded" : "contracted", NULL, NULL,
                   (double)values[0].bits);
@@ -115,7 +118,20 @@ static void note_loss(void *state, const struct event *loss)
     *VECTOR_AT(history->collectors, event_process(loss)->index) = (struct collector){0};
 }
 
-static void add_pauses(const struct history *history, const struct scene *scene,
+/* Whether the history has every pause since its first. */
+static unsigned doubts_about_share(const struct history *history, bool is_reserved,
+                                   const struct scene *scene)
+{
+    const struct tracepoint *opener = history->latest[0].opener;
+    struct question question = {.process = opener->component->process,
+                                .component = opener->component->name,
+                                .id = opener->id,
+                                .period = {history->first_ns, INT64_MAX},
+                                .is_of_exception_buffer = is_reserved};
+    return coverage_of(&scene->coverage, &question) & DOUBTS_OF_COUNT;
+}
+
+static void add_pauses(const struct history *history, bool is_reserved, const struct scene *scene,
                        struct section *section)
 {
     static const struct column columns[] = {{"count", "Pauses", UNIT_COUNT},
@@ -131,9 +147,13 @@ static void add_pauses(const struct history *history, const struct scene *scene,
             add_note(section, "The trace holds no whole pause. Record with: %s", gc_report.option);
         return;
     }
-    double period = (double)elapsed_ns(history->first_ns, scene->census.total.last_ns);
-    double share =
-        history->collectors.count == 1 && period > 0 ? 100 * history->pauses.total / period : NAN;
+    double period = (double)elapsed_ns(history->first_ns, scene->census.total.last.steady_ns);
+    unsigned doubts = doubts_about_share(history, is_reserved, scene);
+    bool has_share = history->collectors.count == 1 && period > 0 && !doubts;
+    double share = has_share ? 100 * history->pauses.total / period : NAN;
+    if (doubts)
+        add_note(section, "There is no share, since pauses may be missing: %s.",
+                 spelled_doubts(section, doubts));
     ADD_ROW(record, NUMBER(history->pauses.count), NUMBER(history->pauses.total),
             NUMBER(history->pauses.longest), NUMBER(period), NUMBER(share));
     add_finding(section,
@@ -196,7 +216,7 @@ static void add_collections(const struct history *history, struct section *secti
         char buffer[2 * SINK_RESERVE_LIMIT];
         struct sink kinds = sink_over(buffer, sizeof buffer);
         put_kinds(&kinds, pause->kinds);
-        ADD_ROW(table, TIME(pause->start_ns), TEXT(pause->kinds ? sink_string(&kinds) : NULL),
+        ADD_ROW(table, TIME(pause->time_ns), TEXT(pause->kinds ? sink_string(&kinds) : NULL),
                 NUMBER(pause->wait_ns), NUMBER(elapsed_ns(pause->start_ns, pause->end_ns)),
                 NUMBER(pause->before.used), NUMBER(pause->after.used), NUMBER(pause->after.total));
     }
@@ -258,7 +278,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
                  "Thread buffers hold %ju, some by chance from earlier; the longest took %s.",
                  (uintmax_t)in_threads->count,
                  spelled(section, UNIT_DURATION, (double)in_threads->longest));
-    add_pauses(history, scene, section);
+    add_pauses(history, history == &gc->histories[FROM_EXCEPTION_BUFFER], scene, section);
     add_timings(history, section);
     add_collections(history, section);
     add_troubles(gc, section);

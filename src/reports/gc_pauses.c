@@ -136,17 +136,17 @@ bool collector_feed(struct collector *collector, const struct event *event, int 
      */
     if (is_start &&
         (!is_open || pair == collector->open_pair || collector->open_pair < KIND_COUNT)) {
-        collector->pause = (struct pause){role == GC_CAUSE_START ? pairs[pair].name : NULL,
-                                          0,
-                                          event->time_ns,
-                                          0,
-                                          NAN,
-                                          heap_of(event, values),
-                                          {NAN, NAN}};
+        collector->pause = (struct pause){.cause = role == GC_CAUSE_START ? pairs[pair].name : NULL,
+                                          .opener = event->tracepoint,
+                                          .time_ns = event->time_ns,
+                                          .start_ns = event->steady_ns,
+                                          .wait_ns = NAN,
+                                          .before = heap_of(event, values),
+                                          .after = {NAN, NAN}};
         collector->is_pausing = true;
         collector->open_pair = pair;
     } else if (!is_start && is_open && pair == collector->open_pair) {
-        collector->pause.end_ns = event->time_ns;
+        collector->pause.end_ns = event->steady_ns;
         collector->pause.after = heap_of(event, values);
         collector->is_pausing = false;
     }

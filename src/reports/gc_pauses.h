@@ -29,6 +29,8 @@ struct heap {
 struct pause {
     const char *cause; /* null if no cause encloses it */
     unsigned kinds;    /* a bit for each; see put_kinds */
+    const struct tracepoint *opener;
+    int64_t time_ns; /* the wall time of its start; the next two are steady */
     int64_t start_ns;
     int64_t end_ns;
     double wait_ns; /* for exclusive access, before the pause */

@@ -36,6 +36,7 @@ struct group *group_add(struct groups *groups, const char *first, const char *se
     for (size_t i = 0; group->count == 0 && i < COUNT_OF(group->parts); i++)
         group->parts[i] =
             i == 0 ? name->text : group->parts[i - 1] + strlen(group->parts[i - 1]) + 1;
+    group->index = name->index;
     group->count++;
     group->amount += amount;
     return group;

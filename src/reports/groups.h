@@ -3,10 +3,12 @@
 #define TDFT_REPORTS_GROUPS_H
 
 #include "analysis/durations.h"
-#include "analysis/names.h"
+#include "model/names.h"
 
 struct group {
     const char *parts[3];
+    const struct tracepoint *source; /* the user's to set */
+    size_t index;
     uint64_t count;
     double amount;
     struct durations durations;

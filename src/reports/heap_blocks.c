@@ -18,10 +18,9 @@ struct name *heap_site(struct heap_blocks *heap, struct slice name)
     return name_table_find(&heap->sites, name);
 }
 
-struct heap_block heap_remove(struct heap_blocks *heap, size_t process, uint64_t address,
-                              int64_t time_ns)
+struct heap_block heap_remove(struct heap_blocks *heap, const struct event *event, uint64_t address)
 {
-    const uint64_t key[] = {process, address};
+    const uint64_t key[] = {event_process(event)->index, address};
     struct live_block *live;
     HASH_FIND_BYHASHVALUE(hh, heap->live, key, sizeof key, hash_of(key), live);
     if (!live)
@@ -34,19 +33,19 @@ struct heap_block heap_remove(struct heap_blocks *heap, size_t process, uint64_t
     site->bytes -= live->block.bytes;
     heap->blocks--;
     heap->bytes -= live->block.bytes;
-    series_add(&heap->growth, time_ns, (double)heap->bytes);
+    series_add(&heap->growth, event->steady_ns, (double)heap->bytes);
     return live->block;
 }
 
-void heap_insert(struct heap_blocks *heap, size_t process, uint64_t address,
-                 struct heap_block block, int64_t time_ns)
+void heap_insert(struct heap_blocks *heap, const struct event *event, uint64_t address,
+                 struct heap_block block)
 {
     /* If the address is taken, its free was not recorded. */
-    heap_remove(heap, process, address, time_ns);
+    heap_remove(heap, event, address);
     struct live_block *live =
         heap->unused ? heap->unused : arena_allocate(&heap->arena, sizeof *live);
     heap->unused = live->next_unused;
-    *live = (struct live_block){.key = {process, address}, .block = block};
+    *live = (struct live_block){.key = {event_process(event)->index, address}, .block = block};
     HASH_ADD_KEYPTR_BYHASHVALUE(hh, heap->live, live->key, sizeof live->key, hash_of(live->key),
                                 live);
     struct site *site = block.site->record;
@@ -56,9 +55,9 @@ void heap_insert(struct heap_blocks *heap, size_t process, uint64_t address,
     heap->bytes += block.bytes;
     if (heap->bytes > heap->peak_bytes) {
         heap->peak_bytes = heap->bytes;
-        heap->peak_ns = time_ns;
+        heap->peak_time_ns = event->time_ns;
     }
-    series_add(&heap->growth, time_ns, (double)heap->bytes);
+    series_add(&heap->growth, event->steady_ns, (double)heap->bytes);
 }
 
 void heap_blocks_free(struct heap_blocks *heap)

@@ -2,7 +2,8 @@
 #ifndef TDFT_REPORTS_HEAP_BLOCKS_H
 #define TDFT_REPORTS_HEAP_BLOCKS_H
 
-#include "analysis/names.h"
+#include "model/model.h"
+#include "model/names.h"
 #include "reports/section.h"
 
 struct site {
@@ -25,15 +26,15 @@ struct heap_blocks {
     uint64_t blocks;
     uint64_t bytes;
     uint64_t peak_bytes;
-    int64_t peak_ns;
+    int64_t peak_time_ns;
     struct series growth;
 };
 
 struct name *heap_site(struct heap_blocks *heap, struct slice name);
-void heap_insert(struct heap_blocks *heap, size_t process, uint64_t address,
-                 struct heap_block block, int64_t time_ns);
-struct heap_block heap_remove(struct heap_blocks *heap, size_t process, uint64_t address,
-                              int64_t time_ns);
+void heap_insert(struct heap_blocks *heap, const struct event *event, uint64_t address,
+                 struct heap_block block);
+struct heap_block heap_remove(struct heap_blocks *heap, const struct event *event,
+                              uint64_t address);
 void heap_blocks_free(struct heap_blocks *heap);
 
 #endif

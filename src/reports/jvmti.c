@@ -1,4 +1,5 @@
 /* What agents call, how slowly, and with what errors. */
+#include "reports/call_times.h"
 #include "reports/groups.h"
 #include "reports/report.h"
 #include "template/pairing.h"
@@ -10,9 +11,10 @@ static const struct watch watches[] = {{"j9jvmti", ANY_ID, 0, ""}, {0}};
 typedef VECTOR(uint64_t) agent_stack;
 
 struct jvmti {
-    struct groups calls;        /* function, agent; the amount is self time */
-    struct groups errors;       /* function, agent, error */
-    VECTOR(agent_stack) agents; /* by thread, then by depth */
+    struct groups calls;             /* function, agent */
+    VECTOR(struct call_times) times; /* by the index of their group */
+    struct groups errors;            /* function, agent, error */
+    VECTOR(agent_stack) agents;      /* by thread, then by depth */
     bool has_just_closed;
     uint64_t lone_exits;
 };
@@ -68,11 +70,11 @@ static void count_error(struct jvmti *jvmti, const struct event *exit, const cha
         snprintf(error, sizeof error, "%s (%jd)", position ? "result" : error_name(code),
                  (intmax_t)code);
         if (code != 0)
-            group_add(&jvmti->errors, function, agent, error, 0);
+            group_add(&jvmti->errors, function, agent, error, 0)->source = tracepoint;
     } else if (!has_code && type_is_exceptional(tracepoint->type)) {
         /* The error is in the words, and any argument is no code. */
-        group_add(&jvmti->errors, function, agent, shortened(tracepoint->pieces[0].literal).text,
-                  0);
+        group_add(&jvmti->errors, function, agent, shortened(tracepoint->pieces[0].literal).text, 0)
+            ->source = tracepoint;
     }
 }
 
@@ -103,17 +105,18 @@ static void closed(void *state, const struct call *call, const struct event *exi
     /* By the exit's name, since a few functions fire another's entry. */
     struct short_text function =
         function_of(slice_of(exit->tracepoint->definition->name), exit->tracepoint->id);
-    group_time(&jvmti->calls, function.text, agent, elapsed_ns(call->start_ns, exit->time_ns))
-        ->amount += call_self_ns(call, exit);
+    const struct group *group = group_add(&jvmti->calls, function.text, agent, NULL, 0);
+    call_times_add(VECTOR_AT(jvmti->times, group->index), call, exit);
     count_error(jvmti, exit, function.text, agent);
     jvmti->has_just_closed = true;
 }
 
 /* Called after `closed`, so only exits that found no entry are left. */
-static void feed(void *state, const struct event *event, int role, const struct value *values)
+static void feed(void *state, const struct event *event, int role,
+                 const struct arguments *arguments)
 {
     (void)role;
-    (void)values;
+    (void)arguments;
     struct jvmti *jvmti = state;
     if (!jvmti->has_just_closed && closes_span(event->tracepoint->definition)) {
         jvmti->lone_exits++;
@@ -127,30 +130,21 @@ static void feed(void *state, const struct event *event, int role, const struct 
 
 static void add_calls(const struct jvmti *jvmti, struct section *section)
 {
-    static const struct column columns[] = {{"function", "Function", UNIT_TEXT},
-                                            {"agent", "Agent", UNIT_TEXT},
-                                            {"calls", "Calls", UNIT_COUNT},
-                                            {"total", "Total", UNIT_DURATION},
-                                            {"self", "Self", UNIT_DURATION},
-                                            {"p50", "p50", UNIT_DURATION},
-                                            {"p99", "p99", UNIT_DURATION},
-                                            {"max", "Max", UNIT_DURATION},
-                                            {0}};
+    static const struct column columns[] = {
+        {"function", "Function", UNIT_TEXT}, {"agent", "Agent", UNIT_TEXT}, CALL_TIME_COLUMNS, {0}};
     struct table *functions = add_table(section, "functions", "Calls by agents", columns);
     struct table *hooks = add_table(section, "hooks", "Events delivered to agents", columns);
     struct table *blocking = add_table(section, "blocking", "Waits on raw monitors", columns);
     const struct group *group;
     for (size_t i = 0; (group = group_at(&jvmti->calls, i)); i++) {
         struct slice name = slice_of(group->parts[0]);
-        const struct durations *durations = &group->durations;
         struct table *table = slice_is(name, "RawMonitorWait") || slice_is(name, "RawMonitorEnter")
                                   ? blocking
                                   : functions;
-        ADD_ROW(slice_starts_with(name, "jvmtiHook") ? hooks : table, TEXT(name.data),
-                TEXT(group->parts[1][0] ? group->parts[1] : NULL), NUMBER(group->count),
-                NUMBER(durations->total), NUMBER(group->amount),
-                NUMBER(durations_percentile(durations, 0.5)),
-                NUMBER(durations_percentile(durations, 0.99)), NUMBER(durations->longest));
+        struct cell row[2 + CALL_TIME_COLUMN_COUNT] = {
+            TEXT(name.data), TEXT(group->parts[1][0] ? group->parts[1] : NULL)};
+        fill_call_times(row + 2, &jvmti->times.items[i]);
+        add_row(slice_starts_with(name, "jvmtiHook") ? hooks : table, row);
     }
     sort_rows(functions, 3);
     sort_rows(hooks, 3);
@@ -173,8 +167,9 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     struct table *table = add_table(section, "errors", "Errors", columns);
     const struct group *group;
     for (size_t i = 0; (group = group_at(&jvmti->errors, i)); i++)
-        ADD_ROW(table, TEXT(group->parts[0]), TEXT(group->parts[1][0] ? group->parts[1] : NULL),
-                NUMBER(group->count), TEXT(group->parts[2]));
+        ADD_ROW(table, TEXT_FROM(group->parts[0], group->source),
+                TEXT(group->parts[1][0] ? group->parts[1] : NULL), NUMBER(group->count),
+                TEXT(group->parts[2]));
     sort_rows(table, 2);
     if (row_count(table) > 0)
         add_finding(section, NOTABLE + 5, "JVMTI's %s gave %s %s time%s.", row_at(table, 0)[0].text,
@@ -201,6 +196,9 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct jvmti *jvmti = state;
+    for (size_t i = 0; i < jvmti->times.count; i++)
+        call_times_free(&jvmti->times.items[i]);
+    free(jvmti->times.items);
     groups_free(&jvmti->calls);
     groups_free(&jvmti->errors);
     for (size_t i = 0; i < jvmti->agents.count; i++)

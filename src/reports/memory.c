@@ -2,7 +2,7 @@
  * Who holds native memory. A block goes in at the time of its allocation's exit, and out at the
  * time of its free's entry, so that an address that another thread reuses is not mistaken.
  */
-#include "analysis/samples.h"
+#include "model/stack.h"
 #include "reports/heap_blocks.h"
 #include "reports/report.h"
 
@@ -86,7 +86,9 @@ typedef VECTOR(struct name *) site_list;
 struct memory {
     struct heap_blocks heap;
     VECTOR(struct pending) threads;
-    VECTOR(site_list) sites_by_symbol; /* by process */
+    VECTOR(site_list) sites_by_place; /* by process */
+    const struct tracepoint *first_allocator;
+    int64_t first_allocation_ns;
     uint64_t allocations;
     uint64_t allocated_bytes;
     uint64_t frees;
@@ -98,17 +100,14 @@ struct memory {
 static struct name *site_of_caller(struct memory *memory, const struct event *event,
                                    uint64_t caller)
 {
-    const struct process *process = event_process(event);
-    const struct symbol *symbol = process_symbol(process, caller, event->time_ns);
-    site_list *sites = VECTOR_AT(memory->sites_by_symbol, process->index);
-    struct name **known =
-        symbol ? VECTOR_AT(*sites, symbol - process->symbols.items) : &(struct name *){NULL};
+    const struct code_place *place = event_code_place(event, (struct code_address){caller, true});
+    site_list *sites = VECTOR_AT(memory->sites_by_place, event_process(event)->index);
+    struct name **known = VECTOR_AT(*sites, place->index);
     if (!*known) {
         char buffer[1024];
         struct sink name = sink_over(buffer, sizeof buffer);
-        put_function(&name, event, caller);
-        if (symbol && symbol->source[0])
-            sink_printf(&name, " (%s)", symbol->source);
+        struct frame frame = frame_at(place);
+        put_frame(&name, &frame);
         *known = heap_site(&memory->heap, sink_slice(&name));
     }
     return *known;
@@ -119,10 +118,13 @@ static void allocated(struct memory *memory, const struct event *event, uint64_t
 {
     if (address == 0 || !block.site)
         return;
-    memory->allocations++;
+    if (memory->allocations++ == 0) {
+        memory->first_allocator = event->tracepoint;
+        memory->first_allocation_ns = event->steady_ns;
+    }
     memory->allocated_bytes += block.bytes;
     ((struct site *)block.site->record)->allocations++;
-    heap_insert(&memory->heap, event_process(event)->index, address, block, event->time_ns);
+    heap_insert(&memory->heap, event, address, block);
 }
 
 static void count_free(struct memory *memory, uint64_t address, struct heap_block block)
@@ -136,16 +138,14 @@ static void begin_reallocation(struct memory *memory, struct pending *pending,
 {
     pending->is_reallocating = true;
     pending->old_address = address;
-    pending->old_block =
-        heap_remove(&memory->heap, event_process(event)->index, address, event->time_ns);
+    pending->old_block = heap_remove(&memory->heap, event, address);
 }
 
 static void end_reallocation(struct memory *memory, struct pending *pending,
                              const struct event *event, uint64_t address, struct heap_block block)
 {
     if (address == 0 && pending->old_block.site)
-        heap_insert(&memory->heap, event_process(event)->index, pending->old_address,
-                    pending->old_block, event->time_ns);
+        heap_insert(&memory->heap, event, pending->old_address, pending->old_block);
     else if (address != 0)
         count_free(memory, pending->old_address, pending->old_block);
     allocated(memory, event, address, block);
@@ -166,8 +166,7 @@ static void feed_heap(struct memory *memory, struct pending *pending, const stru
         allocated(memory, event, first, pending->allocation);
         pending->allocation.site = NULL;
     } else if (role == FREE) {
-        count_free(memory, first,
-                   heap_remove(&memory->heap, event_process(event)->index, first, event->time_ns));
+        count_free(memory, first, heap_remove(&memory->heap, event, first));
     } else if (role == PROBE_REALLOCATING ||
                (role == REALLOCATE_ENTRY && first != 0 && values[1].bits != 0)) {
         /* Reallocating from null or to zero has an allocation or a free of its own inside. */
@@ -222,8 +221,10 @@ static void feed_virtual(struct memory *memory, struct pending *pending, int rol
     }
 }
 
-static void feed(void *state, const struct event *event, int role, const struct value *values)
+static void feed(void *state, const struct event *event, int role,
+                 const struct arguments *arguments)
 {
+    const struct value *values = arguments->values;
     struct memory *memory = state;
     struct pending *pending = VECTOR_AT(memory->threads, event_thread(event)->index);
     if (role < VIRTUAL_ENTRY)
@@ -238,7 +239,50 @@ static void note_loss(void *state, const struct event *loss)
     *VECTOR_AT(memory->threads, event_thread(loss)->index) = (struct pending){0};
 }
 
-static void add_heap(struct memory *memory, struct section *section)
+/* A block is live only if its free would have shown, on whichever thread. */
+static unsigned doubts_about_frees(const struct memory *memory, const struct scene *scene)
+{
+    const struct component *component = memory->first_allocator->component;
+    const struct watch *watch = watches;
+    while (watch->role != FREE || strcmp(watch->component, component->name) != 0)
+        watch++;
+    unsigned doubts = 0;
+    for (size_t i = 0; i < scene->model->processes.count; i++) {
+        struct question question = {scene->model->processes.items[i], watch->component, watch->id,
+                                    .period = {memory->first_allocation_ns, INT64_MAX}};
+        unsigned own = coverage_of(&scene->coverage, &question);
+        doubts |= own & (DOUBT_NOT_LOADED | DOUBT_NOT_PROBED) ? 0 : own;
+    }
+    return doubts;
+}
+
+static void add_live_blocks(const struct heap_blocks *heap, unsigned doubts,
+                            struct section *section)
+{
+    static const struct column columns[] = {{"site", "Call site", UNIT_TEXT},
+                                            {"blocks", "Blocks", UNIT_COUNT},
+                                            {"bytes", "Bytes", UNIT_BYTES},
+                                            {0}};
+    struct table *table = add_table(
+        section, "live",
+        doubts ? "With no free in the trace, by call site" : "Still live, by call site", columns);
+    for (size_t i = 0; i < heap->sites.all.count; i++) {
+        const struct site *site = heap->sites.all.items[i]->record;
+        if (site->blocks > 0)
+            ADD_ROW(table, TEXT(heap->sites.all.items[i]->text), NUMBER(site->blocks),
+                    NUMBER(site->bytes));
+    }
+    sort_rows(table, 2);
+    if (row_count(table) == 0 || doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS))
+        return;
+    const struct cell *top = row_at(table, 0);
+    add_finding(section, NOTABLE + 10, "%s %s the most live memory: %s bytes in %s block%s.",
+                top[0].text, doubts ? "may hold" : "holds",
+                spelled(section, UNIT_COUNT, top[2].number),
+                spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s");
+}
+
+static void add_heap(struct memory *memory, const struct scene *scene, struct section *section)
 {
     static const struct column totals[] = {{"live_blocks", "Blocks still live", UNIT_COUNT},
                                            {"live_bytes", "Bytes still live", UNIT_BYTES},
@@ -249,50 +293,39 @@ static void add_heap(struct memory *memory, struct section *section)
                                            {"frees", "Frees", UNIT_COUNT},
                                            {"unknown_frees", "Frees of earlier blocks", UNIT_COUNT},
                                            {0}};
-    static const struct column live[] = {{"site", "Call site", UNIT_TEXT},
-                                         {"blocks", "Blocks", UNIT_COUNT},
-                                         {"bytes", "Bytes", UNIT_BYTES},
-                                         {0}};
     const struct heap_blocks *heap = &memory->heap;
+    unsigned doubts = memory->allocations > 0 ? doubts_about_frees(memory, scene) : 0;
+    bool has_frees = !(doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS));
+    double unless_no_frees = has_frees ? 0 : NAN;
     if (memory->allocations > 0)
-        ADD_ROW(add_record(section, "totals", totals), NUMBER(heap->blocks), NUMBER(heap->bytes),
-                NUMBER(heap->peak_bytes), TIME(heap->peak_ns), NUMBER(memory->allocations),
-                NUMBER(memory->allocated_bytes), NUMBER(memory->frees),
-                NUMBER(memory->unknown_frees));
+        ADD_ROW(add_record(section, "totals", totals),
+                NUMBER((double)heap->blocks + unless_no_frees),
+                NUMBER((double)heap->bytes + unless_no_frees),
+                NUMBER((double)heap->peak_bytes + unless_no_frees),
+                has_frees ? TIME(heap->peak_time_ns) : UNMEASURED, NUMBER(memory->allocations),
+                NUMBER(memory->allocated_bytes), NUMBER((double)memory->frees + unless_no_frees),
+                NUMBER((double)memory->unknown_frees + unless_no_frees));
     else if (section->has_data)
         add_note(section, "No allocation was recorded. Record with: %s", memory_report.option);
-    struct table *table = add_table(section, "live", "Still live, by call site", live);
-    for (size_t i = 0; i < heap->sites.all.count; i++) {
-        const struct site *site = heap->sites.all.items[i]->record;
-        if (site->blocks > 0)
-            ADD_ROW(table, TEXT(heap->sites.all.items[i]->text), NUMBER(site->blocks),
-                    NUMBER(site->bytes));
-    }
-    sort_rows(table, 2);
-    if (row_count(table) > 0)
-        add_finding(section, NOTABLE + 10, "%s holds the most live memory: %s bytes in %s block%s.",
-                    row_at(table, 0)[0].text,
-                    spelled(section, UNIT_COUNT, row_at(table, 0)[2].number),
-                    spelled(section, UNIT_COUNT, row_at(table, 0)[1].number),
-                    row_at(table, 0)[1].number == 1 ? "" : "s");
-    if (memory->allocations > 0 && memory->frees + memory->unknown_frees == 0)
+    add_live_blocks(heap, doubts, section);
+    if (doubts)
         add_note(section,
-                 "No free was recorded. If those tracepoints were off, every block looks live. "
-                 "Record with: %s",
-                 memory_report.option);
-    chart_take(add_chart(section, "Live memory", UNIT_BYTES), "live bytes", &memory->heap.growth);
+                 "Frees may be missing, so blocks may look live that are not: %s. Record with: %s",
+                 spelled_doubts(section, doubts), memory_report.option);
+    if (has_frees)
+        chart_take(add_chart(section, "Live memory", UNIT_BYTES), "live bytes",
+                   &memory->heap.growth);
 }
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    (void)scene;
     static const char *const names[] = {"reserved", "released", "committed", "decommitted"};
     static const struct column columns[] = {{"operation", "Operation", UNIT_TEXT},
                                             {"calls", "Calls", UNIT_COUNT},
                                             {"bytes", "Bytes", UNIT_BYTES},
                                             {0}};
     struct memory *memory = state;
-    add_heap(memory, section);
+    add_heap(memory, scene, section);
     struct table *table =
         add_table(section, "virtual", "Virtual memory, summed over the trace", columns);
     for (size_t i = 0; i < OPERATION_COUNT; i++) {
@@ -306,9 +339,9 @@ static void release(void *state)
 {
     struct memory *memory = state;
     heap_blocks_free(&memory->heap);
-    for (size_t i = 0; i < memory->sites_by_symbol.count; i++)
-        free(memory->sites_by_symbol.items[i].items);
-    free(memory->sites_by_symbol.items);
+    for (size_t i = 0; i < memory->sites_by_place.count; i++)
+        free(memory->sites_by_place.items[i].items);
+    free(memory->sites_by_place.items);
     free(memory->threads.items);
 }
 

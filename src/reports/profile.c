@@ -8,9 +8,10 @@ struct heat {
     const struct call_node *caller; /* the one with the most of its own samples */
 };
 
-static void feed(void *state, const struct event *event, int role, const struct value *values)
+static void feed(void *state, const struct event *event, int role,
+                 const struct arguments *arguments)
 {
-    samples_feed(state, event, role, values);
+    samples_feed(state, event, role, arguments);
 }
 
 static void note_loss(void *state, const struct event *loss)

@@ -27,8 +27,11 @@ struct cell {
     const char *text;
     double number;
     int64_t time_ns;
+    const struct tracepoint
+        *source; /* of a row's first cell: what its figures count; may be null */
 };
 
+#define TEXT_FROM(value, tracepoint) ((struct cell){.text = (value), .source = (tracepoint)})
 #define TEXT(value) ((struct cell){.text = (value)})
 #define NUMBER(value) ((struct cell){.number = (double)(value)})
 #define TIME(value) ((struct cell){.time_ns = (value)})
@@ -52,7 +55,7 @@ enum {
 };
 
 struct point {
-    int64_t time_ns;
+    int64_t time_ns; /* on the steady clock */
     double value;
 };
 

@@ -1,11 +1,11 @@
 /* Time between each Entry and its Exit. */
-#include "analysis/durations.h"
+#include "reports/call_times.h"
 #include "reports/report.h"
 
 struct span_totals {
     const char *name; /* null if no call had this index */
-    struct durations durations;
-    double self;
+    const struct tracepoint *entry;
+    struct call_times times;
     uint64_t unfinished;
 };
 
@@ -28,41 +28,53 @@ static void closed(void *state, const struct call *call, const struct event *exi
     struct spans *spans = state;
     struct span_totals *totals = VECTOR_AT(spans->totals, call->name_index);
     totals->name = call->name;
+    totals->entry = call->entry;
     if (!exit) {
         totals->unfinished++;
         return;
     }
     struct call_node *node = call->note;
-    durations_add(&totals->durations, elapsed_ns(call->start_ns, exit->time_ns));
-    totals->self += call_self_ns(call, exit);
+    call_times_add(&totals->times, call, exit);
     node->self += call_self_ns(call, exit);
     node->calls++;
 }
 
-static void add_calls(const struct spans *spans, struct section *section)
+/* Calls that lack an exit are unfinished only if an exit would have shown. */
+static unsigned doubts_about_unfinished(const struct span_totals *totals, const struct scene *scene)
+{
+    if (totals->unfinished == 0)
+        return 0;
+    return coverage_of_exits(&scene->coverage, scene->calls, totals->entry, NULL, ALL_TIME) &
+           DOUBTS_NOT_ALWAYS_ON;
+}
+
+static void add_calls(const struct spans *spans, const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
-                                            {"calls", "Calls", UNIT_COUNT},
-                                            {"total", "Total", UNIT_DURATION},
-                                            {"self", "Self", UNIT_DURATION},
-                                            {"p50", "p50", UNIT_DURATION},
-                                            {"p99", "p99", UNIT_DURATION},
-                                            {"max", "Max", UNIT_DURATION},
+                                            CALL_TIME_COLUMNS,
                                             {"unfinished", "Unfinished", UNIT_COUNT},
                                             {0}};
     struct table *table = add_table(section, "spans", "Calls by total time", columns);
+    uint64_t unknown = 0;
+    unsigned all_doubts = 0;
     for (size_t i = 0; i < spans->totals.count; i++) {
         const struct span_totals *totals = &spans->totals.items[i];
         if (!totals->name)
             continue;
-        const struct durations *durations = &totals->durations;
-        double unless_none = durations->count ? 0 : NAN;
-        ADD_ROW(table, TEXT(totals->name), NUMBER(durations->count),
-                NUMBER(durations->total + unless_none), NUMBER(totals->self + unless_none),
-                NUMBER(durations_percentile(durations, 0.5)),
-                NUMBER(durations_percentile(durations, 0.99)),
-                NUMBER((double)durations->longest + unless_none), NUMBER(totals->unfinished));
+        unsigned doubts = doubts_about_unfinished(totals, scene);
+        struct cell row[CALL_TIME_COLUMN_COUNT + 2] = {TEXT_FROM(totals->name, totals->entry)};
+        fill_call_times(row + 1, &totals->times);
+        row[CALL_TIME_COLUMN_COUNT + 1] = doubts ? UNMEASURED : NUMBER(totals->unfinished);
+        add_row(table, row);
+        unknown += doubts ? totals->unfinished : 0;
+        all_doubts |= doubts;
     }
+    if (unknown > 0)
+        add_note(section,
+                 "Calls without an exit (%s) may still have returned, since some exits could not "
+                 "show: %s. Record with: maximal=all{entry;exit}",
+                 spelled(section, UNIT_COUNT, (double)unknown),
+                 spelled_doubts(section, all_doubts));
     sort_rows(table, 2);
     const struct cell *top = row_count(table) ? row_at(table, 0) : NULL;
     if (top && top[1].number > 0)
@@ -99,10 +111,10 @@ static void add_tree(const struct call_tree *tree, struct section *section)
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     struct spans *spans = state;
-    for (size_t i = 0; i < scene->trace->threads.count; i++) {
+    for (size_t i = 0; i < scene->model->threads.count; i++) {
         size_t count;
         const struct call *open =
-            calls_still_open(scene->calls, scene->trace->threads.items[i], &count);
+            calls_still_open(scene->calls, scene->model->threads.items[i], &count);
         while (count > 0)
             closed(spans, &open[--count], NULL);
     }
@@ -110,7 +122,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     if (!section->has_data)
         add_note(section, "The trace has no Entry events. Record with: maximal=all{entry;exit}");
     call_tree_finish(&spans->tree);
-    add_calls(spans, section);
+    add_calls(spans, scene, section);
     add_tree(&spans->tree, section);
     section->flame = &spans->tree;
     section->flame_unit = UNIT_DURATION;
@@ -120,7 +132,7 @@ static void release(void *state)
 {
     struct spans *spans = state;
     for (size_t i = 0; i < spans->totals.count; i++)
-        durations_free(&spans->totals.items[i].durations);
+        call_times_free(&spans->totals.items[i].times);
     free(spans->totals.items);
     call_tree_free(&spans->tree);
 }

@@ -1,22 +1,19 @@
 /* What happened, in any trace. */
-#include "reports/report.h"
+#include "reports/open_calls.h"
 #include "reports/timeline.h"
 
 enum {
     RECENT_LIMIT = 1024,
     ASSERTION_LIMIT = 5,
-    SHOWN_CALLS_PER_THREAD = 8,
     J9DMP_PREPARING_FOR_DUMP = 9
 };
-
-typedef VECTOR(struct kept_event) kept_events;
 
 struct summary {
     struct kept_event recent[RECENT_LIMIT];
     uint64_t count;
     kept_events assertions;
     struct kept_event first_dump;
-    VECTOR(kept_events) entries; /* by thread, then by depth */
+    struct open_calls open_calls;
     struct timeline timeline;
 };
 
@@ -38,9 +35,8 @@ static bool starts_a_dump(const struct tracepoint *tracepoint)
            strcmp(tracepoint->component->name, "j9dmp") == 0;
 }
 
-static void feed(void *state, const struct scene *scene, const struct event *event)
+static void feed(void *state, const struct event *event)
 {
-    (void)scene;
     struct summary *summary = state;
     keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], event);
     timeline_feed(&summary->timeline, event);
@@ -54,9 +50,7 @@ static void opened(void *state, struct call *call, const struct call *parent,
                    const struct event *entry)
 {
     (void)parent;
-    struct summary *summary = state;
-    kept_events *entries = VECTOR_AT(summary->entries, event_thread(entry)->index);
-    keep_event(VECTOR_AT(*entries, call->depth), entry);
+    open_calls_keep(&((struct summary *)state)->open_calls, call, entry);
 }
 
 static void add_overview(const struct scene *scene, struct section *section)
@@ -73,27 +67,25 @@ static void add_overview(const struct scene *scene, struct section *section)
     const struct census *census = &scene->census;
     struct sink program = sink_growing();
     struct sink ending = sink_growing();
-    for (size_t i = 0; i < scene->trace->processes.count; i++) {
-        const struct process *process = scene->trace->processes.items[i];
-        const char *name =
-            process_property(process, process_is_openj9(process) ? "runtime" : "program");
+    for (size_t i = 0; i < scene->model->processes.count; i++) {
+        const struct process *process = scene->model->processes.items[i];
+        const char *name = process_title(process);
         sink_rewind(&ending, 0);
         put_ending(&ending, process);
         if (process->summary.ending == ENDING_SIGNAL)
-            add_finding(section, GRAVE + 5, "%s (pid %u) ended %s.", slice_of(name).data,
-                        process->summary.pid, sink_string(&ending));
+            add_finding(section, GRAVE + 5, "%s (pid %u) ended %s.", name, process->summary.pid,
+                        sink_string(&ending));
         if (i == 0)
-            sink_text(&program, name ? name : process->path);
+            sink_text(&program, name);
     }
-    bool is_one = scene->trace->processes.count == 1;
+    bool is_one = scene->model->processes.count == 1;
     if (!is_one)
-        sink_printf(&program, " (%zu processes in all)", scene->trace->processes.count);
+        sink_printf(&program, " (%zu processes in all)", scene->model->processes.count);
     bool has_events = census->total.events > 0;
     ADD_ROW(add_record(section, "trace", columns), TEXT(sink_string(&program)),
             TEXT(is_one ? sink_string(&ending) : NULL),
-            has_events ? TIME(census->total.first_ns) : UNMEASURED,
-            has_events ? NUMBER(elapsed_ns(census->total.first_ns, census->total.last_ns))
-                       : UNMEASURED,
+            has_events ? TIME(census->total.first.time_ns) : UNMEASURED,
+            has_events ? NUMBER(tally_length_ns(&census->total)) : UNMEASURED,
             NUMBER(census->total.events), scene->twins ? NUMBER(scene->twins) : UNMEASURED,
             census->lost_events || !census->gaps ? NUMBER(census->lost_events) : UNMEASURED,
             census->gaps ? NUMBER(census->gaps) : UNMEASURED);
@@ -102,38 +94,6 @@ static void add_overview(const struct scene *scene, struct section *section)
                     spelled(section, UNIT_COUNT, (double)census->lost_events));
     sink_free(&program);
     sink_free(&ending);
-}
-
-static void add_open_calls(const struct summary *summary, const struct scene *scene,
-                           struct section *section)
-{
-    static const struct column columns[] = {{"thread", "Thread", UNIT_TEXT},
-                                            {"open_for", "Open for", UNIT_DURATION},
-                                            {"name", "Call", UNIT_TEXT},
-                                            {"message", "Message", UNIT_TEXT},
-                                            {0}};
-    struct table *table = add_table(section, "open_calls",
-                                    "Calls still open at the last event, innermost first", columns);
-    size_t threads = 0;
-    const struct event *latest = NULL;
-    for (size_t i = 0; i < summary->entries.count; i++) {
-        size_t count;
-        const struct call *open =
-            calls_still_open(scene->calls, scene->trace->threads.items[i], &count);
-        threads += count > 0;
-        for (size_t depth = count; depth-- > 0 && count - depth <= SHOWN_CALLS_PER_THREAD;) {
-            const struct event *entry = &summary->entries.items[i].items[depth].event;
-            ADD_ROW(table, TEXT(thread_title(section, entry->writer)),
-                    NUMBER(elapsed_ns(entry->time_ns, scene->census.total.last_ns)),
-                    TEXT(open[depth].name), TEXT(message_of(section, entry)));
-            latest = !latest || entry->time_ns > latest->time_ns ? entry : latest;
-        }
-    }
-    if (latest)
-        add_finding(section, NOTABLE,
-                    "%zu thread%s inside a call at the end. The last one entered, on %s: %s",
-                    threads, threads == 1 ? " was" : "s were",
-                    thread_title(section, latest->writer), message_of(section, latest));
 }
 
 static void add_tracepoints(const struct census *census, struct section *section)
@@ -152,7 +112,7 @@ static void add_tracepoints(const struct census *census, struct section *section
         if (!tracepoint)
             continue;
         const struct cell row[] = {
-            TEXT(tracepoint->label), NUMBER(tally->events),
+            TEXT_FROM(tracepoint->label, tracepoint), NUMBER(tally->events),
             NUMBER(100.0 * (double)tally->events / (double)census->total.events),
             NUMBER(100.0 * (double)tally->bytes / (double)census->total.bytes),
             TEXT(tracepoint->definition ? tracepoint->definition->name : NULL)};
@@ -179,9 +139,8 @@ static void add_threads(const struct census *census, struct section *section)
         if (thread->writer)
             ADD_ROW(
                 table, TEXT(thread_title(section, thread->writer)), NUMBER(thread->tally.events),
-                has_events ? TIME(thread->tally.first_ns) : UNMEASURED,
-                has_events ? NUMBER(elapsed_ns(thread->tally.first_ns, thread->tally.last_ns))
-                           : UNMEASURED,
+                has_events ? TIME(thread->tally.first.time_ns) : UNMEASURED,
+                has_events ? NUMBER(tally_length_ns(&thread->tally)) : UNMEASURED,
                 thread->gaps && !thread->lost_events ? UNMEASURED : NUMBER(thread->lost_events));
     }
     sort_rows(table, 1);
@@ -222,30 +181,21 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         add_finding(section, WORRYING, "The first dump in this trace was started on %s: %s",
                     thread_title(section, dump->writer), message_of(section, dump));
     add_overview(scene, section);
-    add_open_calls(summary, scene, section);
+    add_open_calls(&summary->open_calls, scene, section);
     add_tracepoints(&scene->census, section);
     add_threads(&scene->census, section);
     add_last_events(summary, section);
     timeline_chart(&summary->timeline, section);
 }
 
-static void free_events(kept_events *events)
-{
-    for (size_t i = 0; i < events->count; i++)
-        free(events->items[i].bytes.items);
-    free(events->items);
-}
-
 static void release(void *state)
 {
     struct summary *summary = state;
     for (size_t i = 0; i < RECENT_LIMIT; i++)
-        free(summary->recent[i].bytes.items);
-    for (size_t i = 0; i < summary->entries.count; i++)
-        free_events(&summary->entries.items[i]);
-    free_events(&summary->assertions);
-    free(summary->first_dump.bytes.items);
-    free(summary->entries.items);
+        kept_event_free(&summary->recent[i]);
+    kept_events_free(&summary->assertions);
+    kept_event_free(&summary->first_dump);
+    open_calls_free(&summary->open_calls);
     free(summary->timeline.row_of.items);
 }
 

@@ -1,6 +1,6 @@
 #include "reports/timeline.h"
 
-#include "reports/report.h"
+#include "reports/phrases.h"
 
 static void widen_bins(struct timeline *timeline)
 {
@@ -15,12 +15,12 @@ static void widen_bins(struct timeline *timeline)
 void timeline_feed(struct timeline *timeline, const struct event *event)
 {
     if (!timeline->has_started)
-        timeline->start_ns = event->time_ns;
+        timeline->start_ns = event->steady_ns;
     timeline->has_started = true;
     uint8_t *row = VECTOR_AT(timeline->row_of, event_thread(event)->index);
     if (*row == 0 && timeline->count < TIMELINE_THREADS)
         *row = (uint8_t)++timeline->count;
-    int64_t offset = elapsed_ns(timeline->start_ns, event->time_ns);
+    int64_t offset = elapsed_ns(timeline->start_ns, event->steady_ns);
     if (*row == 0 || offset < 0)
         return;
     while (offset >> timeline->shift >= TIMELINE_BINS)

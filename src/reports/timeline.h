@@ -2,7 +2,7 @@
 #ifndef TDFT_REPORTS_TIMELINE_H
 #define TDFT_REPORTS_TIMELINE_H
 
-#include "reader/model.h"
+#include "model/model.h"
 #include "reports/section.h"
 
 enum {

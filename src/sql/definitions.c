@@ -27,13 +27,15 @@ void list_modules(struct trace *trace, known_modules *modules)
 {
     /* Reading the first events makes a .trc file look for its definitions. */
     cursor_close(cursor_open(trace, NULL));
-    for (size_t i = 0; i < trace->processes.count; i++) {
-        const struct process *process = trace->processes.items[i];
+    bool needs_catalog = false;
+    for (size_t i = 0; i < trace->model.processes.count; i++) {
+        const struct process *process = trace->model.processes.items[i];
+        needs_catalog |= !process->lists_modules;
         for (size_t j = 0; j < process->components.count; j++)
             add_module(modules, process->components.items[j]->module);
     }
-    for (size_t i = 0; trace->openj9 && i < trace->catalog.count; i++)
-        add_module(modules, trace->catalog.items[i]);
+    for (size_t i = 0; needs_catalog && i < trace->model.catalog.count; i++)
+        add_module(modules, trace->model.catalog.items[i]);
 }
 
 static void *open_rows(struct trace *trace, const struct table_shape *shape, struct filter filter,

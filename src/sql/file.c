@@ -1,9 +1,8 @@
 /* export --to sqlite */
 #include "sql/database.h"
 
-#include "analysis/names.h"
 #include "base/escape.h"
-#include "reader/source.h"
+#include "model/names.h"
 
 #include <errno.h>
 
@@ -127,7 +126,8 @@ bool export_sqlite(const struct export_job *job)
     bool done =
         copier.is_good && sqlite3_exec(copier.sqlite, "COMMIT", NULL, NULL, NULL) == SQLITE_OK;
     if (!done)
-        trace_say(job->trace, job->file->path, "cannot write: %s", sqlite3_errmsg(copier.sqlite));
+        log_say(&job->trace->log, job->file->path, "cannot write: %s",
+                sqlite3_errmsg(copier.sqlite));
     sqlite3_close(copier.sqlite);
     sink_free(&copier.text);
     arena_free(&copier.arena);

@@ -25,7 +25,8 @@ static const struct column_type columns[COLUMN_TOTAL] = {
 struct ended_call {
     struct call call;
     const struct tracepoint *exit; /* null if it never finished */
-    int64_t end_ns;
+    int64_t end_time_ns;
+    int64_t duration_ns;
     double self_ns;
 };
 
@@ -42,7 +43,8 @@ static void on_closed(void *context, const struct call *call, const struct event
 {
     struct span_rows *rows = context;
     *VECTOR_PUSH(rows->ended) =
-        exit ? (struct ended_call){*call, exit->tracepoint, exit->time_ns, call_self_ns(call, exit)}
+        exit ? (struct ended_call){*call, exit->tracepoint, exit->time_ns,
+                                   call_duration_ns(call, exit), call_self_ns(call, exit)}
              : (struct ended_call){.call = *call};
 }
 
@@ -81,7 +83,8 @@ static struct field field(void *context, size_t column)
     struct span_rows *rows = context;
     const struct ended_call *ended = &rows->ended.items[rows->position];
     if (column < WRITER_COLUMN_END) {
-        rows->entry = (struct event){.time_ns = ended->call.start_ns, .writer = ended->call.writer};
+        rows->entry =
+            (struct event){.time_ns = ended->call.start_time_ns, .writer = ended->call.writer};
         event_row_set(&rows->row, &rows->entry);
         return event_field(&rows->row, (enum event_column)column);
     }
@@ -93,8 +96,7 @@ static struct field field(void *context, size_t column)
         return text_field(ended->exit ? tracepoint_name(ended->exit) : NULL);
     if (column == SELF_NS)
         return integer_field((int64_t)ended->self_ns);
-    return integer_field(column == END_NS ? ended->end_ns
-                                          : elapsed_ns(ended->call.start_ns, ended->end_ns));
+    return integer_field(column == END_NS ? ended->end_time_ns : ended->duration_ns);
 }
 
 static void close_rows(void *context)

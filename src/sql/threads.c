@@ -46,8 +46,8 @@ static struct field field(void *context, size_t column)
     struct thread_rows *rows = context;
     const struct thread_tally *thread = &rows->census.threads.items[rows->next - 1];
     const int64_t numbers[] = {(int64_t)thread->tally.events, (int64_t)thread->lost_events,
-                               (int64_t)thread->gaps, thread->tally.first_ns,
-                               thread->tally.last_ns};
+                               (int64_t)thread->gaps, thread->tally.first.time_ns,
+                               thread->tally.last.time_ns};
     if (column < WRITER_COLUMNS)
         return event_field(&rows->row, (enum event_column)(COLUMN_HOST + column));
     bool is_time = column + 2 >= COUNT_OF(columns);

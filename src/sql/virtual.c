@@ -132,7 +132,9 @@ static void push_down(struct scan *scan, int column, int comparison, sqlite3_val
         return;
     int64_t number = sqlite3_value_int64(value);
     if (is_events && column == COLUMN_TIME_NS) {
-        narrow(&filter->from_ns, &filter->to_ns, comparison, number);
+        struct period period = period_within(filter->wall);
+        narrow(&period.from_ns, &period.to_ns, comparison, number);
+        filter->wall = (struct time_limits){true, true, period.from_ns, period.to_ns};
     } else if (is_events && column == COLUMN_ID && is_equality) {
         hints->id = number;
     } else if (hints->column < 0 || hints->column == column) {
@@ -154,9 +156,6 @@ static int start_scan(sqlite3_vtab_cursor *cursor, int number, const char *plan,
                           .lowest = INT64_MIN,
                           .highest = INT64_MAX,
                           .is_only_scan = database->plan_count == 1};
-    filter.from_ns = filter.has_from ? filter.from_ns : INT64_MIN;
-    filter.to_ns = filter.has_to ? filter.to_ns : INT64_MAX;
-    filter.has_from = filter.has_to = true;
     /* The tail is of the whole trace, and not of what this query picks from it. */
     for (size_t i = 0; i < (size_t)count && !filter.has_tail; i++)
         push_down(scan, plan[2 * i] - 1, plan[2 * i + 1], values[i], &filter, &hints);

@@ -1,103 +1,144 @@
 #include "symbols/object_files.h"
 
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#include <libiberty/demangle.h>
+#include "symbols/debug_data.h"
+#include "symbols/elf_file.h"
+#include "symbols/symbol_table.h"
 
-struct object_file {
-    Dwfl *session;
-    Dwfl_Module *module; /* null if the file is of no use */
+#include <fcntl.h>
+#include <gnu/libc-version.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct object {
+    bool is_looked_for;
+    enum naming naming;
+    struct elf_file file;
+    struct elf_file debug_file;
+    struct symbol_table symbols;
+    struct debug_data *debug_data;
 };
 
-static bool has_build_id(Dwfl_Module *module, const char *wanted)
+static bool is_the_one(const struct elf_file *file, const struct mapping *mapping, bool is_held)
 {
-    const unsigned char *bits;
-    GElf_Addr address;
-    int size = dwfl_module_build_id(module, &bits, &address);
-    struct sink hex = sink_growing();
-    for (int i = 0; i < size; i++)
-        sink_printf(&hex, "%02x", bits[i]);
-    bool is_same = slice_starts_with(sink_slice(&hex), wanted);
-    sink_free(&hex);
-    return is_same;
+    const struct file_identity *wanted = &mapping->stored.file;
+    struct stat status;
+    if (*mapping->build_id)
+        return strcmp(file->build_id, mapping->build_id) == 0;
+    if (fstat(file->fd, &status) != 0 || status.st_ino != wanted->inode)
+        return false;
+    /* It was deleted before the process could ask for more. A held file's inode is not reused. */
+    if (wanted->size == 0)
+        return is_held;
+    return (uint64_t)status.st_size == wanted->size &&
+           status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec == wanted->modified_ns;
 }
 
-static Dwfl_Module *find_module(struct object_files *files, const char *path, const char *build_id)
+static void find_file(struct object *object, const held_files *held, const struct mapping *mapping)
 {
-    static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_build_id_find_elf,
-                                             .find_debuginfo = dwfl_standard_find_debuginfo,
-                                             .section_address = dwfl_offline_section_address};
-    struct sink key = sink_growing();
-    sink_printf(&key, "%s %s", build_id, path);
-    files->files.record_size = sizeof(struct object_file);
-    struct object_file *file = name_table_find(&files->files, sink_slice(&key))->record;
-    sink_free(&key);
-    if (file->session || !(file->session = dwfl_begin(&callbacks)))
-        return file->module;
-    /* libdw would otherwise ask servers on the network for debug information. */
-    unsetenv("DEBUGINFOD_URLS");
-    file->module = dwfl_report_elf(file->session, path, path, -1, 0, true);
-    dwfl_report_end(file->session, NULL, NULL);
-    if (file->module && !has_build_id(file->module, build_id))
-        file->module = NULL;
-    return file->module;
-}
-
-static void put_demangled(struct sink *out, const char *symbol)
-{
-    char *plain = duplicate((struct slice){symbol, strcspn(symbol, "@")});
-    char *demangled = cplus_demangle(plain, DMGL_PARAMS | DMGL_ANSI | DMGL_GNU_V3);
-    sink_text(out, demangled ? demangled : plain);
-    free(demangled);
-    free(plain);
-}
-
-/* The symbol table knows only the function that this one was inlined into. */
-static const char *inlined_function(Dwfl_Module *module, uint64_t address)
-{
-    Dwarf_Addr bias;
-    Dwarf_Die *unit = dwfl_module_addrdie(module, address, &bias);
-    Dwarf_Die *scopes = NULL;
-    int count = unit ? dwarf_getscopes(unit, address - bias, &scopes) : 0;
-    const char *name = NULL;
-    for (int i = 0; i < count && !name; i++) {
-        Dwarf_Attribute linkage;
-        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
-            name = dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &linkage)
-                       ? dwarf_formstring(&linkage)
-                       : dwarf_diename(&scopes[i]);
+    object->file = elf_file_open(open_regular_file(mapping->path));
+    object->naming = object->file.elf ? NAMING_FILE_CHANGED : NAMING_FILE_GONE;
+    if (object->file.elf && !is_the_one(&object->file, mapping, false))
+        elf_file_close(&object->file);
+    for (size_t i = 0; !object->file.elf && i < held->count; i++) {
+        /* The loader's name for a file with a build id may be that of a link. */
+        if (*mapping->build_id || strcmp(held->items[i].path, mapping->path) == 0)
+            object->file = elf_file_open(fcntl(held->items[i].fd, F_DUPFD_CLOEXEC, 0));
+        if (object->file.elf && !is_the_one(&object->file, mapping, true))
+            elf_file_close(&object->file);
     }
-    free(scopes);
-    return name;
 }
 
-void name_code(struct object_files *files, const char *path, const char *build_id, uint64_t address,
-               bool wants_source, struct code_name *name)
+static void load(struct object *object, const held_files *held, const struct mapping *mapping)
 {
-    Dwfl_Module *module = find_module(files, path, build_id);
-    if (!module)
+    find_file(object, held, mapping);
+    object->debug_data = debug_data_open(object->file.elf);
+    object->debug_file =
+        object->debug_data ? elf_file_open(-1) : find_debug_file_by_id(mapping->build_id);
+    if (!object->debug_data && !object->debug_file.elf && object->file.elf)
+        object->debug_file = find_linked_debug_file(&object->file, mapping->path);
+    if (!object->debug_data)
+        object->debug_data = debug_data_open(object->debug_file.elf);
+    if (!symbol_table_load(&object->symbols, object->file.elf, SHT_SYMTAB) &&
+        !symbol_table_load(&object->symbols, object->debug_file.elf, SHT_SYMTAB))
+        symbol_table_load(&object->symbols, object->file.elf, SHT_DYNSYM);
+    /* The kernel's own object never had a file. */
+    if (object->file.elf || object->debug_file.elf || !strchr(mapping->path, '/'))
+        object->naming = NAMING_WORKS;
+    elf_file_drop_descriptor(&object->file);
+    elf_file_drop_descriptor(&object->debug_file);
+}
+
+static struct object *find_object(struct object_files *files, const struct mapping *mapping)
+{
+    struct sink key = sink_growing();
+    sink_printf(&key, "%s %s ", mapping->build_id, mapping->path);
+    sink_bytes(&key, &mapping->stored.file, sizeof mapping->stored.file);
+    struct object *object = name_table_find(&files->objects, sink_slice(&key))->record;
+    sink_free(&key);
+    if (!object->is_looked_for)
+        load(object, &files->held, mapping);
+    object->is_looked_for = true;
+    return object;
+}
+
+static struct source_frames frames_at(struct object *object, uint64_t address, struct arena *arena)
+{
+    struct source_frame found[INLINING_LIMIT] = {{0}};
+    size_t count = debug_data_frames(object->debug_data, address, arena, found);
+    /* Debug data gives a static C++ function only its bare name. */
+    const char *symbol = symbol_table_find(&object->symbols, address);
+    if (symbol) {
+        count += count == 0;
+        found[count - 1].function = symbol;
+    }
+    struct source_frame *frames = arena_allocate(arena, count * sizeof *frames);
+    for (size_t i = 0; i < count; i++) {
+        frames[i].function = found[i].function ? readable_name(arena, found[i].function) : NULL;
+        frames[i].line = found[i].line;
+    }
+    return (struct source_frames){frames, count};
+}
+
+static enum naming name_code(struct code_namer *namer, const struct mapping *mapping,
+                             uint64_t address, struct source_frames *frames)
+{
+    struct object_files *files = (struct object_files *)namer;
+    pthread_mutex_lock(&files->lock);
+    struct object *object = find_object(files, mapping);
+    *frames = frames_at(object, address, &files->names);
+    pthread_mutex_unlock(&files->lock);
+    return object->naming;
+}
+
+void object_files_init(struct object_files *files)
+{
+    *files = (struct object_files){.namer = {name_code},
+                                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                                   .objects.record_size = sizeof(struct object)};
+}
+
+void object_files_prepare(struct object_files *files)
+{
+    struct loaded_object library;
+    char build_id[BUILD_ID_TEXT_SIZE];
+    if (!find_loaded_object((uintptr_t)gnu_get_libc_version(), &library))
         return;
-    const char *function = wants_source ? inlined_function(module, address) : NULL;
-    GElf_Sym symbol;
-    GElf_Off offset;
-    /* Without a size, a symbol is merely the nearest one below. */
-    if (!function &&
-        (function = dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL)) &&
-        offset >= symbol.st_size)
-        function = NULL;
-    if (function)
-        put_demangled(&name->function, function);
-    Dwfl_Line *line = wants_source ? dwfl_module_getsrc(module, address) : NULL;
-    int number;
-    const char *file = line ? dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL) : NULL;
-    if (file)
-        sink_printf(&name->source, "%s:%d", strrchr(file, '/') ? strrchr(file, '/') + 1 : file,
-                    number);
+    spell_build_id(build_id_of(&library), build_id);
+    struct source_frames unused;
+    name_code(&files->namer, &(struct mapping){.path = library.map->l_name, .build_id = build_id},
+              0, &unused);
 }
 
 void object_files_free(struct object_files *files)
 {
-    for (size_t i = 0; i < files->files.all.count; i++)
-        dwfl_end(((struct object_file *)files->files.all.items[i]->record)->session);
-    name_table_free(&files->files);
+    for (size_t i = 0; i < files->objects.all.count; i++) {
+        struct object *object = files->objects.all.items[i]->record;
+        debug_data_close(object->debug_data);
+        symbol_table_free(&object->symbols);
+        elf_file_close(&object->file);
+        elf_file_close(&object->debug_file);
+    }
+    name_table_free(&files->objects);
+    held_files_free(&files->held);
+    arena_free(&files->names);
 }

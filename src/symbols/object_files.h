@@ -1,22 +1,24 @@
-/* Names for addresses in ELF files, from libdw. */
+/* Names for code, from the files that the mappings name. A file counts only if it is the one that
+ * ran. */
 #ifndef TDFT_SYMBOLS_OBJECT_FILES_H
 #define TDFT_SYMBOLS_OBJECT_FILES_H
 
-#include "analysis/names.h"
+#include "model/code_map.h"
+#include "model/names.h"
+#include "symbols/held_files.h"
 
-struct code_name {
-    struct sink function;
-    struct sink source;
-};
-
-/* A zeroed one is empty. */
 struct object_files {
-    struct name_table files;
+    struct code_namer namer;
+    held_files held;
+    pthread_mutex_t lock; /* libdw is not for several threads */
+    struct name_table objects;
+    struct arena names;
 };
 
-/* `address` is the file's own. A file that is gone or has another build id gives no names. */
-void name_code(struct object_files *files, const char *path, const char *build_id, uint64_t address,
-               bool wants_source, struct code_name *name);
+void object_files_init(struct object_files *files);
+/* Loads the C library that we use ourselves, which nearly every stack needs and which takes
+ * longest. */
+void object_files_prepare(struct object_files *files);
 void object_files_free(struct object_files *files);
 
 #endif

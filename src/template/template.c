@@ -64,6 +64,12 @@ static void classify(struct piece *piece, enum storage integer_storage)
             piece->error = "a floating-point conversion takes no length but l or L";
     } else if (piece_is_pointer(piece)) {
         piece->storage = STORE_WORD;
+    } else if (letter == 'C' || letter == 'R') {
+        piece->storage = STORE_WORD;
+        piece->code = letter == 'C' ? CODE_ADDRESS : CODE_RETURN;
+        piece->letter = 'p';
+    } else if (letter == 'K') {
+        piece->code = CODE_STACK;
     } else if (letter == 'c') {
         piece->storage = STORE_INT8;
     } else if (letter == 's') {
@@ -104,8 +110,11 @@ bool template_next(struct slice *rest, struct piece *piece)
     *rest = slice_skip(*rest, 1);
     piece->conversion = slice_between(percent, rest->data);
     classify(piece, integer_storage);
+    if (piece->code == CODE_STACK && (rest->size > 0 || piece->conversion.size > 2))
+        piece->error = "a stack is a bare %K at the very end of the template";
     if (piece->error) {
         piece->storage = STORE_NOTHING;
+        piece->code = CODE_NONE;
         *rest = slice_skip(*rest, rest->size);
     }
     return true;

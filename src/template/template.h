@@ -7,6 +7,7 @@
 enum {
     TEMPLATE_ARGUMENT_LIMIT = 64,
     TEMPLATE_WIDTH_LIMIT = 32000,
+    STACK_FRAME_LIMIT = 1024,
     AMOUNT_NONE = -1, /* no width or precision */
     AMOUNT_STAR = -2,
 };
@@ -30,12 +31,21 @@ enum storage {
     STORE_TEXT,
 };
 
+/* Arguments that say where in the code something happened. They make up an event's stack. */
+enum code_kind {
+    CODE_NONE,
+    CODE_ADDRESS, /* %C: of an instruction; otherwise like %p */
+    CODE_RETURN,  /* %R: a return address, which stands for the call before it; likewise */
+    CODE_STACK,   /* %K: return addresses after all other arguments; it has no text and no name */
+};
+
 /* Literal text and the conversion after it. A piece without a conversion stores nothing. */
 struct piece {
     struct slice literal;
     struct slice conversion; /* from the % to the letter */
     struct slice length;     /* such as "ll" */
     enum storage storage;
+    enum code_kind code;
     int width;
     int precision;
     unsigned flags;

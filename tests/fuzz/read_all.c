@@ -7,6 +7,7 @@
 #include "reader/cursor.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 static const char definitions[] = "5.1\n"
                                   "m.0 2 1 1 N Trc_M_call_Entry \" >a=%d s=%s\"\n"
@@ -19,8 +20,8 @@ void read_all(struct slice magic, const uint8_t *data, size_t size)
     int fd = memfd_create("fuzz", MFD_CLOEXEC);
     write_all(fd, data, size);
     write_all_at(fd, magic.data, magic.size, 0);
-    struct trace trace = {.has_given_definitions = true};
-    dat_parse("m.dat", slice_of(definitions), &trace.catalog, &(struct diagnostics){0});
+    struct trace trace = {.model.has_given_definitions = true};
+    dat_parse("m.dat", slice_of(definitions), &trace.model.catalog, &(struct diagnostics){0});
     if (trace_add_descriptor(&trace, "fuzz", fd)) {
         trace_finish(&trace);
         struct calls *calls = calls_create((struct call_observer){0});
@@ -41,4 +42,5 @@ void read_all(struct slice magic, const uint8_t *data, size_t size)
         calls_destroy(calls);
     }
     trace_close(&trace);
+    close(fd);
 }

@@ -3,13 +3,13 @@
 
 int main(int argc, char **argv)
 {
-    struct trace trace = {.messages = stderr};
+    struct trace trace = {.log.stream = stderr};
     bool good = true;
     for (int i = 1; i < argc; i++)
         good = trace_add_file(&trace, argv[i]) && good;
     trace_finish(&trace);
     tick_runs runs = {0};
-    good = follow_ticks(&trace, &runs) && good && trace.damage_count == 0;
+    good = follow_ticks(&trace, &runs) && good && trace.log.damage_count == 0;
     for (size_t i = 0; i < runs.count; i++) {
         const struct tick_run *run = &runs.items[i];
         if (run->thread)

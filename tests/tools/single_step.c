@@ -14,14 +14,14 @@
 /* Reads a copy, which is what a reader would find if the writer died now. */
 static bool reads_whole(struct slice bytes, uint64_t *last)
 {
-    struct trace trace = {.messages = stderr};
+    struct trace trace = {.log.stream = stderr};
     tick_runs runs = {0};
     FILE *copy = tmpfile();
     bool good = fwrite(bytes.data, 1, bytes.size, copy) == bytes.size && fflush(copy) == 0 &&
-                trace_add_descriptor(&trace, "copy", dup(fileno(copy)));
+                trace_add_descriptor(&trace, "copy", fileno(copy));
     fclose(copy);
     trace_finish(&trace);
-    good = good && follow_ticks(&trace, &runs) && trace.damage_count == 0 && runs.count == 1;
+    good = good && follow_ticks(&trace, &runs) && trace.log.damage_count == 0 && runs.count == 1;
     if (good) {
         const struct tick_run *run = runs.items;
         good = run->torn + run->skipped + run->repeated + run->gaps == 0 && run->count > 100 &&

@@ -3,8 +3,8 @@
 #define TDFT_TESTS_TOOLS_TICK_CHECKER_H
 
 #include "../programs/ticks.h"
+#include "model/message.h"
 #include "reader/cursor.h"
-#include "reader/message.h"
 
 struct tick_run {
     const struct thread *thread;

@@ -29,8 +29,8 @@ static void records_come_back_exactly(void **state)
     for (int i = 0; i < 500; i++) {
         size_t size = make_records();
         struct slice rest = {(const char *)records, size};
-        bool has_notes;
-        size_t packed_size = (size_t)(pack_records(&rest, SIZE_MAX, packed, &has_notes) - packed);
+        struct packing_summary summary;
+        size_t packed_size = (size_t)(pack_records(&rest, SIZE_MAX, packed, &summary) - packed);
         assert_int_equal(rest.size, 0);
         assert_true(packed_size <= packed_bound(size));
         assert_true(

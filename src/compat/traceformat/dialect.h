@@ -2,7 +2,7 @@
 #ifndef TDFT_COMPAT_TRACEFORMAT_DIALECT_H
 #define TDFT_COMPAT_TRACEFORMAT_DIALECT_H
 
-#include "reader/openj9/header.h"
+#include "decoders/openj9/header.h"
 #include "template/render.h"
 
 dialect_fn spell_as_traceformat;

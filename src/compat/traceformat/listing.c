@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "export/lines.h"
-#include "reader/message.h"
+#include "model/message.h"
 
 enum {
     LABEL_WIDTH = 19,
@@ -23,6 +23,11 @@ struct printer {
     struct fragments threads;
     struct fragments labels;
 };
+
+void put_thread_id(struct sink *out, const struct trc_header *header, uint64_t id)
+{
+    sink_printf(out, "0x%0*jx", 2 * (int)header->pointer_size, (uintmax_t)id);
+}
 
 static uint32_t annotate(void *options, const struct event *event)
 {

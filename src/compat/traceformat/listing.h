@@ -11,14 +11,11 @@ struct listing {
     uint64_t losses; /* a result */
 };
 
-void put_summary(struct sink *out, const struct trace *trace, const struct time_style *time);
 void put_heading(struct sink *out, const struct time_style *time);
 void put_thread_id(struct sink *out, const struct trc_header *header, uint64_t id);
 
 /* False, with errno, if writing fails. */
 bool write_listing(struct trace *trace, const struct filter *filter, struct listing *listing,
                    int fd, uint64_t *count);
-
-void print_statistics(struct trace *trace, const struct filter *filter);
 
 #endif

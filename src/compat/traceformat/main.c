@@ -1,8 +1,9 @@
 /* Stands in for OpenJ9's traceformat. */
 #include "base/file.h"
 #include "base/io.h"
-#include "compat/traceformat/listing.h"
-#include "reader/progress.h"
+#include "compat/traceformat/statistics.h"
+#include "compat/traceformat/summary.h"
+#include "reader/warnings.h"
 
 #include <errno.h>
 #include <time.h>
@@ -112,20 +113,21 @@ static bool add_generations(struct trace *trace, const char *pattern)
 static int open_input(struct trace *trace, const struct request *request)
 {
     for (struct slice rest = request->definitions; rest.size > 0;) {
-        if (!trace_add_definitions(trace, arena_copy(&trace->arena, slice_take_until(&rest, ','))))
+        if (!trace_add_definitions(trace,
+                                   arena_copy(&trace->model.arena, slice_take_until(&rest, ','))))
             return STATUS_FAILED;
     }
     if (!add_generations(trace, request->input))
         return STATUS_FAILED;
-    if (trace->processes.count == 0)
+    if (trace->model.processes.count == 0)
         return STATUS_DAMAGED;
-    if (trace->native || trace->processes.count > 1) {
-        trace_say(trace, request->input,
-                  "traceformat reads the .trc files of one process; use 'tdftrace format'");
+    if (!trace->model.processes.items[0]->trc || trace->model.processes.count > 1) {
+        log_say(&trace->log, request->input,
+                "traceformat reads the .trc files of one process; use 'tdftrace format'");
         return STATUS_FAILED;
     }
     trace_finish(trace);
-    progress_start(trace);
+    progress_start(&trace->log);
     return 0;
 }
 
@@ -152,14 +154,15 @@ static bool write_output(struct trace *trace, const struct request *request,
 
 static int format(struct trace *trace, struct request *request)
 {
-    const struct trc_header *header = trace->processes.items[0]->trc;
+    const struct trc_header *header = trace->model.processes.items[0]->trc;
     struct tm local;
     if (request->is_local_zone && localtime_r(&(time_t){(time_t)(header->start_ms / 1000)}, &local))
         request->offset_minutes = (int)(local.tm_gmtoff / 60);
     struct listing listing = {time_style_of(header, request->offset_minutes, !request->format_time),
                               request->indent, 0};
     if (trace_reads_file(trace, request->output)) {
-        trace_say(trace, request->output, "this is the input; choose another name for the output");
+        log_say(&trace->log, request->output,
+                "this is the input; choose another name for the output");
         return STATUS_USAGE;
     }
     double megabytes = 0;
@@ -171,19 +174,19 @@ static int format(struct trace *trace, struct request *request)
 
     uint64_t count = 0;
     if (!write_output(trace, request, &listing, &count)) {
-        trace_say(trace, request->output, "cannot write: %s", strerror(errno));
+        log_say(&trace->log, request->output, "cannot write: %s", strerror(errno));
         return STATUS_FAILED;
     }
     if (request->statistics)
         print_statistics(trace, &(struct filter){.threads = request->threads});
     if (listing.losses > 0)
-        trace_say(trace, request->input,
-                  "warning: events were lost in %ju places; 'tdftrace format' shows where",
-                  (uintmax_t)listing.losses);
-    size_t warnings = trace_warn_about_definitions(trace) + listing.losses;
+        log_say(&trace->log, request->input,
+                "warning: events were lost in %ju places; 'tdftrace format' shows where",
+                (uintmax_t)listing.losses);
+    size_t warnings = warn_about_definitions(trace) + listing.losses;
     printf("Completed processing of %ju tracepoints with %zu warnings and %zu errors\n",
-           (uintmax_t)count, warnings, trace->damage_count);
-    return trace->damage_count > 0 ? STATUS_DAMAGED : 0;
+           (uintmax_t)count, warnings, trace->log.damage_count);
+    return trace->log.damage_count > 0 ? STATUS_DAMAGED : 0;
 }
 
 int main(int argc, char **argv)
@@ -208,7 +211,7 @@ int main(int argc, char **argv)
     sink_printf(&default_output, "%s.fmt", request.input);
     request.output = request.output ? request.output : sink_string(&default_output);
 
-    struct trace trace = {.messages = stderr};
+    struct trace trace = {.log.stream = stderr};
     int status = open_input(&trace, &request);
     if (status == 0)
         status = format(&trace, &request);

@@ -1,8 +1,8 @@
-#include "compat/traceformat/listing.h"
+#include "compat/traceformat/statistics.h"
 
 #include "analysis/census.h"
-#include "analysis/names.h"
 #include "base/escape.h"
+#include "model/names.h"
 
 struct row {
     uint64_t bytes;

@@ -1,4 +1,4 @@
-#include "compat/traceformat/listing.h"
+#include "compat/traceformat/summary.h"
 
 #include "base/escape.h"
 
@@ -12,11 +12,6 @@ static const char *const counters[] = {"Sequence Counter", "Special",    "RDTSC 
                                        "MFSPR Timer",      "MFTB Timer", "STCK Timer",  "J9 timer"};
 
 #define NAME_IN(table, index) ((index) < COUNT_OF(table) ? (table)[index] : "Unknown")
-
-void put_thread_id(struct sink *out, const struct trc_header *header, uint64_t id)
-{
-    sink_printf(out, "0x%0*jx", 2 * (int)header->pointer_size, (uintmax_t)id);
-}
 
 static void put_line(struct sink *out, size_t indent, struct slice text)
 {
@@ -62,8 +57,8 @@ void put_summary(struct sink *out, const struct trace *trace, const struct time_
     put_reference_time(out, &never_raw, header->start_ticks);
     sink_printf(out, "\n        Generations:    %u\n", header->generations);
     sink_printf(out, "        Pointer size:   %u\n\nActive threads\n", header->pointer_size);
-    for (size_t i = 0; i < trace->threads.count; i++)
-        put_thread(out, header, trace->threads.items[i]);
+    for (size_t i = 0; i < trace->model.threads.count; i++)
+        put_thread(out, header, trace->model.threads.items[i]);
     sink_text(out, "\n\n");
 }
 

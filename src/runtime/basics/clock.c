@@ -18,14 +18,13 @@ enum {
     LONGEST_WINDOW_NS = 500000000,
     /* A rate is trusted for this many times the baseline that it was measured over. */
     WINDOW_PER_BASELINE = 16,
-    /* After the system clock steps back, we lose 1 part in this many until it has caught up. */
-    SLEW_DIVISOR = 2000,
+    /* A smaller change of the wall clock could be an error of measurement. */
+    SMALLEST_STEP_NS = 200000,
 };
 
 struct sample {
     uint64_t ticks;
     int64_t monotonic_ns;
-    int64_t real_ns;
 };
 
 struct calibration {
@@ -80,14 +79,43 @@ static struct sample take_sample(void)
     for (int attempt = 0; attempt < 3; attempt++) {
         uint64_t before = clock_ticks();
         int64_t monotonic_ns = clock_ns(CLOCK_MONOTONIC);
-        int64_t real_ns = clock_ns(CLOCK_REALTIME);
         uint64_t spread = clock_ticks() - before;
         if (spread <= best_spread) {
             best_spread = spread;
-            best = (struct sample){before + spread / 2, monotonic_ns, real_ns};
+            best = (struct sample){before + spread / 2, monotonic_ns};
         }
     }
     return best;
+}
+
+/* Reads `wall` between two readings of `steady`, and keeps the tightest of a few tries. */
+static int64_t measure_offset(clockid_t steady, clockid_t wall)
+{
+    int64_t best = 0;
+    int64_t best_spread = INT64_MAX;
+    for (int attempt = 0; attempt < 3 && best_spread > 0; attempt++) {
+        int64_t before = clock_ns(steady);
+        int64_t wall_ns = clock_ns(wall);
+        int64_t spread = clock_ns(steady) - before;
+        if (spread < best_spread) {
+            best_spread = spread;
+            best = wall_ns - before - spread / 2;
+        }
+    }
+    return best;
+}
+
+static bool is_a_step(int64_t from_offset_ns, int64_t to_offset_ns)
+{
+    return llabs(to_offset_ns - from_offset_ns) >= SMALLEST_STEP_NS;
+}
+
+int64_t clock_wall_offset(void)
+{
+    /* The coarse clocks tick together, so every process gets the very same difference from them. */
+    int64_t exact = measure_offset(CLOCK_MONOTONIC_COARSE, CLOCK_REALTIME_COARSE);
+    int64_t measured = measure_offset(CLOCK_MONOTONIC, CLOCK_REALTIME);
+    return is_a_step(exact, measured) ? measured : exact;
 }
 
 static void publish(const struct calibration *calibration, uint32_t new_version)
@@ -117,7 +145,9 @@ static uint32_t current_calibration(struct calibration *calibration)
 void clock_init(void)
 {
     process_clock.uses_counter = kernel_trusts_counter();
-    publish(&(struct calibration){.sample = take_sample()}, 0);
+    publish(
+        &(struct calibration){.line.wall_offset_ns = clock_wall_offset(), .sample = take_sample()},
+        0);
 }
 
 void clock_after_fork(void)
@@ -140,7 +170,7 @@ static void measure_rate(const struct calibration *old, struct calibration *new)
         new->line.record.scale = old->line.record.scale ? old->line.record.scale : SCALE_ONE;
     else
         new->line.record.scale = (uint64_t)scale;
-    new->is_settled = !is_outlier &&baseline_ns >= SETTLED_BASELINE_NS;
+    new->is_settled = (baseline_ns >= SETTLED_BASELINE_NS) && !is_outlier;
 
     int64_t window_ns = LONGEST_WINDOW_NS;
     if (is_outlier || !is_possible)
@@ -163,14 +193,15 @@ static struct calibration recalibrate(const struct calibration *old)
         new.sample = take_sample();
     while (new.sample.monotonic_ns - old->sample.monotonic_ns < SHORTEST_BASELINE_NS);
     measure_rate(old, &new);
-    int64_t passed_ns = new.sample.monotonic_ns - old->sample.monotonic_ns;
-    int64_t slewed_ns = old->line.record.start_ns + passed_ns - passed_ns / SLEW_DIVISOR;
     uint64_t ticks_used = new.sample.ticks - old->line.origin;
     int64_t old_end_ns = ticks_used < 2 * old->line.window
                              ? clock_record_time(&old->line.record, (uint32_t)old->line.window)
                              : 0;
     new.line.origin = new.sample.ticks;
-    new.line.record.start_ns = later(new.sample.real_ns, later(slewed_ns, old_end_ns));
+    new.line.record.start_ns = later(new.sample.monotonic_ns, old_end_ns);
+    int64_t offset_ns = clock_wall_offset();
+    new.line.wall_offset_ns =
+        is_a_step(old->line.wall_offset_ns, offset_ns) ? offset_ns : old->line.wall_offset_ns;
     return new;
 }
 

@@ -25,6 +25,7 @@ struct thread_state {
     uint32_t print_depth;
     bool has_own_descriptors; /* only the drain thread */
     uint8_t span_count;
+    uint16_t latest_mapping;                 /* where to look first */
     struct open_span spans[OPEN_SPAN_LIMIT]; /* for triggers on durations */
 };
 

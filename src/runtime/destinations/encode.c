@@ -11,8 +11,10 @@ static size_t fixed_size(char letter)
     case 'i':
         return 4;
     case 'z':
+    case 'c':
         return sizeof(void *);
     case 'n':
+    case 'k':
         return 0;
     default:
         return 8;
@@ -24,7 +26,7 @@ static size_t measure(struct encoded_arguments *encoded, uint32_t text_limit)
 {
     size_t strings = 0;
     int32_t precision = -1;
-    encoded->size = 0;
+    encoded->size = encoded->stack_size = 0;
     for (size_t i = 0; encoded->signature[i]; i++) {
         char letter = encoded->signature[i];
         encoded->size += fixed_size(letter);
@@ -37,6 +39,9 @@ static size_t measure(struct encoded_arguments *encoded, uint32_t text_limit)
             }
             encoded->tags[strings++] = text.tag;
             encoded->size += text.size;
+        } else if (letter == 'k' && encoded->arguments[i].text && precision > 0) {
+            size_t frames = precision < STACK_FRAME_LIMIT ? (size_t)precision : STACK_FRAME_LIMIT;
+            encoded->size += encoded->stack_size = frames * sizeof(void *);
         }
         precision = letter == 'n' ? (int32_t)encoded->arguments[i].integer : -1;
     }
@@ -51,7 +56,7 @@ void arguments_measure(struct encoded_arguments *encoded, const char *signature,
     encoded->arguments = arguments;
     size_t strings = measure(encoded, text_limit);
     if (strings > 0 && encoded->size + TDFT_RECORD_HEADER_SIZE > TDFT_RECORD_LIMIT)
-        measure(encoded, (uint32_t)(room_for_strings / strings));
+        measure(encoded, (uint32_t)((room_for_strings - encoded->stack_size) / strings));
 }
 
 void arguments_write(const struct encoded_arguments *encoded, struct tdft_record *record)
@@ -69,6 +74,8 @@ void arguments_write(const struct encoded_arguments *encoded, struct tdft_record
             tdft_put(record, argument, sizeof(uint64_t));
         } else if (size == sizeof(uint32_t)) {
             tdft_put(record, argument, sizeof(uint32_t));
+        } else if (*letter == 'k') {
+            tdft_put_bytes(record, argument->text, encoded->stack_size);
         } else {
             tdft_put(record, argument, size);
         }

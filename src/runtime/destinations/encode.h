@@ -11,6 +11,7 @@ struct encoded_arguments {
     const union tdft_argument *arguments;
     bool keeps_nuls; /* set by the caller: as in OMR, a precision is the exact length */
     size_t size;
+    size_t stack_size;
     uint16_t
         tags[TEMPLATE_ARGUMENT_LIMIT]; /* of the strings, measured once since they may change */
 };

@@ -10,11 +10,7 @@
 #include "runtime/threads/record_open.h"
 #include "runtime/threads/tracks.h"
 
-/* More than one, so that a writer that is preempted holds nobody up. */
-enum {
-    RESERVED_TRACKS = 4
-};
-
+/* There are several, so that a writer that is preempted holds nobody up. */
 static struct {
     struct track tracks[RESERVED_TRACKS];
     uint32_t locks[RESERVED_TRACKS];

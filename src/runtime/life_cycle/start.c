@@ -4,8 +4,10 @@
 #include "base/invariant.h"
 #include "runtime/basics/clock.h"
 #include "runtime/basics/warn.h"
+#include "runtime/code/mappings.h"
 #include "runtime/configure/configure.h"
 #include "runtime/destinations/reserved.h"
+#include "runtime/life_cycle/description.h"
 #include "runtime/life_cycle/fork.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/modules/modules.h"
@@ -52,11 +54,11 @@ static bool start_recording(void)
         return false;
     }
     recorder.control = control_create(&backing->ring, &recorder.draft);
-    backing->ring.options = (struct slice){recorder.control->configuration.rules, RULES_SIZE};
     ring_set_suspended(&backing->ring, life.starts_suspended);
     metadata_reset();
-    metadata_describe_process();
+    describe_process();
     modules_publish();
+    mappings_publish();
     reserved_init();
     if (!drain_init())
         warn("out of memory; going on without output files", NULL);

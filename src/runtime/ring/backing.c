@@ -60,7 +60,7 @@ static bool lay_out(const struct plan *plan, uint64_t size, struct recorder_head
 {
     const uint64_t alignment = 4096;
     uint32_t unit_size = unit_size_for(plan->startup->buffer_size);
-    uint64_t directory_offset = CONTROL_OFFSET + sizeof(struct control);
+    uint64_t directory_offset = HISTORY_OFFSET + HISTORY_SIZE;
     uint64_t units_offset =
         (directory_offset + size / unit_size + alignment - 1) / alignment * alignment;
     uint64_t slabs = size > units_offset ? (size - units_offset) / unit_size / UNITS_PER_SLAB : 0;

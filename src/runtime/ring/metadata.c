@@ -2,11 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/invariant.h"
-#include "base/io.h"
 #include "runtime/ring/recorder.h"
-
-#include <errno.h>
-#include <sys/utsname.h>
 
 enum {
     FIRST_CHUNK_UNITS = 4,
@@ -111,25 +107,4 @@ void *metadata_append(const struct record_draft *draft)
     /* Pairs with the acquire in chunk_published_size. */
     STORE_RELEASE(header->end, metadata.used);
     return record + sizeof(struct record_header);
-}
-
-void metadata_property(const char *key, const char *value)
-{
-    metadata_append(&(struct record_draft){.id = RECORD_PROPERTY, .strings = {key, value}});
-}
-
-void metadata_describe_process(void)
-{
-    struct utsname system;
-    if (uname(&system) == 0)
-        metadata_property("host", system.nodename);
-    metadata_property("program", program_invocation_short_name);
-    char command[512];
-    ssize_t size = read_small_file("/proc/self/cmdline", command, sizeof command);
-    if (size <= 0)
-        return;
-    for (ssize_t i = 0; i < size; i++)
-        command[i] = command[i] ? command[i] : ' ';
-    command[size - 1] = '\0';
-    metadata_property("command", command);
 }

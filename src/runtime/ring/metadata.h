@@ -13,11 +13,6 @@ void metadata_reset(void);
 /* Returns the stored record's payload, or null if the ring has no room to spare. */
 void *metadata_append(const struct record_draft *draft);
 
-void metadata_property(const char *key, const char *value);
-
-/* Host, program and command line. */
-void metadata_describe_process(void);
-
 /* These three need no lock. */
 
 /* The records in the chunk with this index. Past the last chunk, `data` is null. */

@@ -1,6 +1,5 @@
 #include "runtime/streaming/output.h"
 
-#include "base/invariant.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
@@ -14,16 +13,20 @@ static void give_up(struct output *output, const char *reason)
              "; going on as a flight recorder", NULL);
     output->error = reason ? EFBIG : errno;
     output->is_working = false;
-    output->used = 0;
+}
+
+static uint64_t room_in_segment(const struct output *output)
+{
+    const struct output_file *file = &output->file;
+    return file->header.length < file->segment_limit ? file->segment_limit - file->header.length
+                                                     : 0;
 }
 
 void output_commit(struct output *output)
 {
-    if (output->is_working && output->used > 0 &&
-        !output_file_append(&output->file,
-                            (struct slice){(const char *)output->batch, output->used}))
+    struct slice bytes = batch_finish(&output->batch, room_in_segment(output));
+    if (output->is_working && bytes.size > 0 && !output_file_append(&output->file, bytes))
         give_up(output, NULL);
-    output->used = 0;
 }
 
 static size_t block_target(const struct output *output)
@@ -35,18 +38,17 @@ static size_t block_target(const struct output *output)
 /* False, with nothing taken, if the block would not fit the segment. */
 static bool add_block(struct output *output, struct chunk_header *chunk, struct slice *records)
 {
-    if (output->used >= OUTPUT_BATCH_SIZE)
+    if (batch_is_full(&output->batch))
         output_commit(output);
     struct chunk_header moved_on = *chunk;
     struct slice rest = *records;
     size_t size =
         block_pack(&moved_on, &rest,
                    chunk->block.kind == BLOCK_METADATA ? BLOCK_TARGET_SIZE : block_target(output),
-                   output->batch + output->used);
-    if (output->file.header.length + output->used + size > output->file.segment_limit)
+                   batch_next_block(&output->batch));
+    if (output->batch.size + size > room_in_segment(output))
         return false;
-    output->used += size;
-    INVARIANT(output->used <= sizeof output->batch);
+    batch_keep_block(&output->batch);
     *chunk = moved_on;
     *records = rest;
     return true;
@@ -62,7 +64,7 @@ static bool add_metadata(struct output *output, struct slice records)
     return true;
 }
 
-/* Gathers records from here and there into few blocks. A null `record` ends the batch. */
+/* Gathers records from here and there into few blocks. A null `record` is the last. */
 static bool gather(struct output *output, struct sink *gathered, const struct record *record)
 {
     if (record) {
@@ -159,7 +161,7 @@ void output_open(struct output *output, const struct file_option *option,
                  const struct segment_header *identity)
 {
     output->is_working = true;
-    output->used = 0;
+    output->batch.size = output->batch.count = 0;
     output->error = 0;
     if (!output_file_create(&output->file, option, identity))
         give_up(output, NULL);

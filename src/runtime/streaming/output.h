@@ -5,10 +5,6 @@
 #include "layout/snap.h"
 #include "runtime/streaming/output_file.h"
 
-enum {
-    OUTPUT_BATCH_SIZE = 256 * 1024
-};
-
 struct output {
     struct output_file file;
     bool is_working;
@@ -20,8 +16,7 @@ struct output {
     bool is_sparse; /* too small for all definitions, so each comes when it is first needed */
     uint8_t is_defined[RECORD_ID_COUNT / 8];
 
-    size_t used;
-    uint8_t batch[OUTPUT_BATCH_SIZE + BLOCK_SIZE_LIMIT];
+    struct block_batch batch;
     char scratch[2 * UINT16_MAX];
 };
 

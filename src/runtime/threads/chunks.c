@@ -27,7 +27,7 @@ static void close_chunk(struct lane *lane)
     pool_release(oldest);
 }
 
-static void open_chunk(struct lane *lane, claim_t claim)
+static void open_chunk(struct lane *lane, claim_t claim, uint64_t ticks)
 {
     const struct track *track = lane->track;
     struct chunk_header *chunk = pool_chunk(claim);
@@ -36,6 +36,9 @@ static void open_chunk(struct lane *lane, claim_t claim)
     chunk->thread = track->thread;
     memcpy(chunk->thread_name, track->name, sizeof track->name);
     chunk->clock = lane->line.record;
+    chunk->wall_offset_ns = lane->line.wall_offset_ns;
+    chunk->first_ns = clock_record_time(&lane->line.record, (uint32_t)ticks);
+    chunk->last_ns = INT64_MAX;
     chunk->track = track->number;
     pool_publish(claim, track->pool == POOL_RESERVED ? BLOCK_RESERVED_EVENTS : BLOCK_EVENTS);
     if (drain_is_on(track->pool))
@@ -87,7 +90,7 @@ enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
         return is_streaming && drain_backlog(track->pool) > 0 && !streaming_drops() ? ROOM_LATER
                                                                                     : ROOM_NONE;
     INVARIANT(size <= pool_capacity(claim));
-    open_chunk(lane, claim);
+    open_chunk(lane, claim, ticks);
     if (lost && append_note(lane, &lost_note))
         losses_reported(lost);
     return ROOM_READY;

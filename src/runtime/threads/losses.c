@@ -21,7 +21,7 @@ static struct loss *take_entry(void)
          nobody = 0)
         index--;
     this_thread.loss_entry = index + 1;
-    STORE_RELAXED(losses[index].time_ns, clock_ns(CLOCK_REALTIME));
+    STORE_RELAXED(losses[index].time_ns, clock_ns(CLOCK_MONOTONIC));
     guard_end(&guard);
     return &losses[index];
 }

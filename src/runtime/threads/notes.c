@@ -42,13 +42,18 @@ uint64_t renew_clock(struct lane *lane)
     guard_begin(&guard);
     lane_set_thread(lane, lane->track->thread);
     tracks_sweep(SWEPT_PER_RENEWAL);
+    int64_t earlier_offset_ns = lane->line.wall_offset_ns;
     uint64_t ticks = clock_current_line(&lane->line);
+    /* A chunk has one offset, so a step of the system clock ends it. */
+    if (lane->line.wall_offset_ns != earlier_offset_ns)
+        lane->fast.limit = 0;
     lane->fast.origin = lane->line.origin;
     lane_refresh_window(lane);
     append_note(lane,
                 &(struct record_draft){.id = RECORD_CLOCK, .fixed = BYTES_OF(lane->line.record)});
     STORE_RELAXED(recorder_header()->segment.end_ns,
-                  clock_record_time(&lane->line.record, (uint32_t)ticks));
+                  clock_record_time(&lane->line.record, (uint32_t)ticks) +
+                      lane->line.wall_offset_ns);
     guard_end(&guard);
     return ticks;
 }

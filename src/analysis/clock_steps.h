@@ -1,0 +1,29 @@
+/* Steps of the system clock, seen as changes in the distance between wall time and steady time. */
+#ifndef TDFT_ANALYSIS_CLOCK_STEPS_H
+#define TDFT_ANALYSIS_CLOCK_STEPS_H
+#include "model/model.h"
+
+struct clock_step {
+    int64_t by_ns;
+    int64_t time_ns; /* the wall time of the first event that shows it */
+};
+
+/* A zeroed one has seen no event. */
+struct clock_steps {
+    VECTOR(struct clock_step) found;
+    VECTOR(struct clock_state) clocks;
+};
+
+static inline int64_t wall_offset_of(const struct event *event)
+{
+    return elapsed_ns(event->steady_ns, event->time_ns);
+}
+
+/* It needs only each thread's first event, and those whose offset differs from the one before. */
+void clock_steps_feed(struct clock_steps *steps, const struct event *event);
+void clock_steps_free(struct clock_steps *steps);
+
+/* Such as "set forward by 1.00 h before 2026-03-01T09:15:02.000000000Z". */
+void put_clock_step(struct sink *out, const struct clock_step *step);
+
+#endif

@@ -1,0 +1,64 @@
+/* The header of a .trc file, and the clock that it describes. */
+#ifndef TDFT_DECODERS_OPENJ9_HEADER_H
+#define TDFT_DECODERS_OPENJ9_HEADER_H
+
+#include "decoders/decoder.h"
+
+enum {
+    TRC_VERSION = 5,
+    TRC_TAG_SIZE = 16,
+    TRC_SIGNATURE = 0x12345678,
+    TRC_RECORD_HEADER_SIZE = 64,
+    TRC_ID_OFFSET = 257,
+    TRC_EVENT_OVERHEAD = 12, /* id, time, name length and length byte */
+    TRC_MARKER_SIZE = 8,
+    TRC_ENTRY_LIMIT = 65527,
+    TRC_COUNTER_ESTIMATED = 7,
+    TRC_COUNTER_SECONDS = 3,
+    TRC_COUNTER_STCK = 6,
+};
+
+#define TRC_INTERNAL_COMPONENT "INTERNALTRACECOMPONENT"
+
+struct trc_header {
+    uint32_t size;
+    uint32_t record_size;
+    bool big_endian;
+    bool is_external;
+    uint64_t start_ticks;
+    uint64_t start_ms;
+    uint32_t generations;
+    uint32_t pointer_size;
+    const char *service;
+    const char *startup_options; /* each piece is followed by a line end */
+    const char *trace_options;   /* likewise */
+    uint32_t architecture;
+    uint32_t says_big_endian;
+    uint32_t word_bits;
+    uint32_t processors;
+    uint32_t subtype;
+    uint32_t counter_type;
+
+    /* From the records. */
+    uint64_t last_write_ticks;
+    uint64_t last_write_ms;
+    uint64_t ns_per_tick; /* times 2^40 */
+};
+
+enum header_outcome {
+    HEADER_READ,
+    HEADER_CUT,
+    HEADER_REFUSED
+};
+
+bool trc_is_recognised(const char start[SIGNATURE_SIZE]);
+/* Its texts go into the arena. */
+enum header_outcome trc_read_header(struct input *input, struct arena *arena,
+                                    struct trc_header *header);
+
+/* Sets ns_per_tick once the last writes are known. */
+void trc_estimate_rate(struct trc_header *header);
+
+int64_t trc_time_ns(const struct trc_header *header, uint64_t ticks);
+
+#endif

@@ -1,0 +1,10 @@
+/* The blocks of a snap, a stream or an archive. Only those of metadata are read now. */
+#ifndef TDFT_DECODERS_TDFT_BLOCK_INDEX_H
+#define TDFT_DECODERS_TDFT_BLOCK_INDEX_H
+
+#include "decoders/tdft/segment.h"
+
+/* `end` is where the segment or its input ends. */
+void index_blocks(struct segment *segment, uint64_t end);
+
+#endif

@@ -1,0 +1,39 @@
+/* One segment of an input, while it is being indexed. */
+#ifndef TDFT_DECODERS_TDFT_SEGMENT_H
+#define TDFT_DECODERS_TDFT_SEGMENT_H
+
+#include "decoders/tdft/recording.h"
+
+struct segment {
+    struct input *input;
+    struct recording *recording;
+    uint64_t offset;
+    struct segment_header header;
+    byte_vector *scratch;
+};
+
+static inline struct origin segment_origin(const struct segment *segment)
+{
+    return (struct origin){segment->input, 0, segment->header.kind, segment->header.version};
+}
+
+static inline struct block_place segment_place(const struct segment *segment, uint64_t offset)
+{
+    return (struct block_place){segment->input, offset, segment->header.version};
+}
+
+static inline void segment_damage(struct segment *segment, uint64_t offset, const char *what)
+{
+    note_damage(segment->recording ? segment->recording->process : NULL, segment->input, offset,
+                what);
+}
+
+/* As many of the bytes as there are. They are valid until the scratch space is used again. */
+static inline struct slice segment_read(struct segment *segment, uint64_t offset, size_t size)
+{
+    VECTOR_EXTEND(*segment->scratch, size);
+    return (struct slice){(const char *)segment->scratch->items,
+                          input_read(segment->input, offset, segment->scratch->items, size)};
+}
+
+#endif

@@ -1,0 +1,72 @@
+#include "export/code_names.h"
+
+#include "model/stack.h"
+#include "reader/cursor.h"
+
+#include <limits.h>
+
+enum {
+    /* C++ templates make names of any length, and a record has to hold them all. */
+    LONGEST_NAME = 4000,
+    LONGEST_FRAMES = 56000
+};
+
+static bool has_code(const struct tracepoint *tracepoint, const void *unused)
+{
+    (void)unused;
+    return tracepoint->has_code;
+}
+
+static void look_up_all(struct trace *trace, const struct process *process)
+{
+    struct cursor *cursor =
+        cursor_open(trace, &(struct filter){.process = process, .wants = has_code});
+    for (const struct event *event; (event = cursor_next(cursor));) {
+        struct arguments arguments;
+        struct stack_walk walk;
+        event_decode(event, &arguments);
+        stack_walk_start(&walk, event, &arguments);
+        for (struct frame frame; stack_walk_next(&walk, &frame);)
+            continue;
+    }
+    cursor_close(cursor);
+}
+
+static void put_string(struct sink *out, const char *text, size_t most)
+{
+    sink_put(out, slice_first(slice_of(text), most));
+    sink_char(out, '\0');
+}
+
+static void write_name(struct segment_writer *writer, const struct code_name *name,
+                       struct sink *text)
+{
+    size_t count = name->frames.count;
+    size_t share = LONGEST_FRAMES / (2 * count + 1);
+    sink_rewind(text, 0);
+    put_string(text, name->object, PATH_MAX);
+    for (size_t i = 0; i < count; i++) {
+        put_string(text, name->frames.items[i].function,
+                   share < LONGEST_NAME ? share : LONGEST_NAME);
+        put_string(text, name->frames.items[i].line, share);
+    }
+    struct code_name_record fixed = {name->address, name->since_ns, name->bias};
+    segment_add_metadata(writer, &(struct record_draft){.id = RECORD_CODE_NAME,
+                                                        .fixed = BYTES_OF(fixed),
+                                                        .bytes = sink_slice(text)});
+}
+
+void write_code_names(struct segment_writer *writer, struct trace *trace,
+                      const struct process *process)
+{
+    const struct code_map *map = &process->code;
+    if (map->mappings.count + map->stored.count + map->first_release.count == 0)
+        return;
+    look_up_all(trace, process);
+    struct sink text = sink_growing();
+    for (size_t i = 0; i < map->places.count; i++) {
+        if (map->places.items[i]->is_settled)
+            write_name(writer, &map->places.items[i]->name, &text);
+    }
+    sink_free(&text);
+}

@@ -1,0 +1,85 @@
+#include "loader/loaded_object.h"
+
+#include <dlfcn.h>
+#include <sys/auxv.h>
+
+enum {
+    SMALLEST_PAGE = 4096
+};
+
+static void find_headers(struct loaded_object *object)
+{
+    const ElfW(Ehdr) *header = (const void *)object->start;
+    if (!*object->map->l_name) {
+        /* The program's segments may be mapped apart, so its start says nothing. */
+        object->headers = (const void *)getauxval(AT_PHDR);
+        object->header_count = getauxval(AT_PHNUM);
+    } else if (memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
+               header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) <= SMALLEST_PAGE) {
+        object->headers = (const void *)(object->start + header->e_phoff);
+        object->header_count = header->e_phnum;
+    }
+}
+
+bool find_loaded_object(uintptr_t address, struct loaded_object *object)
+{
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return false;
+    *object = (struct loaded_object){.start = (uintptr_t)found.dlfo_map_start,
+                                     .end = (uintptr_t)found.dlfo_map_end,
+                                     .map = found.dlfo_link_map};
+    find_headers(object);
+    return true;
+}
+
+static struct slice find_in_notes(struct slice notes, size_t alignment)
+{
+    for (ElfW(Nhdr) header; notes.size >= sizeof header;) {
+        memcpy(&header, notes.data, sizeof header);
+        size_t start = (sizeof header + header.n_namesz + alignment - 1) & ~(alignment - 1);
+        if (header.n_type == NT_GNU_BUILD_ID && header.n_namesz == sizeof ELF_NOTE_GNU &&
+            start + header.n_descsz <= notes.size &&
+            memcmp(notes.data + sizeof header, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0)
+            return (struct slice){notes.data + start, header.n_descsz};
+        notes = slice_skip(notes, (start + header.n_descsz + alignment - 1) & ~(alignment - 1));
+    }
+    return slice_of("");
+}
+
+struct slice build_id_of(const struct loaded_object *object)
+{
+    struct slice id = slice_of("");
+    for (size_t i = 0; i < object->header_count && id.size == 0; i++) {
+        const ElfW(Phdr) *header = &object->headers[i];
+        if (header->p_type == PT_NOTE)
+            id = find_in_notes((struct slice){(const char *)(object->map->l_addr + header->p_vaddr),
+                                              header->p_memsz},
+                               header->p_align == 8 ? 8 : 4);
+    }
+    return id;
+}
+
+void spell_build_id(struct slice id, char text[BUILD_ID_TEXT_SIZE])
+{
+    id = slice_first(id, BUILD_ID_TEXT_SIZE / 2);
+    for (size_t i = 0; i < id.size; i++) {
+        text[2 * i] = "0123456789abcdef"[(uint8_t)id.data[i] >> 4];
+        text[2 * i + 1] = "0123456789abcdef"[id.data[i] & 15];
+    }
+    text[2 * id.size] = '\0';
+}
+
+bool stays_loaded(const struct loaded_object *object)
+{
+    /* dlopen adds at the end of the list, so the part up to the loader itself never changes. */
+    struct dl_find_object loader;
+    if (!*object->map->l_name)
+        return true;
+    if (_dl_find_object((void *)getauxval(AT_BASE), &loader) != 0)
+        return false;
+    const struct link_map *map = loader.dlfo_link_map;
+    while (map && map != object->map)
+        map = map->l_prev;
+    return map != NULL;
+}

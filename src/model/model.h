@@ -1,0 +1,192 @@
+/*
+ * What a trace holds, whichever format it came in. Decoders fill it in through model/building.h.
+ * All of it lives as long as the model.
+ */
+#ifndef TDFT_MODEL_MODEL_H
+#define TDFT_MODEL_MODEL_H
+
+#include "base/calendar.h"
+#include "defs/module.h"
+#include "layout/format.h"
+#include "model/code_map.h"
+#include "options/selection.h"
+#include "template/shortcut.h"
+
+enum {
+    WRITER_NAME_LIMIT = 512
+};
+
+/* A zeroed one is empty. */
+struct model {
+    VECTOR(const char *) files;
+    VECTOR(struct process *) processes;
+    VECTOR(struct thread *) threads; /* may grow while events are read */
+    VECTOR(struct strand *) strands;
+    VECTOR(struct clock *) clocks;
+    struct thread_name *names; /* a hash table */
+    size_t tracepoint_count;
+
+    module_list catalog;
+    bool has_given_definitions; /* so no others are searched for */
+    size_t searched_files;
+    struct code_namer *namer; /* borrowed; null: only the names that the trace stores */
+    struct arena arena;
+};
+
+/*
+ * The steady clock of one boot. It never steps, so it gives order and durations. Processes that
+ * have only wall time share a clock with no name.
+ */
+struct clock {
+    size_t index;
+    const char *boot;
+    int64_t base_ns; /* added to stored times, so that steady time starts out as wall time */
+};
+
+struct property {
+    const char *key;
+    const char *value;
+};
+
+/* One recording. Several files may hold parts of it. */
+struct process {
+    size_t index;
+    struct model *model;
+    const char *path;              /* of its first file */
+    const char *format_name;       /* for people */
+    struct segment_header summary; /* for other formats, what can be said in these terms */
+    struct encoding encoding;
+    const struct clock *clock;
+    int64_t start_offset_ns; /* wall time less steady time, when it started */
+    bool is_live;
+    bool is_suspended;
+    bool was_suspended;
+    bool has_reserved_events;
+    bool lacks_old_reserved_events;
+    bool lists_modules;  /* else components show up only as their events are read */
+    unsigned omissions;  /* of enum omission; damage may come to light only while reading */
+    const char *options; /* one to a line */
+    const char *history; /* of the options; see options/history.h */
+    VECTOR(struct property) properties;
+    VECTOR(struct component *) components;
+    struct code_map code;
+    struct thread *threads;       /* a hash table */
+    const struct trc_header *trc; /* for those who write OpenJ9's formats; else null */
+};
+
+/* A module as one process used it. */
+struct component {
+    struct process *process;
+    const char *name;
+    const char *container;                   /* empty unless it is a submodule */
+    const struct module *module;             /* null if no definitions were found */
+    const uint8_t *active;                   /* null if the file does not say */
+    struct module_record stored;             /* zero for a .trc file */
+    VECTOR(struct tracepoint *) tracepoints; /* by id; null until first needed */
+    bool lacks_definitions;                  /* some event had none */
+    bool has_misfits;                        /* some event's bytes did not fit its template */
+};
+
+struct argument {
+    const char *name;
+    const struct piece *piece;
+    uint8_t plain_size; /* of a number that is all that its conversion stores; else 0 */
+};
+
+struct tracepoint {
+    size_t index; /* counts across the trace */
+    struct component *component;
+    uint32_t id;
+    unsigned type;                            /* TYPE_COUNT if unknown */
+    const char *label;                        /* such as "pool(j9vm).3" */
+    const struct tdft_definition *definition; /* null if there is none with a template */
+    const struct piece *pieces;
+    size_t piece_count;
+    const struct argument *arguments;
+    size_t argument_count;
+    bool has_code; /* so its events have a stack */
+    bool ends_with_stack;
+    const struct shortcut *shortcut; /* null unless the template is a plain one */
+};
+
+struct thread {
+    size_t index; /* counts across the trace */
+    const struct process *process;
+    uint64_t id;
+    const char *label; /* the id as it is shown */
+    bool lacks_old_events;
+    struct thread_name *first_name;
+    struct thread_name *last_name;
+    UT_hash_handle hh;
+};
+
+/* Threads get renamed, and ids get reused. */
+struct thread_name {
+    size_t index; /* counts across the trace */
+    const struct thread *thread;
+    const char *text;
+    struct thread_name *next;
+    UT_hash_handle hh;
+};
+
+struct event {
+    int64_t time_ns;                     /* wall time, which is only for showing */
+    int64_t steady_ns;                   /* for order and durations */
+    uint64_t ticks;                      /* a .trc file's own counter, else 0 */
+    const struct tracepoint *tracepoint; /* null: events were lost here */
+    const struct thread_name *writer;
+    union {
+        struct slice payload; /* valid until the cursor moves */
+        struct {
+            uint64_t events; /* 0 if unknown */
+            uint64_t buffers;
+        } lost;
+    };
+    uint32_t file; /* an index of the model's */
+    uint16_t stored_size;
+    bool is_reserved; /* from the exception buffer */
+};
+
+static inline const struct thread *event_thread(const struct event *event)
+{
+    return event->writer->thread;
+}
+
+static inline const struct process *event_process(const struct event *event)
+{
+    return event->writer->thread->process;
+}
+
+static inline const char *event_file(const struct event *event)
+{
+    return event_process(event)->model->files.items[event->file];
+}
+
+static inline bool process_has_thread_addresses(const struct process *process)
+{
+    return process->summary.flags & SEGMENT_FROM_OPENJ9;
+}
+
+static inline bool process_has_dates(const struct process *process)
+{
+    return process->summary.clock_source != CLOCK_SOURCE_UNITLESS;
+}
+
+/* The definition's name, or else the label. */
+static inline const char *tracepoint_name(const struct tracepoint *tracepoint)
+{
+    return tracepoint->definition ? tracepoint->definition->name : tracepoint->label;
+}
+
+/* Null where the trace does not say. */
+const char *process_property(const struct process *process, const char *key);
+/* The program, or else the runtime, or else the file. */
+const char *process_title(const struct process *process);
+/* How it ended, in words. */
+void put_ending(struct sink *out, const struct process *process);
+/* Null if it has none of this name. */
+const struct component *process_component(const struct process *process, const char *name);
+struct module_view module_view_of(const struct module *module);
+struct module_view component_view(const struct component *component);
+
+#endif

@@ -1,0 +1,35 @@
+/* An event's stack: its code arguments in order, each with the functions inlined at it. */
+#ifndef TDFT_MODEL_STACK_H
+#define TDFT_MODEL_STACK_H
+
+#include "model/message.h"
+
+struct frame {
+    struct source_frame source;
+    const struct code_place *place;
+};
+
+/* Goes through the frames, innermost first. Several threads may each have one. */
+struct stack_walk {
+    const struct event *event;
+    const struct arguments *arguments;
+    size_t next_argument;
+    size_t next_offset; /* into the arguments' stack */
+    const struct code_place *place;
+    size_t next_inlined;
+};
+
+/* False, and the walk is empty, if the event has no stack. `arguments` are from event_decode. */
+bool stack_walk_start(struct stack_walk *walk, const struct event *event,
+                      const struct arguments *arguments);
+bool stack_walk_next(struct stack_walk *walk, struct frame *frame);
+
+const struct code_place *event_code_place(const struct event *event, struct code_address address);
+/* The innermost frame at a place. */
+struct frame frame_at(const struct code_place *place);
+/* The function, or else object+0xOFFSET, or else the address. */
+void put_frame_name(struct sink *out, const struct frame *frame);
+/* The same, and the line after it in brackets where that is known. */
+void put_frame(struct sink *out, const struct frame *frame);
+
+#endif

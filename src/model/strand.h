@@ -1,0 +1,31 @@
+/*
+ * A strand is a run of events in their own order: one thread's, as a rule. It is what a decoder
+ * gives to the merge. It comes in parts that can be read apart, which is how a cursor seeks.
+ */
+#ifndef TDFT_MODEL_STRAND_H
+#define TDFT_MODEL_STRAND_H
+
+#include "model/model.h"
+
+struct strand {
+    const struct strand_type *type;
+    struct process *process;
+    size_t part_count;
+    bool is_shared; /* by several threads */
+};
+
+/* No event of a part lies outside these. They are empty if it has no event. */
+struct part_times {
+    struct period steady;
+    struct period wall;
+};
+
+struct strand_type {
+    struct part_times (*times)(const struct strand *strand, size_t part);
+    /* A reader of the parts from `first` up to, but without, `end`. */
+    void *(*open)(struct strand *strand, size_t first, size_t end);
+    bool (*next)(void *reader, struct event *event);
+    void (*close)(void *reader);
+};
+
+#endif

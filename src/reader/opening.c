@@ -1,0 +1,77 @@
+#include "reader/opening.h"
+
+#include "base/io.h"
+#include "input/memory_input.h"
+#include "layout/folder.h"
+#include "layout/ring.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool copy_pipe(int from, int to, trace_test *is_a_trace)
+{
+    char block[16384];
+    for (bool is_first = true;; is_first = false) {
+        ssize_t size = read(from, block, sizeof block);
+        if (size <= 0 || !write_all(to, block, (size_t)size))
+            return size == 0;
+        if (is_first && size >= 8 && !is_a_trace(block))
+            return true;
+    }
+}
+
+/* The merge needs to seek, so what comes through a pipe is stored first. */
+static struct input *spool(const char *name, int fd, trace_test *is_a_trace)
+{
+    FILE *copy = tmpfile();
+    if (!copy)
+        return NULL;
+    struct input *input =
+        copy_pipe(fd, fileno(copy), is_a_trace) ? descriptor_input(name, fileno(copy)) : NULL;
+    int error = errno;
+    fclose(copy);
+    errno = error;
+    return input;
+}
+
+/* A still copy of a ring that is being written. Null if the file is no ring. */
+static struct input *freeze(const char *name, int fd, size_t size)
+{
+    struct segment_header header;
+    if (!read_segment_header(fd, &header) || header.kind != SEGMENT_RECORDER)
+        return NULL;
+    void *copy;
+    struct input *input = blank_input(name, size, &copy);
+    void *mapping = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
+    if (mapping == MAP_FAILED) {
+        input_close(input);
+        out_of_memory();
+    }
+    struct ring_view ring;
+    if (ring_view_open(&ring, mapping, size)) {
+        ring_copy(&ring, copy, &(struct ring_view){0});
+    } else {
+        input_close(input);
+        input = NULL;
+    }
+    munmap(mapping, size);
+    return input;
+}
+
+struct input *open_input(struct open_files *files, const char *name, int fd, trace_test *is_a_trace)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return NULL;
+    if (!S_ISREG(status.st_mode))
+        return spool(name, fd, is_a_trace);
+    bool is_live = file_is_in_use(fd);
+    struct input *input = is_live ? freeze(name, fd, (size_t)status.st_size) : NULL;
+    if (!input)
+        input = files ? file_input(files, name, fd) : descriptor_input(name, fd);
+    if (input)
+        input->is_live = is_live;
+    return input;
+}

@@ -1,0 +1,25 @@
+/* What generated writers call for arguments that are code addresses. */
+#include "runtime/code/mappings.h"
+#include "runtime/life_cycle/recorder_lock.h"
+#include "runtime/life_cycle/start.h"
+
+#include <errno.h>
+
+void tdft_note_code(uintptr_t address)
+{
+    if (mappings_cover(address) || in_guard())
+        return;
+    int error = errno;
+    if (recorder_ready()) {
+        struct guard guard;
+        recorder_lock(&guard);
+        mappings_add(address);
+        recorder_unlock(&guard);
+    }
+    errno = error;
+}
+
+void tdft_forget_code(void)
+{
+    mappings_distrust();
+}

@@ -1,0 +1,28 @@
+/* ELF files, and the separate files that hold their debug data. */
+#ifndef TDFT_SYMBOLS_ELF_FILE_H
+#define TDFT_SYMBOLS_ELF_FILE_H
+
+#include "loader/loaded_object.h"
+
+#include <gelf.h>
+
+/* A closed one has a null `elf`. */
+struct elf_file {
+    Elf *elf;
+    int fd;
+    char build_id[BUILD_ID_TEXT_SIZE];
+};
+
+/* A trace may name any path, so this opens only regular files. Else -1. */
+int open_regular_file(const char *path);
+/* Takes over the descriptor, which may be -1. */
+struct elf_file elf_file_open(int fd);
+/* Once all that needs the descriptor is done. The content stays mapped. */
+void elf_file_drop_descriptor(struct elf_file *file);
+void elf_file_close(struct elf_file *file);
+
+/* The places are gdb's: by build id under /usr/lib/debug, and by .gnu_debuglink. */
+struct elf_file find_debug_file_by_id(const char *build_id);
+struct elf_file find_linked_debug_file(const struct elf_file *object, const char *path);
+
+#endif
