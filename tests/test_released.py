@@ -86,7 +86,7 @@ def test_a_stored_trace_exports_as_it_did(trace):
 @each_trace
 def test_a_stored_trace_gives_the_same_figures(trace):
     old = json.loads(expected(trace, ".json"))
-    if "classes" in old["cache"]:
+    if "classes" in old.get("cache", {}):
         # The first release gave null for a count of zero, even where its tracepoint was on.
         old["cache"]["classes"]["stored"] = old["cache"]["classes"]["stored"] or 0
     assert cut_to(old, survey.figures(BUILD, trace)) == old

@@ -4,7 +4,9 @@
 #include "defs/lint.h"
 #include "defs/tdf.h"
 
-static const char *against;
+static struct {
+    const char *against;
+} given;
 static const char *threshold = "1";
 static word_list disabled;
 static bool is_strict;
@@ -12,7 +14,7 @@ static bool lists_rules;
 
 static const struct flag flags[] = {
     {"against", 0, "OLD", "fail if ids or stored arguments differ from this .tdf, .dat or folder",
-     .value = &against},
+     .value = &given.against},
     {"strict", 0, NULL, "fail on warnings too", .is_set = &is_strict},
     {"disable", 0, "RULES", "turn these rules off; repeatable", .values = &disabled},
     {"threshold", 0, "N", "the build's UT_TRACE_OVERHEAD; 1 if not given", .value = &threshold},
@@ -55,10 +57,11 @@ static void check_file(const char *path, const module_list *old_modules, unsigne
     const struct module *old = catalog_find(old_modules, module->name);
     if (old)
         compare_modules(old, module, diagnostics);
-    else if (against) /* Among many, it is simply new. Against one file, it has lost its name. */
+    else if (given.against) /* Among many, it is simply new. Against one file, it has lost its name.
+                             */
         diagnose(diagnostics, old_modules->count > 1 ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
-                 (struct location){.path = path}, "%s has no module %s to compare with", against,
-                 module->name);
+                 (struct location){.path = path}, "%s has no module %s to compare with",
+                 given.against, module->name);
     module_destroy(module);
 }
 
@@ -75,9 +78,9 @@ static enum status run(struct operands paths)
         return STATUS_USAGE;
 
     module_list old_modules = {0};
-    bool has_old =
-        !against || catalog_add(&old_modules, against,
-                                &(struct diagnostics){.stream = stderr, .hide_warnings = true});
+    bool has_old = !given.against ||
+                   catalog_add(&old_modules, given.against,
+                               &(struct diagnostics){.stream = stderr, .hide_warnings = true});
     struct diagnostics diagnostics = {.stream = stderr,
                                       .disabled_rules = join_words(&disabled, ",")};
     for (size_t i = 0; has_old && i < paths.count; i++)

@@ -2,28 +2,31 @@
 
 #include "base/file.h"
 
-static bool wants_json;
-static bool wants_all;
-static const char *html_path;
+static struct {
+    bool wants_json;
+    bool wants_all;
+    const char *html_path;
+} given;
 
 const struct flag view_flags[] = {
-    {"json", 0, NULL, "write JSON", .is_set = &wants_json},
-    {"html", 0, "FILE", "write one self-contained page with charts", .value = &html_path},
-    {"all", 'a', NULL, "show every row, uncut", .is_set = &wants_all},
+    {"json", 0, NULL, "write JSON", .is_set = &given.wants_json},
+    {"html", 0, "FILE", "write one self-contained page with charts", .value = &given.html_path},
+    {"all", 'a', NULL, "show every row, uncut", .is_set = &given.wants_all},
     {0},
 };
 
 static enum status write_page(const struct document *document, const struct trace *trace)
 {
-    if (wants_json)
+    if (given.wants_json)
         return wrong_usage("give either --json or --html, not both");
-    if (trace_reads_file(trace, html_path))
+    if (trace_reads_file(trace, given.html_path))
         return wrong_usage("%s is one of the traces being read; --html needs a name for the page",
-                           html_path);
+                           given.html_path);
     struct sink page = sink_growing();
     put_html_view(&page, document);
-    enum status status =
-        file_replace(html_path, sink_slice(&page)) ? STATUS_DONE : write_failed(html_path);
+    enum status status = file_replace(given.html_path, sink_slice(&page))
+                             ? STATUS_DONE
+                             : write_failed(given.html_path);
     sink_free(&page);
     return status;
 }
@@ -31,13 +34,13 @@ static enum status write_page(const struct document *document, const struct trac
 enum status show_document(struct document *document, const struct trace *trace)
 {
     enum status status;
-    document->shows_all = wants_all;
+    document->shows_all = given.wants_all;
     document_rank(document);
-    if (html_path) {
+    if (given.html_path) {
         status = write_page(document, trace);
     } else {
         struct sink out = sink_growing();
-        if (wants_json)
+        if (given.wants_json)
             put_json_view(&out, document);
         else
             put_text_view(&out, document);

@@ -18,36 +18,39 @@ static const struct format formats[] = {
     {"tdft", export_archive, true},
 };
 
-static const char *format_name;
-static const char *output;
+static struct {
+    const char *format_name;
+    const char *output;
+} given;
 
 static const struct flag flags[] = {
-    {"to", 0, "FORMAT", "jsonl, csv, chrome, folded, sqlite, trc or tdft", .value = &format_name},
+    {"to", 0, "FORMAT", "jsonl, csv, chrome, folded, sqlite, trc or tdft",
+     .value = &given.format_name},
     {"output", 'o', "FILE", "write to FILE, which appears only once it is complete",
-     .value = &output},
+     .value = &given.output},
     {0},
 };
 
 static enum status write_to_file(const struct format *format, struct export_job job)
 {
-    if (trace_reads_file(job.trace, output))
-        return wrong_usage("%s is one of the traces being read; choose another name", output);
+    if (trace_reads_file(job.trace, given.output))
+        return wrong_usage("%s is one of the traces being read; choose another name", given.output);
     struct new_file file;
-    if (!new_file_open(&file, output))
-        return write_failed(output);
+    if (!new_file_open(&file, given.output))
+        return write_failed(given.output);
     job.fd = file.fd;
     job.file = &file;
     if (format->write(&job))
-        return new_file_commit(&file) ? STATUS_DONE : write_failed(output);
+        return new_file_commit(&file) ? STATUS_DONE : write_failed(given.output);
     new_file_discard(&file);
-    return write_failed(output);
+    return write_failed(given.output);
 }
 
 static enum status export_as(const struct format *format, struct operands paths)
 {
-    if (output && strcmp(output, "-") == 0)
-        output = NULL;
-    if (format->needs_file && !output)
+    if (given.output && strcmp(given.output, "-") == 0)
+        given.output = NULL;
+    if (format->needs_file && !given.output)
         return wrong_usage("--to %s needs a file name; add -o FILE", format->name);
     struct trace trace;
     struct filter filter;
@@ -55,7 +58,7 @@ static enum status export_as(const struct format *format, struct operands paths)
     if (status == STATUS_DONE)
         status = make_filter(&trace, &filter);
     struct export_job job = {&trace, &filter, STDOUT_FILENO, NULL};
-    if (status == STATUS_DONE && output) {
+    if (status == STATUS_DONE && given.output) {
         status = write_to_file(format, job);
     } else if (status == STATUS_DONE) {
         hide_progress_if_listing_on_terminal(&trace);
@@ -66,15 +69,15 @@ static enum status export_as(const struct format *format, struct operands paths)
 
 static enum status run(struct operands paths)
 {
-    if (!format_name)
+    if (!given.format_name)
         return wrong_usage("choose a format, as in --to jsonl");
     const char *names[COUNT_OF(formats) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (slice_is(slice_of(format_name), formats[i].name))
+        if (slice_is(slice_of(given.format_name), formats[i].name))
             return export_as(&formats[i], paths);
         names[i] = formats[i].name;
     }
-    return unknown_word("format", format_name, names);
+    return unknown_word("format", given.format_name, names);
 }
 
 const struct command export_command = {

@@ -5,12 +5,14 @@
 
 #include <unistd.h>
 
-static bool wants_json;
-static bool wants_csv;
+static struct {
+    bool wants_json;
+    bool wants_csv;
+} given;
 
 static const struct flag flags[] = {
-    {"json", 0, NULL, "write an array of objects", .is_set = &wants_json},
-    {"csv", 0, NULL, "write CSV", .is_set = &wants_csv},
+    {"json", 0, NULL, "write an array of objects", .is_set = &given.wants_json},
+    {"csv", 0, NULL, "write CSV", .is_set = &given.wants_csv},
     {0},
 };
 
@@ -23,7 +25,8 @@ static enum status run_statements(sqlite3 *sqlite, const char *sql)
         if (sqlite3_prepare_v2(sqlite, sql, -1, &statement, &sql) != SQLITE_OK ||
             (statement &&
              !put_results(&output, statement,
-                          wants_json ? RESULT_JSON : (wants_csv ? RESULT_CSV : RESULT_TABLE)))) {
+                          given.wants_json ? RESULT_JSON
+                                           : (given.wants_csv ? RESULT_CSV : RESULT_TABLE)))) {
             const char *message = sqlite3_errmsg(sqlite);
             status =
                 fail("%s%s", message,
@@ -38,7 +41,7 @@ static enum status run_statements(sqlite3 *sqlite, const char *sql)
 
 static enum status run(struct operands operands)
 {
-    if (operands.count == 0 || (wants_json && wants_csv))
+    if (operands.count == 0 || (given.wants_json && given.wants_csv))
         return wrong_usage(operands.count ? "give either --json or --csv, not both"
                                           : "give a query and a trace");
     struct trace trace;

@@ -33,14 +33,14 @@ static void hold_as(held_files *files, int fd, const char *path)
 
 void hold_file(held_files *files, int fd)
 {
-    char link[64];
-    char path[PATH_MAX];
+    char descriptor_path[64];
+    char target[PATH_MAX];
     if (fd < 0)
         return;
-    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
-    ssize_t size = readlink(link, path, sizeof path - 1);
-    drop_deleted_mark(path, size > 0 ? (size_t)size : 0);
-    hold_as(files, fd, path);
+    snprintf(descriptor_path, sizeof descriptor_path, "/proc/self/fd/%d", fd);
+    ssize_t size = readlink(descriptor_path, target, sizeof target - 1);
+    drop_deleted_mark(target, size > 0 ? (size_t)size : 0);
+    hold_as(files, fd, target);
 }
 
 struct holding {
