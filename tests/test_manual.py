@@ -15,7 +15,7 @@ SET_UP = re.compile(r"^(sudo|make) .*\n", re.M)
 
 
 @unsanitized
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/definitions.md"])
 def test_commands(prefix, page):
     """A block after "Save this as `name`:" is a file. Text blocks have lines of the output."""
     script = ""

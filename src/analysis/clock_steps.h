@@ -23,7 +23,7 @@ static inline int64_t wall_offset_of(const struct event *event)
 void clock_steps_feed(struct clock_steps *steps, const struct event *event);
 void clock_steps_free(struct clock_steps *steps);
 
-/* Such as "set forward by 1.00 h before 2026-03-01T09:15:02.000000000Z". */
+/* Such as "set forward by 2.00 s before 2026-03-01T09:15:02.000000000Z". */
 void put_clock_step(struct sink *out, const struct clock_step *step);
 
 #endif

@@ -33,10 +33,10 @@ const char *probe_of(const char *component)
 static unsigned doubts_about_probe(const struct process *process, const char *component)
 {
     uint64_t chosen;
+    if (!process_component(process, component))
+        return slice_starts_with(slice_of(component), "probe_") ? DOUBT_NOT_PROBED : 0;
     if (!probe_of(component))
         return 0;
-    if (!process_component(process, component))
-        return DOUBT_NOT_PROBED;
     /* The first release did not store the choice. */
     if (!slice_to_decimal(slice_of(process_property(process, "probes")), &chosen))
         return DOUBT_PROBABLY_OFF;

@@ -11,6 +11,8 @@ struct history {
     VECTOR(struct collector) collectors; /* by process */
     struct durations pauses;
     bool has_cause;
+    const struct process *process; /* of the latest pause */
+    bool has_several_processes;
     int64_t first_ns;
     struct pause latest[LISTED_LIMIT];
     struct groups by_cause;
@@ -48,6 +50,9 @@ static void count_pause(struct history *history, const struct pause *pause)
     put_kinds(&kinds, pause->kinds);
     group_time(&history->by_cause, pause->cause ? pause->cause : "not recorded",
                pause->kinds ? sink_string(&kinds) : "none", length);
+    const struct process *process = pause->opener->component->process;
+    history->has_several_processes |= history->process && history->process != process;
+    history->process = process;
     history->first_ns = history->pauses.count ? history->first_ns : pause->start_ns;
     history->latest[history->pauses.count % LISTED_LIMIT] = *pause;
     durations_add(&history->pauses, length);
@@ -149,9 +154,11 @@ static void add_pauses(const struct history *history, bool is_reserved, const st
     }
     double period = (double)elapsed_ns(history->first_ns, scene->census.total.last.steady_ns);
     unsigned doubts = doubts_about_share(history, is_reserved, scene);
-    bool has_share = history->collectors.count == 1 && period > 0 && !doubts;
+    bool has_share = !history->has_several_processes && period > 0 && !doubts;
     double share = has_share ? 100 * history->pauses.total / period : NAN;
-    if (doubts)
+    if (history->has_several_processes)
+        add_note(section, "There is no share, since the pauses are those of several processes.");
+    else if (doubts)
         add_note(section, "There is no share, since pauses may be missing: %s.",
                  spelled_doubts(section, doubts));
     ADD_ROW(record, NUMBER(history->pauses.count), NUMBER(history->pauses.total),
