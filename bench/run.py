@@ -9,11 +9,12 @@ from lttng_peer import hide_other_daemons, lttng_daemon
 from measuring import Bench
 from memory_part import memory
 from reading_part import reading
+from seeking_part import seeking
 from sides import built_with_peers
 from writing_parts import building, probes, recording, streaming
 
 PARTS = {part.__name__: part
-         for part in (recording, building, streaming, reading, memory, probes)}
+         for part in (recording, building, streaming, reading, seeking, memory, probes)}
 
 
 def run_part(bench: Bench, name: str) -> None:
