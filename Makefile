@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 CMAKE_FLAGS ?=
 PARTS ?=
+AGAINST ?=
 
 .PHONY: all demo test install package bench clean
 
@@ -27,12 +28,18 @@ package: all
 	@scripts/install-packages package
 	cd $(BUILD) && cpack
 
+ifneq ($(AGAINST),)
+bench:
+	@scripts/install-packages build bench
+	$(PYTHON) -B bench/run.py --against "$(AGAINST)" $(PARTS)
+else
 # Quill comes from conda-forge, where micromamba is there to fetch it.
 bench:
-	@scripts/install-packages bench
+	@scripts/install-packages bench peers
 	-@test -d build-peers || micromamba create -q -y -p $(CURDIR)/build-peers -c conda-forge quill
 	@$(MAKE) -s BUILD=build-bench CMAKE_FLAGS="-DTDFTRACE_TESTS=OFF -DTDFTRACE_BENCH=ON -DCMAKE_INCLUDE_PATH=$(CURDIR)/build-peers/include"
 	$(PYTHON) -B bench/run.py $(PARTS)
+endif
 
 clean:
 	rm -rf build build-*

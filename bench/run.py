@@ -4,7 +4,9 @@ import contextlib
 import os
 import tempfile
 
+from against_commit import AgainstCommit
 from against_targets import AgainstTargets
+from installing import install_commit, install_working_tree
 from lttng_peer import hide_other_daemons, lttng_daemon
 from measuring import Bench
 from memory_part import memory
@@ -25,11 +27,16 @@ def run_part(bench: Bench, name: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", metavar="COMMIT", help="compare with it, and not with peers")
     parser.add_argument("parts", nargs="*", metavar="PART", help="run only these")
     arguments = parser.parse_args()
     if not set(arguments.parts) <= set(PARTS):
         parser.error(f"the parts are: {' '.join(PARTS)}")
-    bench = AgainstTargets(built_with_peers())
+    bench: Bench
+    if arguments.against:
+        bench = AgainstCommit(install_commit(arguments.against), install_working_tree())
+    else:
+        bench = AgainstTargets(built_with_peers())
     if bench.has_lttng:
         hide_other_daemons()
     if "TDFTRACE_CORPUS" in os.environ:
