@@ -46,7 +46,8 @@ tdft_text_probe(const T *);
              const unsigned char * : 1, signed char * : 1, const signed char * : 1, void * : 1,    \
              const void * : 1, default : 0)
 #define TDFT_IS_CONSTANT(x) __builtin_choose_expr(__builtin_constant_p(x), 1, 0)
-#define TDFT_SIZE_OF(x) sizeof(TDFT_VALUE_OF(x))
+/* Of the type, since Clang warns of an array that decays within sizeof. */
+#define TDFT_SIZE_OF(x) sizeof(__typeof__(TDFT_VALUE_OF(x)))
 #endif
 
 #define TDFT_FITS_INT(x) (TDFT_IS_INTEGER(x) && TDFT_SIZE_OF(x) <= 4)

@@ -131,10 +131,8 @@ static bool run_and_keep_code(char *const words[], const char *executable, uint6
 {
     struct object_files *files = local_object_files();
     hold_file(&files->held, open(executable, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    if (probes.count == 0)
-        return run_child(words, outcome);
     struct keeper keeper;
-    keeper_start(&keeper, files, token);
+    keeper_start(&keeper, files, token, probes.count > 0);
     bool has_run = run_child(words, outcome);
     int error = errno;
     keeper_stop(&keeper);

@@ -7,6 +7,7 @@
 #include "analysis/calls.h"
 #include "export/json.h"
 #include "export/output.h"
+#include "model/stack.h"
 
 enum {
     COUNTER_ARGUMENT_LIMIT = 4
@@ -109,6 +110,10 @@ static void put_event(struct chrome *chrome, const struct event *event, struct p
     json_message(&chrome->json, out, event, &arguments);
     sink_text(out, is_end ? ",\"results\":" : ",\"arguments\":");
     json_arguments(&chrome->json, out, event, &arguments);
+    if (event_has_stack(event, &arguments)) {
+        sink_text(out, is_end ? ",\"exit_stack\":" : ",\"stack\":");
+        json_stack(&chrome->json, out, event, &arguments);
+    }
     sink_text(out, "}}");
     if (is_instant && is_counter(event, &arguments)) {
         sink_text(begin(chrome, 'C', "tdftrace", name, event_thread(event)), ",\"args\":");

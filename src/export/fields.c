@@ -1,5 +1,6 @@
 #include "export/fields.h"
 
+#include "model/stack.h"
 #include "template/render.h"
 
 const struct column_type event_columns[EVENT_COLUMN_COUNT] = {
@@ -88,7 +89,7 @@ struct field event_field(struct event_row *row, enum event_column column)
     case COLUMN_FILE:
         return text_field(event_file(row->event));
     case COLUMN_STACK:
-        if (!tracepoint || !tracepoint->has_code || arguments_of(row)->fit != FIT_WHOLE)
+        if (!tracepoint || !tracepoint->has_code || !event_has_stack(row->event, arguments_of(row)))
             return null_field;
         json_stack(&row->json, &row->text, row->event, &row->arguments);
         return spelled_field(row);

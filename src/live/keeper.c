@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "layout/folder.h"
+#include "loader/sandbox.h"
 #include "probes/handover.h"
 
 #include <fcntl.h>
@@ -108,25 +109,37 @@ static void *keep(void *context)
         int64_t took_ns = clock_ns(CLOCK_MONOTONIC) - start_ns;
         pause_ns = pause_ns < LONGEST_PAUSE_MS * NS_PER_MS / 2 ? 2 * pause_ns : pause_ns;
         due_ns = start_ns + pause_ns + PAUSE_PER_LOOK * took_ns;
-        if (is_first)
+        /* Without probes, most traces have no code to name. */
+        if (is_first && keeper->listener >= 0)
             object_files_prepare(keeper->files);
     }
     return NULL;
 }
 
-void keeper_start(struct keeper *keeper, struct object_files *files, uint64_t run_token)
+/* Gives the socket, or -1. */
+static int listen_to_probes(uint64_t run_token)
+{
+    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    struct handover_address address = handover_address(run_token);
+    if (bind(listener, (struct sockaddr *)&address.name, address.size) != 0 ||
+        listen(listener, SOMAXCONN) != 0) {
+        close(listener);
+        return -1;
+    }
+    char value[64];
+    snprintf(value, sizeof value, "%ju:%ju", (uintmax_t)run_token, (uintmax_t)sandbox_depth());
+    setenv(KEEPER_VARIABLE, value, 1);
+    return listener;
+}
+
+void keeper_start(struct keeper *keeper, struct object_files *files, uint64_t run_token,
+                  bool has_probes)
 {
     *keeper = (struct keeper){
         .files = files,
-        .listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0),
+        .listener = has_probes ? listen_to_probes(run_token) : -1,
         .stop_fd = eventfd(0, EFD_CLOEXEC),
     };
-    struct handover_address address = handover_address(run_token);
-    if (bind(keeper->listener, (struct sockaddr *)&address.name, address.size) != 0 ||
-        listen(keeper->listener, SOMAXCONN) != 0) {
-        close(keeper->listener);
-        keeper->listener = -1;
-    }
     /* The thread inherits the mask, and so takes none of the signals that are passed on. */
     sigset_t all;
     sigset_t earlier;

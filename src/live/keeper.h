@@ -13,7 +13,8 @@ struct keeper {
 };
 
 /* Before the program starts. Until keeper_stop, nobody else may touch `files`. */
-void keeper_start(struct keeper *keeper, struct object_files *files, uint64_t run_token);
+void keeper_start(struct keeper *keeper, struct object_files *files, uint64_t run_token,
+                  bool has_probes);
 void keeper_stop(struct keeper *keeper);
 
 #endif

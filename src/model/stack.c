@@ -8,10 +8,21 @@ const struct code_place *event_code_place(const struct event *event, struct code
                          elapsed_ns(process->clock->base_ns, event->steady_ns));
 }
 
+bool event_has_stack(const struct event *event, const struct arguments *arguments)
+{
+    if (arguments->fit != FIT_WHOLE || !event->tracepoint->has_code)
+        return false;
+    /* An empty %K looks the same as one that was not recorded. */
+    bool has_address = arguments->stack.size > 0;
+    for (size_t i = 0; !has_address && i < arguments->count; i++)
+        has_address = event->tracepoint->arguments[i].piece->code != CODE_NONE;
+    return has_address;
+}
+
 bool stack_walk_start(struct stack_walk *walk, const struct event *event,
                       const struct arguments *arguments)
 {
-    bool has_stack = arguments->fit == FIT_WHOLE && event->tracepoint->has_code;
+    bool has_stack = event_has_stack(event, arguments);
     *walk = (struct stack_walk){.event = has_stack ? event : NULL, .arguments = arguments};
     return has_stack;
 }

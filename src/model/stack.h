@@ -19,7 +19,9 @@ struct stack_walk {
     size_t next_inlined;
 };
 
-/* False, and the walk is empty, if the event has no stack. `arguments` are from event_decode. */
+/* `arguments` are from event_decode. */
+bool event_has_stack(const struct event *event, const struct arguments *arguments);
+/* False, and the walk is empty, if the event has no stack. */
 bool stack_walk_start(struct stack_walk *walk, const struct event *event,
                       const struct arguments *arguments);
 bool stack_walk_next(struct stack_walk *walk, struct frame *frame);

@@ -11,6 +11,9 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+/* Its value is the run's token, a colon and the sandbox_depth of `run`. */
+#define KEEPER_VARIABLE "TDFTRACE_KEEPER"
+
 struct handover_address {
     struct sockaddr_un name;
     socklen_t size;

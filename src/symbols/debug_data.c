@@ -15,6 +15,7 @@ struct unit {
     bool is_indexed;
     code_ranges functions; /* the values are indexes of the next */
     VECTOR(Dwarf_Die) function_entries;
+    uint64_t discarded_end; /* code that the linker dropped still has lines, from address 0 on */
 };
 
 struct debug_data {
@@ -53,6 +54,17 @@ struct debug_data *debug_data_open(Elf *elf)
     return NULL;
 }
 
+static void note_if_discarded(struct unit *unit, Dwarf_Die *function)
+{
+    Dwarf_Addr base;
+    Dwarf_Addr start;
+    Dwarf_Addr end;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &start, &end)) > 0;) {
+        if (start == 0 && end > unit->discarded_end)
+            unit->discarded_end = end;
+    }
+}
+
 /* Functions can be anywhere: in a namespace, in a class, or, as lambdas are, in another function.
  */
 static void index_functions(struct unit *unit, Dwarf_Die *parent, unsigned depth)
@@ -61,9 +73,12 @@ static void index_functions(struct unit *unit, Dwarf_Die *parent, unsigned depth
     if (depth == SCOPE_DEPTH_LIMIT || dwarf_child(parent, &child) != 0)
         return;
     do {
-        if (dwarf_tag(&child) == DW_TAG_subprogram &&
-            add_ranges_of(&unit->functions, &child, unit->function_entries.count))
-            VECTOR_APPEND(unit->function_entries, child);
+        if (dwarf_tag(&child) == DW_TAG_subprogram) {
+            if (add_ranges_of(&unit->functions, &child, unit->function_entries.count))
+                VECTOR_APPEND(unit->function_entries, child);
+            else
+                note_if_discarded(unit, &child);
+        }
         index_functions(unit, &child, depth + 1);
     } while (dwarf_siblingof(&child, &child) == 0);
 }
@@ -135,6 +150,9 @@ static const char *spell_line(struct arena *arena, const char *file, uint64_t li
 
 static const char *line_at(struct unit *unit, uint64_t address, struct arena *arena)
 {
+    /* libdw sorts all of a unit's lines together, so there we cannot tell whose we would get. */
+    if (address < unit->discarded_end)
+        return NULL;
     Dwarf_Line *line = dwarf_getsrc_die(&unit->lines, address);
     int number = 0;
     dwarf_lineno(line, &number);

@@ -5,6 +5,7 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -71,7 +72,7 @@ static bool belongs_to(const struct elf_file *debug, const struct elf_file *obje
     return bytes && crc32_z(0, (const Bytef *)bytes, size) == sum;
 }
 
-struct elf_file find_linked_debug_file(const struct elf_file *object, const char *path)
+static struct elf_file find_near(const struct elf_file *object, const char *path)
 {
     static const char *const places[][2] = {{"", ""}, {"", ".debug/"}, {DEBUG_ROOT, ""}};
     GElf_Word sum = 0;
@@ -88,5 +89,16 @@ struct elf_file find_linked_debug_file(const struct elf_file *object, const char
             elf_file_close(&file);
     }
     sink_free(&candidate);
+    return file;
+}
+
+struct elf_file find_linked_debug_file(const struct elf_file *object, const char *path)
+{
+    struct elf_file file = find_near(object, path);
+    /* The loader's name for a library may be that of a link in another folder. */
+    char *target = file.elf ? NULL : realpath(path, NULL);
+    if (target && strcmp(target, path) != 0)
+        file = find_near(object, target);
+    free(target);
     return file;
 }

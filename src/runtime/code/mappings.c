@@ -38,7 +38,11 @@ static struct {
 static uint64_t fingerprint_of(const struct loaded_object *object)
 {
     struct slice id = build_id_of(object);
-    const uint64_t facts[] = {object->start, object->end, block_checksum(id),
+    /* With no build id, the exact sizes of its segments tell most objects apart. */
+    struct slice headers = {(const char *)object->headers,
+                            object->header_count * sizeof *object->headers};
+    const uint64_t facts[] = {object->start, object->end,
+                              block_checksum(id.size > 0 ? id : headers),
                               id.size > 0 ? 0 : LOAD_RELAXED(mappings.unloads)};
     return (uint64_t)block_checksum(BYTES_OF(facts)) << 32 |
            block_checksum(id.size > 0 ? id : slice_of(object->map->l_name));
