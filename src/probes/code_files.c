@@ -79,7 +79,8 @@ static void search_and_hand_over(const char *name, const void *caller)
     real.free(folders);
 }
 
-void hand_over_library(const char *name, const void *caller)
+/* Its variables must stay out of our dlopen, which ends in a jump. */
+__attribute__((noinline)) void hand_over_library(const char *name, const void *caller)
 {
     int error = errno;
     if (name && *name && may_hand_over()) {
