@@ -398,6 +398,26 @@ def test_a_snap_names_a_program_that_was_replaced_while_it_ran(walker):
     assert walks("s.tdft") == [WALK]
 
 
+@pytest.mark.parametrize("kind", ["ring", "snap", "stream"])
+def test_stored_files_of_format_2_still_open(kind):
+    """store_stack_fixtures.py wrote them, from a program that is gone."""
+    trace = ROOT / f"tests/fixtures/2/{kind}.tdft"
+    walk, place, *flood, bare = events(trace)
+    assert [event["args"]["stack"] for event in flood] == list(range(3000))
+    assert events(trace, "--tail", "1") == [bare]
+    assert events(trace, "--since", flood[-1]["time"])[-2:] == [flood[-1], bare]
+    assert "minimal=Trc_code" in tool("info", trace).stdout
+    assert {Path(frame["object"]).name for frame in walk["stack"]} == {"walker"}
+    if kind == "ring":
+        assert set(names(walk["stack"])) == {UNNAMED} and GONE in warnings(trace)
+        return
+    assert names(walk["stack"][:5] + place["stack"] + bare["stack"]) == [
+        (function, f"walker.c:{line}") for function, line in [
+            ("leaf", 25), ("inner", 32), ("middle", 38), ("outer", 44), ("main", 103),
+            ("target", 48), ("main", 105), *[("target", 48)] * 3]]
+    assert warnings(trace) == ""
+
+
 # Programs with no tracepoints
 
 def test_a_snap_of_an_unmodified_program_has_its_stacks():

@@ -1,6 +1,7 @@
 """Writes the fuzzers' first inputs into the folder named on the command line."""
 import random
 import shutil
+import struct
 import sys
 from pathlib import Path
 
@@ -24,4 +25,29 @@ for path in [*ROOT.glob("examples/**/*.tdf"), *ROOT.glob("tests/**/*.tdf")]:
     shutil.copy(path, folders["tdf"])
 for path in ROOT.glob("tests/fixtures/*/*.tdft"):
     # A recorder is mostly unused space, which would only slow the fuzzer down.
-    (folders["tdft"] / path.name).write_bytes(path.read_bytes()[:40000])
+    (folders["tdft"] / f"{path.parent.name}-{path.name}").write_bytes(
+        path.read_bytes()[:90000])
+
+
+def with_stored_name(ring):
+    """Streams compress their names, where mutations cannot reach them. A ring's are plain."""
+    header_size, end_offset, mapping_id, name_id = 112, 108, 15, 16
+    chunk = ring.index(b"TBLK\1\0")
+    records = chunk + header_size
+    [end] = struct.unpack_from("<I", ring, chunk + end_offset)
+    at = records
+    while struct.unpack_from("<H", ring, at)[0] != mapping_id:
+        at += struct.unpack_from("<H", ring, at + 2)[0]
+    bias, since_ns = struct.unpack_from("<Qq", ring, at + 24)
+    # The first event has a stack after the string "f".
+    first_event = ring.index(b"\1\0f", ring.index(b"TBLK\2\0") + header_size)
+    address = struct.unpack_from("<Q", ring, first_event + 3)[0] - 1
+    name = struct.pack("<QqQ", address, since_ns, bias) + b"object\0inlined\0a.c:1\0outer\0\0"
+    record = struct.pack("<HHI", name_id, 8 + len(name), 0) + name
+    ring[records + end:records + end + len(record)] = record
+    struct.pack_into("<I", ring, chunk + end_offset, end + len(record))
+    return ring
+
+
+(folders["tdft"] / "2-named-ring.tdft").write_bytes(
+    with_stored_name(bytearray((folders["tdft"] / "2-ring.tdft").read_bytes())))
