@@ -39,6 +39,17 @@ static inline void note_window(struct census *census, struct thread_tally *threa
     thread->is_in_loss = false;
 }
 
+static inline void watch_clock(struct clock_steps *steps, struct thread_tally *thread,
+                               const struct event *event)
+{
+    if (thread->tally.events > 0 && thread->wall_offset_ns == wall_offset_of(event) &&
+        thread->steps_noticed == steps->found.count)
+        return;
+    thread->wall_offset_ns = wall_offset_of(event);
+    if (clock_steps_feed(steps, event))
+        thread->steps_noticed = steps->found.count;
+}
+
 void census_feed_copy(struct census *census, const struct event *event)
 {
     note_window(census, VECTOR_AT(census->threads, event_thread(event)->index), event);
@@ -53,10 +64,7 @@ void census_feed(struct census *census, const struct event *event)
         count_loss(census, thread, event);
         return;
     }
-    if (thread->tally.events == 0 || thread->wall_offset_ns != wall_offset_of(event)) {
-        thread->wall_offset_ns = wall_offset_of(event);
-        clock_steps_feed(&census->steps, event);
-    }
+    watch_clock(&census->steps, thread, event);
     note_window(census, thread, event);
     struct tracepoint_tally *tracepoint = VECTOR_AT(census->tracepoints, event->tracepoint->index);
     tracepoint->tracepoint = event->tracepoint;

@@ -32,6 +32,7 @@ struct thread_tally {
     int64_t whole_since_ns;
     bool has_own_events;
     bool is_in_loss;
+    size_t steps_noticed;
     int64_t wall_offset_ns;
 };
 

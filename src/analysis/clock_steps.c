@@ -23,7 +23,7 @@ static bool is_near(int64_t a_ns, int64_t b_ns)
     return distance > -SMALLEST_STEP_NS && distance < SMALLEST_STEP_NS;
 }
 
-void clock_steps_feed(struct clock_steps *steps, const struct event *event)
+bool clock_steps_feed(struct clock_steps *steps, const struct event *event)
 {
     const struct process *process = event_process(event);
     struct clock_state *clock = VECTOR_AT(steps->clocks, process->clock->index);
@@ -35,14 +35,17 @@ void clock_steps_feed(struct clock_steps *steps, const struct event *event)
     bool is_late = is_near(offset_ns, clock->earlier_offset_ns) &&
                    elapsed_ns(clock->stepped_ns, event->steady_ns) < NOTICING_TIME_NS &&
                    event_thread(event) != clock->witness;
-    if (is_near(offset_ns, clock->offset_ns) || is_late)
-        return;
+    if (is_near(offset_ns, clock->offset_ns))
+        return true;
+    if (is_late)
+        return false;
     *VECTOR_PUSH(steps->found) =
         (struct clock_step){elapsed_ns(clock->offset_ns, offset_ns), event->time_ns};
     clock->earlier_offset_ns = clock->offset_ns;
     clock->offset_ns = offset_ns;
     clock->stepped_ns = event->steady_ns;
     clock->witness = event_thread(event);
+    return true;
 }
 
 void clock_steps_free(struct clock_steps *steps)

@@ -19,8 +19,11 @@ static inline int64_t wall_offset_of(const struct event *event)
     return elapsed_ns(event->steady_ns, event->time_ns);
 }
 
-/* It needs only each thread's first event, and those whose offset differs from the one before. */
-void clock_steps_feed(struct clock_steps *steps, const struct event *event);
+/*
+ * Of each thread it needs only the first event, the first after each step, and those whose offset
+ * changes. False if the thread may not have noticed a step yet; then it needs the next one too.
+ */
+bool clock_steps_feed(struct clock_steps *steps, const struct event *event);
 void clock_steps_free(struct clock_steps *steps);
 
 /* Such as "set forward by 2.00 s before 2026-03-01T09:15:02.000000000Z". */

@@ -34,13 +34,24 @@ static bool is_selected(const struct filter *filter, const struct question *ques
     return selection_includes(slice_of(filter->selection), &view, question->id);
 }
 
+/* A period with a start begins at an event that passed, and goes no further than the last one. */
+static unsigned doubts_about_filter(const struct filter *filter, const struct question *question)
+{
+    if (!filter)
+        return 0;
+    bool omits_threads = filter->threads || (filter->has_tail && filter->tail_is_per_thread);
+    bool omits_times = filter->has_tail || filter_limits_time(filter);
+    bool matters = (omits_threads && !question->thread) ||
+                   (omits_times && question->period.from_ns == INT64_MIN);
+    return matters ? DOUBT_NARROWED : 0;
+}
+
 static bool may_have_been_suspended(const struct process *process)
 {
     /* Options can suspend single threads, which leaves no other sign. */
     struct slice options = slice_of(process->options);
     return process->is_suspended || process->was_suspended || slice_contains(options, "suspend") ||
-           slice_contains(options, "SUSPEND") || slice_contains(options, "resumecount") ||
-           slice_contains(options, "RESUMECOUNT");
+           slice_contains(options, "resumecount");
 }
 
 static unsigned doubts_about_thread(const struct census *census, const struct thread *thread,
@@ -123,7 +134,7 @@ unsigned coverage_of(const struct coverage *coverage, const struct question *que
         return enablement.doubts & DOUBTS_NEVER_ON;
     return enablement.doubts | (may_have_been_suspended(process) ? DOUBT_SUSPENDED : 0U) |
            doubts_about_keeping(coverage->census, question, enablement.destinations) |
-           doubts_about_file(process);
+           doubts_about_file(process) | doubts_about_filter(coverage->filter, question);
 }
 
 unsigned coverage_of_tracepoint(const struct coverage *coverage, const char *component, size_t id)

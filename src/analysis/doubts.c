@@ -16,6 +16,7 @@ static const struct {
     {DOUBT_OVERWRITTEN, "older history was overwritten"},
     {DOUBT_ENDED_THREADS, "the trace keeps nothing of threads that had ended"},
     {DOUBT_FILTERED, "the archive was made with a filter"},
+    {DOUBT_NARROWED, "only some threads or times were asked for"},
     {DOUBT_LOST, "events were lost"},
     {DOUBT_DAMAGED, "the file is damaged"},
     {DOUBT_ENDS_EARLY, "the file stops before the process did"},

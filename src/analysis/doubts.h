@@ -18,11 +18,12 @@ enum doubt {
     DOUBT_OVERWRITTEN = 1 << 9,
     DOUBT_ENDED_THREADS = 1 << 10,
     DOUBT_FILTERED = 1 << 11, /* when an archive was made */
+    DOUBT_NARROWED = 1 << 12, /* to some threads or times, by the reader's own filter */
     /* Is it whole? */
-    DOUBT_LOST = 1 << 12,
-    DOUBT_DAMAGED = 1 << 13,
-    DOUBT_ENDS_EARLY = 1 << 14,
-    DOUBT_NO_ARGUMENTS = 1 << 15,
+    DOUBT_LOST = 1 << 13,
+    DOUBT_DAMAGED = 1 << 14,
+    DOUBT_ENDS_EARLY = 1 << 15,
+    DOUBT_NO_ARGUMENTS = 1 << 16,
 
     DOUBTS_NEVER_ON = DOUBT_SWITCHED - 1,
     DOUBTS_NOT_ALWAYS_ON = DOUBTS_NEVER_ON | DOUBT_SWITCHED,

@@ -25,7 +25,7 @@ static const struct {
     {DOUBT_FILTERED, "perhaps left out: this archive was made with a filter."},
     {DOUBT_DAMAGED, "perhaps destroyed: part of the file is damaged."},
     {DOUBT_ENDS_EARLY, "perhaps not yet written: the file stops before the process did; the rest "
-                       "is in its recorder file."},
+                       "is in its recorder file or a later generation."},
 };
 
 static void put_causes(struct sink *out, const struct process *process, unsigned doubts)

@@ -8,19 +8,35 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+struct reading {
+    FILE *file;
+    size_t limit;
+    struct sink *content;
+};
+
+static void read_up_to_limit(void *context)
+{
+    const struct reading *reading = context;
+    char block[16384];
+    for (size_t got; sink_size(reading->content) <= reading->limit &&
+                     (got = fread(block, 1, sizeof block, reading->file)) > 0;)
+        sink_bytes(reading->content, block, got);
+}
+
 bool file_read(const char *path, size_t limit, struct sink *content)
 {
     FILE *file = fopen(path, "rbe");
+    if (!file && errno == ENOMEM)
+        out_of_memory();
     if (!file)
         return false;
-    char block[16384];
-    for (size_t got;
-         sink_size(content) <= limit && (got = fread(block, 1, sizeof block, file)) > 0;)
-        sink_bytes(content, block, got);
+    bool had_memory = try_with_memory(read_up_to_limit, &(struct reading){file, limit, content});
     int error = ferror(file) ? errno : 0;
     if (sink_size(content) > limit)
         error = EFBIG;
     fclose(file);
+    if (!had_memory)
+        out_of_memory();
     errno = error;
     return error == 0;
 }

@@ -1,43 +1,102 @@
 #include "defs/catalog.h"
 
+#include "base/io.h"
 #include "defs/dat.h"
 #include "defs/tdf.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char *const definition_endings[] = {".dat", ".tdf", NULL};
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+struct search {
+    const char *const *endings;
+    path_list *paths;
+    struct sink path;
+    int error;
+};
+
+/* The folders on the way down, by which a link that leads in a circle is seen. */
+struct ancestor {
+    struct stat status;
+    const struct ancestor *parent;
+};
+
+static int by_name(const struct dirent **a, const struct dirent **b)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static int is_child(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static bool is_own_ancestor(const struct ancestor *folder)
+{
+    for (const struct ancestor *above = folder->parent; above; above = above->parent) {
+        if (above->status.st_dev == folder->status.st_dev &&
+            above->status.st_ino == folder->status.st_ino)
+            return true;
+    }
+    return false;
+}
+
+static void note_failure(struct search *search, bool is_root)
+{
+    if (errno == ENOMEM)
+        out_of_memory();
+    /* Files vanish during a parallel build, and links dangle. Neither is a fault. */
+    if (is_root || (errno != ENOENT && errno != ELOOP && errno != ENOTDIR))
+        search->error = errno;
+}
+
+/* Not with fts: glibc's crashes where memory runs out. */
+/* NOLINTNEXTLINE(misc-no-recursion): the longest path bounds the depth */
+static void visit(struct search *search, const struct ancestor *parent, int depth)
+{
+    struct sink *path = &search->path;
+    struct ancestor here = {.parent = parent};
+    if (stat(sink_string(path), &here.status) != 0) {
+        note_failure(search, !parent);
+        return;
+    }
+    for (size_t i = 0; S_ISREG(here.status.st_mode) && search->endings[i]; i++) {
+        if (slice_ends_with(sink_slice(path), search->endings[i]))
+            *VECTOR_PUSH(*search->paths) = duplicate(sink_slice(path));
+    }
+    if (!S_ISDIR(here.status.st_mode) || depth == 0 || is_own_ancestor(&here))
+        return;
+    struct dirent **entries;
+    int count = scandir(sink_string(path), &entries, is_child, by_name);
+    if (count < 0) {
+        note_failure(search, !parent);
+        return;
+    }
+    sink_text(path, slice_ends_with(sink_slice(path), "/") ? "" : "/");
+    size_t folder_size = sink_size(path);
+    for (int i = 0; i < count; i++) {
+        sink_rewind(path, folder_size);
+        sink_text(path, entries[i]->d_name);
+        free(entries[i]);
+        visit(search, &here, depth - 1);
+    }
+    free(entries);
 }
 
 bool find_files(const char *root, const char *const endings[], int depth, path_list *paths)
 {
-    FTS *tree = fts_open((char *[]){(char *)root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-    if (!tree)
-        return false;
-    int error = 0;
-    for (FTSENT *entry; (entry = fts_read(tree));) {
-        if (entry->fts_info == FTS_D && entry->fts_level >= depth)
-            fts_set(tree, entry, FTS_SKIP);
-        /* Files vanish during a parallel build, which is no fault. */
-        bool has_failed =
-            entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR;
-        if (has_failed && (entry->fts_level == 0 || entry->fts_errno != ENOENT))
-            error = entry->fts_errno;
-        for (size_t i = 0; entry->fts_info == FTS_F && endings[i]; i++) {
-            if (slice_ends_with(slice_of(entry->fts_name), endings[i]))
-                *VECTOR_PUSH(*paths) = duplicate(slice_of(entry->fts_path));
-        }
-    }
-    fts_close(tree);
-    errno = error;
-    return error == 0;
+    struct search search = {endings, paths, sink_growing(), 0};
+    sink_text(&search.path, root);
+    visit(&search, NULL, depth);
+    sink_free(&search.path);
+    errno = search.error;
+    return search.error == 0;
 }
 
 void path_list_free(path_list *paths)
@@ -69,12 +128,12 @@ static bool add_file(module_list *catalog, const char *path, struct diagnostics 
 static bool is_foreign_dat(const char *path)
 {
     char start[64];
-    FILE *file = slice_ends_with(slice_of(path), ".dat") ? fopen(path, "rbe") : NULL;
-    if (!file)
+    int fd = slice_ends_with(slice_of(path), ".dat") ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
         return false;
-    size_t size = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return !looks_like_dat((struct slice){start, size});
+    ssize_t size = read_at(fd, start, sizeof start, 0);
+    close(fd);
+    return size <= 0 || !looks_like_dat((struct slice){start, (size_t)size});
 }
 
 static bool add_folder(module_list *catalog, const char *folder, int depth,

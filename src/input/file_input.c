@@ -80,6 +80,8 @@ struct input *descriptor_input(const char *name, int fd)
 {
     static const struct input_type type = {read_file, release_file};
     struct file_input *input = input_create(&type, sizeof *input, name);
+    if (!input)
+        return NULL;
     struct stat status;
     input->fd = fstat(fd, &status) == 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1;
     if (input->fd < 0) {

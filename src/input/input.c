@@ -5,9 +5,11 @@
 
 void *input_create(const struct input_type *type, size_t size, const char *name)
 {
-    struct input *input = allocate(1, size + strlen(name) + 1);
+    struct input *input = calloc(1, size + strlen(name) + 1);
+    if (!input)
+        return NULL;
     input->type = type;
-    input->name = memcpy((char *)input + size, name, strlen(name));
+    input->name = memcpy((char *)input + size, name, strlen(name) + 1);
     return input;
 }
 

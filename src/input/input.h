@@ -39,7 +39,10 @@ static inline bool input_read_all(struct input *input, uint64_t offset, void *by
 void input_damage(struct input *input, uint64_t offset, const char *what);
 void input_close(struct input *input);
 
-/* For the types: `size` zeroed bytes that start with an input, and a copy of the name. */
+/*
+ * For the types: `size` zeroed bytes that start with an input, and a copy of the name. Null, with
+ * errno, without memory, since callers have descriptors to close.
+ */
 void *input_create(const struct input_type *type, size_t size, const char *name);
 
 #endif

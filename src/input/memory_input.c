@@ -25,6 +25,8 @@ struct input *memory_input(const char *name, struct slice bytes)
 {
     static const struct input_type type = {read_memory, release_memory};
     struct memory_input *input = input_create(&type, sizeof *input, name);
+    if (!input)
+        return NULL;
     input->base.size = bytes.size;
     input->bytes = bytes.data;
     return &input->base;
@@ -33,10 +35,12 @@ struct input *memory_input(const char *name, struct slice bytes)
 struct input *blank_input(const char *name, size_t size, void **pages)
 {
     struct memory_input *input = (struct memory_input *)memory_input(name, (struct slice){0, size});
+    if (!input)
+        return NULL;
     input->bytes = input->own_pages = *pages = pages_allocate(size);
     if (!input->bytes) {
         input_close(&input->base);
-        out_of_memory();
+        return NULL;
     }
     return &input->base;
 }

@@ -1,4 +1,4 @@
-/* Inputs whose bytes are in memory. */
+/* Inputs whose bytes are in memory. Both functions give null, with errno, on failure. */
 #ifndef TDFT_INPUT_MEMORY_INPUT_H
 #define TDFT_INPUT_MEMORY_INPUT_H
 

@@ -33,8 +33,9 @@ enum clock_source {
 
 enum {
     SEGMENT_BIG_ENDIAN_ARGUMENTS = 1,
-    SEGMENT_FROM_OPENJ9 = 2, /* OMR's argument encoding; thread ids are addresses */
-    SEGMENT_HOLDS_END = 4,   /* of a stream: taken from the recorder once its process had ended */
+    SEGMENT_FROM_OPENJ9 = 2,  /* OMR's argument encoding; thread ids are addresses */
+    SEGMENT_HOLDS_END = 4,    /* of a stream: taken from the recorder once its process had ended */
+    SEGMENT_IS_CONTINUED = 8, /* of a stream: it reached its size limit, and another followed */
 };
 
 /* A file is one or more segments, each from one process. */

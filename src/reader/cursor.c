@@ -53,7 +53,8 @@ static void drop_empty(stretch_list *stretches)
 
 static void count_candidates(struct cursor *cursor, const stretch_list *stretches)
 {
-    cursor->merge = merge_open(&cursor->trace->model, stretches->items, stretches->count);
+    cursor->merge = merge_open(&cursor->trace->model, stretches->items, stretches->count,
+                               cursor->sieve.filter.tie_rule);
     for (const struct event *event; (event = next_passing(cursor));)
         ++*remaining_for(cursor, event);
     merge_close(cursor->merge);
@@ -78,7 +79,8 @@ struct cursor *cursor_open(struct trace *trace, const struct filter *filter)
         count_candidates(cursor, &stretches);
     }
     trace->log.bytes_read = 0;
-    cursor->merge = merge_open(model, stretches.items, stretches.count);
+    cursor->merge =
+        merge_open(model, stretches.items, stretches.count, cursor->sieve.filter.tie_rule);
     free(stretches.items);
     return cursor;
 }

@@ -18,6 +18,14 @@ static inline struct period period_within(struct time_limits limits)
                            limits.has_to ? limits.to_ns : INT64_MAX};
 }
 
+/* The order of events that have the same time. */
+enum tie_rule {
+    TIES_BY_STRAND,
+    /* The thread that moved last goes first. That depends on all earlier events, so not for
+     * seeking. */
+    TIES_AS_IN_OPENJ9
+};
+
 /* A zeroed filter passes everything. Losses pass whichever tracepoints are chosen. */
 struct filter {
     struct time_limits wall;
@@ -27,6 +35,7 @@ struct filter {
     const struct process *process;
     bool (*wants)(const struct tracepoint *tracepoint, const void *context);
     const void *context;
+    enum tie_rule tie_rule;
 
     /* Only the last `tail` of the events that pass all the above. */
     bool has_tail;

@@ -17,7 +17,7 @@ struct source {
 
 struct entry {
     int64_t time_ns;
-    int64_t tie; /* as in OpenJ9's formatter, the source that moved last goes first */
+    int64_t tie; /* the lower goes first */
     struct source *source;
 };
 
@@ -33,6 +33,7 @@ struct merge {
                             than its own */
     struct heap heads;   /* each queue's first source, by wall time; the tie is the queue's index */
     struct heap *current; /* the queue whose first event was the last one given */
+    enum tie_rule tie_rule;
     int64_t moves;
 };
 
@@ -109,8 +110,9 @@ static void wake_first(const struct merge *merge, struct heap *queue)
 static inline void advance_queue(struct merge *merge, struct heap *queue)
 {
     struct source *source = queue->entries[0].source;
+    int64_t tie = merge->tie_rule == TIES_BY_STRAND ? queue->entries[0].tie : --merge->moves;
     if (source_advance(source))
-        sift_down(queue, 0, (struct entry){source->event.steady_ns, --merge->moves, source});
+        sift_down(queue, 0, (struct entry){source->event.steady_ns, tie, source});
     else
         drop_first(queue);
     if (queue->count > 0 && !queue->entries[0].source->reader)
@@ -144,12 +146,14 @@ static struct heap *queue_of(const struct merge *merge, const struct stretch *st
     return &merge->queues[stretch->strand->process->clock->index];
 }
 
-struct merge *merge_open(const struct model *model, const struct stretch *stretches, size_t count)
+struct merge *merge_open(const struct model *model, const struct stretch *stretches, size_t count,
+                         enum tie_rule tie_rule)
 {
     size_t clocks = model->clocks.count;
     struct merge *merge = allocate(1, sizeof *merge);
     merge->sources = allocate(count, sizeof *merge->sources);
     merge->source_count = count;
+    merge->tie_rule = tie_rule;
     merge->queues = allocate(clocks, sizeof *merge->queues);
     merge->heads.entries = allocate(clocks + count, sizeof *merge->heads.entries);
 

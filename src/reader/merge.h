@@ -9,7 +9,8 @@
 
 struct merge;
 
-struct merge *merge_open(const struct model *model, const struct stretch *stretches, size_t count);
+struct merge *merge_open(const struct model *model, const struct stretch *stretches, size_t count,
+                         enum tie_rule tie_rule);
 /* Null at the end. The event is valid until the next call. */
 const struct event *merge_next(struct merge *merge);
 void merge_close(struct merge *merge);

@@ -36,28 +36,24 @@ static struct input *spool(const char *name, int fd, trace_test *is_a_trace)
     return input;
 }
 
-/* A still copy of a ring that is being written. Null if the file is no ring. */
-static struct input *freeze(const char *name, int fd, size_t size)
+/* Takes a still copy of a ring that is being written. False on failure; no input if it is no ring.
+ */
+static bool freeze(const char *name, int fd, size_t size, struct input **input)
 {
     struct segment_header header;
     if (!read_segment_header(fd, &header) || header.kind != SEGMENT_RECORDER)
-        return NULL;
-    void *copy;
-    struct input *input = blank_input(name, size, &copy);
+        return true;
     void *mapping = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
-    if (mapping == MAP_FAILED) {
-        input_close(input);
-        out_of_memory();
-    }
+    if (mapping == MAP_FAILED)
+        return false;
     struct ring_view ring;
-    if (ring_view_open(&ring, mapping, size)) {
+    void *copy;
+    bool is_ring = ring_view_open(&ring, mapping, size);
+    *input = is_ring ? blank_input(name, size, &copy) : NULL;
+    if (*input)
         ring_copy(&ring, copy, &(struct ring_view){0});
-    } else {
-        input_close(input);
-        input = NULL;
-    }
     munmap(mapping, size);
-    return input;
+    return *input || !is_ring;
 }
 
 struct input *open_input(struct open_files *files, const char *name, int fd, trace_test *is_a_trace)
@@ -68,7 +64,9 @@ struct input *open_input(struct open_files *files, const char *name, int fd, tra
     if (!S_ISREG(status.st_mode))
         return spool(name, fd, is_a_trace);
     bool is_live = file_is_in_use(fd);
-    struct input *input = is_live ? freeze(name, fd, (size_t)status.st_size) : NULL;
+    struct input *input = NULL;
+    if (is_live && !freeze(name, fd, (size_t)status.st_size, &input))
+        return NULL;
     if (!input)
         input = files ? file_input(files, name, fd) : descriptor_input(name, fd);
     if (input)

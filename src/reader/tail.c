@@ -33,16 +33,13 @@ static void read_parts(struct haul *haul, struct sieve *sieve, struct stretch st
     type->close(reader);
 }
 
-/*
- * Keeps one event more than is wanted, since the event before decides among equal times. Stops
- * sooner where the rest lies before `floor_ns`.
- */
+/* Keeps as many events as are wanted, or fewer where the rest lies before `floor_ns`. */
 static struct haul keep_end(struct stretch *stretch, struct sieve *sieve, int64_t floor_ns)
 {
     struct haul haul = EMPTY_HAUL;
     size_t first = stretch->end;
     for (size_t step = 1;
-         first > stretch->first && haul.count <= sieve->filter.tail && haul.earliest_ns >= floor_ns;
+         first > stretch->first && haul.count < sieve->filter.tail && haul.earliest_ns >= floor_ns;
          step *= 2) {
         size_t end = first;
         first -= step < end - stretch->first ? step : end - stretch->first;
@@ -83,7 +80,7 @@ static void narrow_together(stretch_list *stretches, struct sieve *sieve)
         }
         struct haul haul = keep_end(stretch, sieve, floor_ns);
         add_to_haul(&gathered, haul.count, haul.earliest_ns);
-        if (gathered.count > sieve->filter.tail) {
+        if (gathered.count >= sieve->filter.tail) {
             floor_ns = gathered.earliest_ns > floor_ns ? gathered.earliest_ns : floor_ns;
             gathered = EMPTY_HAUL;
         }

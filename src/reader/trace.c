@@ -43,9 +43,19 @@ static const char *why_unknown(const struct input *input, const char start[SIGNA
     return "not a trace: expected a .tdft file or an OpenJ9 .trc file";
 }
 
+static void add_place(void *context)
+{
+    struct trace *trace = context;
+    VECTOR_EXTEND(trace->inputs, trace->inputs.count + 1);
+}
+
 bool trace_add_input(struct trace *trace, struct input *input)
 {
-    *VECTOR_PUSH(trace->inputs) = input;
+    if (!try_with_memory(add_place, trace)) {
+        input_close(input);
+        out_of_memory();
+    }
+    trace->inputs.items[trace->inputs.count - 1] = input;
     if (trace->inputs.count > INPUT_LIMIT) {
         log_say(&trace->log, input->name, "at most %d files can be read together", INPUT_LIMIT);
         return false;
@@ -67,6 +77,8 @@ bool trace_add_input(struct trace *trace, struct input *input)
 
 static bool add_opened(struct trace *trace, const char *name, struct input *input)
 {
+    if (!input && errno == ENOMEM)
+        out_of_memory();
     if (!input)
         log_say(&trace->log, name, "%s", strerror(errno));
     return input && trace_add_input(trace, input);

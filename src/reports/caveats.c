@@ -106,7 +106,7 @@ void note_limits_of_trace(struct section *section, const struct scene *scene)
         {DOUBT_DAMAGED, "Part of the trace is damaged, so the figures are partial."},
         {DOUBT_FILTERED, "This archive was made with a filter, so the figures are partial."},
         {DOUBT_ENDS_EARLY, "The file stops before its process did. The last events are in the "
-                           "recorder file; name that too, or add --last."},
+                           "recorder file or a later generation; name that too, or add --last."},
     };
     unsigned doubts = coverage_of_trace(&scene->coverage);
     for (size_t i = 0; i < COUNT_OF(notes); i++) {

@@ -11,15 +11,16 @@ struct measure {
     size_t value_column;
     double weight;
     bool adds_up; /* over rows with one key; else the largest counts */
+    bool needs_arguments;
 };
 
 static const struct measure measures[] = {
-    {"failures", "failures", "error", {0, 2, 4}, 1, 4, true},
-    {"jvmti", "errors", "error code", {0, 3, -1}, 2, 4, true},
-    {"summary", "exceptions", "exception", {0, 4, -1}, 1, 3, true},
-    {"spans", "spans", "median time", {0, -1, -1}, 4, 2, false},
-    {"spans", "spans", "p99 time", {0, -1, -1}, 5, 1.5, false},
-    {"summary", "tracepoints", "tracepoint", {0, 4, -1}, 1, 1, true},
+    {"failures", "failures", "error", {0, 2, 4}, 1, 4, true, true},
+    {"jvmti", "errors", "error code", {0, 3, -1}, 2, 4, true, true},
+    {"summary", "exceptions", "exception", {0, 4, -1}, 1, 3, true, false},
+    {"spans", "spans", "median time", {0, -1, -1}, 4, 2, false, false},
+    {"spans", "spans", "p99 time", {0, -1, -1}, 5, 1.5, false, false},
+    {"summary", "tracepoints", "tracepoint", {0, 4, -1}, 1, 1, true, false},
 };
 
 struct pair {
@@ -84,14 +85,16 @@ static double score_of(const struct measure *measure, const struct pair *pair)
 }
 
 /* A count differs for a reason of the program's only if both traces could have shown it all. */
-static unsigned doubts_about(const struct comparison *comparison, const struct pair *pair)
+static unsigned doubts_about(const struct comparison *comparison, const struct measure *measure,
+                             const struct pair *pair)
 {
     unsigned doubts = 0;
     for (size_t side = 0; pair->source && side < 2; side++)
         doubts |= coverage_of_tracepoint(&comparison->runs[side]->scene.coverage,
                                          pair->source->component->name, pair->source->id);
+    unsigned relevant = DOUBTS_OF_COUNT | (measure->needs_arguments ? DOUBT_NO_ARGUMENTS : 0);
     /* A module that only one run loaded is a true difference. */
-    return doubts & DOUBTS_OF_COUNT & ~(unsigned)DOUBT_NOT_LOADED;
+    return doubts & relevant & ~(unsigned)DOUBT_NOT_LOADED;
 }
 
 static void add_change(struct comparison *comparison, const struct measure *measure,
@@ -100,8 +103,8 @@ static void add_change(struct comparison *comparison, const struct measure *meas
     const struct pair *pair = name->record;
     struct section *section = comparison->changes->section;
     enum unit unit = measure->adds_up ? UNIT_COUNT : UNIT_DURATION;
-    unsigned doubts = measure->adds_up ? doubts_about(comparison, pair) : 0;
-    if (doubts & DOUBTS_NEVER_ON) {
+    unsigned doubts = measure->adds_up ? doubts_about(comparison, measure, pair) : 0;
+    if (doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS)) {
         comparison->incomparable++;
         return;
     }
@@ -146,7 +149,7 @@ static void add_notes(const struct comparison *comparison, struct section *secti
     if (comparison->incomparable > 0)
         add_note(section,
                  "Some differences (%zu) are left out, because their tracepoints were on in only "
-                 "one of the runs. Record both with the same options.",
+                 "one of the runs, or lacked their arguments. Record both with the same options.",
                  comparison->incomparable);
     if (doubts)
         add_note(section, "What one trace lacks may still have happened: %s.",

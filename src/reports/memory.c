@@ -239,21 +239,29 @@ static void note_loss(void *state, const struct event *loss)
     *VECTOR_AT(memory->threads, event_thread(loss)->index) = (struct pending){0};
 }
 
-/* A block is live only if its free would have shown, on whichever thread. */
-static unsigned doubts_about_frees(const struct memory *memory, const struct scene *scene)
+static unsigned doubts_about_role(const struct memory *memory, const struct scene *scene,
+                                  enum role role)
 {
-    const struct component *component = memory->first_allocator->component;
+    const char *component = memory->first_allocator->component->name;
     const struct watch *watch = watches;
-    while (watch->role != FREE || strcmp(watch->component, component->name) != 0)
+    while (watch->component &&
+           (watch->role != (int)role || strcmp(watch->component, component) != 0))
         watch++;
     unsigned doubts = 0;
-    for (size_t i = 0; i < scene->model->processes.count; i++) {
+    for (size_t i = 0; watch->component && i < scene->model->processes.count; i++) {
         struct question question = {scene->model->processes.items[i], watch->component, watch->id,
                                     .period = {memory->first_allocation_ns, INT64_MAX}};
         unsigned own = coverage_of(&scene->coverage, &question);
         doubts |= own & (DOUBT_NOT_LOADED | DOUBT_NOT_PROBED) ? 0 : own;
     }
     return doubts;
+}
+
+/* A block is live only if its free would have shown, on whichever thread. realloc frees too. */
+static unsigned doubts_about_frees(const struct memory *memory, const struct scene *scene)
+{
+    return doubts_about_role(memory, scene, FREE) |
+           doubts_about_role(memory, scene, PROBE_REALLOCATING);
 }
 
 static void add_live_blocks(const struct heap_blocks *heap, unsigned doubts,

@@ -141,10 +141,11 @@ static bool write_output(struct trace *trace, const struct request *request,
     put_summary(&text, trace, &listing->time);
     if (!request->summary)
         put_heading(&text, &listing->time);
-    bool done =
-        write_all(file.fd, text.begin, sink_size(&text)) &&
-        (request->summary || write_listing(trace, &(struct filter){.threads = request->threads},
-                                           listing, file.fd, count));
+    bool done = write_all(file.fd, text.begin, sink_size(&text)) &&
+                (request->summary || write_listing(trace,
+                                                   &(struct filter){.threads = request->threads,
+                                                                    .tie_rule = TIES_AS_IN_OPENJ9},
+                                                   listing, file.fd, count));
     sink_free(&text);
     if (done)
         return new_file_commit(&file);

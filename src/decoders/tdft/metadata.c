@@ -78,9 +78,23 @@ static bool read_active(struct recording *recording, struct slice payload)
     struct component *component = recording->process->components.items[owner];
     if (payload.size != component->stored.count)
         return false;
-    if (recording->is_reading_newest || !component->active)
-        component->active = (const uint8_t *)arena_copy(&recording->index->model->arena, payload);
+    *VECTOR_AT(recording->offered_active, owner) =
+        (const uint8_t *)arena_copy(&recording->index->model->arena, payload);
     return true;
+}
+
+bool metadata_take_options(struct recording *recording, struct slice options, struct slice history)
+{
+    /* Segments are dated by wall time, which can be set back. A history only ever grows. */
+    struct process *process = recording->process;
+    size_t known_size = strlen(process->history);
+    recording->is_reading_newest |= history.size > known_size;
+    recording->took_state = recording->is_reading_newest && history.size >= known_size;
+    if (recording->took_state) {
+        process->options = arena_copy(&process->model->arena, options);
+        process->history = arena_copy(&process->model->arena, history);
+    }
+    return recording->took_state;
 }
 
 static bool read_status(struct recording *recording, struct slice payload)
@@ -89,16 +103,16 @@ static bool read_status(struct recording *recording, struct slice payload)
     if (!payload_take(&payload, &status, sizeof status) ||
         status.loss_count > payload.size / sizeof(struct loss))
         return false;
-    if (!recording->is_reading_newest)
+    struct process *process = recording->process;
+    process->was_suspended |= status.flags & STATUS_WAS_SUSPENDED;
+    struct slice texts = slice_skip(payload, status.loss_count * sizeof(struct loss));
+    struct slice options = take_string(&texts);
+    if (!metadata_take_options(recording, options, take_string(&texts)))
         return true;
     recording->losses.count = 0;
     for (uint32_t i = 0; i < status.loss_count; i++)
         payload_take(&payload, VECTOR_PUSH(recording->losses), sizeof(struct loss));
-    struct process *process = recording->process;
     process->is_suspended = status.flags & STATUS_SUSPENDED;
-    process->was_suspended |= status.flags & STATUS_WAS_SUSPENDED;
-    process->options = arena_copy(&process->model->arena, take_string(&payload));
-    process->history = arena_copy(&process->model->arena, take_string(&payload));
     return true;
 }
 
@@ -197,7 +211,7 @@ static const struct module *shared_copy(module_list *shared, struct module *modu
     return *VECTOR_PUSH(*shared) = module;
 }
 
-void metadata_share_modules(struct recording *recording)
+static void share_modules(struct recording *recording)
 {
     for (size_t i = 0; i < recording->unshared.count; i++) {
         struct module *module = recording->unshared.items[i];
@@ -207,6 +221,18 @@ void metadata_share_modules(struct recording *recording)
             shared_copy(&recording->index->shared, module);
         recording->unshared.items[i] = NULL;
     }
+}
+
+void metadata_end_segment(struct recording *recording)
+{
+    for (size_t i = 0; i < recording->offered_active.count; i++) {
+        struct component *component = recording->process->components.items[i];
+        const uint8_t *offered = recording->offered_active.items[i];
+        if (offered && (recording->took_state || !component->active))
+            component->active = offered;
+    }
+    recording->offered_active.count = 0;
+    share_modules(recording);
 }
 
 /* Modules of OMR's ABI carry no templates, and a small ring has no room for all. */

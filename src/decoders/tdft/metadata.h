@@ -6,8 +6,10 @@
 
 /* False if a record is malformed. */
 bool metadata_read(struct recording *recording, struct slice records);
-/* After each segment: lets go of the modules that another process has too. */
-void metadata_share_modules(struct recording *recording);
+/* False, and they are left, if another segment has told of a later state. */
+bool metadata_take_options(struct recording *recording, struct slice options, struct slice history);
+/* Settles what was on, and lets processes share the modules that are complete. */
+void metadata_end_segment(struct recording *recording);
 void metadata_finish(struct recording *recording);
 const struct tracepoint *recording_tracepoint(struct recording *recording, uint16_t id);
 

@@ -56,7 +56,9 @@ struct recording {
     VECTOR(struct loss) losses;
     struct origin latest;   /* of its newest segment */
     bool is_reading_newest; /* so what the segment says of the state replaces what others said */
-    bool has_end;           /* its last events are here, and not only those that were streamed */
+    bool took_state;        /* from the segment that is being read */
+    VECTOR(const uint8_t *) offered_active; /* by that segment, by component */
+    bool has_end; /* its last events are here, and not only those that were streamed */
     UT_hash_handle hh;
 };
 

@@ -59,10 +59,12 @@ static void read_state(struct segment *segment, const struct recorder_header *ri
 {
     struct recording *recording = segment->recording;
     struct process *process = recording->process;
-    process->options = read_text(segment, ring->options_offset, ring->options_size);
-    process->history = read_text(segment, ring->history_offset, ring->history_size);
-    process->is_suspended = ring->detour & DETOUR_SUSPENDED;
     process->was_suspended |= ring->was_suspended != 0;
+    const char *options = read_text(segment, ring->options_offset, ring->options_size);
+    const char *history = read_text(segment, ring->history_offset, ring->history_size);
+    if (!metadata_take_options(recording, slice_of(options), slice_of(history)))
+        return;
+    process->is_suspended = ring->detour & DETOUR_SUSPENDED;
     recording->losses.count = 0;
     for (size_t i = 0; i < LOSS_ENTRIES; i++) {
         if (ring->losses[i].count > 0)
@@ -79,8 +81,7 @@ void index_ring(struct segment *segment)
                        "the recorder's header is garbled or cut short");
         return;
     }
-    if (segment->recording->is_reading_newest)
-        read_state(segment, &ring);
+    read_state(segment, &ring);
     uint8_t *directory = allocate(ring.unit_count, 1);
     ring.unit_count = (uint32_t)input_read(segment->input, segment->offset + ring.directory_offset,
                                            directory, ring.unit_count);

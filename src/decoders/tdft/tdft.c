@@ -33,6 +33,13 @@ static struct recording *find_recording(struct tdft_index *index, const struct s
     return recording;
 }
 
+static bool holds_end(const struct segment_header *header)
+{
+    if (header->kind != SEGMENT_STREAM || (header->flags & SEGMENT_HOLDS_END))
+        return true;
+    return header->ending != ENDING_UNKNOWN && !(header->flags & SEGMENT_IS_CONTINUED);
+}
+
 static void join_recording(struct tdft_index *index, struct segment *segment)
 {
     const struct segment_header *header = &segment->header;
@@ -40,6 +47,7 @@ static void join_recording(struct tdft_index *index, struct segment *segment)
     struct segment_header *summary = &recording->process->summary;
     recording->process->is_live |= segment->input->is_live;
     recording->is_reading_newest = header->end_ns >= summary->end_ns;
+    recording->took_state = recording->is_reading_newest;
     if (recording->is_reading_newest) {
         summary->end_ns = header->end_ns;
         recording->latest = segment_origin(segment);
@@ -48,8 +56,7 @@ static void join_recording(struct tdft_index *index, struct segment *segment)
         summary->ending = header->ending;
         summary->signal = header->signal;
     }
-    recording->has_end |= header->kind != SEGMENT_STREAM || header->ending != ENDING_UNKNOWN ||
-                          (header->flags & SEGMENT_HOLDS_END);
+    recording->has_end |= holds_end(header);
 }
 
 static bool read_header(struct segment *segment)
@@ -89,7 +96,7 @@ static bool index_segment(struct tdft_index *index, struct segment *segment)
         index_blocks(segment,
                      segment->offset + (header.length < available ? header.length : available));
 
-    metadata_share_modules(segment->recording);
+    metadata_end_segment(segment->recording);
     uint64_t distance = header.next ? header.next : header.length;
     if (distance >= available)
         return false;
@@ -148,6 +155,7 @@ static void release(void *state)
         free(each->module_of.items);
         free(each->tracepoints.items);
         free(each->losses.items);
+        free(each->offered_active.items);
     }
     HASH_CLEAR(hh, index->recordings);
     module_list_free(&index->shared);

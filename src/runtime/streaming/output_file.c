@@ -144,6 +144,10 @@ bool output_file_append(struct output_file *file, struct slice bytes)
 
 bool output_file_rotate(struct output_file *file)
 {
+    /* Each segment is told how the process ended, so its ending cannot say that it is the last. */
+    file->header.flags |= SEGMENT_IS_CONTINUED;
+    output_file_append(file, slice_of(""));
+    file->header.flags &= (uint16_t)~SEGMENT_IS_CONTINUED;
     if (!file->option->generations)
         return start_segment(file, file->segment_offset ? 0 : file->segment_limit,
                              file->segment_offset != 0);
