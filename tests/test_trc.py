@@ -141,3 +141,13 @@ def test_damage_gives_all_that_can_be_read():
     read = as_read("x.trc", status=3)
     assert len(read) > 470 and all(event in truth for event in read)
     assert f"offset {at}" in tool("format", "x.trc", status=3).stderr
+
+
+def test_a_folder_of_definitions_with_odd_links():
+    Path("defs/deep").mkdir(parents=True)
+    Path("defs/deep/m.dat").write_text(trc_writer.DAT)
+    for name, target in (("circle", ".."), ("gone.dat", "nowhere"), ("itself", "itself")):
+        Path("defs/deep", name).symlink_to(target)
+    written = [trc_writer.Event(1, trc_writer.START_TICKS + 1, 3)]
+    Path("x.trc").write_bytes(trc_writer.write(trc_writer.Layout(), written)[0])
+    assert [event["message"] for event in events("--defs", "defs/", "x.trc")] == ["nothing"]
