@@ -77,7 +77,7 @@ pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_part(input tdft_base)
@@ -96,7 +96,7 @@ foreach(file page.html page.css page.js)
         DEPENDS ${input})
     target_sources(tdft_views PRIVATE ${file}.c)
 endforeach()
-add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::zlib iberty)
+add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::libdeflate iberty)
 add_part(live tdft_export tdft_symbols tdft_control tdft_loader)
 
 file(GLOB probe_sources CONFIGURE_DEPENDS probes/*.c)

@@ -4,11 +4,11 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
@@ -46,7 +46,9 @@ void elf_file_drop_descriptor(struct elf_file *file)
 void elf_file_close(struct elf_file *file)
 {
     elf_end(file->elf);
+    free(file->image);
     file->elf = NULL;
+    file->image = NULL;
     elf_file_drop_descriptor(file);
 }
 
@@ -69,7 +71,7 @@ static bool belongs_to(const struct elf_file *debug, const struct elf_file *obje
         return strcmp(debug->build_id, object->build_id) == 0;
     size_t size = 0;
     const char *bytes = elf_rawfile(debug->elf, &size);
-    return bytes && crc32_z(0, (const Bytef *)bytes, size) == sum;
+    return bytes && libdeflate_crc32(0, bytes, size) == sum;
 }
 
 static struct elf_file find_near(const struct elf_file *object, const char *path)

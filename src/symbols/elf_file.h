@@ -10,6 +10,7 @@
 struct elf_file {
     Elf *elf;
     int fd;
+    char *image; /* what `elf` reads, if that is not the file */
     char build_id[BUILD_ID_TEXT_SIZE];
 };
 

@@ -1,7 +1,7 @@
 #include "symbols/object_files.h"
 
 #include "symbols/debug_data.h"
-#include "symbols/elf_file.h"
+#include "symbols/inflate.h"
 #include "symbols/symbol_table.h"
 
 #include <fcntl.h>
@@ -56,8 +56,10 @@ static void load(struct object *object, const held_files *held, const struct map
         object->debug_data ? elf_file_open(-1) : find_debug_file_by_id(mapping->build_id);
     if (!object->debug_data && !object->debug_file.elf && object->file.elf)
         object->debug_file = find_linked_debug_file(&object->file, mapping->path);
-    if (!object->debug_data)
+    if (!object->debug_data) {
+        inflate_debug_sections(&object->debug_file);
         object->debug_data = debug_data_open(object->debug_file.elf);
+    }
     if (!symbol_table_load(&object->symbols, object->file.elf, SHT_SYMTAB) &&
         !symbol_table_load(&object->symbols, object->debug_file.elf, SHT_SYMTAB))
         symbol_table_load(&object->symbols, object->file.elf, SHT_DYNSYM);
