@@ -116,7 +116,7 @@ def test_exits_that_the_reader_leaves_out():
 def test_a_filtered_archive(flags):
     record("call=5", "note=late")
     path = archive(*flags, "r.tdft")
-    assert "made with a filter" in why("t.1", path) and verdict_on_calls(path) == "perhaps"
+    assert "exported with a filter" in why("t.1", path) and verdict_on_calls(path) == "perhaps"
 
 
 def test_an_unfinished_stream():
@@ -233,3 +233,43 @@ def test_a_free_on_a_thread_that_the_reader_leaves_out():
         assert "site may hold" in prose("report", "memory", *flags, "x.trc")
     assert "site holds" in prose("report", "memory", "--until", "+1500us", "x.trc")
     assert "on throughout" not in prose("report", "memory", "--tail", "1", "x.trc")
+
+
+@pytest.mark.parametrize("steps, selection", [
+    (["enter", "leave"], ["--select", "t.2"]), (["note=a", "ticks=200000"], []),
+    (["configure=none=t.1", "note=a", "configure=maximal=t.1", "enter"], [])],
+    ids=["filtered", "wrapped", "switched"])
+def test_a_trc_export_is_no_more_whole_than_its_source(steps, selection):
+    subject(*steps, options="ring={r.tdft,256k}")
+    tool("export", "--to", "trc", "-o", "x.trc", "r.tdft", *selection)
+    assert why("t.1", "x.trc").startswith("perhaps left out")
+
+
+def test_a_trc_export_of_a_whole_trace_is_whole():
+    record("enter")
+    tool("export", "--to", "trc", "-o", "x.trc", "r.tdft")
+    assert why("t.1", "x.trc") == NEVER
+
+
+@pytest.mark.parametrize("options", ["exception=t.3,maximal=!t.3", "exception=t.2-3",
+                                     "exception=t.2-3,maximal=!t.2-3"])
+def test_calls_pair_through_the_exception_buffer(options):
+    record("call=0", "call=0", options=options)
+    assert [(row["calls"], row["unfinished"]) for row in report("spans")["spans"]] == [(2, 0)]
+
+
+def test_processes_read_together_keep_their_own_ends_and_share_rows():
+    record("enter", "note=a")
+    subject("sleep=300", "note=b", options="ring=later.tdft")
+    alone, both = report("summary"), report("summary", "r.tdft", "later.tdft")
+    assert both["open_calls"] == alone["open_calls"] != []
+    assert [row["events"] for row in both["tracepoints"] if row["tracepoint"] == "t.1"] == [2]
+
+
+def test_a_cut_archive_keeps_its_definitions_and_its_clock():
+    subject("ticks=100000", options="output=o.tdft")
+    whole = Path(archive("o.tdft")).read_bytes()
+    Path("a.tdft").write_bytes(whole[:len(whole) // 2])
+    assert why("t.0", "a.tdft", status=3).startswith("present")
+    text = prose("info", "a.tdft", status=3)
+    assert "History: partial: the file is damaged Events" in text and "Steps" not in text

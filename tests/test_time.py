@@ -145,3 +145,16 @@ def test_an_openj9_trace_merges_by_wall_time(stepped, tmp_path, monkeypatch):
     trace.with_suffix(".dat").write_text(trc_writer.DAT)
     expected = ["note=b1", "nothing", "note=b2"] if stepped.by > 0 else ["nothing", *NOTES[1:3]]
     assert messages("b.tdft", trace) == expected
+
+
+def test_a_process_with_a_clock_of_its_own_gives_no_further_steps(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Running("wait", *["note=a", "sleep=50"] * 24, options="ring=true.tdft") as plain, \
+            Running("note=a", "wait", *["note=a", "sleep=50"] * 24, options="ring=faked.tdft",
+                    program=SHIFTED) as faked:
+        set_clock(7200)
+        plain.process.stdin.write("\n")
+        plain.process.stdin.flush()
+        faked.proceed()
+    text = tool("report", "summary", "true.tdft", "faked.tdft").stdout
+    assert (text.count("set forward"), text.count("set back")) == (1, 0)

@@ -12,6 +12,7 @@ struct role {
         ROLE_CLOSES
     } kind;
     bool is_java_method;
+    bool is_only_reserved; /* else an event from the exception buffer is a second copy */
     const struct name *name;
     struct pairing pairing; /* of an Exit */
     bool has_listed_exits;
@@ -66,6 +67,13 @@ static bool find_known_partner(const struct component *component, size_t exit, u
     return false;
 }
 
+static bool goes_only_to_exception_buffer(const struct tracepoint *tracepoint)
+{
+    const struct component *component = tracepoint->component;
+    return component->active && tracepoint->id < component->stored.count &&
+           !(component->active[tracepoint->id] & (TDFT_TO_MINIMAL | TDFT_TO_MAXIMAL));
+}
+
 static struct role role_of(struct calls *calls, const struct tracepoint *tracepoint)
 {
     const struct tdft_definition *definition = tracepoint->definition;
@@ -73,6 +81,7 @@ static struct role role_of(struct calls *calls, const struct tracepoint *tracepo
     if (!definition || (!opens_span(definition) && !closes_span(definition)))
         return role;
     role.kind = opens_span(definition) ? ROLE_OPENS : ROLE_CLOSES;
+    role.is_only_reserved = goes_only_to_exception_buffer(tracepoint);
     role.is_java_method = is_java_method(tracepoint->component->name, definition);
     role.name = name_table_find(&calls->names, role.is_java_method ? slice_of("Java method")
                                                                    : entry_stem(definition->name));
@@ -181,13 +190,15 @@ static struct placement close_call(struct calls *calls, call_list *open, const s
 struct placement calls_feed(struct calls *calls, const struct event *event)
 {
     call_list *open = VECTOR_AT(calls->threads, event_thread(event)->index);
-    if (!event->tracepoint)
+    if (!event->tracepoint) {
         unwind_to(calls, open, 0);
-    if (!event->tracepoint || event->is_reserved)
-        return (struct placement){open->count, PLACED_INSTANT};
+        return (struct placement){0, PLACED_INSTANT};
+    }
     struct role *role = VECTOR_AT(calls->roles, event->tracepoint->index);
     if (role->kind == ROLE_UNKNOWN)
         *role = role_of(calls, event->tracepoint);
+    if (event->is_reserved && !role->is_only_reserved)
+        return (struct placement){open->count, PLACED_INSTANT};
     if (role->kind == ROLE_OPENS)
         return open_call(calls, open, role, event);
     if (role->kind == ROLE_CLOSES)

@@ -21,7 +21,8 @@ static void note_reserved(struct census *census, const struct event *event)
 {
     struct process_tally *process = VECTOR_AT(census->processes, event_process(event)->index);
     if (!process->has_reserved_events)
-        *process = (struct process_tally){true, event->steady_ns};
+        process->reserved_since_ns = event->steady_ns;
+    process->has_reserved_events = true;
 }
 
 static inline void note_window(struct census *census, struct thread_tally *thread,
@@ -71,6 +72,7 @@ void census_feed(struct census *census, const struct event *event)
     count(&tracepoint->tally, event);
     count(&thread->tally, event);
     count(&census->total, event);
+    VECTOR_AT(census->processes, event_process(event)->index)->last_ns = event->steady_ns;
 }
 
 const struct process_tally *census_process(const struct census *census,

@@ -42,6 +42,7 @@ struct tracepoint_tally {
 };
 
 struct process_tally {
+    int64_t last_ns; /* of its last event, on the steady clock */
     bool has_reserved_events;
     int64_t reserved_since_ns; /* the exception buffer's first event, on the steady clock */
 };

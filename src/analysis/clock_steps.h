@@ -5,13 +5,16 @@
 
 struct clock_step {
     int64_t by_ns;
-    int64_t time_ns; /* the wall time of the first event that shows it */
+    int64_t time_ns;   /* the wall time of the first event that shows it */
+    int64_t offset_ns; /* wall time less steady time, after it */
+    const struct clock *clock;
 };
 
 /* A zeroed one has seen no event. */
 struct clock_steps {
     VECTOR(struct clock_step) found;
     VECTOR(struct clock_state) clocks;
+    VECTOR(struct clock_state) processes; /* each apart, since one may have a faked clock */
 };
 
 static inline int64_t wall_offset_of(const struct event *event)

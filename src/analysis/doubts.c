@@ -15,7 +15,7 @@ static const struct {
     {DOUBT_SUSPENDED, "tracing was suspended at times"},
     {DOUBT_OVERWRITTEN, "older history was overwritten"},
     {DOUBT_ENDED_THREADS, "the trace keeps nothing of threads that had ended"},
-    {DOUBT_FILTERED, "the archive was made with a filter"},
+    {DOUBT_FILTERED, "the file was exported with a filter or from a partial trace"},
     {DOUBT_NARROWED, "only some threads or times were asked for"},
     {DOUBT_LOST, "events were lost"},
     {DOUBT_DAMAGED, "the file is damaged"},

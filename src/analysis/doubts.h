@@ -17,7 +17,7 @@ enum doubt {
     /* Was it kept? */
     DOUBT_OVERWRITTEN = 1 << 9,
     DOUBT_ENDED_THREADS = 1 << 10,
-    DOUBT_FILTERED = 1 << 11, /* when an archive was made */
+    DOUBT_FILTERED = 1 << 11, /* when the file was exported */
     DOUBT_NARROWED = 1 << 12, /* to some threads or times, by the reader's own filter */
     /* Is it whole? */
     DOUBT_LOST = 1 << 13,

@@ -153,7 +153,7 @@ struct enablement enablement_of(const struct process *process, const char *name,
     unsigned probe_doubts = doubts_about_probe(process, name);
     if (probe_doubts == DOUBT_NOT_PROBED)
         return (struct enablement){.doubts = DOUBT_NOT_PROBED};
-    if (!component && process->lists_modules)
+    if (!component && process->lists_modules && !(process->omissions & OMITS_DAMAGED_PARTS))
         return (struct enablement){.doubts = DOUBT_NOT_LOADED};
     if (!module || id >= module->definitions.count)
         return (struct enablement){.doubts = DOUBT_PROBABLY_OFF};

@@ -22,7 +22,8 @@ static const struct {
     {DOUBT_OVERWRITTEN, "perhaps overwritten: it is on, but older history is gone; keep it with "
                         "exception= or output=."},
     {DOUBT_ENDED_THREADS, "perhaps on a thread that had ended: a Snap keeps nothing of those."},
-    {DOUBT_FILTERED, "perhaps left out: this archive was made with a filter."},
+    {DOUBT_FILTERED,
+     "perhaps left out: this file was exported with a filter or from a partial trace."},
     {DOUBT_DAMAGED, "perhaps destroyed: part of the file is damaged."},
     {DOUBT_ENDS_EARLY, "perhaps not yet written: the file stops before the process did; the rest "
                        "is in its recorder file or a later generation."},

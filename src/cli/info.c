@@ -1,4 +1,5 @@
 #include "analysis/coverage.h"
+#include "analysis/enablement.h"
 #include "analysis/why.h"
 #include "base/calendar.h"
 #include "base/escape.h"
@@ -70,7 +71,8 @@ static void put_modules(struct sink *out, const struct process *process)
     const char *label = "Enabled:";
     for (size_t i = 0; i < process->components.count; i++) {
         const struct component *component = process->components.items[i];
-        if (!component->active)
+        if (!component->active ||
+            enablement_of(process, component->name, 0, ALL_TIME).doubts & DOUBT_NOT_PROBED)
             continue;
         size_t enabled = 0;
         for (size_t id = 0; id < component->stored.count; id++)

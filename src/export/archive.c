@@ -112,7 +112,7 @@ static void add_description(struct archive *archive)
 static void add_omissions(struct archive *archive, const struct filter *filter)
 {
     uint32_t omissions = archive->process->omissions;
-    if (filter_limits_time(filter) || filter->threads || filter->selection || filter->has_tail)
+    if (filter_omits_events(filter))
         omissions |= OMITS_UNSELECTED;
     segment_add_metadata(&archive->writer, &(struct record_draft){.id = RECORD_OMISSIONS,
                                                                   .fixed = BYTES_OF(omissions)});
@@ -220,6 +220,8 @@ static bool archive_process(const struct export_job *job, const struct process *
     add_description(&archive);
     write_code_names(&archive.writer, job->trace, process);
     bool fits = add_components(&archive);
+    /* Ahead of the events, so that a file that is cut short still describes them. */
+    segment_flush_metadata(&archive.writer);
     if (fits)
         add_events(&archive, job);
     else

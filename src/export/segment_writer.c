@@ -52,7 +52,7 @@ void segment_add_block(struct segment_writer *writer, struct chunk_header chunk,
     output_keep_up(&writer->output);
 }
 
-static void flush_metadata(struct segment_writer *writer)
+void segment_flush_metadata(struct segment_writer *writer)
 {
     if (sink_size(&writer->metadata) > 0)
         segment_add_block(writer, (struct chunk_header){.block.kind = BLOCK_METADATA},
@@ -65,12 +65,12 @@ void segment_add_metadata(struct segment_writer *writer, const struct record_dra
     if (draft_size(draft) <= UINT16_MAX)
         put_record(&writer->metadata, draft);
     if (sink_size(&writer->metadata) >= METADATA_BLOCK_SIZE)
-        flush_metadata(writer);
+        segment_flush_metadata(writer);
 }
 
 bool segment_end(struct segment_writer *writer)
 {
-    flush_metadata(writer);
+    segment_flush_metadata(writer);
     sink_free(&writer->metadata);
     ZSTD_freeCCtx(writer->zstd);
     free(writer->packed);

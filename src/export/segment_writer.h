@@ -17,6 +17,7 @@ struct segment_writer {
 
 void segment_begin(struct segment_writer *writer, int fd, const struct segment_header *header);
 void segment_add_metadata(struct segment_writer *writer, const struct record_draft *draft);
+void segment_flush_metadata(struct segment_writer *writer);
 void segment_add_block(struct segment_writer *writer, struct chunk_header chunk,
                        struct slice records);
 

@@ -1,7 +1,7 @@
 /* OpenJ9's format, written the simplest valid way: streamed, with a nanosecond counter. */
 #include "export/export.h"
 
-#include "base/calendar.h"
+#include "analysis/coverage.h"
 #include "decoders/openj9/header.h"
 #include "defs/catalog.h"
 #include "export/output.h"
@@ -26,6 +26,7 @@ struct trc {
     struct output output;
     struct encoding encoding;
     uint64_t start_ms;
+    bool is_partial;
     VECTOR(struct buffer) buffers; /* by thread */
     size_t buffered;
     struct sink entry;
@@ -94,7 +95,7 @@ static void put_header(struct trc *trc, const struct process *process)
     put(trc, out, TRC_SIGNATURE, 4);
     for (size_t i = 0; i < COUNT_OF(offsets); i++)
         put(trc, out, top_size + offsets[i], 4);
-    put(trc, out, 0, 4);
+    put(trc, out, trc->is_partial ? TRC_PARTIAL_MARK : 0, 4);
     sink_put(out, sink_slice(&body));
     sink_free(&body);
 }
@@ -218,6 +219,23 @@ static bool write_dat(const struct export_job *job)
     return done;
 }
 
+/* The format holds losses and one set of options, and no other reason for an event's absence. */
+static bool would_look_more_whole(const struct export_job *job)
+{
+    const struct model *model = &job->trace->model;
+    struct census census = {0};
+    census_take(&census, job->trace, NULL);
+    unsigned doubts = coverage_of_trace(&(struct coverage){model, &census, NULL});
+    census_free(&census);
+    bool has_one_set_of_options = true;
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const struct process *process = model->processes.items[i];
+        has_one_set_of_options &= slice_of(process->history).size == 0 &&
+                                  strcmp(process->options, model->processes.items[0]->options) == 0;
+    }
+    return doubts || !has_one_set_of_options || filter_omits_events(job->filter);
+}
+
 bool export_trc(const struct export_job *job)
 {
     errno = ECANCELED;
@@ -226,6 +244,7 @@ bool export_trc(const struct export_job *job)
     const struct process *first = job->trace->model.processes.items[0];
     struct trc trc = {
         .output = output_to(job->fd), .encoding = first->encoding, .entry = sink_growing()};
+    trc.is_partial = would_look_more_whole(job);
     if (job->trace->model.processes.count > 1)
         trc.encoding.pointer_size = sizeof(uint64_t);
     struct cursor *cursor = cursor_open(job->trace, job->filter);

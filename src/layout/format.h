@@ -244,7 +244,7 @@ enum omission {
     OMITS_ENDED_THREADS = 4, /* the format keeps nothing of threads that had ended */
     OMITS_LAST_EVENTS = 8,   /* a stream that trails its process, and that nobody completed */
     OMITS_DAMAGED_PARTS = 16,
-    OMITS_UNSELECTED = 32, /* an archive that was made with a filter */
+    OMITS_UNSELECTED = 32, /* what an export left out */
 };
 
 /* Version 1's: names an address, as an event holds it, from `since_ns` on. */

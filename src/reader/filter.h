@@ -49,6 +49,11 @@ static inline bool filter_limits_time(const struct filter *filter)
            filter->steady.has_to;
 }
 
+static inline bool filter_omits_events(const struct filter *filter)
+{
+    return filter_limits_time(filter) || filter->threads || filter->selection || filter->has_tail;
+}
+
 /* Applies all of a filter but its tail, and remembers what it decided for threads and tracepoints.
  */
 struct sieve {

@@ -104,7 +104,8 @@ void note_limits_of_trace(struct section *section, const struct scene *scene)
          "period. To keep it all, record with output=FILE."},
         {DOUBT_SUSPENDED, "Tracing was suspended at times, so counts are lower bounds."},
         {DOUBT_DAMAGED, "Part of the trace is damaged, so the figures are partial."},
-        {DOUBT_FILTERED, "This archive was made with a filter, so the figures are partial."},
+        {DOUBT_FILTERED, "This file was exported with a filter or from a partial trace, so the "
+                         "figures are partial."},
         {DOUBT_ENDS_EARLY, "The file stops before its process did. The last events are in the "
                            "recorder file or a later generation; name that too, or add --last."},
     };

@@ -213,6 +213,27 @@ static void add_calls(const struct failures *failures, struct section *section)
     }
 }
 
+struct exception_sum {
+    const struct event *latest;
+    uint64_t count;
+};
+
+/* The same tracepoint in several processes makes one row. */
+static void sum_exceptions(const struct failures *failures, const struct census *census,
+                           struct name_table *sums)
+{
+    for (size_t i = 0; i < failures->latest_exceptions.count; i++) {
+        const struct event *latest = &failures->latest_exceptions.items[i].event;
+        if (!latest->tracepoint)
+            continue;
+        struct exception_sum *sum =
+            name_table_find(sums, slice_of(latest->tracepoint->label))->record;
+        if (!sum->latest || latest->time_ns > sum->latest->time_ns)
+            sum->latest = latest;
+        sum->count += census->tracepoints.items[i].tally.events;
+    }
+}
+
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"tracepoint", "Tracepoint", UNIT_TEXT},
@@ -222,13 +243,14 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     const struct failures *failures = state;
     add_calls(failures, section);
     struct table *table = add_table(section, "exceptions", "Other exceptions", columns);
-    for (size_t i = 0; i < failures->latest_exceptions.count; i++) {
-        const struct event *latest = &failures->latest_exceptions.items[i].event;
-        if (latest->tracepoint)
-            ADD_ROW(table, TEXT(latest->tracepoint->label),
-                    NUMBER(scene->census.tracepoints.items[i].tally.events),
-                    TEXT(message_of(section, latest)));
+    struct name_table sums = {.record_size = sizeof(struct exception_sum)};
+    sum_exceptions(failures, &scene->census, &sums);
+    for (size_t i = 0; i < sums.all.count; i++) {
+        const struct exception_sum *sum = sums.all.items[i]->record;
+        ADD_ROW(table, TEXT(sums.all.items[i]->text), NUMBER(sum->count),
+                TEXT(message_of(section, sum->latest)));
     }
+    name_table_free(&sums);
     sort_rows(table, 1);
     section->has_data = row_count(table) > 0 || group_at(&failures->calls, 0);
 }

@@ -152,7 +152,8 @@ static void add_pauses(const struct history *history, bool is_reserved, const st
             add_note(section, "The trace holds no whole pause. Record with: %s", gc_report.option);
         return;
     }
-    double period = (double)elapsed_ns(history->first_ns, scene->census.total.last.steady_ns);
+    int64_t end_ns = census_process(&scene->census, history->process)->last_ns;
+    double period = (double)elapsed_ns(history->first_ns, end_ns);
     unsigned doubts = doubts_about_share(history, is_reserved, scene);
     bool has_share = !history->has_several_processes && period > 0 && !doubts;
     double share = has_share ? 100 * history->pauses.total / period : NAN;

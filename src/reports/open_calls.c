@@ -17,9 +17,10 @@ struct listing {
 static void list_call(struct listing *listing, const struct call *call, const struct event *entry)
 {
     struct section *section = listing->table->section;
+    int64_t end_ns = census_process(&listing->scene->census, event_process(entry))->last_ns;
     ADD_ROW(listing->table, TEXT(thread_title(section, entry->writer)),
-            NUMBER(elapsed_ns(entry->steady_ns, listing->scene->census.total.last.steady_ns)),
-            TEXT(call->name), TEXT(message_of(section, entry)));
+            NUMBER(elapsed_ns(entry->steady_ns, end_ns)), TEXT(call->name),
+            TEXT(message_of(section, entry)));
     if (!listing->latest || entry->steady_ns > listing->latest->steady_ns)
         listing->latest = entry;
 }

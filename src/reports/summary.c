@@ -1,4 +1,5 @@
 /* What happened, in any trace. */
+#include "model/names.h"
 #include "reports/open_calls.h"
 #include "reports/timeline.h"
 
@@ -96,6 +97,24 @@ static void add_overview(const struct scene *scene, struct section *section)
     sink_free(&ending);
 }
 
+/* Each process has tracepoints of its own, and those of one name make one row. */
+static void sum_by_name(const struct census *census, struct name_table *sums)
+{
+    struct sink key = sink_growing();
+    for (size_t i = 0; i < census->tracepoints.count; i++) {
+        const struct tracepoint_tally *own = &census->tracepoints.items[i];
+        if (!own->tracepoint)
+            continue;
+        sink_rewind(&key, 0);
+        sink_printf(&key, "%s %s", own->tracepoint->label, tracepoint_name(own->tracepoint));
+        struct tracepoint_tally *sum = name_table_find(sums, sink_slice(&key))->record;
+        sum->tracepoint = own->tracepoint;
+        sum->tally.events += own->tally.events;
+        sum->tally.bytes += own->tally.bytes;
+    }
+    sink_free(&key);
+}
+
 static void add_tracepoints(const struct census *census, struct section *section)
 {
     static const struct column columns[] = {{"tracepoint", "Tracepoint", UNIT_TEXT},
@@ -106,11 +125,12 @@ static void add_tracepoints(const struct census *census, struct section *section
                                             {0}};
     struct table *exceptions = add_table(section, "exceptions", "Exceptions", columns);
     struct table *all = add_table(section, "tracepoints", "Noisiest tracepoints", columns);
-    for (size_t i = 0; i < census->tracepoints.count; i++) {
-        const struct tracepoint *tracepoint = census->tracepoints.items[i].tracepoint;
-        const struct tally *tally = &census->tracepoints.items[i].tally;
-        if (!tracepoint)
-            continue;
+    struct name_table sums = {.record_size = sizeof(struct tracepoint_tally)};
+    sum_by_name(census, &sums);
+    for (size_t i = 0; i < sums.all.count; i++) {
+        const struct tracepoint_tally *sum = sums.all.items[i]->record;
+        const struct tracepoint *tracepoint = sum->tracepoint;
+        const struct tally *tally = &sum->tally;
         const struct cell row[] = {
             TEXT_FROM(tracepoint->label, tracepoint), NUMBER(tally->events),
             NUMBER(100.0 * (double)tally->events / (double)census->total.events),
@@ -120,6 +140,7 @@ static void add_tracepoints(const struct census *census, struct section *section
         if (tracepoint->definition && type_is_exceptional(tracepoint->type))
             add_row(exceptions, row);
     }
+    name_table_free(&sums);
     sort_rows(all, 1);
     sort_rows(exceptions, 1);
     all->shown_rows = exceptions->shown_rows = 5;

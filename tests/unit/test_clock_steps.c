@@ -15,6 +15,7 @@ static void assert_steps(struct stage *stage, const struct sighting *sightings,
                          const int64_t *expected)
 {
     struct census census = {0};
+    process_set_clock(stage->process, slice_of("boot"), 0);
     for (; sightings->thread; sightings++) {
         struct event event =
             staged_event(stage, sightings->thread, PLAIN, sightings->steady_ms * NS_PER_MS);

@@ -8,6 +8,10 @@ enum {
     TRC_VERSION = 5,
     TRC_TAG_SIZE = 16,
     TRC_SIGNATURE = 0x12345678,
+    /* Ours: in the padding of an exported header, it says that the file is not all that happened.
+     */
+    TRC_PARTIAL_OFFSET = 44,
+    TRC_PARTIAL_MARK = 0x74726170,
     TRC_RECORD_HEADER_SIZE = 64,
     TRC_ID_OFFSET = 257,
     TRC_EVENT_OVERHEAD = 12, /* id, time, name length and length byte */
@@ -25,6 +29,7 @@ struct trc_header {
     uint32_t record_size;
     bool big_endian;
     bool is_external;
+    bool is_partial;
     uint64_t start_ticks;
     uint64_t start_ms;
     uint32_t generations;

@@ -114,6 +114,7 @@ static bool add_input(void *state, struct input *input)
     if (outcome != HEADER_READ)
         return outcome == HEADER_CUT;
     struct trc_process *owner = find_process(index, input, &header);
+    owner->process->omissions |= header.is_partial ? OMITS_UNSELECTED : 0;
     struct record_place place = {.file = (uint16_t)owner->files.count};
     *VECTOR_PUSH(owner->files) = (struct trc_file){input, header.size};
     for (; header.size + (uint64_t)place.number * header.record_size < input->size &&

@@ -150,7 +150,8 @@ void tracks_finish(struct recording *recording)
         track->strand.part_count = track->extents.count;
         note_what_it_holds(track);
     }
-    process->omissions |= lacks_tracks(recording) ? OMITS_THREADS : 0;
+    if (!(process->omissions & OMITS_DAMAGED_PARTS) && lacks_tracks(recording))
+        process->omissions |= OMITS_THREADS;
     process->omissions |= recording->has_end ? 0 : OMITS_LAST_EVENTS;
     for (size_t i = 0; i < recording->losses.count; i++) {
         if (recording->losses.items[i].count > 0)

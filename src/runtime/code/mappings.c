@@ -45,7 +45,7 @@ static uint64_t fingerprint_of(const struct loaded_object *object)
                               block_checksum(id.size > 0 ? id : headers),
                               id.size > 0 ? 0 : LOAD_RELAXED(mappings.unloads)};
     return (uint64_t)block_checksum(BYTES_OF(facts)) << 32 |
-           block_checksum(id.size > 0 ? id : slice_of(object->map->l_name));
+           block_checksum(slice_of(object->map->l_name));
 }
 
 static bool holds(const struct entry *entry, uintptr_t address)
