@@ -129,10 +129,9 @@ struct thread *find_thread(struct process *process, uint64_t id)
     return thread;
 }
 
-const struct thread_name *find_writer(struct process *process, uint64_t id, struct slice text)
+static const struct thread_name *find_name(struct model *model, struct thread *thread,
+                                           struct slice text)
 {
-    struct model *model = process->model;
-    struct thread *thread = find_thread(process, id);
     text.size = strnlen(text.data, slice_first(text, WRITER_NAME_LIMIT).size);
     char key[sizeof thread->index + WRITER_NAME_LIMIT];
     size_t key_size = sizeof thread->index + text.size;
@@ -150,5 +149,14 @@ const struct thread_name *find_writer(struct process *process, uint64_t id, stru
     HASH_ADD_KEYPTR(hh, model->names, stored_key, key_size, name);
     *(thread->last_name ? &thread->last_name->next : &thread->first_name) = name;
     thread->last_name = name;
+    return name;
+}
+
+const struct thread_name *find_writer(struct process *process, uint64_t id, struct slice text)
+{
+    struct thread *thread = find_thread(process, id);
+    const struct thread_name *name = find_name(process->model, thread, text);
+    if (name->text[0] || !thread->current_name)
+        thread->current_name = name;
     return name;
 }

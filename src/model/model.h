@@ -117,6 +117,7 @@ struct thread {
     bool lacks_old_events;
     struct thread_name *first_name;
     struct thread_name *last_name;
+    const struct thread_name *current_name; /* the latest read; it may follow the last event */
     UT_hash_handle hh;
 };
 

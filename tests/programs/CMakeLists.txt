@@ -20,6 +20,9 @@ foreach(program time_travel traced_allocator)
 endforeach()
 set_target_properties(time_travel traced_allocator PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
 
-foreach(program subject subject_static subject_shifted traced_allocator)
+add_executable(short_of_stack short_of_stack.c)
+tdftrace_add(short_of_stack short_of_stack.tdf)
+
+foreach(program subject subject_static subject_shifted traced_allocator short_of_stack)
     target_link_libraries(${program} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()

@@ -16,7 +16,7 @@ struct step {
 };
 
 extern const struct step event_steps[], control_steps[], thread_steps[], process_steps[],
-    signal_steps[];
+    signal_steps[], name_steps[];
 
 /* Each thread numbers its ticks from 0. Returns how many it has fired. */
 uint64_t tick(void);

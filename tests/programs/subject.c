@@ -39,8 +39,8 @@ pthread_t start_thread(void *(*run)(void *), void *argument)
 
 static const struct step *find_step(const char *word, size_t size)
 {
-    const struct step *const tables[] = {event_steps,   control_steps, thread_steps,
-                                         process_steps, signal_steps,  NULL};
+    const struct step *const tables[] = {event_steps,  control_steps, thread_steps, process_steps,
+                                         signal_steps, name_steps,    NULL};
     for (size_t i = 0; tables[i]; i++) {
         for (const struct step *step = tables[i]; step->name; step++) {
             if (strlen(step->name) == size && strncmp(step->name, word, size) == 0)

@@ -11,6 +11,7 @@ void tdft_note_code(uintptr_t address)
         return;
     int error = errno;
     if (recorder_ready()) {
+        guard_try_stack(STACK_FOR_TEXT);
         struct guard guard;
         recorder_lock(&guard);
         mappings_add(address);

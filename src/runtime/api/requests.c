@@ -13,6 +13,7 @@ int tdft_configure(const char *options, char *error, size_t error_size)
 {
     struct guard guard;
     bool is_ready = recorder_ready();
+    guard_try_stack(STACK_FOR_FILES);
     recorder_lock(&guard);
     struct slice complaint = slice_of("recording is off");
     bool good = is_ready && configure_at_run_time(slice_of(options), &complaint);

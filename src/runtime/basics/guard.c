@@ -3,12 +3,32 @@
 #include "base/invariant.h"
 #include "base/slice.h"
 
+#include <alloca.h>
 #include <pthread.h>
+
+enum {
+    SMALLEST_PAGE = 4096
+};
+
+/* It only reads, so that a stack with no guard page beneath it spoils nothing. */
+__attribute__((noinline)) void guard_try_stack(enum stack_need need)
+{
+    if (in_guard())
+        return;
+    volatile char *room = alloca(need);
+    /* Tells the compiler that the bytes may hold anything, which is all that is asked of them. */
+    __asm__("" : : "r"(room) : "memory");
+    for (size_t height = need; height > 0;) {
+        height -= height < SMALLEST_PAGE ? height : SMALLEST_PAGE;
+        (void)room[height];
+    }
+}
 
 void guard_begin(struct guard *guard)
 {
     INVARIANT(this_thread.inside < UINT8_MAX);
     if (!this_thread.inside) {
+        guard_try_stack(STACK_FOR_CHUNKS);
         /* The kernel kills a thread that faults with the signal blocked. */
         static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
         sigset_t blocked;

@@ -14,7 +14,23 @@ struct guard {
     struct tdft_lane *lane; /* becomes the thread's lane again at the end */
 };
 
-/* Guards nest, and only the outermost costs system calls. Faults stay deliverable. */
+/* The most stack that each kind of guarded work takes. */
+enum stack_need {
+    STACK_FOR_CHUNKS = 1536,
+    STACK_FOR_TEXT = 5 * 1024,
+    STACK_FOR_FILES = 14 * 1024
+};
+
+/*
+ * Overflows the stack now if the work would. A handler that jumps out of a guard would leave
+ * signals blocked and locks held, while one that jumps out of here leaves nothing behind.
+ */
+void guard_try_stack(enum stack_need need);
+
+/*
+ * Guards nest, and only the outermost costs system calls. Faults stay deliverable. Work that needs
+ * more than STACK_FOR_CHUNKS calls guard_try_stack first.
+ */
 void guard_begin(struct guard *guard);
 void guard_end(const struct guard *guard);
 

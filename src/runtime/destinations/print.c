@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/pages.h"
 #include "runtime/basics/warn.h"
+#include "runtime/destinations/encode.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/threads/identity.h"
 #include "template/render.h"
@@ -61,6 +62,10 @@ static void list_arguments(struct sink *out, const struct hit *hit)
 
 void with_message(const struct hit *hit, message_user *use)
 {
+    /* A bad pointer must fault here, and not inside the guard. */
+    struct encoded_arguments measured = {0};
+    arguments_measure(&measured, hit->signature, hit->arguments, hit_text_limit(hit));
+    guard_try_stack(STACK_FOR_TEXT);
     struct guard guard;
     guard_begin(&guard);
     char buffer[SHORT_TEXT_SIZE];

@@ -33,6 +33,7 @@ static bool write_snap(const char *path)
 
 static bool take_snap(const char *path, bool says_so)
 {
+    guard_try_stack(STACK_FOR_FILES);
     struct guard guard;
     guard_begin(&guard);
     char buffer[2 * SINK_RESERVE_LIMIT];

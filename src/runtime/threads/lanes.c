@@ -9,7 +9,10 @@
 void lane_refresh_window(struct lane *lane)
 {
     bool is_open = clock_uses_counter() && this_thread.suspend_count >= 0;
-    lane->fast.window = is_open ? lane->line.window : 0;
+    uint64_t until_name_due =
+        lane->name_due > lane->line.origin ? lane->name_due - lane->line.origin : 0;
+    uint64_t window = until_name_due < lane->line.window ? until_name_due : lane->line.window;
+    lane->fast.window = is_open ? window : 0;
 }
 
 void lane_retire(struct lane *lane)

@@ -15,12 +15,13 @@ struct lane {
     uint64_t sequence;
     uint64_t turn; /* when it last became the thread's lane */
     struct clock_line line;
+    uint64_t name_due; /* the counter at which to look at the thread's name again */
 };
 
 /* Lets go of the lane's chunks. */
 void lane_retire(struct lane *lane);
 
-/* Opens or closes the inline path after a change to the thread's suspension count. */
+/* Sets how long the inline path is open, after a change to the line, `name_due` or suspension. */
 void lane_refresh_window(struct lane *lane);
 
 /* The calling thread's lane, or null. One that a fork has wiped counts as none. */

@@ -5,6 +5,7 @@
 #include "runtime/streaming/streaming.h"
 #include "runtime/threads/losses.h"
 #include "runtime/threads/notes.h"
+#include "runtime/threads/renaming.h"
 #include "runtime/threads/tracks.h"
 #include "runtime/threads/turns.h"
 
@@ -14,6 +15,8 @@ enum room record_open_in(struct lane *lane, struct tdft_record *record, uint32_t
     uint64_t ticks = clock_ticks() - lane->line.origin;
     if (ticks >= lane->line.window)
         ticks = renew_clock(lane);
+    if (lane->track->pool == POOL_ORDINARY)
+        renaming_check(lane, ticks);
     if (lane->fast.used + size > lane->fast.limit) {
         enum pool_kind pool = lane->track->pool;
         /* Dropping must stay cheap, since it is what an overloaded program does. */

@@ -1,4 +1,5 @@
-/* A track is one thread's run of chunks. No hook runs when a thread ends; we notice later. */
+/* A track is one thread's run of chunks. A thread may trace up to its very end, so others free it
+ * later. */
 #ifndef TDFT_RUNTIME_THREADS_TRACKS_H
 #define TDFT_RUNTIME_THREADS_TRACKS_H
 
@@ -16,7 +17,8 @@ struct track {
     uint64_t thread;
     char name[THREAD_NAME_SIZE];
     enum pool_kind pool;
-    uint64_t turns; /* how often a signal handler has taken over */
+    uint64_t turns;       /* how often a signal handler has taken over */
+    uint64_t first_ticks; /* the counter when the thread got it */
 };
 
 bool tracks_init(uint32_t unit_count);

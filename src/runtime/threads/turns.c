@@ -1,6 +1,7 @@
 #include "runtime/threads/turns.h"
 
 #include "runtime/basics/guard.h"
+#include "runtime/threads/renaming.h"
 #include "runtime/threads/tracks.h"
 
 /*
@@ -27,6 +28,7 @@ static struct lane *take_over_from(struct lane *interrupted)
     lane->fast.busy = 0;
     lane->fast.origin = interrupted->line.origin;
     lane->line = interrupted->line;
+    lane->name_due = interrupted->name_due;
     lane->sequence = interrupted->sequence;
     lane->turn = ++lane->track->turns;
     lane_refresh_window(lane);
@@ -42,6 +44,8 @@ struct lane *find_idle_lane(void)
     if (!lane || !lane->track) {
         struct track *track = tracks_attach();
         lane = track ? &track->lanes[0] : NULL;
+        if (track)
+            renaming_watch(track);
     } else if (lane->fast.busy) {
         lane = take_over_from(lane);
     }

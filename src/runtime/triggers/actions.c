@@ -41,6 +41,7 @@ void run_actions_before_record(unsigned due)
  */
 static void dump_core(void)
 {
+    guard_try_stack(STACK_FOR_TEXT);
     struct guard guard;
     guard_begin(&guard);
     long child = syscall(SYS_clone, 0, 0, 0, 0, 0);
