@@ -5,6 +5,7 @@
 #include "reader/trace.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 static bool cleans;
@@ -15,15 +16,18 @@ static const struct flag flags[] = {
     {0},
 };
 
-static void put_program(struct sink *out, const char *path)
+static void put_program(struct sink *out, const struct found_file *file)
 {
     struct trace trace = {.model.has_given_definitions = true};
     size_t start = sink_size(out);
-    if (trace_add_file(&trace, path) && trace.model.processes.count > 0)
+    int fd = open_found(file, O_RDONLY);
+    if (fd >= 0 && trace_add_descriptor(&trace, file->path, fd) && trace.model.processes.count > 0)
         escape_for_terminal(out,
                             slice_of(process_property(trace.model.processes.items[0], "program")));
     sink_pad_right(out, start, 16);
     trace_close(&trace);
+    if (fd >= 0)
+        close(fd);
 }
 
 static enum status put_file(struct sink *out, const struct found_file *file)
@@ -33,11 +37,11 @@ static enum status put_file(struct sink *out, const struct found_file *file)
                 file->is_in_use ? "live" : (is_removed ? "removed" : "dead"));
     put_date_and_time(out, file->header.start_ns / NS_PER_SECOND);
     sink_text(out, "Z  ");
-    put_program(out, file->path);
+    put_program(out, file);
     sink_char(out, ' ');
     escape_for_terminal(out, slice_of(file->path));
     sink_char(out, '\n');
-    return is_removed && unlink(file->path) != 0
+    return is_removed && !remove_found(file)
                ? fail("cannot remove %s: %s", file->path, strerror(errno))
                : STATUS_DONE;
 }
@@ -48,9 +52,7 @@ static enum status run(struct operands operands)
         return wrong_usage("ps takes no operands");
     found_files files = {0};
     find_in_default_folders(&files);
-
     find_mapped_by_anyone(&files);
-
     sort_by_start(&files);
 
     struct sink out = sink_growing();

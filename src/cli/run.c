@@ -2,11 +2,11 @@
 #include "cli/filters.h"
 #include "cli/option_errors.h"
 #include "cli/probing.h"
+#include "cli/run_output.h"
 #include "cli/traces.h"
 #include "live/aftermath.h"
 #include "live/fold.h"
 #include "live/keeper.h"
-#include "live/naming.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,25 +20,38 @@ enum {
     NOT_FOUND = 127
 };
 
-static word_list options;
-static word_list probes;
-static const char *output;
+static struct {
+    word_list options;
+    word_list probes;
+    const char *output;
+} given;
 
 static const struct flag flags[] = {
     {"options", 'x', "OPTIONS", "what to record, in the -Xtrace language; repeatable",
-     .values = &options},
+     .values = &given.options},
     {"probe", 'p', "LIST", "also record mem, vmem, file, dl, signal, cpu or all, with no rebuild",
-     .values = &probes},
+     .values = &given.probes},
     {"output", 'o', "FILE", "stream every event to FILE; child processes get files beside it",
-     .value = &output},
+     .value = &given.output},
     {0},
 };
 
-static void show_last_events(const char *path)
+struct run {
+    const char *program;
+    char executable[PATH_MAX];
+    char output[PATH_MAX]; /* absolute; empty if nothing is streamed */
+    bool has_probes;
+    uint64_t token;
+    struct start_plan plan;
+    struct child child;
+    struct collector collector;
+};
+
+static void show_last_events(const struct found_file *file)
 {
     struct trace trace;
     struct text_style style;
-    if (open_definitions(&trace) == STATUS_DONE && trace_add_file(&trace, path) &&
+    if (open_definitions(&trace) == STATUS_DONE && trace_add_found(&trace, file) &&
         make_style(&style, STDERR_FILENO) == STATUS_DONE) {
         trace_finish(&trace);
         bool has_few_threads = trace.model.strands.count * SHOWN_PER_THREAD <= SHOWN_AT_MOST &&
@@ -52,14 +65,25 @@ static void show_last_events(const char *path)
     close_traces(&trace, STATUS_DONE);
 }
 
-static void report_death(const char *program, int signal, const char *trace_path)
+static void report_death(const struct run *run, const struct found_file *recorder)
 {
-    say("%s died by signal %d (%s)%s", program, signal, strsignal(signal),
-        trace_path ? "" : ", and left no trace");
-    if (!trace_path)
-        return;
-    show_last_events(trace_path);
-    say("the trace is in %s", trace_path);
+    found_files streams = {0};
+    if (run->output[0])
+        find_streams_of_run(&streams, run->token, run->output);
+    /* The recorder is better than a stream that lacks the end. */
+    const struct found_file *trace = recorder;
+    for (size_t i = 0; i < streams.count; i++) {
+        const struct found_file *stream = &streams.items[i];
+        if (strcmp(stream->path, run->output) == 0 && (!recorder || stream_has_end(stream)))
+            trace = stream;
+    }
+    say("%s died by signal %d (%s)%s", run->program, run->child.signal,
+        strsignal(run->child.signal), trace ? "" : ", and left no trace");
+    if (trace) {
+        show_last_events(trace);
+        say("the trace is in %s", trace->path);
+    }
+    found_files_free(&streams);
 }
 
 static uint64_t announce_run(const char *absolute_output)
@@ -70,6 +94,8 @@ static uint64_t announce_run(const char *absolute_output)
     sink_printf(&value, "%ju:%s", (uintmax_t)token, absolute_output);
     setenv("TDFTRACE_RUN", sink_string(&value), 1);
     sink_free(&value);
+    /* We may be inside another run. */
+    unsetenv(COLLECTOR_VARIABLE);
     return token;
 }
 
@@ -79,44 +105,22 @@ static const char *all_options(void)
     word_list parts = {0};
     if (slice_of(getenv("TDFTRACE")).size > 0)
         *VECTOR_PUSH(parts) = getenv("TDFTRACE");
-    for (size_t i = 0; i < options.count; i++)
-        *VECTOR_PUSH(parts) = options.items[i];
+    for (size_t i = 0; i < given.options.count; i++)
+        *VECTOR_PUSH(parts) = given.options.items[i];
     const char *joined = join_words(&parts, " -Xtrace:");
     free(parts.items);
     return joined ? joined : "";
 }
 
-static void name_addresses(const found_files *streams)
+static void say_why_unrecorded(const struct run *run, bool has_tried)
 {
-    for (size_t i = 0; i < streams->count; i++) {
-        const struct found_file *stream = &streams->items[i];
-        if (!stream->is_in_use && !append_code_names(stream->path, local_object_files()))
-            say("cannot add function names to %s: %s", stream->path, strerror(errno));
-    }
-}
-
-static void complete_output(const char *program, const char *executable, uint64_t token,
-                            const found_files *recorders, pid_t child)
-{
-    found_files streams = {0};
-    find_streams_of_run(&streams, token, output);
-    const char *failed = fold_recorders(&streams, recorders);
-    if (failed || !join_streams(&streams, output, child))
-        say("cannot complete %s: %s", failed ? failed : output, strerror(errno));
-    const char *obstacle =
-        probes.count > 0 ? obstacle_to_probing(executable) : "has no tracepoints; try --probe all";
-    name_addresses(&streams);
-    if (streams.count > 0 && probes.count > 0 && obstacle)
-        say("%s itself was not probed: it %s", program, obstacle);
-    if (streams.count == 0) {
-        unlink(output);
-        say("nothing was recorded: %s %s", program,
+    const char *obstacle = run->has_probes ? obstacle_to_probing(run->executable)
+                                           : "has no tracepoints; try --probe all";
+    if (!has_tried)
+        say("nothing was recorded: %s %s", run->program,
             obstacle ? obstacle : "did not load the probes");
-    } else if (streams.count > 1) {
-        say("%zu other process%s recorded into files beside %s", streams.count - 1,
-            streams.count == 2 ? "" : "es", output);
-    }
-    found_files_free(&streams);
+    else if (run->has_probes && obstacle)
+        say("%s itself was not probed: it %s", run->program, obstacle);
 }
 
 static _Noreturn void refuse_program(const char *program, int error)
@@ -125,66 +129,92 @@ static _Noreturn void refuse_program(const char *program, int error)
     exit(error == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
 }
 
-/* The files stay open, so that they give names even if the program deletes or replaces them. */
-static bool run_and_keep_code(char *const words[], const char *executable, uint64_t token,
-                              struct child_outcome *outcome)
+static enum status choose_options(struct run *run)
 {
-    struct object_files *files = local_object_files();
-    hold_file(&files->held, open(executable, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    struct keeper keeper;
-    keeper_start(&keeper, files, token, probes.count > 0);
-    bool has_run = run_child(words, outcome);
-    int error = errno;
-    keeper_stop(&keeper);
-    errno = error;
-    return has_run;
-}
-
-static enum status run(struct operands program)
-{
-    static struct start_plan plan;
-    if (program.count == 0)
-        return wrong_usage("name a program to run, after --");
     const char *chosen = all_options();
-    if (plan_start(&plan, chosen, false) != STATUS_DONE)
+    if (plan_start(&run->plan, chosen, false) != STATUS_DONE)
         return STATUS_USAGE;
     setenv("TDFTRACE", chosen, 1);
-    enum status status = probes.count > 0 ? preload_probes(join_words(&probes, ",")) : STATUS_DONE;
-    if (status != STATUS_DONE)
-        return status;
-    if (probes.count > 0 && !output)
+    run->has_probes = given.probes.count > 0;
+    return run->has_probes ? preload_probes(join_words(&given.probes, ",")) : STATUS_DONE;
+}
+
+static const char *why_unwritable(int error)
+{
+    if (error == EBUSY)
+        return "a running process is writing it";
+    return error == EPERM ? "it belongs to another user" : strerror(error);
+}
+
+static enum status choose_files(struct run *run)
+{
+    const char *output = given.output;
+    if (run->has_probes && !output)
         say("recording into %s; choose another file with -o", output = "probed.tdft");
-    if (output && plan.startup.output.pattern[0])
+    if (output && run->plan.startup.output.pattern[0])
         return wrong_usage("give either -o or the option output=, not both");
     /* Before the output is emptied, so that a mistyped name costs no earlier trace. */
-    char executable[PATH_MAX];
-    if (!find_program(program.words[0], executable))
-        refuse_program(program.words[0], errno);
-    static char absolute_output[PATH_MAX];
-    if (output && !prepare_output(output, absolute_output))
-        return fail("cannot write %s: %s", output,
-                    errno == EBUSY ? "a running process is writing it" : strerror(errno));
-    output = output ? absolute_output : NULL;
-    uint64_t token = announce_run(absolute_output);
+    if (!find_program(run->program, run->executable))
+        refuse_program(run->program, errno);
+    if (output && !prepare_output(output, run->output))
+        return fail("cannot write %s: %s", output, why_unwritable(errno));
+    return STATUS_DONE;
+}
 
-    struct child_outcome outcome;
-    if (!run_and_keep_code(program.words, executable, token, &outcome)) {
-        int error = errno;
-        if (output)
-            unlink(output);
-        refuse_program(program.words[0], error);
+/* The files stay open, so that they give names even if the program deletes or replaces them. */
+static bool run_and_keep_code(struct run *run)
+{
+    struct object_files *files = local_object_files();
+    hold_file(&files->held, open(run->executable, O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    struct keeper keeper;
+    keeper_start(&keeper, files, run->token, run->has_probes);
+    bool has_started = child_start(&run->child);
+    int error = errno;
+    if (has_started) {
+        collecting_note_program(&run->collector, run->child.pid);
+        child_await(&run->child);
     }
+    keeper_stop(&keeper);
+    errno = error;
+    return has_started;
+}
+
+static void tidy_up(const struct run *run, struct collection collection)
+{
     found_files recorders = {0};
-    find_recorders_of_run(&recorders, token, &plan.startup);
-    const struct found_file *own = note_death(&recorders, &outcome);
-    if (output)
-        complete_output(program.words[0], executable, token, &recorders, outcome.pid);
-    const char *trace_path = own ? own->path : NULL;
-    if (outcome.signal)
-        report_death(program.words[0], outcome.signal,
-                     output && access(output, R_OK) == 0 ? output : trace_path);
+    find_recorders_of_run(&recorders, run->token, &run->plan.startup);
+    const struct found_file *own = note_death(&recorders, &run->child);
+    struct run_output output = {run->output, run->token, &run->child, &recorders, collection};
+    if (run->output[0])
+        say_why_unrecorded(run, complete_output(&output));
+    if (run->child.signal)
+        report_death(run, own);
     found_files_free(&recorders);
-    exit(outcome.exit_status);
+}
+
+static enum status run_program(struct operands program)
+{
+    if (program.count == 0)
+        return wrong_usage("name a program to run, after --");
+    struct run run = {.program = program.words[0]};
+    child_prepare(&run.child, program.words);
+    enum status status = choose_options(&run);
+    if (status == STATUS_DONE)
+        status = choose_files(&run);
+    if (status != STATUS_DONE)
+        return status;
+    run.token = announce_run(run.output);
+    if (run.output[0])
+        collecting_start(&run.collector, run.output);
+    bool has_run = run_and_keep_code(&run);
+    int error = errno;
+    struct collection collection = collecting_end(&run.collector);
+    if (!has_run) {
+        unlink(run.output);
+        refuse_program(run.program, error);
+    }
+    tidy_up(&run, collection);
+    child_pass_on_end(&run.child);
 }
 
 const struct command run_command = {
@@ -195,5 +225,5 @@ const struct command run_command = {
     .example = "tdftrace run --probe mem,file,cpu -o app.tdft -- ./app",
     .flags = {flags, definition_flags},
     .runs_a_program = true,
-    .run = run,
+    .run = run_program,
 };

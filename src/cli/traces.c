@@ -1,9 +1,12 @@
 #include "cli/traces.h"
 
+#include "base/calendar.h"
 #include "live/recorders.h"
 #include "reader/warnings.h"
 #include "symbols/object_files.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 static struct {
@@ -24,6 +27,24 @@ const struct flag trace_flags[] = {
     {0},
 };
 
+bool trace_add_found(struct trace *trace, const struct found_file *file)
+{
+    int fd = open_found(file, O_RDONLY);
+    if (fd < 0) {
+        say("%s: %s", file->path, strerror(errno));
+        return false;
+    }
+    bool is_added = trace_add_descriptor(trace, file->path, fd);
+    close(fd);
+    return is_added;
+}
+
+/* With a date in the future, another user's file would stay the newest for ever. */
+static bool may_be_last(const struct found_file *file)
+{
+    return !file->is_in_use && (file->is_ours || file->header.end_ns <= clock_ns(CLOCK_REALTIME));
+}
+
 static enum status add_last(struct trace *trace)
 {
     found_files files = {0};
@@ -31,12 +52,14 @@ static enum status add_last(struct trace *trace)
     const struct found_file *newest = NULL;
     for (size_t i = 0; i < files.count; i++) {
         const struct found_file *file = &files.items[i];
-        if (!file->is_in_use && (!newest || file->header.end_ns > newest->header.end_ns))
+        if (may_be_last(file) && (!newest || file->header.end_ns > newest->header.end_ns))
             newest = file;
     }
     enum status status = STATUS_FAILED;
+    if (newest && !newest->is_ours)
+        say("reading %s, which belongs to user %u", newest->path, newest->owner);
     if (newest)
-        status = trace_add_file(trace, newest->path) ? STATUS_DONE : STATUS_FAILED;
+        status = trace_add_found(trace, newest) ? STATUS_DONE : STATUS_FAILED;
     else
         say("no process has left a recorder file; one that exits normally removes its own");
     found_files_free(&files);

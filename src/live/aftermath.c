@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/io.h"
+#include "live/fold.h"
 
 #include <fcntl.h>
 #include <libgen.h>
@@ -46,20 +47,22 @@ void find_streams_of_run(found_files *files, uint64_t token, const char *output)
     keep_only_run(files, token);
 }
 
-const struct found_file *note_death(found_files *files, const struct child_outcome *outcome)
+const struct found_file *note_death(found_files *files, const struct child *child)
 {
     struct found_file *own = NULL;
     /* After an exec, the same pid has a second file. */
     for (size_t i = 0; i < files->count; i++) {
-        if (files->items[i].header.pid == (uint32_t)outcome->pid && !files->items[i].is_in_use)
+        if (files->items[i].header.pid == (uint32_t)child->pid && !files->items[i].is_in_use)
             own = &files->items[i];
     }
-    int fd = own && outcome->signal ? open(own->path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC) : -1;
+    /* A stream that lacks its last events must not seem to reach the end. */
+    bool holds_end = own && (own->header.kind == SEGMENT_RECORDER || stream_has_end(own));
+    int fd = holds_end && child->signal ? open_found(own, O_WRONLY) : -1;
     if (fd < 0)
         return own;
     if (own->header.ending != ENDING_ASSERTION)
         own->header.ending = ENDING_SIGNAL;
-    own->header.signal = (uint32_t)outcome->signal;
+    own->header.signal = (uint32_t)child->signal;
     own->header.end_ns = clock_ns(CLOCK_REALTIME);
     write_all(fd, &own->header, sizeof own->header);
     close(fd);

@@ -13,6 +13,6 @@ void find_recorders_of_run(found_files *files, uint64_t token, const struct star
 void find_streams_of_run(found_files *files, uint64_t token, const char *output);
 
 /* Notes the signal in the child's own file, which it returns. Null if the child left none. */
-const struct found_file *note_death(found_files *files, const struct child_outcome *outcome);
+const struct found_file *note_death(found_files *files, const struct child *child);
 
 #endif

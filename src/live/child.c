@@ -1,26 +1,28 @@
 #include "live/child.h"
 
 #include "base/slice.h"
+#include "live/relay.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int wait_and_relay(pid_t child, const sigset_t *signals)
+static void keep_write_signals_blocked(const struct child *child)
 {
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t info;
-        int signal = sigwaitinfo(signals, &info);
-        /* The terminal signals the whole group, so the child already has those. */
-        if (signal > 0 && signal != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != child)
-            kill(child, signal);
-    }
-    return status;
+    sigset_t mask = child->mask;
+    sigaddset(&mask, SIGPIPE);
+    sigaddset(&mask, SIGXFSZ);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+}
+
+void child_prepare(struct child *child, char *const words[])
+{
+    *child = (struct child){.words = words};
+    sigprocmask(SIG_SETMASK, NULL, &child->mask);
+    keep_write_signals_blocked(child);
 }
 
 /* posix_spawn would leave glibc's own signals ignored, and would not run a script without #!. */
@@ -68,31 +70,33 @@ bool find_program(const char *program, char path[PATH_MAX])
     return false;
 }
 
-bool run_child(char *const argv[], struct child_outcome *outcome)
+bool child_start(struct child *child)
 {
-    static const int watched[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
-    sigset_t signals;
-    sigset_t mask;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < COUNT_OF(watched); i++)
-        sigaddset(&signals, watched[i]);
-    sigprocmask(SIG_BLOCK, &signals, &mask);
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
     /* While SIGCHLD is ignored, the kernel throws exit statuses away. */
     struct sigaction on_child;
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
+    child->pid = start(child->words, &child->mask, &on_child);
+    return child->pid > 0;
+}
 
-    outcome->pid = start(argv, &mask, &on_child);
-    if (outcome->pid < 0)
-        return false;
-    int status = wait_and_relay(outcome->pid, &signals);
-    outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    outcome->exit_status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
-    /*
-     * Take what came too late for the child, so that it does not end us before we have tidied
-     * up.
-     */
-    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
-        continue;
-    sigprocmask(SIG_SETMASK, &mask, NULL);
-    return true;
+void child_await(struct child *child)
+{
+    struct relay_end end = relay_signals(child->pid, child->words);
+    child->signal = WIFSIGNALED(end.status) ? WTERMSIG(end.status) : 0;
+    child->exit_status = child->signal ? 128 + child->signal : WEXITSTATUS(end.status);
+    child->was_interrupted = child->signal == SIGINT && end.was_interrupted;
+    keep_write_signals_blocked(child);
+}
+
+void child_pass_on_end(const struct child *child)
+{
+    /* A shell leaves its script after Ctrl-C only if the command has really died of it. */
+    if (child->was_interrupted) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+    exit(child->exit_status);
 }

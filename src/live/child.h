@@ -1,19 +1,29 @@
-/* A program run to its end, with the signals that are meant for it passed on. */
+/* A program run to its end, with the signals and limits that we were given. */
 #ifndef TDFT_LIVE_CHILD_H
 #define TDFT_LIVE_CHILD_H
 
 #include <limits.h>
+#include <signal.h>
 #include <stdbool.h>
-#include <sys/types.h>
 
-struct child_outcome {
+struct child {
+    char *const *words; /* a part of our own argv */
+    sigset_t mask;
     pid_t pid;
-    int exit_status; /* as a shell would give it */
-    int signal;      /* 0 if it exited */
+    int exit_status;      /* as a shell would give it */
+    int signal;           /* 0 if it exited */
+    bool was_interrupted; /* it died of a SIGINT that went to the whole group */
 };
 
+/* From here on, a write to a closed pipe or past the size limit fails, and does not end us. */
+void child_prepare(struct child *child, char *const words[]);
+
 /* False, with errno, if the program could not be started. */
-bool run_child(char *const argv[], struct child_outcome *outcome);
+bool child_start(struct child *child);
+void child_await(struct child *child);
+
+/* Ends us as the program ended. */
+_Noreturn void child_pass_on_end(const struct child *child);
 
 /* The file that execvp would run. False, with errno, if there is none. */
 bool find_program(const char *program, char path[PATH_MAX]);

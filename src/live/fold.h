@@ -6,19 +6,18 @@
 
 #include <sys/types.h>
 
-/* Leaves an empty file there, for the first process to take. False, with errno, if it cannot. */
+/*
+ * Leaves an empty file there, for the first process to take. False, with errno, if it cannot: EBUSY
+ * for a file in use, and EPERM for another user's file or link.
+ */
 bool prepare_output(const char *path, char absolute[PATH_MAX]);
 
-/*
- * Appends to each stream what only its recorder still holds. Returns null, or the path that
- * failed.
- */
-const char *fold_recorders(const found_files *streams, const found_files *recorders);
+bool stream_has_end(const struct found_file *stream);
+
+/* Appends to the stream what only its recorder still holds. False, with errno, if it cannot. */
+bool fold_recorder(const struct found_file *recorder, struct found_file *stream);
 
 /* Puts the streams of the program itself, one for each exec, into `output`, and off the list. */
 bool join_streams(found_files *streams, const char *output, pid_t child);
-
-/* Opens a stream at the end of its last whole segment, dropping what follows. Else -1. */
-int open_for_more_segments(const char *path, uint64_t *end);
 
 #endif

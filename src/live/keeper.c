@@ -63,18 +63,11 @@ static void look_at_descendants(held_files *held)
 
 static int receive_file(int connection)
 {
-    struct handover_message message;
-    handover_message_init(&message);
+    char byte;
     /* The sender is between its two calls, unless it has been stopped there. */
-    if (!peer_is(connection, geteuid()) ||
-        poll(&(struct pollfd){connection, POLLIN, 0}, 1, LONGEST_PAUSE_MS) != 1 ||
-        recvmsg(connection, &message.header, MSG_CMSG_CLOEXEC) <= 0)
-        return -1;
-    const struct cmsghdr *control = CMSG_FIRSTHDR(&message.header);
-    int fd = -1;
-    if (control && control->cmsg_type == SCM_RIGHTS && control->cmsg_len >= CMSG_LEN(sizeof fd))
-        memcpy(&fd, CMSG_DATA(control), sizeof fd);
-    return fd;
+    bool has_message = local_peer(connection).uid == geteuid() &&
+                       poll(&(struct pollfd){connection, POLLIN, 0}, 1, LONGEST_PAUSE_MS) == 1;
+    return has_message ? local_receive(connection, &byte, sizeof byte) : -1;
 }
 
 static void take_handovers(const struct keeper *keeper)
@@ -119,13 +112,9 @@ static void *keep(void *context)
 /* Gives the socket, or -1. */
 static int listen_to_probes(uint64_t run_token)
 {
-    int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    struct handover_address address = handover_address(run_token);
-    if (bind(listener, (struct sockaddr *)&address.name, address.size) != 0 ||
-        listen(listener, SOMAXCONN) != 0) {
-        close(listener);
+    int listener = local_listen(keeper_name(run_token));
+    if (listener < 0)
         return -1;
-    }
     char value[64];
     snprintf(value, sizeof value, "%ju:%ju", (uintmax_t)run_token, (uintmax_t)sandbox_depth());
     setenv(KEEPER_VARIABLE, value, 1);

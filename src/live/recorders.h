@@ -5,21 +5,36 @@
 #include "base/memory.h"
 #include "layout/folder.h"
 
+#include <sys/types.h>
+
 struct found_file {
     char *path;
     struct segment_header header;
+    dev_t device;
+    ino_t inode;
+    uid_t owner;
+    bool is_ours;
     bool is_in_use;
     bool is_in_default_folder;
+    bool has_scribe; /* of a recorder */
+    bool is_folded;  /* of a stream: its recorder has been added since it was found */
 };
 
 typedef VECTOR(struct found_file) found_files;
 
 /* Each appends the .tdft files of this kind that it finds, skipping paths already listed. */
-void find_in_default_folders(found_files *files);
+void find_in_default_folders(found_files *files); /* for root, those of all users */
 void find_in_folder(found_files *files, const char *folder, const char *prefix,
                     enum segment_kind kind);
 void find_mapped_by(found_files *files, long pid); /* sets errno if it may not look */
 void find_mapped_by_anyone(found_files *files);
+
+/*
+ * Its owner may have put anything in its place since, so these act only on the file that was found.
+ * On failure they set errno.
+ */
+int open_found(const struct found_file *file, int access);
+bool remove_found(const struct found_file *file);
 
 void sort_by_start(found_files *files);
 void found_files_free(found_files *files);

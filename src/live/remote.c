@@ -4,14 +4,14 @@
 #include "control/control.h"
 #include "layout/records.h"
 #include "live/recorders.h"
+#include "runtime/collector/folding.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static const char *find_path(struct remote *remote, long pid)
+static const char *open_recorder(struct remote *remote, long pid, int access)
 {
     found_files files = {0};
     find_mapped_by(&files, pid);
@@ -20,12 +20,16 @@ static const char *find_path(struct remote *remote, long pid)
     if (error == EACCES)
         find_in_default_folders(&files);
     for (size_t i = 0; i < files.count && !remote->path; i++) {
-        if (files.items[i].is_in_use && (error == 0 || files.items[i].header.pid == pid))
-            remote->path = duplicate(slice_of(files.items[i].path));
+        const struct found_file *file = &files.items[i];
+        if (!file->is_in_use || (error != 0 && file->header.pid != pid))
+            continue;
+        remote->path = duplicate(slice_of(file->path));
+        remote->fd = open_found(file, access);
+        error = errno;
     }
     found_files_free(&files);
     if (remote->path)
-        return NULL;
+        return remote->fd >= 0 ? NULL : strerror(error);
     if (error == ENOENT)
         return "there is no such process";
     if (error)
@@ -37,21 +41,10 @@ static const char *find_path(struct remote *remote, long pid)
 const char *remote_open(struct remote *remote, long pid, bool to_change)
 {
     *remote = (struct remote){.pid = pid, .fd = -1};
-    const char *fault = find_path(remote, pid);
-    if (fault)
+    const char *fault = open_recorder(remote, pid, to_change ? O_RDWR : O_RDONLY);
+    if (fault || map_ring(&remote->ring, remote->fd, PROT_READ | (to_change ? PROT_WRITE : 0)))
         return fault;
-    remote->fd = open(remote->path, (to_change ? O_RDWR : O_RDONLY) | O_NOFOLLOW | O_CLOEXEC);
-    struct stat status;
-    if (remote->fd < 0 || fstat(remote->fd, &status) != 0)
-        return strerror(errno);
-    void *mapping = mmap(NULL, (size_t)status.st_size, PROT_READ | (to_change ? PROT_WRITE : 0),
-                         MAP_SHARED, remote->fd, 0);
-    if (mapping == MAP_FAILED)
-        return strerror(errno);
-    if (ring_view_open(&remote->ring, mapping, (size_t)status.st_size))
-        return NULL;
-    munmap(mapping, (size_t)status.st_size);
-    return "its recorder file is damaged";
+    return errno == EBADMSG ? "its recorder file is damaged" : strerror(errno);
 }
 
 void remote_close(struct remote *remote)

@@ -22,18 +22,11 @@ static bool may_hand_over(void)
 /* With bare system calls, since libc's are cancellation points and dlopen is none. */
 static void send_file(int fd)
 {
-    struct handover_address address = handover_address(keeper.run_token);
-    int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    int connection = local_connect(keeper_name(keeper.run_token));
     if (connection < 0)
         return;
-    struct handover_message message;
-    handover_message_init(&message);
-    struct cmsghdr *control = CMSG_FIRSTHDR(&message.header);
-    *control = (struct cmsghdr){CMSG_LEN(sizeof fd), SOL_SOCKET, SCM_RIGHTS};
-    memcpy(CMSG_DATA(control), &fd, sizeof fd);
-    if (syscall(SYS_connect, connection, &address.name, address.size) == 0 &&
-        peer_is(connection, geteuid()))
-        syscall(SYS_sendmsg, connection, &message.header, MSG_NOSIGNAL);
+    if (local_peer(connection).uid == geteuid())
+        local_send(connection, slice_of("f"), fd);
     syscall(SYS_close, connection);
 }
 

@@ -2,7 +2,6 @@
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/life_cycle/start.h"
 #include "runtime/modules/modules.h"
-#include "runtime/streaming/streaming.h"
 
 #include <errno.h>
 
@@ -12,7 +11,7 @@ void tdft_module_load(struct tdft_module *module)
     struct guard guard;
     guard_begin(&guard);
     recorder_add_module(module);
-    streaming_start_thread();
+    recorder_start_helpers();
     guard_end(&guard);
     errno = error;
 }

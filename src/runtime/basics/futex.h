@@ -33,6 +33,17 @@ static inline void futex_wake(uint32_t *word, int waiters)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, waiters);
 }
 
+/* For a word in memory that another process has mapped too. */
+static inline void shared_futex_wait_for(uint32_t *word, uint32_t seen, int64_t timeout_ns)
+{
+    syscall(SYS_futex, word, FUTEX_WAIT, seen, &(struct timespec){.tv_nsec = timeout_ns});
+}
+
+static inline void shared_futex_wake(uint32_t *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE, ALL_WAITERS);
+}
+
 static inline void pause_ns(int64_t ns)
 {
     futex_wait_for(&(uint32_t){0}, 0, ns);

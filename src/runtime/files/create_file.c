@@ -4,6 +4,7 @@
 #include "runtime/basics/guard.h"
 #include "runtime/files/file_names.h"
 #include "runtime/files/leftovers.h"
+#include "runtime/files/spare.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,6 +64,8 @@ static enum outcome dispose_of(int fd, const char *path, enum existing_file poli
         return CLEARED;
     struct segment_header header;
     bool is_trace = read_segment_header(fd, &header);
+    if (is_trace && is_spare(&header))
+        return unlink(path) == 0 ? CLEARED : REFUSED;
     if (is_trace ? run_token != 0 && header.run_token == run_token
                  : policy == KEEP_CRASHES && status.st_size > 0)
         return TAKEN;

@@ -1,5 +1,6 @@
 #include "runtime/files/file_names.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -28,4 +29,11 @@ void make_absolute(struct sink *path)
     sink_pad_left(path, 0, sink_size(path) + size + 1, '/');
     if (!path->cut)
         memcpy(path->begin, folder, size);
+}
+
+int open_folder_of(const char *path)
+{
+    char folder[PATH_MAX];
+    slice_copy(folder, sizeof folder, slice_between(path, basename(path)));
+    return open(*folder ? folder : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }

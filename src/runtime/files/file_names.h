@@ -1,4 +1,4 @@
-/* Changes to the path in a sink. */
+/* Paths, and changes to the one in a sink. */
 #ifndef TDFT_RUNTIME_FILES_FILE_NAMES_H
 #define TDFT_RUNTIME_FILES_FILE_NAMES_H
 
@@ -9,5 +9,8 @@ void add_to_file_name(struct sink *path, const char *label, uint64_t number);
 
 /* Puts the working directory before a relative path, since the program may change it. */
 void make_absolute(struct sink *path);
+
+/* Opens the folder that holds this file. Else -1. */
+int open_folder_of(const char *path);
 
 #endif

@@ -2,9 +2,13 @@
 
 #include "base/calendar.h"
 #include "runtime/files/file_names.h"
+#include "runtime/files/spare.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Children are counted apart, since those that leave by _exit would push out real crashes. */
@@ -32,6 +36,75 @@ struct pruning {
 /* Too large for a signal stack. Only the thread that starts the recorder is ever here. */
 static struct leftover newest[KEPT_CHILDREN + 1];
 
+/* The lock keeps a new process from putting its own file there between our look and the removal. */
+static bool remove_at(int folder, const char *name, int fd)
+{
+    struct stat opened;
+    struct stat named;
+    if (flock(fd, LOCK_EX | LOCK_NB) != 0) {
+        errno = EBUSY;
+        return false;
+    }
+    errno = ENOENT;
+    bool is_removed = fstat(fd, &opened) == 0 &&
+                      fstatat(folder, name, &named, AT_SYMLINK_NOFOLLOW) == 0 &&
+                      opened.st_dev == named.st_dev && opened.st_ino == named.st_ino &&
+                      unlinkat(folder, name, 0) == 0;
+    int error = errno;
+    flock(fd, LOCK_UN);
+    errno = error;
+    return is_removed;
+}
+
+bool remove_unused_file(int fd, const char *path)
+{
+    int folder = open_folder_of(path);
+    if (folder < 0)
+        return false;
+    bool is_removed = remove_at(folder, basename(path), fd);
+    int error = errno;
+    close(folder);
+    errno = error;
+    return is_removed;
+}
+
+struct sweep {
+    struct slice prefix;
+    bool takes_clean;
+    size_t seen_count;
+};
+
+static void remove_if_spent(int folder, const char *name, void *context)
+{
+    struct sweep *sweep = context;
+    struct stat status;
+    sweep->seen_count++;
+    if (!slice_equals(slice_first(slice_of(name), sweep->prefix.size), sweep->prefix) ||
+        fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_uid != geteuid())
+        return;
+    int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    /* In this order, since its process may begin to record and end between the two looks. */
+    struct segment_header header;
+    if (!file_is_in_use(fd) && read_segment_header(fd, &header) &&
+        (is_spare(&header) || (sweep->takes_clean && header.kind == SEGMENT_RECORDER &&
+                               header.parent_pid != 0 && header.ending == ENDING_CLEAN)))
+        remove_at(folder, name, fd);
+    close(fd);
+}
+
+size_t sweep_children_of(const char *path, bool takes_clean)
+{
+    const char *name = basename(path);
+    const char *extension = strrchr(name, '.');
+    struct sweep sweep = {extension ? slice_between(name, extension + 1) : slice_of(name),
+                          takes_clean, 0};
+    folder_visit_and_close(open_folder_of(path), remove_if_spent, &sweep);
+    return sweep.seen_count;
+}
+
 static bool is_leftover(int folder, const char *name, const struct pruning *pruning,
                         struct segment_header *header)
 {
@@ -43,7 +116,7 @@ static bool is_leftover(int folder, const char *name, const struct pruning *prun
     if (fd < 0)
         return false;
     /* A process that died before it wrote its header left a file with nothing in it. */
-    if (!read_segment_header(fd, header))
+    if (!read_segment_header(fd, header) || is_spare(header))
         *header = (struct segment_header){0};
     bool is_dead =
         !file_is_in_use(fd) && (header->kind == SEGMENT_RECORDER ||

@@ -2,6 +2,7 @@
 #include "base/calendar.h"
 #include "runtime/configure/unused_rules.h"
 #include "runtime/destinations/counters.h"
+#include "runtime/life_cycle/family.h"
 #include "runtime/life_cycle/life.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/ring/recorder.h"
@@ -9,23 +10,32 @@
 
 #include <unistd.h>
 
+static void end_own_stream(void)
+{
+    if (drain_is_on(POOL_RESERVED))
+        FETCH_OR(recorder_header()->detour, DETOUR_EXITING);
+    /* If the stream is not whole, the ring is all that holds the last events. */
+    if (streaming_flush(ENDING_CLEAN) == 0)
+        backing_remove_unless_kept(&recorder.backing, &recorder.startup);
+}
+
 /* The ring stays mapped, so that later destructors and other threads can go on tracing. */
 __attribute__((destructor(101))) static void finish(void)
 {
     struct guard guard;
     recorder_lock(&guard);
     /* A vfork child that calls exit must not end its parent's recording. */
-    if (life.stage == STAGE_RUNNING && recorder.identity.pid == (uint32_t)getpid()) {
+    bool is_ours = recorder.identity.pid == (uint32_t)getpid();
+    if (is_ours && life.stage == STAGE_RUNNING) {
         struct segment_header *segment = &recorder_header()->segment;
         STORE_RELAXED(segment->end_ns, clock_ns(CLOCK_REALTIME));
         STORE_RELAXED(segment->ending, ENDING_CLEAN);
-        if (drain_is_on(POOL_RESERVED))
-            FETCH_OR(recorder_header()->detour, DETOUR_EXITING);
-        /* If the stream is not whole, the ring is all that holds the last events. */
-        if (streaming_flush(ENDING_CLEAN) == 0)
-            backing_remove_unless_kept(&recorder.backing);
+        if (!drain_scribe())
+            end_own_stream();
         counters_write();
         warn_about_unused_rules();
     }
+    if (is_ours)
+        family_leave();
     recorder_unlock(&guard);
 }

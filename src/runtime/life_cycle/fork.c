@@ -7,6 +7,7 @@
 #include "runtime/basics/lock.h"
 #include "runtime/destinations/counters.h"
 #include "runtime/destinations/subscribers.h"
+#include "runtime/life_cycle/family.h"
 #include "runtime/modules/modules.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
@@ -26,6 +27,15 @@ void set_fork_marker(void)
     }
 }
 
+void take_new_identity(void)
+{
+    struct segment_header *identity = &recorder.identity;
+    identity->parent_pid = identity->pid;
+    identity->pid = (uint32_t)getpid();
+    identity->start_ns = identity->end_ns = clock_ns(CLOCK_REALTIME);
+    identity->recording = (uint64_t)identity->start_ns ^ (uint64_t)identity->pid << 40;
+}
+
 static void forget_parent(void)
 {
     STORE_RELAXED(recorder.lock, LOCK_FREE);
@@ -34,12 +44,12 @@ static void forget_parent(void)
     counters_after_fork();
     subscribers_after_fork();
     this_thread.loss_entry = 0;
-    recorder.identity.parent_pid = recorder.identity.pid;
-    recorder.identity.pid = (uint32_t)getpid();
+    take_new_identity();
     if (life.stage == STAGE_RUNNING) {
         control_read(recorder.control, &recorder.draft);
         life.starts_suspended = LOAD_RELAXED(recorder_header()->detour) & DETOUR_SUSPENDED;
     }
+    family_enter_child(life.stage == STAGE_RUNNING || life.stage == STAGE_FORKED);
     /* Also when another thread was half-way through starting. */
     if (recorder.backing.ring.header) {
         modules_disown();
@@ -79,8 +89,18 @@ static void in_forked_child(void)
     errno = error;
 }
 
+static void in_forking_parent(void)
+{
+    int error = errno;
+    struct guard guard;
+    guard_begin(&guard);
+    family_note_fork();
+    guard_end(&guard);
+    errno = error;
+}
+
 /* Not in start_process, which may run inside malloc, where this call is not safe. */
 __attribute__((constructor(101))) static void watch_for_forks(void)
 {
-    pthread_atfork(NULL, NULL, in_forked_child);
+    pthread_atfork(NULL, in_forking_parent, in_forked_child);
 }

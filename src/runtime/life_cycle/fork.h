@@ -11,6 +11,9 @@ enum {
     MARKER_RESETTING
 };
 
+/* Gives the recorder this process's pid, and the time. */
+void take_new_identity(void);
+
 /* Once, as the process starts its recorder. */
 void set_fork_marker(void);
 

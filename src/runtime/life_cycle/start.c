@@ -8,12 +8,13 @@
 #include "runtime/configure/configure.h"
 #include "runtime/destinations/reserved.h"
 #include "runtime/life_cycle/description.h"
+#include "runtime/life_cycle/family.h"
 #include "runtime/life_cycle/fork.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/modules/modules.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
-#include "runtime/streaming/drain.h"
+#include "runtime/streaming/streaming.h"
 #include "runtime/threads/tracks.h"
 
 #include <sys/random.h>
@@ -31,18 +32,17 @@ static void start_process(void)
         .header_size = sizeof recorder.identity,
         .pointer_size = sizeof(void *),
         .clock_source = clock_uses_counter() ? CLOCK_SOURCE_COUNTER : CLOCK_SOURCE_MONOTONIC,
-        .pid = (uint32_t)getpid(),
     };
-
+    take_new_identity();
     life.starts_suspended = configure_from_environment();
+    family_join();
 }
 
 static bool start_recording(void)
 {
     struct segment_header *identity = &recorder.identity;
-    identity->start_ns = identity->end_ns = clock_ns(CLOCK_REALTIME);
+    identity->end_ns = clock_ns(CLOCK_REALTIME);
     /* Early in a boot there is no randomness to be had, and the time and pid have to do. */
-    identity->recording = (uint64_t)identity->start_ns ^ (uint64_t)identity->pid << 40;
     (void)!getrandom(&identity->recording, sizeof identity->recording, GRND_NONBLOCK);
     struct backing *backing = &recorder.backing;
     if (!backing_create(backing, &recorder.startup, identity))
@@ -50,7 +50,7 @@ static bool start_recording(void)
     if (!pools_init(&backing->ring, backing->needs_populating) ||
         !tracks_init(backing->ring.unit_count)) {
         warn("out of memory; recording is off", NULL);
-        backing_remove_unless_kept(backing);
+        backing_remove_unless_kept(backing, &recorder.startup);
         return false;
     }
     recorder.control = control_create(&backing->ring, &recorder.draft);
@@ -60,7 +60,7 @@ static bool start_recording(void)
     modules_publish();
     mappings_publish();
     reserved_init();
-    if (!drain_init())
+    if (!drain_init(family_has_scribe()))
         warn("out of memory; going on without output files", NULL);
     return true;
 }
@@ -94,4 +94,13 @@ void recorder_add_module(struct tdft_module *module)
     start();
     modules_add(module);
     recorder_unlock(&guard);
+}
+
+void recorder_start_helpers(void)
+{
+    struct guard guard;
+    recorder_lock(&guard);
+    family_start_collector();
+    recorder_unlock(&guard);
+    streaming_start_thread();
 }

@@ -10,4 +10,7 @@ bool recorder_ready(void);
 /* Like tdft_module_load, but safe in a handler or an allocator, since it starts no thread. */
 void recorder_add_module(struct tdft_module *module);
 
+/* Starts the collector and the drain thread, if there is a stream. In a guard, but no handler. */
+void recorder_start_helpers(void);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/calendar.h"
+#include "base/io.h"
 #include "base/pages.h"
 #include "control/control.h"
 #include "runtime/basics/warn.h"
@@ -9,10 +10,12 @@
 #include "runtime/files/file_names.h"
 #include "runtime/files/leftovers.h"
 #include "runtime/files/size_limit.h"
+#include "runtime/files/spare.h"
 #include "runtime/ring/pool.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,8 +33,8 @@ struct plan {
     const struct startup *startup;
     const struct segment_header *identity;
     uint64_t size;
-    int first_error;
-    char first_failure[256];
+    bool stops_at_spare;
+    int spare_fd;
 };
 
 /* A thread's guaranteed history has to fit one chunk, and is best a small part of a slab. */
@@ -77,47 +80,95 @@ static bool lay_out(const struct plan *plan, uint64_t size, struct recorder_head
     return slabs >= FEWEST_SLABS;
 }
 
-/* Space is backed a slab at a time. Kernels before 5.14 cannot do that, and get it all now. */
-static bool reserve_space(struct backing *backing, int fd, void *mapping,
-                          const struct recorder_header *header)
+static bool allocate_whole_file(const struct backing *backing)
 {
-    backing->needs_populating = true;
-    if (populate(mapping, header->units_offset + (size_t)header->unit_size * UNITS_PER_SLAB))
+    if (!backing->path[0])
         return true;
-    backing->needs_populating = false;
-    errno = errno == EINVAL ? posix_fallocate(fd, 0, (off_t)header->segment.length) : ENOSPC;
-    return errno == 0;
+    int fd = open(backing->path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    int error = posix_fallocate(fd, 0, (off_t)backing->spare.size);
+    close(fd);
+    errno = error;
+    return error == 0;
 }
 
-static bool map_file(struct backing *backing, const struct plan *plan, int fd)
+/* Space is backed a slab at a time. Kernels before 5.14 cannot do that, and get it all now. */
+static bool reserve_space(struct backing *backing, const struct recorder_header *header)
 {
-    uint64_t size = plan->size < file_size_limit() ? plan->size : file_size_limit();
+    size_t first_part = header->units_offset + (size_t)header->unit_size * UNITS_PER_SLAB;
+    backing->needs_populating = populate(backing->spare.start, first_part);
+    if (backing->needs_populating)
+        return true;
+    if (errno == EINVAL)
+        return allocate_whole_file(backing);
+    errno = ENOSPC;
+    return false;
+}
+
+static bool make_ring_in_spare(struct backing *backing, const struct plan *plan)
+{
+    struct mapped_file file = backing->spare;
+    struct recorder_header header;
+    if (!lay_out(plan, file.size, &header) || !reserve_space(backing, &header))
+        return false;
+    if (file.size < plan->size)
+        warn("the file size limit is low; recording with a shorter history", NULL);
+    backing->spare = (struct mapped_file){0};
+    memcpy(file.start, &header, sizeof header);
+    return ring_view_open(&backing->ring, file.start, file.size);
+}
+
+static bool map_spare(struct backing *backing, const struct plan *plan, int fd)
+{
+    uint64_t limit = file_size_limit();
+    uint64_t size = plan->size < limit ? plan->size : limit;
     struct recorder_header header;
     struct stat status;
-    if (!lay_out(plan, size, &header) || fstat(fd, &status) != 0 || ftruncate(fd, (off_t)size) != 0)
+    if (fstat(fd, &status) != 0)
+        return false;
+    backing->inode = status.st_ino;
+    struct segment_header stored = spare_header(plan->identity);
+    if (!lay_out(plan, size, &header) || !write_all_at(fd, &stored, sizeof stored, 0) ||
+        ftruncate(fd, (off_t)size) != 0)
         return false;
     void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (mapping == MAP_FAILED)
-        return false;
-    if (!reserve_space(backing, fd, mapping, &header)) {
-        int error = errno;
-        munmap(mapping, size);
-        errno = error;
-        return false;
-    }
-    if (size < plan->size)
-        warn("the file size limit is low; recording with a shorter history", NULL);
-    backing->inode = status.st_ino;
-    memcpy(mapping, &header, sizeof header);
-    return ring_view_open(&backing->ring, mapping, size);
+    if (mapping != MAP_FAILED)
+        backing->spare = (struct mapped_file){mapping, size};
+    return mapping != MAP_FAILED;
 }
 
-static void note_failure(struct plan *plan, struct sink *path)
+void backing_drop_spare(struct backing *backing)
 {
-    if (plan->first_error)
+    if (backing->path[0])
+        remove_own_file(backing->path, backing->inode);
+    if (backing->spare.start)
+        munmap(backing->spare.start, backing->spare.size);
+    backing->spare = (struct mapped_file){0};
+}
+
+static void note_failure(struct backing *backing, struct slice path)
+{
+    if (backing->first_error)
         return;
-    plan->first_error = errno;
-    slice_copy(plan->first_failure, sizeof plan->first_failure, sink_slice(path));
+    backing->first_error = errno;
+    slice_copy(backing->first_failure, sizeof backing->first_failure, path);
+}
+
+/* Closes the descriptor, unless the plan takes it. */
+static bool try_file(struct backing *backing, struct plan *plan, int fd)
+{
+    bool done =
+        map_spare(backing, plan, fd) && (plan->stops_at_spare || make_ring_in_spare(backing, plan));
+    if (!done) {
+        note_failure(backing, slice_of(backing->path));
+        backing_drop_spare(backing);
+    }
+    if (done && plan->stops_at_spare)
+        plan->spare_fd = fd;
+    else
+        close(fd);
+    return done;
 }
 
 static bool try_path(struct backing *backing, struct plan *plan, struct sink *path,
@@ -125,15 +176,10 @@ static bool try_path(struct backing *backing, struct plan *plan, struct sink *pa
 {
     make_absolute(path);
     int fd = create_file(path, policy, plan->identity->run_token);
-    bool done = fd >= 0 && map_file(backing, plan, fd);
-    if (!done)
-        note_failure(plan, path);
-    if (fd >= 0 && !done)
-        unlink(sink_string(path));
-    if (fd >= 0)
-        close(fd);
     sink_string(path);
-    return done;
+    if (fd < 0)
+        note_failure(backing, sink_slice(path));
+    return fd >= 0 && try_file(backing, plan, fd);
 }
 
 static void program_name(char name[PROGRAM_NAME_SIZE])
@@ -145,6 +191,13 @@ static void program_name(char name[PROGRAM_NAME_SIZE])
     }
 }
 
+static void prune(int folder, const struct segment_header *identity)
+{
+    char program[PROGRAM_NAME_SIZE];
+    program_name(program);
+    prune_leftovers(folder, program, identity->parent_pid != 0, identity->run_token);
+}
+
 static bool try_default_folders(struct backing *backing, struct plan *plan, const char *parent_name)
 {
     const struct segment_header *identity = plan->identity;
@@ -154,10 +207,12 @@ static bool try_default_folders(struct backing *backing, struct plan *plan, cons
     for (unsigned choice = 0; default_folder(choice, &path); choice++) {
         int folder = open_private_folder(sink_string(&path), true);
         if (folder < 0) {
-            note_failure(plan, &path);
+            note_failure(backing, sink_slice(&path));
             continue;
         }
-        prune_leftovers(folder, program, identity->parent_pid != 0, identity->run_token);
+        /* A fork must stay cheap, so a spare leaves this for its first event. */
+        if (!plan->stops_at_spare)
+            prune(folder, identity);
         close(folder);
         sink_char(&path, '/');
         if (*parent_name) {
@@ -177,11 +232,12 @@ static bool try_files(struct backing *backing, struct plan *plan)
 {
     const struct segment_header *identity = plan->identity;
     /* A long line of forks would outgrow the longest file name. */
-    if (strlen(basename(backing->path)) > LONGEST_PARENT_NAME)
-        memcpy(backing->path, backing->first_path, sizeof backing->path);
+    bool is_long = strlen(basename(backing->nearest_path)) > LONGEST_PARENT_NAME;
+    slice_copy(backing->path, sizeof backing->path,
+               slice_of(is_long ? backing->first_path : backing->nearest_path));
     char parent_name[NAME_MAX + 1] = "";
     struct sink path = sink_over(backing->path, sizeof backing->path);
-    if (backing->is_named_by_user) {
+    if (backing->is_nearest_named_by_user) {
         path.at += strlen(backing->path);
         add_to_file_name(&path, "", identity->pid);
     } else if (backing->path[0]) {
@@ -206,20 +262,84 @@ static bool use_private_memory(struct backing *backing, const struct plan *plan)
     return ring_view_open(&backing->ring, pages, plan->size);
 }
 
+static bool try_nameless_file(struct backing *backing, struct plan *plan)
+{
+    backing->path[0] = '\0';
+    int fd = memfd_create("tdftrace", MFD_CLOEXEC);
+    if (fd < 0)
+        return false;
+    flock(fd, LOCK_EX | LOCK_NB);
+    return try_file(backing, plan, fd);
+}
+
+int backing_reserve(struct backing *backing, const struct startup *startup,
+                    const struct segment_header *identity, bool may_be_nameless)
+{
+    struct plan plan = {.startup = startup,
+                        .identity = identity,
+                        .size = wanted_size(startup),
+                        .stops_at_spare = true};
+    backing->first_error = 0;
+    bool has_file =
+        try_files(backing, &plan) || (may_be_nameless && try_nameless_file(backing, &plan));
+    return has_file ? plan.spare_fd : -1;
+}
+
+static bool use_spare(struct backing *backing, const struct plan *plan)
+{
+    if (!backing->spare.start) {
+        backing->first_error = 0;
+        return false;
+    }
+    if (backing->path[0] && !backing->is_named_by_user) {
+        int folder = open_folder_of(backing->path);
+        if (folder >= 0) {
+            prune(folder, plan->identity);
+            close(folder);
+        }
+    }
+    if (make_ring_in_spare(backing, plan))
+        return true;
+    note_failure(backing, slice_of(backing->path));
+    backing_drop_spare(backing);
+    return false;
+}
+
+static void warn_about_place(const struct backing *backing, const struct startup *startup)
+{
+    const char *instead = "; recording in ";
+    if (!backing->ring.header)
+        instead = "; recording is off";
+    else if (!backing->path[0] && !backing->was_spare)
+        instead = "; recording in private memory, which a crash takes with it";
+    else if (!backing->path[0])
+        instead = startup->ring.pattern[0] ? "; recording only in the stream" : NULL;
+    if (backing->first_error && instead)
+        warn("cannot record in ", backing->first_failure, ": ", error_text(backing->first_error),
+             instead, backing->path, NULL);
+}
+
 bool backing_create(struct backing *backing, const struct startup *startup,
                     const struct segment_header *identity)
 {
     struct plan plan = {.startup = startup, .identity = identity, .size = wanted_size(startup)};
-    bool has_file = try_files(backing, &plan);
-    bool has_memory = has_file || use_private_memory(backing, &plan);
+    backing->was_spare = use_spare(backing, &plan);
+    bool has_memory =
+        backing->was_spare || try_files(backing, &plan) || use_private_memory(backing, &plan);
+    slice_copy(backing->nearest_path, sizeof backing->nearest_path, slice_of(backing->path));
+    backing->is_nearest_named_by_user = backing->is_named_by_user;
     if (!backing->first_path[0])
-        memcpy(backing->first_path, backing->path, sizeof backing->path);
-    const char *instead = has_memory ? "; recording in private memory, which a crash takes with it"
-                                     : "; recording is off";
-    if (plan.first_error)
-        warn("cannot record in ", plan.first_failure, ": ", error_text(plan.first_error),
-             has_file ? "; recording in " : instead, backing->path, NULL);
+        slice_copy(backing->first_path, sizeof backing->first_path, slice_of(backing->path));
+    warn_about_place(backing, startup);
     return has_memory;
+}
+
+size_t backing_sweep(const struct backing *backing, const struct startup *startup)
+{
+    /* Beside a stream, a ring that outlasts a normal exit holds what the stream lacks. */
+    bool takes_clean = !startup->ring.pattern[0] && !startup->output.pattern[0] &&
+                       !startup->exception_output.pattern[0];
+    return backing->first_path[0] ? sweep_children_of(backing->first_path, takes_clean) : 0;
 }
 
 void backing_disown(struct backing *backing)
@@ -230,8 +350,14 @@ void backing_disown(struct backing *backing)
         munmap(backing->ring.header, backing->ring.size);
 }
 
-void backing_remove_unless_kept(const struct backing *backing)
+/* Also if ring= could not have its way, since the user still wants the trace. */
+bool backing_is_kept(const struct startup *startup)
 {
-    if (backing->path[0] && !backing->is_named_by_user)
+    return startup->ring.pattern[0];
+}
+
+void backing_remove_unless_kept(const struct backing *backing, const struct startup *startup)
+{
+    if (backing->path[0] && !backing_is_kept(startup))
         remove_own_file(backing->path, backing->inode);
 }

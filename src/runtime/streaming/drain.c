@@ -5,8 +5,8 @@
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/guard.h"
 #include "runtime/basics/lock.h"
+#include "runtime/basics/warn.h"
 #include "runtime/ring/recorder.h"
-#include "runtime/streaming/output.h"
 
 enum {
     PENDING_LIMIT = 64,
@@ -19,6 +19,7 @@ struct watched {
     uint8_t pool;
     bool is_closed;
     bool is_started;
+    uint32_t last_round;      /* the scribe's round that sees the chunk closed */
     struct chunk_header rest; /* the state at the first record that is not yet packed */
 };
 
@@ -32,6 +33,8 @@ static struct {
     /* Fixed once the recorder has started. */
     struct output *outputs; /* one for each pool */
     struct output *output_of[POOL_KINDS];
+    bool is_on[POOL_KINDS];
+    struct scribe_link *scribe;
     struct watched *watched;
 
     /* Writers and the drain both change these. */
@@ -42,6 +45,8 @@ static struct {
     /* The rest belongs to whoever holds the lock. */
     NEW_CACHE_LINE uint32_t lock;
     claim_t queue;
+    uint32_t followed_round;
+    bool has_lost_scribe;
     size_t pending_count;
     uint32_t pending_units;
     struct pending pending[PENDING_LIMIT];
@@ -50,22 +55,18 @@ static struct {
 void drain_after_fork(void)
 {
     drain.output_of[POOL_ORDINARY] = drain.output_of[POOL_RESERVED] = NULL;
+    drain.is_on[POOL_ORDINARY] = drain.is_on[POOL_RESERVED] = drain.has_lost_scribe = false;
+    drain.scribe = NULL;
     drain.backlog[POOL_ORDINARY] = drain.backlog[POOL_RESERVED] = 0;
     drain.newcomers = drain.queue = NO_CLAIM;
-    drain.pending_count = drain.pending_units = drain.lock = 0;
+    drain.pending_count = drain.pending_units = drain.lock = drain.followed_round = 0;
 }
 
-bool drain_init(void)
+static bool open_outputs(const struct file_option *options[POOL_KINDS])
 {
-    INVARIANT(holds_recorder_lock());
-    const struct file_option *options[POOL_KINDS] = {&recorder.startup.output,
-                                                     &recorder.startup.exception_output};
-    if (!options[POOL_ORDINARY]->pattern[0] && !options[POOL_RESERVED]->pattern[0])
-        return true;
     if (!drain.outputs)
         drain.outputs = pages_allocate(POOL_KINDS * sizeof *drain.outputs);
-    drain.watched = pages_allocate(recorder.backing.ring.unit_count * sizeof *drain.watched);
-    if (!drain.outputs || !drain.watched)
+    if (!drain.outputs)
         return false;
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (options[pool]->pattern[0])
@@ -76,9 +77,41 @@ bool drain_init(void)
     return true;
 }
 
+bool drain_init(bool has_scribe)
+{
+    INVARIANT(holds_recorder_lock());
+    const struct file_option *options[POOL_KINDS] = {&recorder.startup.output,
+                                                     &recorder.startup.exception_output};
+    if (!options[POOL_ORDINARY]->pattern[0] && !options[POOL_RESERVED]->pattern[0])
+        return true;
+    drain.watched = pages_allocate(recorder.backing.ring.unit_count * sizeof *drain.watched);
+    if (!drain.watched || (!has_scribe && !open_outputs(options)))
+        return false;
+    drain.is_on[POOL_ORDINARY] = options[POOL_ORDINARY]->pattern[0];
+    drain.is_on[POOL_RESERVED] = true;
+    if (has_scribe) {
+        drain.scribe = link_in(recorder_header());
+        drain.scribe->is_kept = backing_is_kept(&recorder.startup);
+        /* The scribe starts only when it has read this, and then finds the ring laid out. */
+        STORE_RELEASE(drain.scribe->is_ready, 1);
+    }
+    return true;
+}
+
 bool drain_is_on(enum pool_kind pool)
 {
-    return drain.output_of[pool] != NULL;
+    return drain.is_on[pool];
+}
+
+struct scribe_link *drain_scribe(void)
+{
+    return drain.scribe;
+}
+
+struct output *drain_working_outputs(void)
+{
+    const struct output *last = drain.output_of[POOL_RESERVED];
+    return last && last->is_working ? drain.outputs : NULL;
 }
 
 uint32_t drain_backlog(enum pool_kind pool)
@@ -104,7 +137,9 @@ void drain_note_closed(claim_t claim)
     INVARIANT(in_guard());
     struct watched *entry = &drain.watched[claim_unit(claim)];
     FETCH_ADD(drain.backlog[entry->pool], claim_count(claim));
-    /* Pairs with the acquire in drain_queue: the chunk's size is final. */
+    if (drain.scribe)
+        entry->last_round = link_next_round(drain.scribe);
+    /* Pairs with the acquires in the queue's walks: the chunk's size is final. */
     STORE_RELEASE(entry->is_closed, true);
 }
 
@@ -113,8 +148,11 @@ static claim_t *link_after(claim_t claim)
     return &drain.watched[claim_unit(claim)].next;
 }
 
-static void take_newcomers(claim_t *end_of_queue)
+static void take_newcomers(void)
 {
+    claim_t *end_of_queue = &drain.queue;
+    while (*end_of_queue != NO_CLAIM)
+        end_of_queue = link_after(*end_of_queue);
     for (claim_t claim = EXCHANGE(drain.newcomers, NO_CLAIM); claim != NO_CLAIM;) {
         claim_t older = *link_after(claim);
         *link_after(claim) = *end_of_queue;
@@ -130,6 +168,14 @@ static void announce_progress(int waiters)
     futex_wake(&drain.progress, waiters);
 }
 
+static void free_chunk(claim_t claim)
+{
+    uint32_t *backlog = &drain.backlog[drain.watched[claim_unit(claim)].pool];
+    INVARIANT(LOAD_RELAXED(*backlog) >= claim_count(claim));
+    FETCH_SUB(*backlog, claim_count(claim));
+    pool_release_from_drain(claim);
+}
+
 static void commit(void)
 {
     int freed = 0;
@@ -143,9 +189,7 @@ static void commit(void)
         if (drain.output_of[entry->pool]->is_working)
             STORE_RELAXED(pool_chunk(claim)->drained, entry->rest.begin);
         if (drain.pending[i].is_finished) {
-            INVARIANT(LOAD_RELAXED(drain.backlog[entry->pool]) >= claim_count(claim));
-            FETCH_SUB(drain.backlog[entry->pool], claim_count(claim));
-            pool_release_from_drain(claim);
+            free_chunk(claim);
             freed++;
         }
     }
@@ -178,11 +222,8 @@ static void pack_chunk(claim_t claim, bool is_closed)
 
 static void drain_queue(enum drain_depth depth)
 {
-    claim_t *link = &drain.queue;
-    while (*link != NO_CLAIM)
-        link = link_after(*link);
-    take_newcomers(link);
-    for (link = &drain.queue; *link != NO_CLAIM;) {
+    take_newcomers();
+    for (claim_t *link = &drain.queue; *link != NO_CLAIM;) {
         claim_t claim = *link;
         bool is_closed = LOAD_ACQUIRE(drain.watched[claim_unit(claim)].is_closed);
         if (is_closed)
@@ -194,9 +235,45 @@ static void drain_queue(enum drain_depth depth)
     }
 }
 
+static void free_written_chunks(void)
+{
+    take_newcomers();
+    for (claim_t *link = &drain.queue; *link != NO_CLAIM;) {
+        claim_t claim = *link;
+        const struct watched *entry = &drain.watched[claim_unit(claim)];
+        if (LOAD_ACQUIRE(entry->is_closed) && link_round_is_over(drain.scribe, entry->last_round)) {
+            *link = *link_after(claim);
+            free_chunk(claim);
+        } else {
+            link = link_after(claim);
+        }
+    }
+}
+
+void drain_follow_scribe(void)
+{
+    uint32_t round = LOAD_RELAXED(drain.scribe->rounds_done);
+    int error = LOAD_RELAXED(drain.scribe->error);
+    if (round == LOAD_RELAXED(drain.followed_round) && !error)
+        return;
+    struct guard guard;
+    guard_begin(&guard);
+    lock_take(&drain.lock);
+    if (round != drain.followed_round || error)
+        free_written_chunks();
+    STORE_RELAXED(drain.followed_round, round);
+    bool is_news = error && !EXCHANGE(drain.has_lost_scribe, true);
+    lock_release(&drain.lock);
+    if (is_news)
+        warn("cannot write the stream: ", error_text(error), "; going on as a flight recorder",
+             NULL);
+    guard_end(&guard);
+}
+
 int drain_now(enum drain_depth depth, enum ending ending)
 {
     INVARIANT(in_guard());
+    INVARIANT(!drain.scribe);
     if (!drain_is_on(POOL_RESERVED))
         return 0;
     lock_take(&drain.lock);

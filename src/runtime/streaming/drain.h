@@ -1,18 +1,30 @@
 /*
  * Moves chunks from the ring to the output files. A chunk stays pinned until it is written, so
  * the stream and the ring together always hold every event. One thread at a time drains: ours if
- * there is one, else whichever writer needs the room.
+ * there is one, else whichever writer needs the room. If the process has a scribe, that writes the
+ * chunks, and draining only frees those that it has finished with.
  */
 #ifndef TDFT_RUNTIME_STREAMING_DRAIN_H
 #define TDFT_RUNTIME_STREAMING_DRAIN_H
 
 #include "runtime/ring/pool.h"
+#include "runtime/streaming/output.h"
+#include "runtime/streaming/scribe_link.h"
 
 /* Opens the outputs that the options ask for. Under the recorder's lock, also in a forked child. */
-bool drain_init(void);
+bool drain_init(bool has_scribe);
 void drain_after_fork(void);
 
 bool drain_is_on(enum pool_kind pool);
+
+/* Null unless a scribe writes the stream. */
+struct scribe_link *drain_scribe(void);
+
+/* One for each pool. Null unless this process writes a stream itself. */
+struct output *drain_working_outputs(void);
+
+/* Frees the chunks that the scribe has written since the last call. Cheap if there are none. */
+void drain_follow_scribe(void);
 
 /* A writer calls these as it opens and leaves chunks, with signals blocked. */
 void drain_watch(claim_t claim, enum pool_kind pool);

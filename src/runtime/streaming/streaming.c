@@ -6,12 +6,14 @@
 #include "runtime/basics/guard.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/recorder.h"
+#include "runtime/streaming/thread_count.h"
 
 #include <linux/close_range.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 
-#define FLUSH_INTERVAL_NS (200 * NS_PER_MS)
+/* With the time that a flush takes, a stream must trail by no more than 200 ms. */
+#define FLUSH_INTERVAL_NS (150 * NS_PER_MS)
 
 enum thread_state_value {
     THREAD_ABSENT,
@@ -76,7 +78,9 @@ static void *drain_thread(void *unused)
 
     for (int64_t flushed_ns = clock_ns(CLOCK_MONOTONIC);
          LOAD_ACQUIRE(drainer.state) != THREAD_STOPPING;) {
-        futex_wait_for(&drainer.is_called, 0, FLUSH_INTERVAL_NS);
+        int64_t left_ns = flushed_ns + FLUSH_INTERVAL_NS - clock_ns(CLOCK_MONOTONIC);
+        if (left_ns > 0)
+            futex_wait_for(&drainer.is_called, 0, left_ns);
         (void)EXCHANGE(drainer.is_called, 0);
         /* Pairs with the increment in have_thread_flush: the caller's records are visible. */
         uint32_t asked = LOAD_ACQUIRE(drainer.flushes_asked);
@@ -95,6 +99,7 @@ static void *drain_thread(void *unused)
             drain_wake_all();
     }
     drain_now(DRAIN_ALL, LOAD_RELAXED(drainer.final_ending));
+    thread_count_rejoin();
     set_state(THREAD_STOPPED);
     return NULL;
 }
@@ -111,7 +116,7 @@ static bool stop_thread(enum ending ending)
     return is_ours;
 }
 
-/* If main leaves by pthread_exit, the process must still end with the last of its own threads. */
+/* For a thread that glibc counts: without it, the process ends with the last of its own. */
 static void on_starter_exit(void *unused)
 {
     (void)unused;
@@ -122,22 +127,35 @@ static void on_starter_exit(void *unused)
     guard_end(&guard);
 }
 
-void streaming_start_thread(void)
+static bool create_thread(void)
 {
-    INVARIANT(in_guard());
-    uint32_t absent = THREAD_ABSENT;
-    if (!drain_is_on(POOL_RESERVED) || !COMPARE_EXCHANGE(drainer.state, absent, THREAD_STARTING))
-        return;
     /* The thread inherits the mask, and so takes none of the program's signals. */
     sigset_t all;
     sigset_t earlier;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &earlier);
-    if (pthread_key_create(&drainer.starter_key, on_starter_exit) != 0 ||
-        pthread_setspecific(drainer.starter_key, &drainer.thread) != 0 ||
-        pthread_create(&drainer.thread, NULL, drain_thread, NULL) != 0)
-        set_state(THREAD_STOPPED);
+    bool exists = pthread_create(&drainer.thread, NULL, drain_thread, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    return exists;
+}
+
+static bool end_with_starter(void)
+{
+    return pthread_key_create(&drainer.starter_key, on_starter_exit) == 0 &&
+           pthread_setspecific(drainer.starter_key, &drainer.thread) == 0;
+}
+
+void streaming_start_thread(void)
+{
+    INVARIANT(in_guard());
+    uint32_t absent = THREAD_ABSENT;
+    if (!drain_is_on(POOL_RESERVED) || drain_scribe() ||
+        !COMPARE_EXCHANGE(drainer.state, absent, THREAD_STARTING))
+        return;
+    if (!create_thread())
+        set_state(THREAD_STOPPED);
+    else if (!thread_count_leave_out() && !end_with_starter())
+        on_starter_exit(NULL);
     /* Until it has its own table, it would share whatever the program does to descriptors. */
     wait_while_state_is(THREAD_STARTING);
 }
@@ -150,26 +168,43 @@ void streaming_after_fork(void)
 
 bool streaming_is_behind(enum pool_kind pool)
 {
+    struct scribe_link *scribe = drain_scribe();
+    if (scribe)
+        drain_follow_scribe();
     uint32_t backlog = drain_backlog(pool);
     uint32_t units = pool_size(pool);
     warn_deliver_deferred();
     if (backlog <= units / 16)
         return false;
-    if (!has_thread())
+    if (scribe)
+        link_call_scribe(scribe);
+    else if (!has_thread())
         return true;
     /* Reading first keeps the word's cache line quiet while a program drops events. */
-    if (!LOAD_RELAXED(drainer.is_called))
+    else if (!LOAD_RELAXED(drainer.is_called))
         call_thread();
     return backlog > units / 2;
 }
 
 bool streaming_drops(void)
 {
-    return SETTING(drop_when_full) && has_thread();
+    return SETTING(drop_when_full) && (has_thread() || drain_scribe());
+}
+
+/* Returns 0 or an errno. */
+static int have_scribe_flush(void)
+{
+    link_await_round(drain_scribe());
+    drain_follow_scribe();
+    return LOAD_RELAXED(drain_scribe()->error);
 }
 
 void streaming_wait(void)
 {
+    if (drain_scribe()) {
+        have_scribe_flush();
+        return;
+    }
     uint32_t progress = drain_progress();
     if (has_thread()) {
         call_thread();
@@ -196,6 +231,9 @@ static void have_thread_flush(void)
 
 int streaming_flush(enum ending ending)
 {
+    /* It reads the ending in the ring. */
+    if (drain_scribe())
+        return have_scribe_flush();
     struct guard guard;
     guard_begin(&guard);
     if (ending != ENDING_UNKNOWN && stop_thread(ending) && ending == ENDING_CLEAN)

@@ -1,4 +1,4 @@
-/* Who drains, and when: the drain thread, and writers that have to wait for it or stand in. */
+/* Who drains, and when: a scribe or the drain thread, and writers that wait or stand in. */
 #ifndef TDFT_RUNTIME_STREAMING_STREAMING_H
 #define TDFT_RUNTIME_STREAMING_STREAMING_H
 

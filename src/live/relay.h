@@ -1,0 +1,16 @@
+/* Standing in for a program: each signal reaches it once, and we stop when it stops. */
+#ifndef TDFT_LIVE_RELAY_H
+#define TDFT_LIVE_RELAY_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct relay_end {
+    int status;           /* as waitpid gives it */
+    bool was_interrupted; /* SIGINT went to the whole group */
+};
+
+/* Until the program has ended. With all signals blocked; `words` is its part of our own argv. */
+struct relay_end relay_signals(pid_t program, char *const words[]);
+
+#endif

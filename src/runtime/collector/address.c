@@ -1,0 +1,47 @@
+#include "runtime/collector/address.h"
+
+#include "layout/records.h"
+
+#include <stdlib.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+bool address_invent(struct collector_address *address)
+{
+    bool is_random = getrandom(address, sizeof *address, GRND_NONBLOCK) == sizeof *address;
+    address->number |= 1;
+    address->user = geteuid();
+    return is_random;
+}
+
+void put_address(struct sink *out, const struct collector_address *address)
+{
+    sink_unsigned(out, address->number);
+    sink_char(out, ':');
+    sink_unsigned(out, address->secret);
+    sink_char(out, ':');
+    sink_unsigned(out, address->user);
+}
+
+struct collector_address address_from_environment(void)
+{
+    struct slice text = slice_of(secure_getenv(COLLECTOR_VARIABLE));
+    struct collector_address address;
+    bool is_whole = slice_to_decimal(slice_take_until(&text, ':'), &address.number) &&
+                    slice_to_decimal(slice_take_until(&text, ':'), &address.secret) &&
+                    slice_to_decimal(text, &address.user);
+    return is_whole ? address : (struct collector_address){0};
+}
+
+bool hand_over_ring(const struct collector_address *address, int ring_fd)
+{
+    int connection = address->number ? local_connect(collector_name(address)) : -1;
+    if (connection < 0)
+        return false;
+    /* Anyone can take the name once it is free. In a user namespace, its owner appears as root. */
+    uid_t listener = local_peer(connection).uid;
+    bool is_sent = (listener == address->user || listener == 0) &&
+                   local_send(connection, BYTES_OF(address->secret), ring_fd);
+    close(connection);
+    return is_sent;
+}

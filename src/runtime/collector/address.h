@@ -1,0 +1,31 @@
+/* Where a family of processes finds its collector, and how one of them hands it a ring. */
+#ifndef TDFT_RUNTIME_COLLECTOR_ADDRESS_H
+#define TDFT_RUNTIME_COLLECTOR_ADDRESS_H
+
+#include "base/local_socket.h"
+#include "base/sink.h"
+
+/* `tdftrace run` sets it, so that the address outlasts exec. */
+#define COLLECTOR_VARIABLE "TDFTRACE_COLLECTOR"
+
+struct collector_address {
+    uint64_t number; /* of the socket, which anyone can see; 0 if there is no collector */
+    uint64_t secret; /* goes with each ring, to show that it comes from the family */
+    uint64_t user;
+};
+
+static inline struct local_name collector_name(const struct collector_address *address)
+{
+    return (struct local_name){"tdftrace-collector-", address->number};
+}
+
+/* False if there is no randomness to be had. */
+bool address_invent(struct collector_address *address);
+
+void put_address(struct sink *out, const struct collector_address *address);
+struct collector_address address_from_environment(void);
+
+/* True if the collector will write this ring's stream. It does not wait for an answer. */
+bool hand_over_ring(const struct collector_address *address, int ring_fd);
+
+#endif

@@ -1,0 +1,84 @@
+#include "runtime/collector/collector.h"
+
+#include "base/atomic.h"
+#include "runtime/basics/futex.h"
+#include "runtime/collector/serving.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#define LOOK_INTERVAL_NS (50 * NS_PER_MS)
+
+/* After unshare(CLONE_NEWPID), a new child would be the init of a namespace. It needs /proc too. */
+static bool children_share_our_pids(void)
+{
+    struct stat ours;
+    struct stat theirs;
+    return stat("/proc/thread-self/ns/pid", &ours) == 0 &&
+           stat("/proc/thread-self/ns/pid_for_children", &theirs) == 0 &&
+           ours.st_ino == theirs.st_ino;
+}
+
+/* A child with no exit signal, which neither the program's wait nor its debugger will meet. */
+static pid_t spawn(const struct collector_plan *plan)
+{
+    sigset_t all;
+    sigset_t earlier;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &earlier);
+    long pid = syscall(SYS_clone, CLONE_UNTRACED, 0, 0, 0, 0);
+    if (pid == 0)
+        serve(plan);
+    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    return (pid_t)pid;
+}
+
+bool collector_start(struct collector *collector, struct collector_plan plan)
+{
+    if (!children_share_our_pids() || !address_invent(&plan.address))
+        return false;
+    plan.desk =
+        mmap(NULL, sizeof *plan.desk, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (plan.desk == MAP_FAILED)
+        return false;
+    plan.starter = getpid();
+    plan.listener = local_listen(collector_name(&plan.address));
+    pid_t pid = plan.listener >= 0 ? spawn(&plan) : -1;
+    if (plan.listener >= 0)
+        close(plan.listener);
+    if (pid < 0) {
+        munmap(plan.desk, sizeof *plan.desk);
+        return false;
+    }
+    madvise(plan.desk, sizeof *plan.desk, MADV_DONTFORK);
+    *collector = (struct collector){pid, plan.address, plan.desk};
+    return true;
+}
+
+static bool has_ended(pid_t pid, int flags)
+{
+    return waitpid(pid, NULL, (int)((unsigned)flags | __WALL)) != 0;
+}
+
+bool collector_settle(struct collector *collector, bool dismisses)
+{
+    struct collector_desk *desk = collector->desk;
+    STORE_RELAXED(desk->is_dismissed, dismisses);
+    uint32_t ticket = FETCH_ADD(desk->asked, 1) + 1;
+    /* This only saves time. It fails once we have become another user. */
+    bool is_alive = !has_ended(collector->pid, WNOHANG);
+    if (is_alive)
+        kill(collector->pid, SIGCHLD);
+    while (is_alive && LOAD_ACQUIRE(desk->answered) != ticket) {
+        shared_futex_wait_for(&desk->answered, ticket - 1, LOOK_INTERVAL_NS);
+        is_alive = !has_ended(collector->pid, WNOHANG);
+    }
+    if (is_alive && LOAD_RELAXED(desk->is_leaving))
+        has_ended(collector->pid, 0);
+    return LOAD_ACQUIRE(desk->answered) == ticket;
+}
