@@ -5,22 +5,18 @@ import resource
 import shlex
 import shutil
 import signal
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
 import pytest
 
+from families import as_root, in_namespace
 from support import (EMULATOR, PROGRAMS, SUBJECT, Running, events, files, leftovers, messages,
                      native_only, record, run, scaled, subject, tick_runs, tool, unsanitized,
                      whole_runs, without_tsan)
 
 STREAMING = pytest.mark.parametrize("streams", ["", "output=o.tdft"])
-as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can make another user's files")
-in_namespace = pytest.mark.skipif(
-    subprocess.run("unshare -rmpf true", shell=True, capture_output=True).returncode != 0,
-    reason="user namespaces are not available")
 COMMAND = shlex.join(map(str, SUBJECT))
 
 

@@ -62,22 +62,26 @@ bool local_send(int connection, struct slice bytes, int fd)
     struct cmsghdr *control = CMSG_FIRSTHDR(&message.header);
     *control = (struct cmsghdr){CMSG_LEN(sizeof fd), SOL_SOCKET, SCM_RIGHTS};
     memcpy(CMSG_DATA(control), &fd, sizeof fd);
+    if (fd < 0)
+        message.header.msg_controllen = 0;
     return syscall(SYS_sendmsg, connection, &message.header, MSG_NOSIGNAL) == (long)bytes.size;
 }
 
-int local_receive(int connection, void *bytes, size_t size)
+bool local_receive(int connection, void *bytes, size_t size, int *fd)
 {
+    *fd = -1;
     struct message message;
     message_init(&message, bytes, size);
     long received =
         syscall(SYS_recvmsg, connection, &message.header, MSG_CMSG_CLOEXEC | MSG_DONTWAIT);
     if (received < 0)
-        return -1;
+        return false;
     const struct cmsghdr *control = CMSG_FIRSTHDR(&message.header);
-    int fd = -1;
-    if (control && control->cmsg_type == SCM_RIGHTS && control->cmsg_len >= CMSG_LEN(sizeof fd))
-        memcpy(&fd, CMSG_DATA(control), sizeof fd);
-    return fd >= 0 && received == (long)size ? fd : close_and_fail(fd, EBADMSG);
+    if (control && control->cmsg_type == SCM_RIGHTS && control->cmsg_len >= CMSG_LEN(sizeof *fd))
+        memcpy(fd, CMSG_DATA(control), sizeof *fd);
+    if (received != (long)size)
+        *fd = close_and_fail(*fd, EBADMSG);
+    return received == (long)size;
 }
 
 struct ucred local_peer(int connection)

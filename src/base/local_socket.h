@@ -15,14 +15,15 @@ struct local_name {
     uint64_t number;
 };
 
-/* These three give a descriptor, or -1 and errno. */
+/* Both give a descriptor, or -1 and errno. */
 int local_listen(struct local_name name);
 int local_connect(struct local_name name);
-/* Also fails, with EBADMSG, unless exactly `size` bytes came with it. */
-int local_receive(int connection, void *bytes, size_t size);
 
-/* At least one byte must go with the descriptor. */
+/* A message has at least one byte. `fd` is -1 if no file goes with it. */
 bool local_send(int connection, struct slice bytes, int fd);
+
+/* Also fails, with EBADMSG, unless exactly `size` bytes came. */
+bool local_receive(int connection, void *bytes, size_t size, int *fd);
 
 /* The user is -1 if it is unknown. */
 struct ucred local_peer(int connection);

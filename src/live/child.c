@@ -4,9 +4,9 @@
 #include "live/relay.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,29 +25,31 @@ void child_prepare(struct child *child, char *const words[])
     keep_write_signals_blocked(child);
 }
 
-/* posix_spawn would leave glibc's own signals ignored, and would not run a script without #!. */
-static pid_t start(char *const argv[], const sigset_t *mask, const struct sigaction *on_child)
+/* It waits for a word, so that the program never runs before its witness does. */
+static _Noreturn void become_program(const struct child *child, int parent,
+                                     const struct sigaction *on_child)
 {
-    int report[2];
-    if (pipe2(report, O_CLOEXEC) != 0)
-        return -1;
-    pid_t child = fork();
-    if (child == 0) {
-        sigaction(SIGCHLD, on_child, NULL);
-        sigprocmask(SIG_SETMASK, mask, NULL);
-        execvp(argv[0], argv);
-        (void)!write(report[1], &errno, sizeof errno);
+    char word;
+    if (recv(parent, &word, sizeof word, 0) != sizeof word)
         _exit(1);
-    }
-    int error = errno;
-    close(report[1]);
-    if (child > 0 && read(report[0], &error, sizeof error) == sizeof error) {
-        waitpid(child, NULL, 0);
-        child = -1;
-    }
-    close(report[0]);
-    errno = error;
-    return child;
+    sigaction(SIGCHLD, on_child, NULL);
+    sigprocmask(SIG_SETMASK, &child->mask, NULL);
+    execvp(child->words[0], child->words);
+    send(parent, &errno, sizeof errno, MSG_NOSIGNAL);
+    _exit(1);
+}
+
+/* Returns 0, or why the program could not be run. */
+static int release(struct child *child, int connection)
+{
+    child->witness = witness_start(child->pid, child->words);
+    send(connection, "g", 1, MSG_NOSIGNAL);
+    int error;
+    if (recv(connection, &error, sizeof error, 0) != sizeof error)
+        return 0;
+    witness_stop(&child->witness);
+    waitpid(child->pid, NULL, 0);
+    return error;
 }
 
 bool find_program(const char *program, char path[PATH_MAX])
@@ -78,13 +80,29 @@ bool child_start(struct child *child)
     /* While SIGCHLD is ignored, the kernel throws exit statuses away. */
     struct sigaction on_child;
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
-    child->pid = start(child->words, &child->mask, &on_child);
-    return child->pid > 0;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    /* posix_spawn would leave glibc's own signals ignored, and would not run a script without #!.
+     */
+    child->pid = fork();
+    if (child->pid == 0) {
+        close(ends[0]);
+        become_program(child, ends[1], &on_child);
+    }
+    int error = errno;
+    close(ends[1]);
+    if (child->pid > 0)
+        error = release(child, ends[0]);
+    close(ends[0]);
+    errno = error;
+    return error == 0;
 }
 
 void child_await(struct child *child)
 {
-    struct relay_end end = relay_signals(child->pid, child->words);
+    struct relay_end end = relay_signals(child->pid, &child->witness);
+    witness_stop(&child->witness);
     child->signal = WIFSIGNALED(end.status) ? WTERMSIG(end.status) : 0;
     child->exit_status = child->signal ? 128 + child->signal : WEXITSTATUS(end.status);
     child->was_interrupted = child->signal == SIGINT && end.was_interrupted;

@@ -2,14 +2,15 @@
 #ifndef TDFT_LIVE_CHILD_H
 #define TDFT_LIVE_CHILD_H
 
+#include "live/witness.h"
+
 #include <limits.h>
-#include <signal.h>
-#include <stdbool.h>
 
 struct child {
     char *const *words; /* a part of our own argv */
     sigset_t mask;
     pid_t pid;
+    struct witness witness;
     int exit_status;      /* as a shell would give it */
     int signal;           /* 0 if it exited */
     bool was_interrupted; /* it died of a SIGINT that went to the whole group */

@@ -64,10 +64,12 @@ static void look_at_descendants(held_files *held)
 static int receive_file(int connection)
 {
     char byte;
+    int fd = -1;
     /* The sender is between its two calls, unless it has been stopped there. */
-    bool has_message = local_peer(connection).uid == geteuid() &&
-                       poll(&(struct pollfd){connection, POLLIN, 0}, 1, LONGEST_PAUSE_MS) == 1;
-    return has_message ? local_receive(connection, &byte, sizeof byte) : -1;
+    if (local_peer(connection).uid == geteuid() &&
+        poll(&(struct pollfd){connection, POLLIN, 0}, 1, LONGEST_PAUSE_MS) == 1)
+        local_receive(connection, &byte, sizeof byte, &fd);
+    return fd;
 }
 
 static void take_handovers(const struct keeper *keeper)

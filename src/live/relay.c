@@ -1,13 +1,11 @@
 #include "live/relay.h"
 
-#include "live/witness.h"
-
 #include <sys/wait.h>
 #include <unistd.h>
 
 struct relay {
     pid_t program;
-    struct witness witness;
+    const struct witness *witness;
     struct relay_end end;
 };
 
@@ -18,12 +16,12 @@ static void take_repeats(const struct relay *relay, int signal)
     sigemptyset(&same);
     sigaddset(&same, signal);
     for (siginfo_t info; sigtimedwait(&same, &info, &(struct timespec){0}) > 0;)
-        witness_has(&relay->witness, &info);
+        witness_has(relay->witness, &info);
 }
 
 static bool program_has(struct relay *relay, const siginfo_t *info)
 {
-    if (!witness_has(&relay->witness, info))
+    if (!witness_has(relay->witness, info))
         return false;
     relay->end.was_interrupted |= info->si_signo == SIGINT;
     if (getpgid(relay->program) != getpgrp())
@@ -37,7 +35,7 @@ static bool is_from_within(const struct relay *relay, const siginfo_t *info)
 {
     bool has_sender = info->si_code <= SI_USER && info->si_code != SI_TIMER;
     return has_sender && (info->si_pid == relay->program || info->si_pid == getpid() ||
-                          info->si_pid == relay->witness.pid);
+                          info->si_pid == relay->witness->pid);
 }
 
 static void pass_on(struct relay *relay, const siginfo_t *info)
@@ -57,9 +55,9 @@ static bool is_being_continued(void)
     return sigpending(&pending) == 0 && sigismember(&pending, SIGCONT);
 }
 
-struct relay_end relay_signals(pid_t program, char *const words[])
+struct relay_end relay_signals(pid_t program, const struct witness *witness)
 {
-    struct relay relay = {.program = program, .witness = witness_start(program, words)};
+    struct relay relay = {.program = program, .witness = witness};
     sigset_t all;
     sigfillset(&all);
     for (int *status = &relay.end.status;;) {
@@ -68,13 +66,12 @@ struct relay_end relay_signals(pid_t program, char *const words[])
         if (changed == 0 && sigwaitinfo(&all, &info) > 0)
             pass_on(&relay, &info);
         if (changed > 0 && WIFSTOPPED(*status) && !is_being_continued())
-            stop_like_program(&relay.witness, WSTOPSIG(*status));
+            stop_like_program(witness, WSTOPSIG(*status));
         if (changed < 0 || (changed > 0 && !WIFSTOPPED(*status)))
             break;
     }
     /* What came too late for the program must not end us before we have tidied up. */
     for (siginfo_t info; sigtimedwait(&all, &info, &(struct timespec){0}) > 0;)
-        relay.end.was_interrupted |= info.si_signo == SIGINT && witness_has(&relay.witness, &info);
-    witness_stop(&relay.witness);
+        relay.end.was_interrupted |= info.si_signo == SIGINT && witness_has(witness, &info);
     return relay.end;
 }

@@ -2,15 +2,14 @@
 #ifndef TDFT_LIVE_RELAY_H
 #define TDFT_LIVE_RELAY_H
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "live/witness.h"
 
 struct relay_end {
     int status;           /* as waitpid gives it */
     bool was_interrupted; /* SIGINT went to the whole group */
 };
 
-/* Until the program has ended. With all signals blocked; `words` is its part of our own argv. */
-struct relay_end relay_signals(pid_t program, char *const words[]);
+/* Until the program has ended. With all signals blocked. */
+struct relay_end relay_signals(pid_t program, const struct witness *witness);
 
 #endif

@@ -1,9 +1,13 @@
 /* Steps that fork, die, or change the process's surroundings. */
 #include "steps.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <sched.h>
 #include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 static bool traces_at_the_end;
@@ -80,6 +84,35 @@ static void go_on_in_child(const char *unused)
     }
 }
 
+static void fork_from_handler(int signal_number)
+{
+    (void)signal_number;
+    pid_t child = fork();
+    if (child != 0) {
+        await(child);
+        _exit(0);
+    }
+}
+
+static void go_on_in_handlers_child(const char *unused)
+{
+    (void)unused;
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = fork_from_handler}, NULL);
+    raise(SIGUSR1);
+}
+
+static void leave_at_once(const char *unused)
+{
+    (void)unused;
+    _exit(0);
+}
+
+static void expect_no_children(const char *unused)
+{
+    (void)unused;
+    require(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD, "there is no child to wait for");
+}
+
 static void fork_without_handlers(const char *ticks)
 {
     run_child(_Fork(), -number(ticks));
@@ -99,6 +132,18 @@ static void vfork_and_exec(const char *unused)
     await(child);
 }
 
+static void fork_and_exec(const char *count)
+{
+    for (long i = number(count); i > 0; i--) {
+        pid_t child = fork();
+        if (child == 0) {
+            execl("/bin/true", "true", NULL);
+            _exit(1);
+        }
+        await(child);
+    }
+}
+
 static void exec_self(const char *step)
 {
     execl("/proc/self/exe", "subject", step, NULL);
@@ -114,6 +159,71 @@ static void become_daemon(const char *unused)
 static void change_folder(const char *path)
 {
     require(chdir(path) == 0, "chdir");
+}
+
+static void change_root(const char *path)
+{
+    require(chroot(path) == 0 && chdir("/") == 0, "chroot");
+}
+
+static void change_user(const char *id)
+{
+    require(setgid((gid_t)number(id)) == 0 && setuid((uid_t)number(id)) == 0, "setuid");
+}
+
+static void enter_namespaces(const char *unused)
+{
+    (void)unused;
+    require(unshare(CLONE_NEWUSER | CLONE_NEWNET | CLONE_NEWIPC) == 0, "unshare");
+}
+
+static void give_up_files(const char *unused)
+{
+    (void)unused;
+    require(close_range(3, ~0U, 0) == 0 && setrlimit(RLIMIT_NOFILE, &(struct rlimit){0}) == 0 &&
+                setrlimit(RLIMIT_FSIZE, &(struct rlimit){0}) == 0,
+            "setrlimit");
+}
+
+static void change_title(const char *unused)
+{
+    (void)unused;
+    memset(program_invocation_name, 'x', strlen(program_invocation_name));
+}
+
+static void *outlive(void *main_thread)
+{
+    pthread_join(*(pthread_t *)main_thread, NULL);
+    Trc_T_note("after main");
+    puts("waiting");
+    getchar();
+    printf("last thread");
+    return NULL;
+}
+
+static void go_on_without_main(const char *unused)
+{
+    (void)unused;
+    static pthread_t main_thread;
+    main_thread = pthread_self();
+    pthread_detach(start_thread(outlive, &main_thread));
+    pthread_exit(NULL);
+}
+
+/* Prints each signal with its value, up to SIGRTMAX. */
+static void list_signals(const char *unused)
+{
+    (void)unused;
+    sigset_t awaited;
+    sigfillset(&awaited);
+    sigdelset(&awaited, SIGTSTP);
+    sigdelset(&awaited, SIGCONT);
+    pthread_sigmask(SIG_BLOCK, &awaited, NULL);
+    printf("%d\n", getpid());
+    for (siginfo_t info = {0}; info.si_signo != SIGRTMAX;) {
+        if (sigwaitinfo(&awaited, &info) > 0)
+            printf("%d %d\n", info.si_signo, info.si_code == SI_QUEUE ? info.si_int : 0);
+    }
 }
 
 static void reuse_descriptors(const char *path)
@@ -135,11 +245,22 @@ const struct step process_steps[] = {
     {"exit", exit_with},
     {"forks", forks},
     {"in_child", go_on_in_child},
+    {"in_handlers_child", go_on_in_handlers_child},
+    {"_exit", leave_at_once},
+    {"childless", expect_no_children},
+    {"fork_and_exec", fork_and_exec},
     {"raw_fork", fork_without_handlers},
     {"vfork", vfork_and_exec},
     {"exec", exec_self},
     {"daemon", become_daemon},
     {"chdir", change_folder},
+    {"chroot", change_root},
+    {"setuid", change_user},
+    {"unshare", enter_namespaces},
+    {"no_files", give_up_files},
+    {"retitle", change_title},
+    {"without_main", go_on_without_main},
+    {"list_signals", list_signals},
     {"reuse_descriptors", reuse_descriptors},
     {"locale", use_locale},
     {0},

@@ -33,15 +33,26 @@ struct collector_address address_from_environment(void)
     return is_whole ? address : (struct collector_address){0};
 }
 
-bool hand_over_ring(const struct collector_address *address, int ring_fd)
+static bool call(const struct collector_address *address, int error, int ring_fd)
 {
+    struct collector_message message = {address->secret, error};
     int connection = address->number ? local_connect(collector_name(address)) : -1;
     if (connection < 0)
         return false;
     /* Anyone can take the name once it is free. In a user namespace, its owner appears as root. */
     uid_t listener = local_peer(connection).uid;
     bool is_sent = (listener == address->user || listener == 0) &&
-                   local_send(connection, BYTES_OF(address->secret), ring_fd);
+                   local_send(connection, BYTES_OF(message), ring_fd);
     close(connection);
     return is_sent;
+}
+
+bool hand_over_ring(const struct collector_address *address, int ring_fd)
+{
+    return call(address, 0, ring_fd);
+}
+
+void report_no_stream(const struct collector_address *address, int error)
+{
+    call(address, error, -1);
 }

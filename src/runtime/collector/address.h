@@ -14,6 +14,11 @@ struct collector_address {
     uint64_t user;
 };
 
+struct collector_message {
+    uint64_t secret;
+    int64_t error; /* 0 if a ring goes with it */
+};
+
 static inline struct local_name collector_name(const struct collector_address *address)
 {
     return (struct local_name){"tdftrace-collector-", address->number};
@@ -27,5 +32,8 @@ struct collector_address address_from_environment(void);
 
 /* True if the collector will write this ring's stream. It does not wait for an answer. */
 bool hand_over_ring(const struct collector_address *address, int ring_fd);
+
+/* For a process that could neither hand over a ring nor write a stream itself. */
+void report_no_stream(const struct collector_address *address, int error);
 
 #endif

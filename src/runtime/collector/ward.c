@@ -52,28 +52,37 @@ static int open_again(int fd)
     return open(descriptor_path(fd, buffer), O_RDWR | O_NONBLOCK | O_CLOEXEC);
 }
 
-static void take_ring(struct ward *ward, const struct collector_plan *plan)
+static void take_ring(struct ward *ward, const struct collector_plan *plan, int received)
+{
+    ward->fd = open_again(received);
+    if (ward->fd < 0) {
+        count_failure(plan, errno);
+        return;
+    }
+    ward->stage = WARD_IDLE;
+    struct segment_header header;
+    if (!is_name_given && read_segment_header(ward->fd, &header))
+        is_name_given = ward->is_first = header.parent_pid == 0;
+}
+
+static void take_message(struct ward *ward, const struct collector_plan *plan)
 {
     /* From then on the caller's message fails, so none can come after our last look. */
     if (clock_ns(CLOCK_MONOTONIC) - ward->called_ns > CALL_PATIENCE_NS)
         shutdown(ward->fd, SHUT_RD);
-    uint64_t secret;
-    int received = local_receive(ward->fd, &secret, sizeof secret);
-    if (received < 0 && errno == EAGAIN)
+    struct collector_message message;
+    int received;
+    bool has_come = local_receive(ward->fd, &message, sizeof message, &received);
+    if (!has_come && errno == EAGAIN)
         return;
     ward_drop(ward);
-    if (received < 0)
-        return;
-    if (secret == plan->address.secret) {
-        ward->fd = open_again(received);
-        ward->stage = ward->fd >= 0 ? WARD_IDLE : WARD_GONE;
-        if (ward->fd < 0)
-            count_failure(plan, errno);
-    }
-    close(received);
-    struct segment_header header;
-    if (ward->stage == WARD_IDLE && !is_name_given && read_segment_header(ward->fd, &header))
-        is_name_given = ward->is_first = header.parent_pid == 0;
+    bool is_family = has_come && message.secret == plan->address.secret;
+    if (is_family && message.error)
+        count_failure(plan, (int)message.error);
+    else if (is_family)
+        take_ring(ward, plan, received);
+    if (received >= 0)
+        close(received);
 }
 
 static struct scribe_link read_link(const struct ward *ward)
@@ -208,7 +217,7 @@ static void complete_starter(struct ward *ward, const struct collector_plan *pla
 void ward_tend(struct ward *ward, const struct collector_plan *plan)
 {
     if (ward->stage == WARD_CALLING)
-        take_ring(ward, plan);
+        take_message(ward, plan);
     if (ward->stage == WARD_IDLE)
         tend_idle(ward, plan);
     if (ward->stage == WARD_FAILED && !file_is_in_use(ward->fd))

@@ -71,14 +71,14 @@ bool remove_unused_file(int fd, const char *path)
 struct sweep {
     struct slice prefix;
     bool takes_clean;
-    size_t seen_count;
+    size_t kept_count;
 };
 
 static void remove_if_spent(int folder, const char *name, void *context)
 {
     struct sweep *sweep = context;
     struct stat status;
-    sweep->seen_count++;
+    sweep->kept_count++;
     if (!slice_equals(slice_first(slice_of(name), sweep->prefix.size), sweep->prefix) ||
         fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode) ||
         status.st_uid != geteuid())
@@ -91,7 +91,7 @@ static void remove_if_spent(int folder, const char *name, void *context)
     if (!file_is_in_use(fd) && read_segment_header(fd, &header) &&
         (is_spare(&header) || (sweep->takes_clean && header.kind == SEGMENT_RECORDER &&
                                header.parent_pid != 0 && header.ending == ENDING_CLEAN)))
-        remove_at(folder, name, fd);
+        sweep->kept_count -= remove_at(folder, name, fd);
     close(fd);
 }
 
@@ -102,7 +102,7 @@ size_t sweep_children_of(const char *path, bool takes_clean)
     struct sweep sweep = {extension ? slice_between(name, extension + 1) : slice_of(name),
                           takes_clean, 0};
     folder_visit_and_close(open_folder_of(path), remove_if_spent, &sweep);
-    return sweep.seen_count;
+    return sweep.kept_count;
 }
 
 static bool is_leftover(int folder, const char *name, const struct pruning *pruning,

@@ -12,7 +12,7 @@ void prune_leftovers(int folder, const char *program, bool of_children, uint64_t
 
 /*
  * Removes the dead spares that are named after this file, and if asked, the files of children that
- * exited normally without the right to remove them. Returns how many files it looked at.
+ * exited normally without the right to remove them. Returns how many files are left.
  */
 size_t sweep_children_of(const char *path, bool takes_clean);
 

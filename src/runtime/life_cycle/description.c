@@ -2,10 +2,10 @@
 
 #include "base/io.h"
 #include "runtime/basics/clock.h"
+#include "runtime/basics/program_name.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -51,7 +51,7 @@ void describe_process(void)
     add_clock();
     struct utsname system;
     add_property("host", uname(&system) == 0 ? system.nodename : NULL);
-    add_property("program", program_invocation_short_name);
+    add_property("program", program_name());
     add_property("probes", secure_getenv("TDFTRACE_PROBES"));
     add_command();
 }

@@ -1,6 +1,7 @@
 #include "runtime/life_cycle/family.h"
 
 #include "base/io.h"
+#include "runtime/basics/warn.h"
 #include "runtime/collector/collector.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
@@ -73,7 +74,7 @@ void family_enter_child(bool has_started)
         munmap(parents_spare.start, parents_spare.size);
 }
 
-/* A collector removes the spares that it was given. Returns how many files were looked at. */
+/* A collector removes the spares that it was given. Returns how many files are left. */
 static size_t sweep(void)
 {
     if (family.address.number || has_new_filter())
@@ -89,9 +90,12 @@ void family_note_fork(void)
         STORE_RELAXED(family.forks_until_sweep, (int32_t)(sweep() / 4));
 }
 
-bool family_has_scribe(void)
+void family_start_stream(void)
 {
-    return family.is_handed_over && recorder.backing.was_spare;
+    if (!drain_init(family.is_handed_over && recorder.backing.was_spare))
+        warn("out of memory; going on without output files", NULL);
+    if (drain_opening_error() && !has_new_filter())
+        report_no_stream(&family.address, drain_opening_error());
 }
 
 static bool is_small(void)
@@ -129,8 +133,8 @@ void family_start_collector(void)
     if (family.has_tried_collector)
         return;
     family.has_tried_collector = true;
-    struct output *outputs = drain_working_outputs();
-    if (!outputs || has_new_filter() || !is_small())
+    struct output *outputs = drain_outputs();
+    if (!outputs || drain_opening_error() || has_new_filter() || !is_small())
         return;
     struct collector_plan plan = plan_collector(outputs);
     const struct ring_view *ring = &recorder.backing.ring;

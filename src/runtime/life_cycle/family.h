@@ -17,8 +17,8 @@ void family_enter_child(bool has_started);
 /* In the parent, after each fork. In a guard. */
 void family_note_fork(void);
 
-/* Whether a scribe is to write this process's stream. */
-bool family_has_scribe(void);
+/* Once the ring is laid out: leaves the stream to a scribe, or else opens it. */
+void family_start_stream(void);
 
 /* For a process that writes its own stream. Under the recorder's lock, and not in a handler. */
 void family_start_collector(void);

@@ -60,8 +60,7 @@ static bool start_recording(void)
     modules_publish();
     mappings_publish();
     reserved_init();
-    if (!drain_init(family_has_scribe()))
-        warn("out of memory; going on without output files", NULL);
+    family_start_stream();
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/io.h"
 #include "base/pages.h"
 #include "control/control.h"
+#include "runtime/basics/program_name.h"
 #include "runtime/basics/warn.h"
 #include "runtime/files/create_file.h"
 #include "runtime/files/file_names.h"
@@ -182,9 +183,9 @@ static bool try_path(struct backing *backing, struct plan *plan, struct sink *pa
     return fd >= 0 && try_file(backing, plan, fd);
 }
 
-static void program_name(char name[PROGRAM_NAME_SIZE])
+static void name_for_files(char name[PROGRAM_NAME_SIZE])
 {
-    slice_copy(name, PROGRAM_NAME_SIZE, slice_of(program_invocation_short_name));
+    slice_copy(name, PROGRAM_NAME_SIZE, slice_of(program_name()));
     for (char *c = name; *c; c++) {
         if (!ascii_is_word(*c) && *c != '-')
             *c = '_';
@@ -194,7 +195,7 @@ static void program_name(char name[PROGRAM_NAME_SIZE])
 static void prune(int folder, const struct segment_header *identity)
 {
     char program[PROGRAM_NAME_SIZE];
-    program_name(program);
+    name_for_files(program);
     prune_leftovers(folder, program, identity->parent_pid != 0, identity->run_token);
 }
 
@@ -202,7 +203,7 @@ static bool try_default_folders(struct backing *backing, struct plan *plan, cons
 {
     const struct segment_header *identity = plan->identity;
     char program[PROGRAM_NAME_SIZE];
-    program_name(program);
+    name_for_files(program);
     struct sink path = sink_over(backing->path, sizeof backing->path);
     for (unsigned choice = 0; default_folder(choice, &path); choice++) {
         int folder = open_private_folder(sink_string(&path), true);

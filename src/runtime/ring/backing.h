@@ -43,7 +43,7 @@ void backing_drop_spare(struct backing *backing);
 bool backing_create(struct backing *backing, const struct startup *startup,
                     const struct segment_header *identity);
 
-/* Removes what dead children left and nobody needs. Returns how many files it looked at. */
+/* Removes what dead children left and nobody needs. Returns how many files are left. */
 size_t backing_sweep(const struct backing *backing, const struct startup *startup);
 
 /* In a forked child: lets go of the parent's file, leaving harmless memory at its address. */

@@ -108,10 +108,15 @@ struct scribe_link *drain_scribe(void)
     return drain.scribe;
 }
 
-struct output *drain_working_outputs(void)
+struct output *drain_outputs(void)
 {
-    const struct output *last = drain.output_of[POOL_RESERVED];
-    return last && last->is_working ? drain.outputs : NULL;
+    return drain.output_of[POOL_RESERVED] ? drain.outputs : NULL;
+}
+
+int drain_opening_error(void)
+{
+    const struct output *output = drain.output_of[POOL_RESERVED];
+    return output ? output->error : 0;
 }
 
 uint32_t drain_backlog(enum pool_kind pool)

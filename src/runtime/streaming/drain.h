@@ -20,8 +20,11 @@ bool drain_is_on(enum pool_kind pool);
 /* Null unless a scribe writes the stream. */
 struct scribe_link *drain_scribe(void);
 
-/* One for each pool. Null unless this process writes a stream itself. */
-struct output *drain_working_outputs(void);
+/* One for each pool. Null unless this process has tried to write a stream itself. */
+struct output *drain_outputs(void);
+
+/* Why its own stream could not be opened, or 0. Before the drain thread starts. */
+int drain_opening_error(void);
 
 /* Frees the chunks that the scribe has written since the last call. Cheap if there are none. */
 void drain_follow_scribe(void);
