@@ -146,6 +146,13 @@ def test_children_that_never_trace_leave_no_files(options):
     assert leftovers() == [] and files("*.*.tdft") == []
 
 
+@BOTH_WAYS
+@pytest.mark.parametrize("steps", [["no_sockets", "forks=1,5"], ["no_sockets", "exec=forks=1,5"]])
+def test_a_filter_that_kills_for_sockets_kills_no_child(program, options, steps):
+    run(*program, *steps, options=options)
+    assert counts(*files("o*.tdft")) == [5]
+
+
 def test_a_childs_stream_keeps_to_its_size_and_generations():
     subject("forks=1,100000", options="output={g#.tdft,100k,3}")
     paths = files("g?.*.tdft")
@@ -196,12 +203,12 @@ def test_a_worker_outlives_its_scribe_and_run_says_so():
 def test_the_collector_takes_no_ring_without_the_secret():
     script = 'echo "$TDFTRACE_COLLECTOR" >address; echo waiting; read line'
     with Running("-c", script, program=[*UNDER_RUN[:5], "sh"]) as running:
-        number, secret, user = Path("address").read_text().split(":")
+        number, secret, rest = Path("address").read_text().strip().split(":", 2)
         with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as silent:
             silent.connect(f"\0tdftrace-collector-{number}")
             for word, key in (("first", int(secret) ^ 1), ("second", secret)):
                 subject(f"note={word}", env={"TDFTRACE_RUN": "1:unused",
-                                             "TDFTRACE_COLLECTOR": f"{number}:{key}:{int(user)}"})
+                                             "TDFTRACE_COLLECTOR": f"{number}:{key}:{rest}"})
             running.proceed()
     assert streamed() == ["second"]
 

@@ -3,11 +3,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <locale.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 static bool traces_at_the_end;
@@ -185,6 +189,21 @@ static void give_up_files(const char *unused)
             "setrlimit");
 }
 
+static void give_up_sockets(const char *unused)
+{
+    (void)unused;
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+    require(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+                prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0,
+            "seccomp");
+}
+
 static void change_title(const char *unused)
 {
     (void)unused;
@@ -258,6 +277,7 @@ const struct step process_steps[] = {
     {"setuid", change_user},
     {"unshare", enter_namespaces},
     {"no_files", give_up_files},
+    {"no_sockets", give_up_sockets},
     {"retitle", change_title},
     {"without_main", go_on_without_main},
     {"list_signals", list_signals},

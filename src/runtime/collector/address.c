@@ -1,6 +1,7 @@
 #include "runtime/collector/address.h"
 
 #include "layout/records.h"
+#include "loader/sandbox.h"
 
 #include <stdlib.h>
 #include <sys/random.h>
@@ -11,6 +12,7 @@ bool address_invent(struct collector_address *address)
     bool is_random = getrandom(address, sizeof *address, GRND_NONBLOCK) == sizeof *address;
     address->number |= 1;
     address->user = geteuid();
+    address->sandbox_depth = sandbox_depth();
     return is_random;
 }
 
@@ -21,6 +23,8 @@ void put_address(struct sink *out, const struct collector_address *address)
     sink_unsigned(out, address->secret);
     sink_char(out, ':');
     sink_unsigned(out, address->user);
+    sink_char(out, ':');
+    sink_unsigned(out, address->sandbox_depth);
 }
 
 struct collector_address address_from_environment(void)
@@ -29,7 +33,8 @@ struct collector_address address_from_environment(void)
     struct collector_address address;
     bool is_whole = slice_to_decimal(slice_take_until(&text, ':'), &address.number) &&
                     slice_to_decimal(slice_take_until(&text, ':'), &address.secret) &&
-                    slice_to_decimal(text, &address.user);
+                    slice_to_decimal(slice_take_until(&text, ':'), &address.user) &&
+ slice_to_decimal(text, &address.sandbox_depth);
     return is_whole ? address : (struct collector_address){0};
 }
 
@@ -55,4 +60,11 @@ bool hand_over_ring(const struct collector_address *address, int ring_fd)
 void report_no_stream(const struct collector_address *address, int error)
 {
     call(address, error, -1);
+}
+
+bool rehearse_call(const struct collector_address *address)
+{
+    struct collector_address without_secret = *address;
+    without_secret.secret = ~address->secret;
+    return call(&without_secret, 0, -1);
 }

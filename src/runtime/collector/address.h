@@ -12,6 +12,7 @@ struct collector_address {
     uint64_t number; /* of the socket, which anyone can see; 0 if there is no collector */
     uint64_t secret; /* goes with each ring, to show that it comes from the family */
     uint64_t user;
+    uint64_t sandbox_depth; /* the collector's, under which a call to it is known to be allowed */
 };
 
 struct collector_message {
@@ -35,5 +36,8 @@ bool hand_over_ring(const struct collector_address *address, int ring_fd);
 
 /* For a process that could neither hand over a ring nor write a stream itself. */
 void report_no_stream(const struct collector_address *address, int error);
+
+/* Makes the system calls of a handing over, with nothing to hand over. */
+bool rehearse_call(const struct collector_address *address);
 
 #endif

@@ -47,17 +47,15 @@ bool collector_start(struct collector *collector, struct collector_plan plan)
     if (plan.desk == MAP_FAILED)
         return false;
     plan.starter = getpid();
-    plan.listener = local_listen(collector_name(&plan.address));
-    pid_t pid = plan.listener >= 0 ? spawn(&plan) : -1;
-    if (plan.listener >= 0)
-        close(plan.listener);
-    if (pid < 0) {
-        munmap(plan.desk, sizeof *plan.desk);
-        return false;
+    *collector = (struct collector){spawn(&plan), plan.address, plan.desk};
+    /* Its first answer shows that it has let go of our files, and is taking calls. */
+    if (collector->pid > 0 && collector_settle(collector, false)) {
+        madvise(plan.desk, sizeof *plan.desk, MADV_DONTFORK);
+        return true;
     }
-    madvise(plan.desk, sizeof *plan.desk, MADV_DONTFORK);
-    *collector = (struct collector){pid, plan.address, plan.desk};
-    return true;
+    munmap(plan.desk, sizeof *plan.desk);
+    *collector = (struct collector){0};
+    return false;
 }
 
 static bool has_ended(pid_t pid, int flags)

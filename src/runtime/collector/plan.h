@@ -21,7 +21,6 @@ struct collector_desk {
 
 struct collector_plan {
     struct collector_address address;
-    int listener;
     pid_t starter;
     struct collector_desk *desk;
 

@@ -195,7 +195,11 @@ static void leave_the_program(const struct collector_plan *plan)
     prctl(PR_SET_NAME, "tdft-collector");
     setsid();
     (void)!chdir("/");
-    close_all_but((const int[]){plan->listener, plan->ring_fd, plan->stream_fd}, 3);
+    close_all_but((const int[]){plan->ring_fd, plan->stream_fd}, 2);
+    /* The mapping holds the lock that shows the starter to be alive. */
+    if (recorder_header())
+        munmap(recorder_header(), recorder.backing.ring.size);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     /* While it is ignored, the kernel throws the scribes' statuses away. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
@@ -208,13 +212,14 @@ void serve(const struct collector_plan *plan)
     sigaddset(&awaited, SIGCHLD);
     struct service service = {
         .plan = plan,
-        .listener = plan->listener,
+        .listener = local_listen(collector_name(&plan->address)),
         .limit = allow_most_descriptors(),
         .wards = pages_allocate(WARD_LIMIT * sizeof *service.wards),
         .pause_ns = LONGEST_PAUSE_NS,
     };
     service.signals = signalfd(-1, &awaited, SFD_NONBLOCK | SFD_CLOEXEC);
-    if (!service.wards)
+    /* If a seccomp filter kills for these calls, it is we who die, and no child of the program. */
+    if (!service.wards || service.listener < 0 || !rehearse_call(&plan->address))
         _exit(1);
     if (plan->ring_fd >= 0)
         service.wards[service.count++] = (struct ward){.stage = WARD_STARTER, .fd = plan->ring_fd};

@@ -1,6 +1,7 @@
 #include "runtime/life_cycle/family.h"
 
 #include "base/io.h"
+#include "loader/sandbox.h"
 #include "runtime/basics/warn.h"
 #include "runtime/collector/collector.h"
 #include "runtime/ring/recorder.h"
@@ -21,6 +22,7 @@ static struct {
     struct collector_address address;
     struct collector own_collector;
     int first_seccomp_mode;
+    uint64_t first_sandbox_depth; /* only if there was a filter from the start */
     bool is_handed_over;
     bool has_tried_collector;
     bool may_have_spares; /* it has forked, or comes from a child that never traced */
@@ -30,7 +32,10 @@ static struct {
 /* A filter that came after the start may kill for a call that the program would never make. */
 static bool has_new_filter(void)
 {
-    return prctl(PR_GET_SECCOMP) != family.first_seccomp_mode;
+    if (prctl(PR_GET_SECCOMP) != family.first_seccomp_mode)
+        return true;
+    uint64_t depth = family.first_seccomp_mode ? sandbox_depth() : UINT64_MAX;
+    return depth != UINT64_MAX && depth > family.first_sandbox_depth;
 }
 
 static void make_spare(void)
@@ -49,13 +54,16 @@ static void make_spare(void)
 void family_join(void)
 {
     family.first_seccomp_mode = prctl(PR_GET_SECCOMP);
+    family.first_sandbox_depth = family.first_seccomp_mode ? sandbox_depth() : 0;
     /* The collector of a `run` knows only the file that -o named. */
     if (!recorder.identity.run_token || !recorder.startup.output.pattern[0] ||
         recorder.startup.exception_output.pattern[0])
         return;
-    family.address = address_from_environment();
-    if (family.address.number)
-        make_spare();
+    struct collector_address address = address_from_environment();
+    if (!address.number || family.first_sandbox_depth > address.sandbox_depth)
+        return;
+    family.address = address;
+    make_spare();
 }
 
 void family_enter_child(bool has_started)
@@ -137,12 +145,8 @@ void family_start_collector(void)
     if (!outputs || drain_opening_error() || has_new_filter() || !is_small())
         return;
     struct collector_plan plan = plan_collector(outputs);
-    const struct ring_view *ring = &recorder.backing.ring;
-    /* The mapping holds the lock that shows this process to be alive. */
-    madvise(ring->header, ring->size, MADV_DONTFORK);
     if (collector_start(&family.own_collector, plan))
         family.address = family.own_collector.address;
-    madvise(ring->header, ring->size, MADV_DOFORK);
     if (plan.ring_fd >= 0)
         close(plan.ring_fd);
     if (plan.stream_fd >= 0)
