@@ -8,24 +8,19 @@ enum role {
     TWO_METHOD_CALLERS,
     CODE_START,
     CODE_CALLER,
+    UNSAMPLED_TIME,
     METHOD_NAME,
     FALLBACK_NAME
 };
 
 const struct watch sample_watches[] = {
-    {"omrti", 8, METHOD_START, "n"},
-    {"omrti", 9, METHOD_CALLER, "n"},
-    {"omrti", 10, METHOD_NAME, "ns"},
-    {"omrti", 11, METHOD_NAME, "ns"},
-    {"omrti", 12, FALLBACK_NAME, "nns"},
-    {"j9jit", 15, METHOD_START, "n"},
-    {"j9jit", 16, METHOD_CALLER, "n"},
-    {"j9jit", 39, METHOD_START, "n"},
-    {"j9jit", 40, TWO_METHOD_CALLERS, "nn"},
-    {"j9jit", 41, METHOD_CALLER, "n"},
-    {"probe_cpu", 0, CODE_START, "n"},
-    {"probe_cpu", 1, CODE_CALLER, "n"},
-    {0},
+    {"omrti", 8, METHOD_START, "n"},         {"omrti", 9, METHOD_CALLER, "n"},
+    {"omrti", 10, METHOD_NAME, "ns"},        {"omrti", 11, METHOD_NAME, "ns"},
+    {"omrti", 12, FALLBACK_NAME, "nns"},     {"j9jit", 15, METHOD_START, "n"},
+    {"j9jit", 16, METHOD_CALLER, "n"},       {"j9jit", 39, METHOD_START, "n"},
+    {"j9jit", 40, TWO_METHOD_CALLERS, "nn"}, {"j9jit", 41, METHOD_CALLER, "n"},
+    {"probe_cpu", 0, CODE_START, "n"},       {"probe_cpu", 1, CODE_CALLER, "n"},
+    {"probe_cpu", 2, UNSAMPLED_TIME, "nns"}, {0},
 };
 
 static const char **method_name(struct samples *samples, const struct event *event, uint64_t key)
@@ -96,6 +91,19 @@ static void name_method(struct samples *samples, const struct event *event,
         *name = text.size > 0 ? name_table_find(&samples->names, text)->text : NULL;
 }
 
+static void add_unsampled(struct samples *samples, const struct event *event,
+                          const struct value *values)
+{
+    struct unsampled_key key = {event_process(event), values[1].bits,
+                                name_table_find(&samples->names, values[2].text)->text};
+    samples->unsampled.record_size = sizeof(struct unsampled_time);
+    struct unsampled_time *time =
+        name_table_find(&samples->unsampled, (struct slice){(const char *)&key, sizeof key})
+            ->record;
+    time->key = key;
+    time->ns += (double)values[0].bits;
+}
+
 void samples_feed(struct samples *samples, const struct event *event, int role,
                   const struct arguments *arguments)
 {
@@ -104,6 +112,10 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
     frame_names *frames = &sample->frames;
     if (role == METHOD_NAME || role == FALLBACK_NAME) {
         name_method(samples, event, values + (role == FALLBACK_NAME), role == METHOD_NAME);
+        return;
+    }
+    if (role == UNSAMPLED_TIME) {
+        add_unsampled(samples, event, values);
         return;
     }
     if (role == CODE_CALLER && sample->is_whole)
@@ -142,5 +154,6 @@ void samples_free(struct samples *samples)
     free(samples->open.items);
     name_table_free(&samples->names);
     name_table_free(&samples->methods);
+    name_table_free(&samples->unsampled);
     call_tree_free(&samples->tree);
 }

@@ -15,6 +15,18 @@ struct open_sample {
     bool is_whole;      /* its first event had the stack, so those of its callers add nothing */
 };
 
+struct unsampled_key {
+    const struct process *process;
+    uint64_t thread_id; /* 0 for the rest of the process */
+    const char *reason;
+};
+
+/* CPU time that the cpu probe says it has no samples for. */
+struct unsampled_time {
+    struct unsampled_key key;
+    double ns;
+};
+
 /* A zeroed one is empty. */
 struct samples {
     struct call_tree tree;
@@ -22,7 +34,8 @@ struct samples {
     uint64_t strays;                 /* frames whose sample had lost its start */
     VECTOR(struct open_sample) open; /* by thread */
     struct name_table names;
-    struct name_table methods; /* by process and key */
+    struct name_table methods;   /* by process and key */
+    struct name_table unsampled; /* of struct unsampled_time */
 };
 
 void samples_feed(struct samples *samples, const struct event *event, int role,

@@ -1,114 +1,97 @@
-/*
- * A timer on each thread's CPU clock. Its signal is SIGURG, which kills nothing if it goes
- * astray.
- */
 #include "probes/cpu.h"
 
+#include "base/atomic.h"
+#include "base/calendar.h"
+#include "probes/cpu_ledger.h"
+#include "probes/hidden_signal.h"
 #include "probes/interpose.h"
+#include "probes/signal_stack.h"
 #include "probes/unwind.h"
+#include "ut_probe_cpu.h"
 
+#include <sys/resource.h>
 #include <time.h>
 
 enum {
-    SAMPLE_SIGNAL = SIGURG,
-    INTERVAL_NS = 10000000
+    /* The kernel looks at the timer only at its ticks, and a thread that often sleeps misses some.
+     */
+    USUAL_OVERRUN_LIMIT = 3
 };
 
-static bool is_sampling;
-static struct sigaction programs_action;
-static pthread_key_t timer_key;
-THREAD_LOCAL timer_t timer;
+THREAD_LOCAL bool has_timer;
+THREAD_LOCAL int64_t kernel_time_seen_ns;
 
-bool sampler_owns(int number)
+static void record_samples(const ucontext_t *context, int64_t count)
 {
-    return probe_is_on(PROBE_CPU) && is_sampling && number == SAMPLE_SIGNAL;
-}
-
-int sampler_share_signal(const struct sigaction *action, struct sigaction *earlier)
-{
-    struct sigaction before = programs_action;
-    if (action)
-        programs_action = *action;
-    if (earlier)
-        *earlier = before;
-    return 0;
-}
-
-static void on_signal(int number, siginfo_t *info, void *context)
-{
-    if (info->si_code == SI_TIMER && info->si_value.sival_ptr == &timer_key) {
-        int error = errno;
-        record_stack(context);
-        errno = error;
-    } else if (programs_action.sa_handler == SIG_DFL || programs_action.sa_handler == SIG_IGN) {
-        return;
-    } else if (programs_action.sa_flags & SA_SIGINFO) {
-        programs_action.sa_sigaction(number, info, context);
-    } else {
-        programs_action.sa_handler(number);
+    void *frames[FRAME_LIMIT];
+    int depth = unwind(context, frames);
+    for (int i = 0; i < depth; i++)
+        note_code((const char *)frames[i] - (i > 0));
+    for (; count > 0; count--) {
+        Trc_Cpu_sample(frames[0], depth - 1, &frames[1]);
+        for (int i = 1; i < depth; i++)
+            Trc_Cpu_caller((const char *)frames[i] - 1);
     }
 }
 
-static void stop_timer(void *unused)
+/* The signal waits for the end of a long system call, and the stack is then still the right one. */
+static bool was_in_kernel_for(int64_t ns)
 {
-    (void)unused;
-    timer_delete(timer);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    int64_t before = kernel_time_seen_ns;
+    kernel_time_seen_ns = usage.ru_stime.tv_sec * NS_PER_SECOND + usage.ru_stime.tv_usec * 1000;
+    return kernel_time_seen_ns - before >= ns / 2;
 }
 
-static void start_timer(void)
+static void on_timer(ucontext_t *context, int overruns)
 {
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
-                             .sigev_signo = SAMPLE_SIGNAL,
-                             .sigev_value.sival_ptr = &timer_key};
-    event._sigev_un._tid = gettid();
-    bool exists = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0;
-    pthread_setspecific(timer_key, exists ? &timer : NULL);
-    if (exists)
-        timer_settime(timer, 0, &(struct itimerspec){{0, INTERVAL_NS}, {0, INTERVAL_NS}}, NULL);
-}
-
-struct thread_start {
-    void *(*run)(void *);
-    void *argument;
-};
-
-static void *start_sampled_thread(void *context)
-{
-    struct thread_start start = *(struct thread_start *)context;
-    real.free(context);
-    start_timer();
-    return start.run(start.argument);
-}
-
-EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                            void *(*run)(void *), void *argument)
-{
-    struct thread_start *start =
-        probe_is_on(PROBE_CPU) && is_sampling ? real.malloc(sizeof *start) : NULL;
-    if (!start)
-        return real.pthread_create(thread, attributes, run, argument);
-    *start = (struct thread_start){run, argument};
-    int error = real.pthread_create(thread, attributes, start_sampled_thread, start);
-    if (error)
-        real.free(start);
-    return error;
-}
-
-static void resume_in_child(void)
-{
-    unwinder_after_fork();
-    start_timer();
-}
-
-__attribute__((constructor)) static void start_sampling(void)
-{
-    if (!probe_is_on(PROBE_CPU) || !unwinder_start() ||
-        pthread_key_create(&timer_key, stop_timer) != 0)
+    int64_t periods = (int64_t)overruns + 1;
+    int64_t ns = periods * SAMPLE_PERIOD_NS;
+    if (overruns > USUAL_OVERRUN_LIMIT && !was_in_kernel_for(ns)) {
+        ledger_add_unsampled(ns, UNSAMPLED_BLOCKED);
         return;
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
-    /* No other handler may run, and jump away, while libunwind holds its locks. */
-    sigfillset(&action.sa_mask);
-    is_sampling = real.sigaction(SAMPLE_SIGNAL, &action, &programs_action) == 0;
-    pthread_atfork(NULL, NULL, resume_in_child);
-    start_timer();
+    }
+    ledger_explain(ns);
+    record_samples(context, periods);
+}
+
+/* Steps of the golden ratio cover the period evenly, whatever pattern the threads come in. */
+static long next_phase_ns(void)
+{
+    static uint32_t turns;
+    uint32_t fraction = (FETCH_ADD(turns, 1) + (uint32_t)getpid()) * UINT32_C(0x9e3779b9);
+    return (long)((uint64_t)fraction * SAMPLE_PERIOD_NS >> 32);
+}
+
+/*
+ * A thread shorter than the period must have a chance in proportion to its length. The timer fires
+ * at the tick after it is due, so it is set for the start of the tick in which the sample falls.
+ */
+static long first_delay_ns(void)
+{
+    struct timespec tick = {.tv_nsec = 1};
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    long phase = next_phase_ns();
+    return phase - phase % tick.tv_nsec + 1; /* zero would disarm it */
+}
+
+void sampling_start(void)
+{
+    kernel_time_seen_ns = 0;
+    ledger_open();
+    has_timer =
+        signal_stack_exists() && hidden_timer_start(on_timer, first_delay_ns(), SAMPLE_PERIOD_NS);
+}
+
+void sampling_end(void)
+{
+    hidden_timer_stop();
+    ledger_close(has_timer ? UNSAMPLED_BLOCKED : UNSAMPLED_NO_TIMER);
+}
+
+void sampling_forget_parent(void)
+{
+    hidden_timers_forget();
+    ledger_forget_parent();
 }

@@ -1,11 +1,9 @@
-/* The sampler shares its signal with the program, which never sees the difference. */
+/* Samples the calling thread's stack, once for each period of its CPU time. */
 #ifndef TDFT_PROBES_CPU_H
 #define TDFT_PROBES_CPU_H
 
-#include <signal.h>
-#include <stdbool.h>
-
-bool sampler_owns(int number);
-int sampler_share_signal(const struct sigaction *action, struct sigaction *earlier);
+void sampling_start(void);
+void sampling_end(void);
+void sampling_forget_parent(void);
 
 #endif

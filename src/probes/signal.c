@@ -1,5 +1,6 @@
-#include "probes/cpu.h"
+#include "probes/handler_shield.h"
 #include "probes/interpose.h"
+#include "probes/next_function.h"
 #include "ut_probe_signal.h"
 
 static void installed(int number, sighandler_t handler, int flags)
@@ -12,9 +13,12 @@ static void installed(int number, sighandler_t handler, int flags)
 
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *earlier)
 {
+    probe_is_on(PROBE_SIGNAL);
     struct sigaction wanted = action ? *action : (struct sigaction){0};
-    int result = sampler_owns(number) ? sampler_share_signal(action, earlier)
-                                      : real.sigaction(number, action, earlier);
+    add_shield(&wanted);
+    int result = real.sigaction(number, action ? &wanted : NULL, earlier);
+    if (result == 0 && earlier)
+        hide_shield(earlier);
     if (result == 0 && action)
         installed(number, wanted.sa_handler, wanted.sa_flags);
     return result;
@@ -22,16 +26,24 @@ EXPORTED int sigaction(int number, const struct sigaction *action, struct sigact
 
 EXPORTED sighandler_t signal(int number, sighandler_t handler)
 {
-    struct sigaction earlier;
-    if (sampler_owns(number))
-        sampler_share_signal(&(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
-                             &earlier);
-    else
-        earlier.sa_handler = real.signal(number, handler);
-    if (earlier.sa_handler != SIG_ERR)
+    probe_is_on(PROBE_SIGNAL);
+    sighandler_t earlier = real.signal(number, handler);
+    if (earlier != SIG_ERR)
         installed(number, handler, SA_RESTART);
-    return earlier.sa_handler;
+    return earlier;
 }
+
+NEXT_FUNCTION(sysv_signal)
+
+EXPORTED sighandler_t sysv_signal(int number, sighandler_t handler)
+{
+    sighandler_t earlier = next_sysv_signal()(number, handler);
+    if (earlier != SIG_ERR)
+        installed(number, handler, (int)(SA_RESETHAND | SA_NODEFER));
+    return earlier;
+}
+/* What `signal` means in strict ISO C. */
+SAME_AS(sysv_signal, __sysv_signal);
 
 /* Before the call, which may not return. */
 static void sending(int number, long long target, const char *call)

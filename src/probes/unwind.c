@@ -1,145 +1,113 @@
 #include "probes/unwind.h"
 
-#include "loader/loaded_object.h"
-#include "probes/interpose.h"
-#include "ut_probe_cpu.h"
-
-#define UNW_LOCAL_ONLY
-#include <libunwind.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
-
-#define QUOTED(name) #name
-#define SYMBOL_OF(name) QUOTED(name)
+#include "probes/frame_expression.h"
+#include "probes/frame_rules.h"
 
 enum {
-    FRAME_LIMIT = 128,
-    PAGE = 4096
+    LARGEST_GUESSED_FRAME = 1 << 16
 };
 
-static struct {
-    __typeof__(&unw_init_local2) init;
-    __typeof__(&unw_step) step;
-    __typeof__(&unw_get_reg) get_register;
-} unwinder;
+struct walk {
+    struct registers registers;
+    struct checked_memory memory;
+    bool was_interrupted; /* its pc is an instruction yet to run, and not a return address */
+};
 
-static int unwinding_threads;
-static bool is_stuck; /* a fork caught another thread inside libunwind, perhaps with a lock */
-THREAD_LOCAL const void *frame_being_left;
-THREAD_LOCAL uintptr_t readable_pages[2];
-
-/*
- * libunwind searches all objects, under the loader's lock. We give it just the one that it
- * needs.
- */
-EXPORTED int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *context)
+static bool find_cfa(struct walk *walk, const struct frame_rules *rules, uintptr_t *cfa)
 {
-    struct loaded_object object;
-    if (frame_being_left && !find_loaded_object((uintptr_t)frame_being_left, &object))
+    if (rules->cfa_expression.at)
+        return evaluate_expression(rules->cfa_expression, &walk->registers, &walk->memory, cfa);
+    if (rules->cfa_register >= REGISTER_COUNT)
+        return false;
+    *cfa = walk->registers.values[rules->cfa_register] + (uintptr_t)rules->cfa_offset;
+    return true;
+}
+
+/* Zero if it is not known. */
+static uintptr_t apply_rule(struct walk *walk, const struct register_rule *rule, uintptr_t cfa,
+                            uintptr_t unchanged)
+{
+    uintptr_t value = cfa;
+    switch (rule->kind) {
+    case RULE_UNCHANGED:
+        return unchanged;
+    case RULE_UNDEFINED:
         return 0;
-    if (frame_being_left) {
-        struct dl_phdr_info info = {.dlpi_addr = object.map->l_addr,
-                                    .dlpi_name = object.map->l_name,
-                                    .dlpi_phdr = object.headers,
-                                    .dlpi_phnum = (ElfW(Half))object.header_count};
-        return visit(&info, sizeof info, context);
+    case RULE_IN_REGISTER:
+        return (uint64_t)rule->number < REGISTER_COUNT ? walk->registers.values[rule->number] : 0;
+    case RULE_AT_OFFSET:
+    case RULE_IS_OFFSET:
+        value += (uintptr_t)rule->number;
+        break;
+    case RULE_AT_EXPRESSION:
+    case RULE_IS_EXPRESSION: {
+        struct dwarf_bytes code = {rule->expression, rule->expression + rule->expression_size,
+                                   false};
+        if (!evaluate_expression(code, &walk->registers, &walk->memory, &value))
+            return 0;
     }
-    probe_is_on(PROBE_CPU);
-    return real.dl_iterate_phdr(visit, context);
-}
-
-/* The kernel reads the set before it looks at the invalid first argument. */
-static bool is_readable(uintptr_t address)
-{
-    uintptr_t page = address / PAGE;
-    if (page == 0 || address % sizeof(unw_word_t) != 0)
-        return false;
-    if (page == readable_pages[0] || page == readable_pages[1])
-        return true;
-    if (syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(unw_word_t)) == 0 || errno != EINVAL)
-        return false;
-    readable_pages[1] = readable_pages[0];
-    readable_pages[0] = page;
-    return true;
-}
-
-/* libunwind's own check writes to a pipe, whose descriptors the program may have reused. */
-static int read_word(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
-                     void *context)
-{
-    (void)space;
-    (void)context;
-    if (writes || !is_readable(address / sizeof *value * sizeof *value) ||
-        !is_readable((address + sizeof *value - 1) / sizeof *value * sizeof *value))
-        return -UNW_EINVAL;
-    memcpy(value, (const void *)address, sizeof *value);
-    return 0;
-}
-
-/*
- * Not linked, because it also defines _Unwind_*, and would take over the program's C++
- * exceptions.
- */
-bool unwinder_start(void)
-{
-    int probes = __atomic_exchange_n(&active_probes, 0, __ATOMIC_RELAXED);
-    void *library = real.dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
-    __atomic_store_n(&active_probes, probes, __ATOMIC_RELAXED);
-    if (!library) {
-        fprintf(stderr, "tdftrace: no CPU samples: %s\n", dlerror());
-        return false;
     }
-    __typeof__(&unw_get_accessors) get_accessors;
-    *(void **)&get_accessors = dlsym(library, SYMBOL_OF(unw_get_accessors));
-    *(void **)&unwinder.init = dlsym(library, SYMBOL_OF(unw_init_local2));
-    *(void **)&unwinder.step = dlsym(library, SYMBOL_OF(unw_step));
-    *(void **)&unwinder.get_register = dlsym(library, SYMBOL_OF(unw_get_reg));
-    unw_addr_space_t *space = dlsym(library, SYMBOL_OF(unw_local_addr_space));
-    struct rlimit files;
-    if (!get_accessors || !unwinder.init || !unwinder.step || !unwinder.get_register || !space ||
-        getrlimit(RLIMIT_NOFILE, &files) != 0)
+    if (rule->kind == RULE_IS_OFFSET || rule->kind == RULE_IS_EXPRESSION)
+        return value;
+    return read_checked_word(&walk->memory, value, &value) ? value : 0;
+}
+
+static bool step_by_description(struct walk *walk, const struct frame_description *description,
+                                uintptr_t address)
+{
+    struct frame_rules rules;
+    uintptr_t cfa = 0;
+    if (description->return_register >= REGISTER_COUNT ||
+        !find_frame_rules(description, address, &rules) || !find_cfa(walk, &rules, &cfa))
         return false;
-    /* This first call would open that pipe, and take two of the program's descriptors. */
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, files.rlim_max});
-    get_accessors(*space);
-    setrlimit(RLIMIT_NOFILE, &files);
-    get_accessors(*space)->access_mem = read_word;
-    return true;
+    struct registers caller = walk->registers;
+    caller.values[STACK_POINTER] = cfa;
+    for (int i = 0; i < REGISTER_COUNT; i++)
+        caller.values[i] = apply_rule(walk, &rules.registers[i], cfa, caller.values[i]);
+    caller.pc = plain_code_address(caller.values[description->return_register]);
+    bool is_stuck = caller.pc == walk->registers.pc &&
+                    rules.registers[description->return_register].kind == RULE_UNCHANGED;
+    walk->registers = caller;
+    walk->was_interrupted = description->is_signal_frame;
+    return !is_stuck;
 }
 
-void unwinder_after_fork(void)
+/* For code with no description, such as Go's or a JIT's. The register may hold anything. */
+static bool step_by_frame_pointer(struct walk *walk)
 {
-    is_stuck |= unwinding_threads > 0;
+    uintptr_t frame = walk->registers.values[FRAME_POINTER];
+    if (frame % sizeof frame != 0 ||
+        frame - walk->registers.values[STACK_POINTER] > LARGEST_GUESSED_FRAME)
+        return false;
+    struct registers caller = {.values[STACK_POINTER] = frame + 2 * sizeof frame};
+    if (!read_checked_word(&walk->memory, frame, &caller.values[FRAME_POINTER]) ||
+        !read_checked_word(&walk->memory, frame + sizeof frame, &caller.pc))
+        return false;
+    caller.pc = plain_code_address(caller.pc);
+    walk->registers = caller;
+    walk->was_interrupted = false;
+    uintptr_t instructions;
+    return read_checked_word(&walk->memory, caller.pc - sizeof instructions, &instructions);
 }
 
-/* The first is where the thread was, and the rest are return addresses. Returns how many. */
-static int unwind(void *context, void *frames[FRAME_LIMIT])
+static bool step(struct walk *walk)
 {
-    unw_cursor_t cursor;
-    __atomic_fetch_add(&unwinding_threads, 1, __ATOMIC_SEQ_CST);
-    readable_pages[0] = readable_pages[1] = 0;
-    bool has_frame = unwinder.init(&cursor, context, UNW_INIT_SIGNAL_FRAME) == 0;
+    /* A return address is one past the call, which may be a function's last instruction. */
+    uintptr_t address = walk->registers.pc - !walk->was_interrupted;
+    struct frame_description description;
+    bool has_caller = find_frame_description(address, &description)
+                          ? step_by_description(walk, &description, address)
+                          : step_by_frame_pointer(walk);
+    return has_caller && walk->registers.pc != 0;
+}
+
+int unwind(const ucontext_t *context, void *frames[FRAME_LIMIT])
+{
+    struct walk walk = {.registers = registers_of(context), .was_interrupted = true};
     int depth = 0;
-    for (unw_word_t pc; has_frame && depth < FRAME_LIMIT &&
-                        unwinder.get_register(&cursor, UNW_REG_IP, &pc) == 0 && pc != 0;
-         depth++) {
-        frames[depth] = (void *)pc;
-        /* A return address is one past the call, which may be a function's last instruction. */
-        frame_being_left = (const char *)pc - (depth > 0);
-        note_code(frame_being_left);
-        has_frame = unwinder.step(&cursor) > 0;
-    }
-    frame_being_left = NULL;
-    __atomic_fetch_sub(&unwinding_threads, 1, __ATOMIC_SEQ_CST);
+    do {
+        /* Readers step back from every frame but the first, as they must from a return address. */
+        frames[depth] = (void *)(walk.registers.pc + (depth > 0 && walk.was_interrupted));
+    } while (++depth < FRAME_LIMIT && step(&walk));
     return depth;
-}
-
-void record_stack(void *context)
-{
-    void *frames[FRAME_LIMIT];
-    int depth = is_stuck ? 0 : unwind(context, frames);
-    if (depth > 0)
-        Trc_Cpu_sample(frames[0], depth - 1, &frames[1]);
-    for (int i = 1; i < depth; i++)
-        Trc_Cpu_caller((const char *)frames[i] - 1);
 }

@@ -1,13 +1,20 @@
-/* libunwind, made safe to call from a signal handler in someone else's program. */
+/*
+ * The stack of an interrupted thread. libunwind takes locks, which the interrupted code may hold,
+ * and libgcc faults on a bad frame. This takes no lock, allocates nothing and checks what it reads.
+ */
 #ifndef TDFT_PROBES_UNWIND_H
 #define TDFT_PROBES_UNWIND_H
 
-#include <stdbool.h>
+#include <ucontext.h>
 
-bool unwinder_start(void);
-void unwinder_after_fork(void);
+enum {
+    FRAME_LIMIT = 128
+};
 
-/* `context` is the handler's third argument. */
-void record_stack(void *context);
+/*
+ * `context` is a handler's third argument. The first frame is where the thread was, and the rest
+ * are return addresses. Returns how many, at least one. It changes errno, and needs 6 KiB of stack.
+ */
+int unwind(const ucontext_t *context, void *frames[FRAME_LIMIT]);
 
 #endif

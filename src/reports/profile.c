@@ -2,6 +2,8 @@
 #include "analysis/samples.h"
 #include "reports/report.h"
 
+#include <stdio.h>
+
 struct heat {
     double self;
     double total;
@@ -40,6 +42,29 @@ static void gather(const struct call_tree *tree, struct name_table *heats)
     }
 }
 
+static void add_unsampled(const struct name_table *times, struct section *section)
+{
+    static const struct column columns[] = {{"reason", "Reason", UNIT_TEXT},
+                                            {"thread", "Thread", UNIT_TEXT},
+                                            {"cpu", "CPU time", UNIT_DURATION},
+                                            {0}};
+    if (times->all.count == 0)
+        return;
+    struct table *table = add_table(section, "unsampled", "Not sampled", columns);
+    double total_ns = 0;
+    for (size_t i = 0; i < times->all.count; i++) {
+        const struct unsampled_time *time = times->all.items[i]->record;
+        char thread[24];
+        snprintf(thread, sizeof thread, "%ju", (uintmax_t)time->key.thread_id);
+        ADD_ROW(table, TEXT(time->key.reason), TEXT(time->key.thread_id ? thread : NULL),
+                NUMBER(time->ns));
+        total_ns += time->ns;
+    }
+    sort_rows(table, 2);
+    add_note(section, "%s of CPU time was not sampled, and is in no share. The largest part: %s.",
+             spelled(section, UNIT_DURATION, total_ns), row_at(table, 0)[0].text);
+}
+
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     (void)scene;
@@ -51,7 +76,8 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     struct samples *samples = state;
     samples_finish(samples);
     if (samples->count == 0) {
-        section->has_data = false;
+        section->has_data = samples->unsampled.all.count > 0;
+        add_unsampled(&samples->unsampled, section);
         return;
     }
     ADD_ROW(add_record(section, "totals", totals), NUMBER(samples->count));
@@ -70,6 +96,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     add_finding(section, NOTABLE + 8, "%s is the hottest, with %.1f%% of %s samples.",
                 row_at(table, 0)[0].text, row_at(table, 0)[2].number,
                 spelled(section, UNIT_COUNT, (double)samples->count));
+    add_unsampled(&samples->unsampled, section);
     if (samples->strays > 0)
         add_note(section, "%s frames had lost the start of their sample, and are left out.",
                  spelled(section, UNIT_COUNT, (double)samples->strays));

@@ -1,0 +1,12 @@
+/* Tells the probes of each thread's start and end, on that thread. */
+#ifndef TDFT_PROBES_THREAD_LIFE_H
+#define TDFT_PROBES_THREAD_LIFE_H
+
+#include <stdbool.h>
+
+bool threads_are_watched(void);
+
+/* Does nothing the second time. The end follows by itself, unless the whole process ends first. */
+void note_thread_start(void);
+
+#endif
