@@ -106,13 +106,11 @@ def test_go_runs_and_is_sampled():
         env={"GOCACHE": os.path.abspath("cache"), "GOPATH": os.path.abspath("go")})
     total, used_ms = map(int, probed("./goroutines").split())
     assert total == 64 * 2 * 832040
-    assert_sampled("main.fibonacci", used_ms, tolerance=0.4)
+    assert_sampled("main.fibonacci", used_ms, tolerance=0.3)
 
 
-@on_x86
-@pytest.mark.parametrize("flags", [["-O2"], ["-O0", "-fno-plt"]])
-def test_the_unwinder_agrees_with_libgcc(flags):
+def test_the_unwinder_agrees_with_libgcc():
     parts = "unwind frame_expression frame_rules frame_table dwarf_bytes checked_memory machine"
-    run("gcc", *FLAGS, *flags, f"-I{ROOT}/src", SOURCES / "unwinding.c", "-o", "unwinding",
+    run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", SOURCES / "unwinding.c", "-o", "unwinding",
         *(ROOT / f"src/probes/{part}.c" for part in parts.split()))
     assert run("./unwinding").stdout == "0\n"

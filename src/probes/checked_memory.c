@@ -1,5 +1,7 @@
 #include "probes/checked_memory.h"
 
+#include "probes/next_function.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -9,6 +11,8 @@ enum {
     SMALLEST_PAGE = 4096
 };
 
+NEXT_FUNCTION(syscall)
+
 static bool is_readable(struct checked_memory *memory, uintptr_t address)
 {
     uintptr_t page = address - address % SMALLEST_PAGE;
@@ -17,7 +21,8 @@ static bool is_readable(struct checked_memory *memory, uintptr_t address)
     if (page == memory->pages[0] || page == memory->pages[1])
         return true;
     /* The kernel reads the set before it looks at the invalid first argument. */
-    if (syscall(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t)) == 0 || errno != EINVAL)
+    if (next_syscall()(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t)) == 0 ||
+        errno != EINVAL)
         return false;
     memory->pages[1] = memory->pages[0];
     memory->pages[0] = page;

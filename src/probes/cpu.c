@@ -5,6 +5,7 @@
 #include "probes/cpu_ledger.h"
 #include "probes/hidden_signal.h"
 #include "probes/interpose.h"
+#include "probes/machine.h"
 #include "probes/signal_stack.h"
 #include "probes/unwind.h"
 #include "ut_probe_cpu.h"
@@ -23,8 +24,10 @@ THREAD_LOCAL int64_t kernel_time_seen_ns;
 
 static void record_samples(const ucontext_t *context, int64_t count)
 {
+    /* A signal that came with ours has had its frame set up first, but has used no time yet. */
+    const ucontext_t *working = context_of_starting_handler(context);
     void *frames[FRAME_LIMIT];
-    int depth = unwind(context, frames);
+    int depth = unwind(working ? working : context, frames);
     for (int i = 0; i < depth; i++)
         note_code((const char *)frames[i] - (i > 0));
     for (; count > 0; count--) {

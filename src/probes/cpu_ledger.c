@@ -19,7 +19,7 @@ enum {
 
 static const char *const reasons[] = {
     [UNSAMPLED_EARLY] = "it ran before the probe started, or in an earlier program",
-    [UNSAMPLED_BLOCKED] = "the sampling signal was blocked, or the thread had no timer",
+    [UNSAMPLED_BLOCKED] = "the sampling signal was blocked or late",
     [UNSAMPLED_NO_TIMER] = "the thread could not be given a timer and a signal stack",
     [UNSAMPLED_UNSEEN] = "the probe did not see the thread start",
     [UNSAMPLED_REST] = "threads were too short, or the probe did not see them start",

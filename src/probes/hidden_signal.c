@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "probes/interpose.h"
+#include "probes/next_function.h"
 #include "probes/restarts.h"
 #include "probes/signal_stack.h"
 
@@ -30,6 +31,8 @@ THREAD_LOCAL struct {
     volatile unsigned deliveries;
     volatile bool is_in_handler;
 } timer;
+
+NEXT_FUNCTION(syscall)
 
 static void deliver(void *argument)
 {
@@ -105,7 +108,7 @@ static bool create_timer(void)
                              .sigev_value.sival_ptr = &timer};
     timer.owner = event._sigev_un._tid = gettid();
     if (FETCH_ADD(timer_count, 1) < pending.rlim_cur / SHARE_OF_PENDING_LIMIT &&
-        syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer.id) == 0)
+        next_syscall()(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer.id) == 0)
         return true;
     FETCH_SUB(timer_count, 1);
     return false;
@@ -118,13 +121,13 @@ bool hidden_timer_start(timer_handler *handler, long first_ns, long period_ns)
     timer.handler = handler;
     change_kernel_mask(SIG_UNBLOCK, signal_bit(SETXID_SIGNAL));
     struct itimerspec times = {.it_interval.tv_nsec = period_ns, .it_value.tv_nsec = first_ns};
-    return syscall(SYS_timer_settime, timer.id, 0, &times, NULL) == 0;
+    return next_syscall()(SYS_timer_settime, timer.id, 0, &times, NULL) == 0;
 }
 
 void hidden_timer_stop(void)
 {
     if (timer.handler && timer.owner == gettid()) {
-        syscall(SYS_timer_delete, timer.id);
+        next_syscall()(SYS_timer_delete, timer.id);
         FETCH_SUB(timer_count, 1);
     }
     timer.handler = NULL;

@@ -21,3 +21,15 @@ struct kernel_action swap_kernel_action(int number, const struct kernel_action *
     next_syscall()(SYS_rt_sigaction, number, action, &earlier, sizeof earlier.mask);
     return earlier;
 }
+
+uint64_t pending_signals(void)
+{
+    uint64_t pending = 0;
+    next_syscall()(SYS_rt_sigpending, &pending, sizeof pending);
+    return pending;
+}
+
+int kernel_sigaltstack(const stack_t *stack, stack_t *earlier)
+{
+    return (int)next_syscall()(SYS_sigaltstack, stack, earlier);
+}

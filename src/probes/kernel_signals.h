@@ -28,6 +28,8 @@ static inline uint64_t signal_bit(int number)
 uint64_t change_kernel_mask(int how, uint64_t mask);
 /* Gives the earlier action. With null it only asks. */
 struct kernel_action swap_kernel_action(int number, const struct kernel_action *action);
+uint64_t pending_signals(void);
+int kernel_sigaltstack(const stack_t *stack, stack_t *earlier);
 
 static inline bool has_handler(const struct kernel_action *action)
 {

@@ -1,5 +1,7 @@
 #include "probes/machine.h"
 
+#include <signal.h>
+#include <stddef.h>
 #include <unistd.h>
 
 #define ASSEMBLY_FUNCTION(name, body)                                                              \
@@ -23,6 +25,25 @@ struct registers registers_of(const ucontext_t *context)
     for (int i = 0; i < REGISTER_COUNT; i++)
         registers.values[i] = (uintptr_t)context->uc_mcontext.gregs[places[i]];
     return registers;
+}
+
+/* The kernel's frame is a return address, a context with a mask of one word, and the details. */
+const ucontext_t *context_of_starting_handler(const ucontext_t *context)
+{
+    const greg_t *saved = context->uc_mcontext.gregs;
+    const greg_t word = sizeof word;
+    bool is_starting =
+        saved[REG_RAX] == 0 && saved[REG_RDX] == saved[REG_RSP] + word &&
+        saved[REG_RSI] == saved[REG_RDX] + (greg_t)offsetof(ucontext_t, uc_sigmask) + word;
+    return is_starting ? (const ucontext_t *)saved[REG_RDX] : NULL;
+}
+
+/* Here libc supplies that code, and describes it. */
+bool leave_undescribed_signal_frame(struct registers *registers, struct checked_memory *memory)
+{
+    (void)registers;
+    (void)memory;
+    return false;
 }
 
 uintptr_t plain_code_address(uintptr_t address)
@@ -71,6 +92,32 @@ struct registers registers_of(const ucontext_t *context)
         registers.values[i] = context->uc_mcontext.regs[i];
     registers.values[STACK_POINTER] = context->uc_mcontext.sp;
     return registers;
+}
+
+/* The kernel's frame is the details, and then the context. */
+const ucontext_t *context_of_starting_handler(const ucontext_t *context)
+{
+    const mcontext_t *saved = &context->uc_mcontext;
+    bool is_starting =
+        saved->regs[1] == saved->sp && saved->regs[2] == saved->sp + sizeof(siginfo_t);
+    return is_starting ? (const ucontext_t *)saved->regs[2] : NULL;
+}
+
+bool leave_undescribed_signal_frame(struct registers *registers, struct checked_memory *memory)
+{
+    const uintptr_t sigreturn = 0xd4000001d2801168; /* mov x8, #139; svc #0 */
+    uintptr_t code;
+    if (!read_checked_word(memory, registers->pc, &code) || code != sigreturn)
+        return false;
+    /* x0 to x30, sp and pc are saved in a row. */
+    uintptr_t saved = registers->values[STACK_POINTER] + sizeof(siginfo_t) +
+                      offsetof(ucontext_t, uc_mcontext.regs);
+    for (size_t i = 0; i <= REGISTER_COUNT; i++) {
+        uintptr_t *value = i < REGISTER_COUNT ? &registers->values[i] : &registers->pc;
+        if (!read_checked_word(memory, saved + i * sizeof *value, value))
+            registers->pc = 0;
+    }
+    return true;
 }
 
 uintptr_t plain_code_address(uintptr_t address)

@@ -2,7 +2,8 @@
 #ifndef TDFT_PROBES_MACHINE_H
 #define TDFT_PROBES_MACHINE_H
 
-#include <stdint.h>
+#include "probes/checked_memory.h"
+
 #include <ucontext.h>
 
 enum {
@@ -25,6 +26,12 @@ struct registers {
 };
 
 struct registers registers_of(const ucontext_t *context);
+
+/* If the thread is about to start a signal handler, the context that it was given. Else null. */
+const ucontext_t *context_of_starting_handler(const ucontext_t *context);
+
+/* If a handler returns to code with no description, replaces the registers with those it saved. */
+bool leave_undescribed_signal_frame(struct registers *registers, struct checked_memory *memory);
 
 /* Without the signature that pointer authentication adds. */
 uintptr_t plain_code_address(uintptr_t address);

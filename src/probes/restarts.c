@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 /* Those of signal(7). Others, such as fork, restart whatever the handler's flags. */
 static bool heeds_restart_flag(long call, uintptr_t second_argument)
@@ -31,8 +30,7 @@ static bool heeds_restart_flag(long call, uintptr_t second_argument)
 
 static bool next_handler_interrupts(const sigset_t *blocked)
 {
-    uint64_t pending = 0;
-    syscall(SYS_rt_sigpending, &pending, sizeof pending);
+    uint64_t pending = pending_signals();
     for (int number = 1; number <= LAST_SIGNAL; number++) {
         if (!(pending & signal_bit(number)) || sigismember(blocked, number))
             continue;

@@ -6,7 +6,6 @@
 #include "probes/machine.h"
 
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
 enum {
     /* Handlers with SA_ONSTACK run here if the program has no such stack. Few pages are touched. */
@@ -27,11 +26,6 @@ static const stack_t no_stack = {.ss_flags = SS_DISABLE};
 THREAD_LOCAL stack_t own;
 THREAD_LOCAL stack_t programs; /* what the program believes, while the kernel has ours */
 
-static int kernel_sigaltstack(const stack_t *stack, stack_t *earlier)
-{
-    return (int)syscall(SYS_sigaltstack, stack, earlier);
-}
-
 /* Puts ours in place, unless the kernel has one that will do. */
 static void fill_in(void)
 {
@@ -47,20 +41,25 @@ static void fill_in(void)
     }
 }
 
-EXPORTED int sigaltstack(const stack_t *stack, stack_t *earlier)
+static int swap_and_hide(const stack_t *stack, stack_t *earlier)
 {
-    if (!own.ss_sp)
-        return kernel_sigaltstack(stack, earlier);
-    uint64_t mask = change_kernel_mask(SIG_BLOCK, UINT64_MAX);
     int result = kernel_sigaltstack(stack, earlier);
-    int error = errno;
-    if (result == 0 && earlier && earlier->ss_sp == own.ss_sp) {
+    if (result == 0 && earlier && own.ss_sp && earlier->ss_sp == own.ss_sp) {
         int in_use = programs.ss_size > 0 ? earlier->ss_flags & SS_ONSTACK : 0;
         *earlier = programs;
         earlier->ss_flags |= in_use;
     }
-    if (stack)
-        fill_in();
+    return result;
+}
+
+EXPORTED int sigaltstack(const stack_t *stack, stack_t *earlier)
+{
+    if (!own.ss_sp || !stack)
+        return swap_and_hide(stack, earlier);
+    uint64_t mask = change_kernel_mask(SIG_BLOCK, UINT64_MAX);
+    int result = swap_and_hide(stack, earlier);
+    int error = errno;
+    fill_in();
     change_kernel_mask(SIG_SETMASK, mask);
     errno = error;
     return result;

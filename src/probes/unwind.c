@@ -92,6 +92,10 @@ static bool step_by_frame_pointer(struct walk *walk)
 
 static bool step(struct walk *walk)
 {
+    if (leave_undescribed_signal_frame(&walk->registers, &walk->memory)) {
+        walk->was_interrupted = true;
+        return walk->registers.pc != 0;
+    }
     /* A return address is one past the call, which may be a function's last instruction. */
     uintptr_t address = walk->registers.pc - !walk->was_interrupted;
     struct frame_description description;

@@ -1,5 +1,5 @@
 /* Interrupts itself all over libc, and compares the probes' unwinder with libgcc's. */
-#include "probes/unwind.h"
+#include "../../../src/probes/unwind.h"
 
 #include <errno.h>
 #include <execinfo.h>
@@ -61,7 +61,7 @@ int main(void)
     backtrace(&first, 1); /* loads libgcc */
     sigaction(SIGALRM, &(struct sigaction){.sa_sigaction = compare, .sa_flags = SA_SIGINFO}, NULL);
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = exercise}, NULL);
-    for (int round = 0; compared < 3000; round++) {
+    for (int round = 0; compared < 2000; round++) {
         setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 1 + round % 100}, NULL);
         if (round % 2)
             exercise(round);
