@@ -109,7 +109,9 @@ def test_go_runs_and_is_sampled():
     assert_sampled("main.fibonacci", used_ms, tolerance=0.3)
 
 
+@on_x86
 def test_the_unwinder_agrees_with_libgcc():
+    """On aarch64 libgcc stops at a PLT, and ours goes on."""
     parts = "unwind frame_expression frame_rules frame_table dwarf_bytes checked_memory machine"
     run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", SOURCES / "unwinding.c", "-o", "unwinding",
         *(ROOT / f"src/probes/{part}.c" for part in parts.split()))
