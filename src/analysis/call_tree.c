@@ -1,12 +1,10 @@
 #include "analysis/call_tree.h"
 
-struct call_node *call_tree_child(struct call_tree *tree, struct call_node *parent,
-                                  const char *name)
+static struct call_node *find_child(struct call_tree *tree, struct call_node *parent,
+                                    const char *name)
 {
     if (parent->latest_child && parent->latest_child->key.name == name)
         return parent->latest_child;
-    if (parent->depth == CALL_TREE_DEPTH_LIMIT)
-        return parent;
     struct call_key key;
     memset(&key, 0, sizeof key);
     key.parent = parent;
@@ -19,6 +17,19 @@ struct call_node *call_tree_child(struct call_tree *tree, struct call_node *pare
         HASH_ADD(hh, tree->hashed, key, sizeof key, child);
     }
     return parent->latest_child = child;
+}
+
+struct call_node *call_tree_child(struct call_tree *tree, struct call_node *parent,
+                                  const char *name)
+{
+    static const char deeper_calls[] = "(deeper calls)";
+    if (parent->depth == CALL_TREE_DEPTH_LIMIT) {
+        tree->is_cut = true;
+        parent = find_child(tree, parent, deeper_calls);
+    } else if (parent->depth > CALL_TREE_DEPTH_LIMIT) {
+        parent = parent->key.parent;
+    }
+    return find_child(tree, parent, name);
 }
 
 static int deepest_first(const struct call_node *a, const struct call_node *b)

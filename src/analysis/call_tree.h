@@ -4,8 +4,9 @@
 
 #include "base/hash.h"
 
+/* Stacks that are spelled out take room by the square of their depth. */
 enum {
-    CALL_TREE_DEPTH_LIMIT = 256
+    CALL_TREE_DEPTH_LIMIT = 4096
 };
 
 struct call_node {
@@ -28,9 +29,10 @@ struct call_tree {
     struct call_node root;
     struct call_node *hashed;
     struct arena arena;
+    bool is_cut; /* by the depth limit */
 };
 
-/* Past the depth limit it gives the parent itself. */
+/* Past the depth limit, one node named "(deeper calls)" stands for all callers of the last. */
 struct call_node *call_tree_child(struct call_tree *tree, struct call_node *parent,
                                   const char *name);
 

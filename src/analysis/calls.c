@@ -4,6 +4,10 @@
 #include "model/names.h"
 #include "template/pairing.h"
 
+enum {
+    SHALLOW_DEPTH = 2048 /* a thread may always nest this deep, whatever the others do */
+};
+
 struct role {
     enum {
         ROLE_UNKNOWN,
@@ -14,17 +18,23 @@ struct role {
     bool is_java_method;
     bool is_only_reserved; /* else an event from the exception buffer is a second copy */
     const struct name *name;
-    struct pairing pairing; /* of an Exit */
+    struct pairing pairing;            /* of an Exit */
+    size_t entry_names[PAIRING_LIMIT]; /* the name index of each entry in `pairing` */
     bool has_listed_exits;
     id_list exits; /* of an Entry */
 };
 
-typedef VECTOR(struct call) call_list;
+struct call_stack {
+    VECTOR(struct call) calls;
+    VECTOR(uint32_t) innermost; /* by name: 1 + the depth of its innermost open call, or 0 */
+};
 
 struct calls {
     struct call_observer observer;
-    VECTOR(struct role) roles; /* by tracepoint */
-    VECTOR(call_list) threads; /* by thread */
+    VECTOR(struct role) roles;         /* by tracepoint */
+    VECTOR(struct call_stack) threads; /* by thread */
+    size_t open_count;
+    bool was_too_deep;
     struct name_table names;
     struct sink scratch;
 };
@@ -41,8 +51,10 @@ void calls_destroy(struct calls *calls)
 {
     if (!calls)
         return;
-    for (size_t i = 0; i < calls->threads.count; i++)
-        free(calls->threads.items[i].items);
+    for (size_t i = 0; i < calls->threads.count; i++) {
+        free(calls->threads.items[i].calls.items);
+        free(calls->threads.items[i].innermost.items);
+    }
     free(calls->threads.items);
     for (size_t i = 0; i < calls->roles.count; i++)
         free(calls->roles.items[i].exits.items);
@@ -92,6 +104,12 @@ static struct role role_of(struct calls *calls, const struct tracepoint *tracepo
         if (find_known_partner(tracepoint->component, tracepoint->id, &partner) &&
             role.pairing.count < PAIRING_LIMIT)
             role.pairing.entries[role.pairing.count++] = partner;
+        for (size_t i = 0; i < role.pairing.count; i++) {
+            uint16_t id = role.pairing.entries[i];
+            const char *entry = id < view.count ? view.definitions[id].name : NULL;
+            role.entry_names[i] =
+                name_table_find(&calls->names, entry_stem(entry ? entry : ""))->index;
+        }
     }
     return role;
 }
@@ -119,41 +137,51 @@ static inline const struct name *call_name(struct calls *calls, const struct rol
     return role->is_java_method ? method_name(calls, role, event) : role->name;
 }
 
-static void pop(struct calls *calls, call_list *open, const struct event *exit)
+static void pop(struct calls *calls, struct call_stack *open, const struct event *exit)
 {
-    const struct call *call = &open->items[--open->count];
-    if (open->count > 0)
-        open->items[open->count - 1].children_ns +=
-            exit ? (double)call_duration_ns(call, exit) : call->children_ns;
+    const struct call *call = &open->calls.items[--open->calls.count];
+    double duration = exit ? (double)call_duration_ns(call, exit) : 0;
+    calls->open_count--;
+    open->innermost.items[call->name_index] = call->namesake;
+    if (call->depth > 0)
+        open->calls.items[call->depth - 1].children_ns += exit ? duration : call->children_ns;
+    if (call->namesake)
+        open->calls.items[call->namesake - 1].recursion_ns += exit ? duration : call->recursion_ns;
     if (calls->observer.closed)
         calls->observer.closed(calls->observer.context, call, exit);
 }
 
-static void unwind_to(struct calls *calls, call_list *open, size_t depth)
+static void unwind_to(struct calls *calls, struct call_stack *open, size_t depth)
 {
-    while (open->count > depth)
+    while (open->calls.count > depth)
         pop(calls, open, NULL);
 }
 
-static struct placement open_call(struct calls *calls, call_list *open, const struct role *role,
-                                  const struct event *event)
+static struct placement open_call(struct calls *calls, struct call_stack *open,
+                                  const struct role *role, const struct event *event)
 {
-    /* Entries whose exits are switched off pile up. The outer half is the likelier to be real. */
-    if (open->count == CALL_DEPTH_LIMIT)
-        unwind_to(calls, open, CALL_DEPTH_LIMIT / 2);
-    size_t depth = open->count;
+    /* The outer half is the likelier to be real. */
+    if (calls->open_count >= OPEN_CALL_LIMIT && open->calls.count >= SHALLOW_DEPTH) {
+        unwind_to(calls, open, open->calls.count / 2);
+        calls->was_too_deep = true;
+    }
+    size_t depth = open->calls.count;
     const struct name *name = call_name(calls, role, event);
+    uint32_t *innermost = VECTOR_AT(open->innermost, name->index);
     struct call call = {.entry = event->tracepoint,
                         .writer = event->writer,
                         .name = name->text,
                         .name_index = name->index,
                         .start_ns = event->steady_ns,
                         .start_time_ns = event->time_ns,
+                        .namesake = *innermost,
                         .depth = depth};
-    VECTOR_APPEND(*open, call);
+    *innermost = (uint32_t)depth + 1;
+    VECTOR_APPEND(open->calls, call);
+    calls->open_count++;
     if (calls->observer.opened)
-        calls->observer.opened(calls->observer.context, &open->items[depth],
-                               depth ? &open->items[depth - 1] : NULL, event);
+        calls->observer.opened(calls->observer.context, &open->calls.items[depth],
+                               depth ? &open->calls.items[depth - 1] : NULL, event);
     return (struct placement){depth, PLACED_OPENING};
 }
 
@@ -171,25 +199,48 @@ static bool is_candidate(const struct role *role, const struct call *call, const
     return false;
 }
 
-static struct placement close_call(struct calls *calls, call_list *open, const struct role *role,
-                                   const struct event *event)
+static size_t innermost_named(const struct call_stack *open, size_t name_index)
 {
-    const char *name = call_name(calls, role, event)->text;
-    for (size_t depth = open->count; depth-- > 0;) {
-        if (is_candidate(role, &open->items[depth], event, name)) {
-            unwind_to(calls, open, depth + 1);
-            pop(calls, open, event);
-            return (struct placement){depth, PLACED_CLOSING};
-        }
-        if (role->pairing.is_guess && !role->is_java_method)
-            break;
+    return name_index < open->innermost.count ? open->innermost.items[name_index] : 0;
+}
+
+/*
+ * 1 + the depth of the call that an exit closes, or 0. It looks only at calls with a fitting name,
+ * so that an exit without an entry does not cost a walk down the whole stack.
+ */
+static size_t find_closed(const struct call_stack *open, const struct role *role,
+                          const struct event *exit, const struct name *name)
+{
+    size_t top = open->calls.count;
+    if (top == 0 || is_candidate(role, &open->calls.items[top - 1], exit, name->text))
+        return top;
+    if (role->pairing.is_guess && !role->is_java_method)
+        return 0;
+    size_t found = 0;
+    for (size_t i = 0; i < (role->is_java_method ? 1U : role->pairing.count); i++) {
+        size_t at =
+            innermost_named(open, role->is_java_method ? name->index : role->entry_names[i]);
+        while (at > found && !is_candidate(role, &open->calls.items[at - 1], exit, name->text))
+            at = open->calls.items[at - 1].namesake;
+        found = at > found ? at : found;
     }
-    return (struct placement){open->count, PLACED_INSTANT};
+    return found;
+}
+
+static struct placement close_call(struct calls *calls, struct call_stack *open,
+                                   const struct role *role, const struct event *event)
+{
+    size_t found = find_closed(open, role, event, call_name(calls, role, event));
+    if (found == 0)
+        return (struct placement){open->calls.count, PLACED_INSTANT};
+    unwind_to(calls, open, found);
+    pop(calls, open, event);
+    return (struct placement){found - 1, PLACED_CLOSING};
 }
 
 struct placement calls_feed(struct calls *calls, const struct event *event)
 {
-    call_list *open = VECTOR_AT(calls->threads, event_thread(event)->index);
+    struct call_stack *open = VECTOR_AT(calls->threads, event_thread(event)->index);
     if (!event->tracepoint) {
         unwind_to(calls, open, 0);
         return (struct placement){0, PLACED_INSTANT};
@@ -198,19 +249,20 @@ struct placement calls_feed(struct calls *calls, const struct event *event)
     if (role->kind == ROLE_UNKNOWN)
         *role = role_of(calls, event->tracepoint);
     if (event->is_reserved && !role->is_only_reserved)
-        return (struct placement){open->count, PLACED_INSTANT};
+        return (struct placement){open->calls.count, PLACED_INSTANT};
     if (role->kind == ROLE_OPENS)
         return open_call(calls, open, role, event);
     if (role->kind == ROLE_CLOSES)
         return close_call(calls, open, role, event);
-    return (struct placement){open->count, PLACED_INSTANT};
+    return (struct placement){open->calls.count, PLACED_INSTANT};
 }
 
 const struct call *calls_still_open(const struct calls *calls, const struct thread *thread,
                                     size_t *count)
 {
-    *count = thread->index < calls->threads.count ? calls->threads.items[thread->index].count : 0;
-    return *count ? calls->threads.items[thread->index].items : NULL;
+    *count =
+        thread->index < calls->threads.count ? calls->threads.items[thread->index].calls.count : 0;
+    return *count ? calls->threads.items[thread->index].calls.items : NULL;
 }
 
 static bool can_close(const struct tracepoint *entry, size_t id)
@@ -243,4 +295,21 @@ void calls_unwind(struct calls *calls)
 {
     for (size_t i = 0; i < calls->threads.count; i++)
         unwind_to(calls, &calls->threads.items[i], 0);
+}
+
+const char *calls_depth_warning(const struct calls *calls)
+{
+    _Static_assert(OPEN_CALL_LIMIT == 1048576, "the text gives the limit");
+    if (!calls->was_too_deep)
+        return NULL;
+    return "Calls nest too deep: more than 1,048,576 were open at once, as when Entries are "
+           "recorded without their Exits. The inner ones count as unfinished, and their exits may "
+           "close outer ones.";
+}
+
+void calls_warn_if_too_deep(const struct calls *calls, struct trace *trace)
+{
+    const char *warning = calls_depth_warning(calls);
+    if (warning)
+        log_say(&trace->log, "warning", "%s", warning);
 }

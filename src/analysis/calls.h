@@ -4,9 +4,12 @@
 
 #include "base/calendar.h"
 #include "model/message.h"
+#include "reader/trace.h"
 
 enum {
-    CALL_DEPTH_LIMIT = 2048
+    /* Entries whose exits are switched off pile up, so the calls open in all threads are limited.
+     */
+    OPEN_CALL_LIMIT = 1 << 20
 };
 
 struct call {
@@ -17,6 +20,8 @@ struct call {
     int64_t start_ns;      /* on the steady clock */
     int64_t start_time_ns; /* wall time */
     double children_ns;
+    double recursion_ns; /* spent in finished calls of the same name within it */
+    uint32_t namesake;   /* 1 + the depth of the nearest caller of the same name, or 0 */
     size_t depth;
     void *note; /* the observer's */
 };
@@ -31,6 +36,13 @@ static inline double call_self_ns(const struct call *call, const struct event *e
 {
     double self = (double)call_duration_ns(call, exit) - call->children_ns;
     return self > 0 ? self : 0;
+}
+
+/* What a finished call adds to the total of its name, in which no moment counts twice. */
+static inline double call_added_ns(const struct call *call, const struct event *exit)
+{
+    double added = (double)call_duration_ns(call, exit) - call->recursion_ns;
+    return added > 0 ? added : 0;
 }
 
 struct call_observer {
@@ -68,5 +80,9 @@ const id_list *calls_exits_of(struct calls *calls, const struct tracepoint *entr
 
 /* Reports every open call as unfinished. */
 void calls_unwind(struct calls *calls);
+
+/* Null, or a sentence if OPEN_CALL_LIMIT made it give up on some calls. */
+const char *calls_depth_warning(const struct calls *calls);
+void calls_warn_if_too_deep(const struct calls *calls, struct trace *trace);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/clock_steps.h"
 
 #include "base/units.h"
+#include "base/zone.h"
 
 #include <math.h>
 
@@ -114,5 +115,5 @@ void put_clock_step(struct sink *out, const struct clock_step *step)
     sink_text(out, step->by_ns > 0 ? "set forward by " : "set back by ");
     put_duration(out, fabs((double)step->by_ns));
     sink_text(out, " before ");
-    put_utc(out, step->time_ns);
+    put_zoned_time(out, step->time_ns);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/coverage.h"
 #include "analysis/enablement.h"
+#include "analysis/twins.h"
 #include "base/escape.h"
 #include "base/units.h"
 
@@ -102,11 +103,25 @@ static void answer_for(struct sink *out, struct inquiry *inquiry, const struct m
     }
 }
 
+static void count_each_event_once(struct census *census, struct trace *trace,
+                                  const struct process *process)
+{
+    struct twins twins = {0};
+    struct cursor *cursor = cursor_open(trace, &(struct filter){.process = process});
+    for (const struct event *event; (event = cursor_next(cursor));) {
+        bool is_copy =
+            event->tracepoint && process->has_reserved_events && is_second_copy(&twins, event);
+        (is_copy ? census_feed_copy : census_feed)(census, event);
+    }
+    cursor_close(cursor);
+    free(twins.by_tracepoint.items);
+}
+
 bool put_why(struct sink *out, struct trace *trace, const struct process *process,
              const char *selection)
 {
     struct census census = {0};
-    census_take(&census, trace, &(struct filter){.process = process});
+    count_each_event_once(&census, trace, process);
     struct inquiry inquiry = {process, {&trace->model, &census, NULL}, slice_of(selection), false};
     const module_list *catalog = &trace->model.catalog;
     for (size_t i = 0; i < process->components.count; i++) {

@@ -92,6 +92,33 @@ void escape_for_terminal(struct sink *out, struct slice text)
     }
 }
 
+void escape_lines_for_terminal(struct sink *out, struct slice text)
+{
+    for (struct slice rest = text; rest.size > 0;) {
+        struct slice line = slice_take_until(&rest, '\n');
+        escape_for_terminal(out, line);
+        if (slice_end(line) < slice_end(text))
+            sink_char(out, '\n');
+    }
+}
+
+void escape_json_for_terminal(struct sink *out, struct slice json)
+{
+    size_t copied = 0;
+    for (size_t i = 0; i < json.size; i++) {
+        if ((uint8_t)json.data[i] < 0x7f)
+            continue;
+        uint32_t code = 0;
+        size_t size = utf8_character(slice_skip(json, i), &code);
+        if (code == 0x7f || moves_text(code)) {
+            sink_bytes(out, json.data + copied, i - copied);
+            put_code(out, "\\u", code, 4);
+            copied = i + size;
+        }
+    }
+    sink_put(out, slice_skip(json, copied));
+}
+
 size_t terminal_width(struct slice text, size_t limit)
 {
     size_t width = 0;

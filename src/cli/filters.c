@@ -1,8 +1,9 @@
 #include "cli/filters.h"
 
+#include "base/zone.h"
 #include "cli/moments.h"
 #include "cli/option_errors.h"
-#include "options/rules.h"
+#include "options/unmatched.h"
 
 #include <unistd.h>
 
@@ -18,6 +19,13 @@ static struct {
     struct text_style style;
 } given;
 
+#define ZONE_FLAG                                                                                  \
+    {                                                                                              \
+        "timezone", 'z', "ZONE", "UTC (the default), local, +05:30 or Europe/Paris",               \
+            .value = &given.zone                                                                   \
+    }
+
+const struct flag zone_flags[] = {ZONE_FLAG, {0}};
 const struct flag filter_flags[] = {
     {"select", 's', "SEL", "only these tracepoints, as in app{level3},!app.7 or Trc_App_open",
      .values = &given.selections},
@@ -29,8 +37,7 @@ const struct flag filter_flags[] = {
     {"until", 0, "TIME", "up to and including this time", .value = &given.to},
     {"tail", 'n', "N", "only the last N events", .value = &given.tail},
     {"per-thread", 0, NULL, "with --tail: the last N of each thread", .is_set = &given.per_thread},
-    {"timezone", 'z', "ZONE", "UTC (the default), local, +05:30 or Europe/Paris",
-     .value = &given.zone},
+    ZONE_FLAG,
     {0},
 };
 
@@ -79,24 +86,43 @@ static enum status limit_time(struct trace *trace, const char *text, bool is_end
     return STATUS_DONE;
 }
 
-static void warn_if_unmatched(const struct selector *selector, void *context)
+static bool warn_if_unmet(const struct demand *demand, void *context)
 {
     const struct trace *trace = context;
-    bool is_known = slice_is(selector->name, "all");
     struct complaint complaint = {0};
+    bool is_met = slice_is(demand->selector.text, "all") && demand->selector.kind == SELECT_WHOLE;
     for (size_t i = 0; i < trace->model.processes.count; i++) {
         const struct process *process = trace->model.processes.items[i];
-        is_known |= !process->lists_modules;
+        is_met |= !process->lists_modules;
         for (size_t j = 0; j < process->components.count; j++) {
             struct module_view view = component_view(process->components.items[j]);
-            is_known |= selector_matches_any(selector, &view);
-            selector_fits(selector, &view, &complaint);
+            is_met |= demand_is_met_by(demand, &view);
+            selector_fits(&demand->selector, &view, &complaint);
         }
     }
-    if (!is_known && complaint.message[0])
+    /* A selector that matches can still have a group among its several that does not. */
+    if (complaint.message[0] && (!is_met || demand->selector.kind == SELECT_GROUPS))
         say("warning: %s", complaint.message);
-    else if (!is_known)
-        say("warning: '%.*s' matches no tracepoint of this trace", SLICE_ARGS(selector->text));
+    else if (!is_met)
+        say("warning: %s'%.*s' matches no tracepoint of this trace", demand_subject(demand),
+            SLICE_ARGS(demand->text));
+    return is_met;
+}
+
+static void warn_if_unmatched(const struct selector *selector, void *trace)
+{
+    check_selector_demands(selector, warn_if_unmet, trace);
+}
+
+enum status apply_zone(void)
+{
+    const char *zone = given.zone ? given.zone : "UTC";
+    if (!choose_zone(zone))
+        return wrong_usage("unknown time zone '%s'; use UTC, local, an offset such as +05:30, or a "
+                           "name such as Europe/Paris",
+                           zone);
+    show_local_times(!slice_is(slice_of(zone), "UTC"));
+    return STATUS_DONE;
 }
 
 enum status make_filter(struct trace *trace, struct filter *filter)
@@ -111,10 +137,8 @@ enum status make_filter(struct trace *trace, struct filter *filter)
         return wrong_usage("--tail needs a number of events, not '%s'", given.tail);
     if (given.per_thread && !given.tail)
         return wrong_usage("--per-thread needs --tail");
-    if (!choose_zone(given.zone ? given.zone : "UTC"))
-        return wrong_usage("unknown time zone '%s'; use UTC, local, an offset such as +05:30, or a "
-                           "name such as Europe/Paris",
-                           given.zone);
+    if (apply_zone() != STATUS_DONE)
+        return STATUS_USAGE;
     struct complaint complaint = {0};
     struct slice selection = slice_of(filter->selection);
     if (filter->selection && !(check_braces(selection, &complaint) &&
@@ -131,7 +155,6 @@ enum status make_style(struct text_style *style, int fd)
     static const char *const choices[] = {"auto", "always", "never", NULL};
     const char *when = given.colour ? given.colour : "auto";
     *style = given.style;
-    style->local_time = given.zone && !slice_is(slice_of(given.zone), "UTC");
     style->colour = strcmp(when, "always") == 0;
     if (strcmp(when, "auto") == 0)
         style->colour = isatty(fd) && slice_of(getenv("NO_COLOR")).size == 0 &&

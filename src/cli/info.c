@@ -1,13 +1,15 @@
 #include "analysis/coverage.h"
 #include "analysis/enablement.h"
 #include "analysis/why.h"
-#include "base/calendar.h"
 #include "base/escape.h"
 #include "base/units.h"
+#include "base/zone.h"
+#include "cli/filters.h"
 #include "cli/traces.h"
 
 enum {
-    LABEL_WIDTH = 12
+    LABEL_WIDTH = 12,
+    TIME_WIDTH = sizeof "2026-01-01T00:00:00.000000000+00:00"
 };
 
 static const char *why;
@@ -54,7 +56,7 @@ static void put_identity(struct sink *out, const struct process *process)
                     summary->parent_pid);
     }
     put_label(out, "Started:");
-    put_utc(out, summary->start_ns);
+    put_zoned_time(out, summary->start_ns);
     sink_char(out, '\n');
     put_label(out, "Ended:");
     put_ending(out, process);
@@ -104,11 +106,11 @@ static void put_thread(struct sink *out, const struct thread_tally *thread)
     sink_text(out, "  ");
     start = sink_size(out);
     if (thread->tally.events > 0 && process_has_dates(thread->writer->thread->process)) {
-        put_utc(out, thread->tally.first.time_ns);
-        sink_text(out, "  ");
-        put_utc(out, thread->tally.last.time_ns);
+        put_zoned_time(out, thread->tally.first.time_ns);
+        sink_pad_right(out, start, TIME_WIDTH);
+        put_zoned_time(out, thread->tally.last.time_ns);
     }
-    sink_pad_right(out, start, 64);
+    sink_pad_right(out, start, (size_t)2 * TIME_WIDTH);
     escape_for_terminal(out, slice_of(thread->writer->text));
     put_losses(out, thread->lost_events, thread->gaps);
     sink_char(out, '\n');
@@ -148,7 +150,8 @@ static void put_process(struct sink *out, struct trace *trace, const struct proc
     put_losses(out, census.lost_events, census.gaps);
     sink_char(out, '\n');
     if (census.threads.count > 0)
-        sink_printf(out, "\n%-14s %11s  %-32s%-32sName\n", "Thread", "Events", "First", "Last");
+        sink_printf(out, "\n%-14s %11s  %-*s%-*sName\n", "Thread", "Events", TIME_WIDTH, "First",
+                    TIME_WIDTH, "Last");
     for (size_t i = 0; i < census.threads.count; i++) {
         if (census.threads.items[i].writer)
             put_thread(out, &census.threads.items[i]);
@@ -158,6 +161,8 @@ static void put_process(struct sink *out, struct trace *trace, const struct proc
 
 static enum status run(struct operands paths)
 {
+    if (apply_zone() != STATUS_DONE)
+        return STATUS_USAGE;
     struct trace trace;
     enum status status = open_traces(&trace, paths);
     if (status != STATUS_DONE)
@@ -184,6 +189,6 @@ const struct command info_command = {
     .operands = "TRACE",
     .summary = "Say how a process ended, what was enabled, and what each thread covers",
     .example = "tdftrace info --last",
-    .flags = {flags, trace_flags},
+    .flags = {flags, trace_flags, zone_flags},
     .run = run,
 };

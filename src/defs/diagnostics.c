@@ -35,6 +35,14 @@ static void put_excerpt(struct sink *out, struct location location)
     sink_text(out, "^\n");
 }
 
+static void say_no_more(FILE *stream, const char *path)
+{
+    struct sink out = sink_growing();
+    escape_for_terminal(&out, slice_of(path));
+    fprintf(stream, "%s: further errors are not shown\n", sink_string(&out));
+    sink_free(&out);
+}
+
 void diagnose(struct diagnostics *diagnostics, enum severity severity, const char *rule,
               struct location location, const char *format, ...)
 {
@@ -47,7 +55,7 @@ void diagnose(struct diagnostics *diagnostics, enum severity severity, const cha
         return;
     if (diagnostics->errors > SHOWN_ERROR_LIMIT) {
         if (is_error && diagnostics->errors == SHOWN_ERROR_LIMIT + 1)
-            fprintf(diagnostics->stream, "%s: further errors are not shown\n", location.path);
+            say_no_more(diagnostics->stream, location.path);
         return;
     }
     char message[1024];
@@ -57,7 +65,7 @@ void diagnose(struct diagnostics *diagnostics, enum severity severity, const cha
     va_end(arguments);
 
     struct sink out = sink_growing();
-    sink_text(&out, location.path);
+    escape_for_terminal(&out, slice_of(location.path));
     if (location.line_number > 0)
         sink_printf(&out, ":%zu", location.line_number);
     if (location.at)

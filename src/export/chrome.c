@@ -1,10 +1,11 @@
 /*
- * Trace Event JSON. Each stored event gives one B, E or i event. What we add has the category
- * "tdftrace".
+ * Trace Event JSON. Each stored event gives one B, E or i event. Names and counters have the
+ * category "tdftrace". The E that ends an unfinished call has that of its B, as viewers pair by it.
  */
 #include "export/export.h"
 
 #include "analysis/calls.h"
+#include "base/zone.h"
 #include "export/json.h"
 #include "export/output.h"
 #include "model/stack.h"
@@ -74,8 +75,9 @@ static void on_closed(void *context, const struct call *call, const struct event
     struct chrome *chrome = context;
     chrome->span_name = call->name;
     if (!exit)
-        sink_text(begin(chrome, 'E', "tdftrace", call->name, call->writer->thread),
-                  ",\"args\":{\"unfinished\":true}}");
+        sink_text(
+            begin(chrome, 'E', call->entry->component->name, call->name, call->writer->thread),
+            ",\"args\":{\"unfinished\":true}}");
 }
 
 /* An event that is nothing but a few named decimal numbers. */
@@ -167,10 +169,11 @@ bool export_chrome(const struct export_job *job)
     }
     cursor_close(cursor);
     calls_unwind(calls);
+    calls_warn_if_too_deep(calls, job->trace);
     calls_destroy(calls);
 
     sink_text(&chrome.output.pending, "\n],\"otherData\":{\"start\":\"");
-    put_utc(&chrome.output.pending, chrome.wall_start_ns);
+    put_zoned_time(&chrome.output.pending, chrome.wall_start_ns);
     sink_text(&chrome.output.pending, "\"}}\n");
     json_close(&chrome.json);
     free(chrome.names.items);

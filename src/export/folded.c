@@ -23,7 +23,7 @@ static void on_closed(void *context, const struct call *call, const struct event
 
 static void put_stack(struct sink *out, const struct call_node *node)
 {
-    const char *names[CALL_TREE_DEPTH_LIMIT];
+    const char *names[CALL_TREE_DEPTH_LIMIT + 2]; /* with "(deeper calls)" and the last call */
     size_t depth = 0;
     for (; node->key.parent; node = node->key.parent)
         names[depth++] = node->key.name;
@@ -75,6 +75,8 @@ bool export_folded(const struct export_job *job)
     samples_finish(&samples);
     call_tree_finish(&spans);
     bool done = write_tree(samples.count > 0 ? &samples.tree : &spans, job->fd);
+    if (samples.count == 0)
+        calls_warn_if_too_deep(calls, job->trace);
     calls_destroy(calls);
     samples_free(&samples);
     call_tree_free(&spans);

@@ -36,7 +36,7 @@ void json_string(struct json *json, struct sink *out, struct slice text)
     const unsigned char *bytes;
     size_t size;
     yajl_gen_get_buf(json->generator, &bytes, &size);
-    sink_bytes(out, bytes, size);
+    escape_json_for_terminal(out, (struct slice){(const char *)bytes, size});
     yajl_gen_reset(json->generator, NULL);
     yajl_gen_clear(json->generator);
 }

@@ -5,9 +5,8 @@
 #include "base/calendar.h"
 #include "base/digits.h"
 
-/* A zeroed one gives UTC. */
+/* A zeroed one is ready. */
 struct stamp {
-    bool is_local; /* in the zone that TZ names */
     bool is_filled;
     int64_t second_ns;
     char text[48];

@@ -95,6 +95,8 @@ static void put_label_and_marker(const struct printer *printer, struct sink *out
     else
         put_column(out, "lost", LABEL_WIDTH);
     sink_repeat(out, ' ', (size_t)2 * (depth < INDENT_LIMIT ? depth : INDENT_LIMIT));
+    if (depth > INDENT_LIMIT)
+        sink_printf(out, "[depth %u] ", depth);
     if (marker_of(tracepoint)[0] != ' ')
         put_colour(printer, out, RED);
     sink_text(out, marker_of(tracepoint));
@@ -174,7 +176,6 @@ static void *open_printer(const void *options)
 {
     struct printer *printer = allocate(1, sizeof *printer);
     printer->listing = *(const struct listing *)options;
-    printer->stamp.is_local = printer->listing.style.local_time;
     printer->scratch = sink_growing();
     return printer;
 }
@@ -195,6 +196,7 @@ bool export_text(struct trace *trace, const struct filter *filter, struct text_s
     struct line_format format = {&listing, style.indent ? depth_of : NULL, open_printer, put_line,
                                  close_printer};
     bool done = write_lines(trace, filter, &format, fd, NULL);
+    calls_warn_if_too_deep(listing.calls, trace);
     calls_destroy(listing.calls);
     return done;
 }

@@ -7,7 +7,6 @@
 struct text_style {
     bool indent;
     bool colour;
-    bool local_time;
     bool show_names;
     bool show_stacks;
 };

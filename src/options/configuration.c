@@ -1,6 +1,7 @@
 #include "options/configuration.h"
 
 #include "base/io.h"
+#include "options/properties.h"
 
 #include <errno.h>
 
@@ -83,6 +84,7 @@ static bool apply_triggers(struct change *change, const struct option *option)
         struct clause clause;
         if (!clause_parse(text, &clause, &change->complaint))
             return false;
+        notice_selector(&clause.selector, change);
         if (clause.is_method || clause.trigger.action == ACTION_JVM_ONLY)
             give_notice(change, text, "'{}' does not apply: it needs a JVM");
         else if (!clause.negated && count >= TRIGGER_LIMIT)
@@ -170,19 +172,12 @@ static bool blame_line(struct change *change, const struct option *option, const
     return complain_with(&change->complaint, option->text, "{?}", sink_slice(&message));
 }
 
-static bool apply_property_line(struct change *change, struct slice line)
+static bool apply_property(struct change *change, const struct option *option)
 {
-    for (size_t i = 0; i < line.size; i++) {
-        if (slice_blank_size(slice_skip(line, i)) &&
-            slice_starts_with(slice_trim_left(slice_skip(line, i)), "//"))
-            line.size = i;
-    }
-    slice_take_prefix(&line, "-Xtrace:");
-    struct option option = option_from_text(line);
-    if (option.key == OPTION_PROPERTIES)
-        return complain(&change->complaint, line,
+    if (option->key == OPTION_PROPERTIES)
+        return complain(&change->complaint, option->text,
                         "a properties file cannot name another; list both in the options");
-    return apply_option(change, &option, &(struct option){0});
+    return apply_option(change, option, &(struct option){0});
 }
 
 static bool apply_properties(struct change *change, const struct option *option)
@@ -195,22 +190,19 @@ static bool apply_properties(struct change *change, const struct option *option)
         return complain_with(&change->complaint, option->text,
                              errno == ENOENT ? "there is no file '{?}'" : "cannot read '{?}'",
                              slice_of(path));
-    struct slice rest = {change->properties, (size_t)size};
-    if (size == 0 || size > PROPERTIES_LIMIT)
-        return complain_with(&change->complaint, option->text,
-                             size ? "'{?}' is larger than 256 KiB" : "'{?}' is empty",
+    if (size > PROPERTIES_LIMIT)
+        return complain_with(&change->complaint, option->text, "'{?}' is larger than 256 KiB",
                              slice_of(path));
-    if (memchr(rest.data, '\0', rest.size))
+    if (memchr(change->properties, '\0', (size_t)size))
         return complain_with(&change->complaint, option->text,
                              "'{?}' is a binary or UTF-16 file; save it as UTF-8 text",
                              slice_of(path));
     bool good = true;
-    for (size_t number = 1; rest.size > 0; number++) {
-        struct slice line = slice_trim(slice_take_line(&rest));
+    struct properties file = properties_in(change->properties, (size_t)size);
+    for (struct option property; properties_next(&file, &property);) {
         bool is_first_fault = !change->complaint.message[0];
-        bool is_comment = slice_starts_with(line, "//") || slice_starts_with(line, "#");
-        if (line.size > 0 && !is_comment && !apply_property_line(change, line))
-            good = is_first_fault && blame_line(change, option, path, number);
+        if (!apply_property(change, &property))
+            good = is_first_fault && blame_line(change, option, path, file.line_number);
     }
     return good;
 }

@@ -72,15 +72,25 @@ unsigned char rules_apply_to_one(struct slice rules, const struct module_view *m
     return active;
 }
 
-void rules_walk(struct slice rules, selector_visitor *visit, void *context)
+void rules_walk_apart(struct slice rules, selector_visitor *visit, clause_visitor *visit_clause,
+                      void *context)
 {
     for (struct option rule; next_selecting_rule(&rules, &rule);) {
         struct list clauses = list_of(rule.value);
         if (rule.key != OPTION_TRIGGER)
             selection_walk(rule.value, visit, context, NULL);
-        for (struct clause clause; rule.key == OPTION_TRIGGER && clause_next(&clauses, &clause);)
-            visit(&clause.selector, context);
+        for (struct clause clause; rule.key == OPTION_TRIGGER && clause_next(&clauses, &clause);) {
+            if (visit_clause)
+                visit_clause(&clause, context);
+            else
+                visit(&clause.selector, context);
+        }
     }
+}
+
+void rules_walk(struct slice rules, selector_visitor *visit, void *context)
+{
+    rules_walk_apart(rules, visit, NULL, context);
 }
 
 struct fitting {
@@ -105,13 +115,4 @@ bool rules_fit(struct slice rules, const struct module_view *module, struct comp
             fitting.fits = fitting.fits && clause_fits(&clause, module, complaint);
     }
     return fitting.fits;
-}
-
-bool selector_matches_any(const struct selector *selector, const struct module_view *module)
-{
-    for (size_t id = 0; id < module->count; id++) {
-        if (selector_matches(selector, module, id))
-            return true;
-    }
-    return false;
 }

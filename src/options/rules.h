@@ -23,6 +23,9 @@ bool rules_fit(struct slice rules, const struct module_view *module, struct comp
 /* Visits each selector, those of trigger clauses included. */
 void rules_walk(struct slice rules, selector_visitor *visit, void *context);
 
-bool selector_matches_any(const struct selector *selector, const struct module_view *module);
+/* The same, but a trigger's clause goes to a visitor of its own, if there is one. */
+typedef void clause_visitor(const struct clause *clause, void *context);
+void rules_walk_apart(struct slice rules, selector_visitor *visit, clause_visitor *visit_clause,
+                      void *context);
 
 #endif

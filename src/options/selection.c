@@ -147,6 +147,15 @@ static bool type_is_in_group(unsigned type, struct slice group)
     return slice_is(group, type_group(type - 1)) || slice_is(group, type_group(TYPE_EXCEPTION));
 }
 
+bool is_type_group(struct slice group)
+{
+    for (unsigned type = 0; type < TYPE_COUNT; type++) {
+        if (type_is_in_group(type, group))
+            return true;
+    }
+    return false;
+}
+
 static bool is_in_group(const struct tdft_definition *definition, struct slice group)
 {
     return slice_lists(slice_of(definition->groups), group) ||
@@ -182,12 +191,11 @@ bool selector_matches(const struct selector *selector, const struct module_view 
 static bool has_group(const struct module_view *module, struct slice group,
                       struct complaint *complaint)
 {
+    if (is_type_group(group))
+        return true;
     struct suggestion suggestion = suggestion_for(group);
-    for (unsigned type = 0; type < TYPE_COUNT; type++) {
-        if (type_is_in_group(type, group))
-            return true;
+    for (unsigned type = 0; type < TYPE_COUNT; type++)
         suggestion_consider(&suggestion, slice_of(type_group(type)));
-    }
     for (size_t id = 0; id < module->count; id++) {
         if (is_in_group(&module->definitions[id], group))
             return true;

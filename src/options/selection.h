@@ -39,6 +39,9 @@ bool selector_parse(struct slice text, struct selector *selector, struct complai
 bool selection_walk(struct slice value, selector_visitor *visit, void *context,
                     struct complaint *complaint);
 
+/* Whether it is one that every module has, such as "entry". */
+bool is_type_group(struct slice group);
+
 bool selector_matches(const struct selector *selector, const struct module_view *module, size_t id);
 
 /* False if the selector names this module and asks for an id or a group that it lacks. */

@@ -245,6 +245,13 @@ bool clause_arms(const struct clause *clause, const struct module_view *module,
     return any;
 }
 
+bool condition_finds_argument(const struct condition *condition,
+                              const struct tdft_definition *definition)
+{
+    return !definition->format ||
+           template_find_argument(slice_of(definition->format), slice_of(condition->argument)) >= 0;
+}
+
 bool clause_fits(const struct clause *clause, const struct module_view *module,
                  struct complaint *complaint)
 {
@@ -258,11 +265,8 @@ bool clause_fits(const struct clause *clause, const struct module_view *module,
         if (!selector_matches(&clause->selector, module, id))
             continue;
         named = true;
-        const char *format = module->definitions[id].format;
-        if (condition->on_duration
-                ? arm_other_ends(clause, module, id, NULL)
-                : !format ||
-                      template_find_argument(slice_of(format), slice_of(condition->argument)) >= 0)
+        if (condition->on_duration ? arm_other_ends(clause, module, id, NULL)
+                                   : condition_finds_argument(condition, &module->definitions[id]))
             return true;
     }
     if (condition->on_duration)

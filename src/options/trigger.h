@@ -62,6 +62,10 @@ bool clause_next(struct list *clauses, struct clause *clause);
 bool clause_arms(const struct clause *clause, const struct module_view *module,
                  unsigned char *active);
 
+/* True also if there is no template to tell by. */
+bool condition_finds_argument(const struct condition *condition,
+                              const struct tdft_definition *definition);
+
 /* False if the clause names tracepoints of the module, and none has what its condition tests. */
 bool clause_fits(const struct clause *clause, const struct module_view *module,
                  struct complaint *complaint);

@@ -3,6 +3,7 @@
 void call_times_add(struct call_times *times, const struct call *call, const struct event *exit)
 {
     durations_add(&times->durations, call_duration_ns(call, exit));
+    times->total_ns += call_added_ns(call, exit);
     times->self_ns += call_self_ns(call, exit);
 }
 
@@ -16,7 +17,7 @@ void fill_call_times(struct cell cells[CALL_TIME_COLUMN_COUNT], const struct cal
     const struct durations *durations = &times->durations;
     bool has_calls = durations->count > 0;
     cells[0] = NUMBER(durations->count);
-    cells[1] = has_calls ? NUMBER(durations->total) : UNMEASURED;
+    cells[1] = has_calls ? NUMBER(times->total_ns) : UNMEASURED;
     cells[2] = has_calls ? NUMBER(times->self_ns) : UNMEASURED;
     cells[3] = NUMBER(durations_percentile(durations, 0.5));
     cells[4] = NUMBER(durations_percentile(durations, 0.99));

@@ -8,6 +8,7 @@
 /* A zeroed one is empty. */
 struct call_times {
     struct durations durations;
+    double total_ns; /* less than the sum of the durations where calls recur */
     double self_ns;
 };
 

@@ -12,15 +12,22 @@ struct measure {
     double weight;
     bool adds_up; /* over rows with one key; else the largest counts */
     bool needs_arguments;
+    double fewest_calls; /* in each run, for a time to count */
+};
+
+enum {
+    CALLS_COLUMN = 1,
+    /* With fewer, the slowest one or two calls are the 99th percentile. */
+    FEWEST_CALLS_FOR_P99 = 200
 };
 
 static const struct measure measures[] = {
-    {"failures", "failures", "error", {0, 2, 4}, 1, 4, true, true},
-    {"jvmti", "errors", "error code", {0, 3, -1}, 2, 4, true, true},
-    {"summary", "exceptions", "exception", {0, 4, -1}, 1, 3, true, false},
-    {"spans", "spans", "median time", {0, -1, -1}, 4, 2, false, false},
-    {"spans", "spans", "p99 time", {0, -1, -1}, 5, 1.5, false, false},
-    {"summary", "tracepoints", "tracepoint", {0, 4, -1}, 1, 1, true, false},
+    {"failures", "failures", "error", {0, 2, 4}, 1, 4, true, true, 0},
+    {"jvmti", "errors", "error code", {0, 3, -1}, 2, 4, true, true, 0},
+    {"summary", "exceptions", "exception", {0, 4, -1}, 1, 3, true, false, 0},
+    {"spans", "spans", "median time", {0, -1, -1}, 4, 2, false, false, 1},
+    {"spans", "spans", "p99 time", {0, -1, -1}, 5, 1.5, false, false, FEWEST_CALLS_FOR_P99},
+    {"summary", "tracepoints", "tracepoint", {0, 4, -1}, 1, 1, true, false, 0},
 };
 
 struct pair {
@@ -51,6 +58,8 @@ static void gather(struct name_table *pairs, const struct table *table,
     struct sink key = sink_growing();
     for (size_t row = 0; row < row_count(table); row++) {
         const struct cell *cells = row_at(table, row);
+        if (!measure->adds_up && cells[CALLS_COLUMN].number < measure->fewest_calls)
+            continue;
         double value = cells[measure->value_column].number;
         sink_rewind(&key, 0);
         for (size_t i = 0; i < COUNT_OF(measure->key_columns) && measure->key_columns[i] >= 0;
@@ -97,6 +106,17 @@ static unsigned doubts_about(const struct comparison *comparison, const struct m
     return doubts & relevant & ~(unsigned)DOUBT_NOT_LOADED;
 }
 
+/* A time is zero if it was less than a tick of the clock, and then there is no ratio. */
+static void put_ratio(struct sink *out, const char *what, const double values[2])
+{
+    if (values[0] == 0 || values[1] == 0) {
+        sink_printf(out, "%s %s", what, values[0] == 0 ? "up from 0" : "down to 0");
+        return;
+    }
+    double ratio = values[1] / values[0];
+    sink_printf(out, ratio < 100 ? "%s x%.3g" : "%s x%.0f", what, ratio);
+}
+
 static void add_change(struct comparison *comparison, const struct measure *measure,
                        const struct name *name)
 {
@@ -114,8 +134,7 @@ static void add_change(struct comparison *comparison, const struct measure *meas
     if (!pair->is_present[0] || !pair->is_present[1])
         sink_printf(&change, pair->is_present[1] ? "new %s" : "%s gone", measure->what);
     else
-        sink_printf(&change, "%s x%.3g", measure->adds_up ? "count" : measure->what,
-                    pair->values[1] / pair->values[0]);
+        put_ratio(&change, measure->adds_up ? "count" : measure->what, pair->values);
     ADD_ROW(comparison->changes, TEXT(sink_string(&change)),
             TEXT(pair->is_present[0] ? spelled(section, unit, pair->values[0]) : NULL),
             TEXT(pair->is_present[1] ? spelled(section, unit, pair->values[1]) : NULL),

@@ -174,7 +174,7 @@ static void add_pauses(const struct history *history, bool is_reserved, const st
                 spelled(section, UNIT_DURATION, history->pauses.total),
                 spelled(section, UNIT_DURATION, (double)history->pauses.longest));
     struct heap last = history->latest[(history->pauses.count - 1) % LISTED_LIMIT].after;
-    if (last.used > 0.85 * last.total)
+    if (last.total > 0 && last.used > 0.85 * last.total)
         add_finding(section, WORRYING + 5,
                     "After the last collection the heap was still %.0f%% full: %s of %s.",
                     100 * last.used / last.total, spelled(section, UNIT_BYTES, last.used),

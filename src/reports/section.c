@@ -1,7 +1,7 @@
 #include "reports/section.h"
 
-#include "base/calendar.h"
 #include "base/units.h"
+#include "base/zone.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -131,14 +131,24 @@ void chart_take(struct chart *chart, const char *name, struct series *series)
     *series = (struct series){0};
 }
 
+int64_t chart_start_ns(const struct chart *chart)
+{
+    int64_t start_ns = INT64_MAX;
+    for (size_t i = 0; i < chart->series.count; i++) {
+        int64_t first_ns = chart->series.items[i].points.items[0].time_ns;
+        start_ns = first_ns < start_ns ? first_ns : start_ns;
+    }
+    return start_ns;
+}
+
 void put_cell(struct sink *out, enum unit unit, const struct cell *cell)
 {
-    if (unit == UNIT_TEXT ? !cell->text : isnan(cell->number)) {
+    if (unit == UNIT_TEXT ? !cell->text : !isfinite(cell->number)) {
         sink_char(out, '-');
     } else if (unit == UNIT_TEXT) {
         sink_text(out, cell->text);
     } else if (unit == UNIT_TIME) {
-        put_utc(out, cell->time_ns);
+        put_zoned_time(out, cell->time_ns);
     } else if (unit == UNIT_DURATION) {
         put_duration(out, cell->number);
     } else if (unit == UNIT_PERCENT) {

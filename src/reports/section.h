@@ -76,6 +76,7 @@ struct chart {
         CHART_TIMELINE
     } kind;
     VECTOR(struct series) series;
+    int64_t start_time_ns; /* the wall time of its first point */
 };
 
 enum importance {
@@ -144,6 +145,9 @@ struct chart *add_chart(struct section *section, const char *title, enum unit un
 
 /* Takes over the series' points, unless it has none. */
 void chart_take(struct chart *chart, const char *name, struct series *series);
+
+/* On the steady clock. INT64_MAX if it has no points. */
+int64_t chart_start_ns(const struct chart *chart);
 
 /* A value with its unit. It lives as long as the section. */
 const char *spelled(struct section *section, enum unit unit, double number);

@@ -97,13 +97,19 @@ static void add_tree(const struct call_tree *tree, struct section *section)
     for (const struct call_node *node = tree->root.first_child; node;) {
         bool is_shown = node->total > 0 && node->total >= tree->root.total / 200;
         sink_rewind(&name, 0);
-        sink_printf(&name, "%*s%s", 2 * (int)(node->depth - 1), "", node->key.name);
+        sink_repeat(&name, ' ', 2 * (node->depth - 1));
+        sink_text(&name, node->key.name);
         if (is_shown)
             ADD_ROW(table, TEXT(sink_string(&name)), NUMBER(node->calls), NUMBER(node->total),
                     NUMBER(node->self));
         node = call_tree_next(node, is_shown);
     }
     sink_free(&name);
+    if (tree->is_cut)
+        add_note(section,
+                 "The call tree is cut at a depth of %s, and lists the rest under \"(deeper "
+                 "calls)\". The table of calls is whole.",
+                 spelled(section, UNIT_COUNT, CALL_TREE_DEPTH_LIMIT));
     table->is_detail = true;
     table->shown_rows = 20;
 }

@@ -83,5 +83,5 @@ static void close_rows(void *context)
     free(context);
 }
 
-static const struct source_type source = {open_rows, next, field, close_rows};
+static const struct source_type source = {open_rows, next, field, close_rows, NULL};
 const struct fixed_table definitions_table = {"definitions", columns, COUNT_OF(columns), &source};

@@ -10,21 +10,45 @@ enum {
 struct event_rows {
     const struct table_shape *shape;
     struct hints hints;
-    bool checks_each;
+    bool checks_each; /* else the reader has chosen the events */
+    int64_t number;
     struct read_ahead *events;
     struct event_row row;
 };
 
 static const struct source_type tracepoint_source;
 
-static bool wants(const struct tracepoint *tracepoint, const void *context)
+static bool is_named(const struct tracepoint *tracepoint, const char *name)
 {
-    const struct event_rows *rows = context;
-    const struct hints *hints = &rows->hints;
-    const char *name = rows->shape->type == &tracepoint_source ? rows->shape->name : hints->name;
-    return (!hints->component || strcmp(hints->component, tracepoint->component->name) == 0) &&
+    return tracepoint->definition && strcmp(name, tracepoint->definition->name) == 0;
+}
+
+static bool is_in_table(const struct tracepoint *tracepoint, const void *context)
+{
+    const struct table_shape *shape = ((const struct event_rows *)context)->shape;
+    return shape->type != &tracepoint_source || is_named(tracepoint, shape->name);
+}
+
+static bool is_wanted(const struct tracepoint *tracepoint, const void *context)
+{
+    const struct hints *hints = &((const struct event_rows *)context)->hints;
+    return is_in_table(tracepoint, context) &&
+           (!hints->component || strcmp(hints->component, tracepoint->component->name) == 0) &&
            (hints->id < 0 || hints->id == tracepoint->id) &&
-           (!name || (tracepoint->definition && strcmp(name, tracepoint->definition->name) == 0));
+           (!hints->name || is_named(tracepoint, hints->name));
+}
+
+static void limit_wall_time(struct time_limits *limits, struct period period)
+{
+    struct period given = period_within(*limits);
+    if (period.from_ns > given.from_ns) {
+        limits->has_from = true;
+        limits->from_ns = period.from_ns;
+    }
+    if (period.to_ns < given.to_ns) {
+        limits->has_to = true;
+        limits->to_ns = period.to_ns;
+    }
 }
 
 static void *open_rows(struct trace *trace, const struct table_shape *shape, struct filter filter,
@@ -33,20 +57,46 @@ static void *open_rows(struct trace *trace, const struct table_shape *shape, str
     struct event_rows *rows = allocate(1, sizeof *rows);
     rows->shape = shape;
     rows->hints = *hints;
-    /* A tail is taken before the choice of a tracepoint. */
-    filter.wants = filter.has_tail ? NULL : wants;
-    rows->checks_each = filter.has_tail;
+    /* A tail is of the whole trace, and not of what a query picks from it. */
+    rows->checks_each = filter.has_tail || hints->numbers_rows;
     filter.context = rows;
+    if (!rows->checks_each) {
+        filter.wants = is_wanted;
+        limit_wall_time(&filter.wall, hints->wall);
+    } else if (!filter.has_tail) {
+        filter.wants = is_in_table;
+    }
     rows->events = read_ahead_open(trace, &filter, hints->is_only_scan);
     event_row_open(&rows->row);
     return rows;
 }
 
-static bool next_event(void *context)
+/* Passes the same events as the reader would, and counts the table's other rows on the way. */
+static const struct event *next_checked(struct event_rows *rows)
+{
+    for (const struct event *event; (event = read_ahead_next(rows->events));) {
+        const struct tracepoint *tracepoint = event->tracepoint;
+        if (tracepoint ? !is_in_table(tracepoint, rows) : rows->shape->type == &tracepoint_source)
+            continue;
+        rows->number++;
+        if (period_holds(rows->hints.wall, event->time_ns) &&
+            (!tracepoint || is_wanted(tracepoint, rows)))
+            return event;
+    }
+    return NULL;
+}
+
+static inline bool next_event(void *context)
 {
     struct event_rows *rows = context;
-    event_row_set(&rows->row, read_ahead_next(rows->events));
+    event_row_set(&rows->row,
+                  rows->checks_each ? next_checked(rows) : read_ahead_next(rows->events));
     return rows->row.event != NULL;
+}
+
+static int64_t row_number(void *context)
+{
+    return ((struct event_rows *)context)->number;
 }
 
 static struct field field_of_event(void *context, size_t column)
@@ -91,8 +141,7 @@ static bool next_of_tracepoint(void *context)
     struct event_rows *rows = context;
     const struct hints *hints = &rows->hints;
     while (next_event(rows)) {
-        const struct tracepoint *tracepoint = rows->row.event->tracepoint;
-        if (!tracepoint || (rows->checks_each && !wants(tracepoint, rows)))
+        if (!rows->row.event->tracepoint)
             continue;
         struct field field = hints->column < 0 ? (struct field){0}
                                                : field_of_tracepoint(rows, (size_t)hints->column);
@@ -103,9 +152,10 @@ static bool next_of_tracepoint(void *context)
     return false;
 }
 
-static const struct source_type event_source = {open_rows, next_event, field_of_event, close_rows};
+static const struct source_type event_source = {open_rows, next_event, field_of_event, close_rows,
+                                                row_number};
 static const struct source_type tracepoint_source = {open_rows, next_of_tracepoint,
-                                                     field_of_tracepoint, close_rows};
+                                                     field_of_tracepoint, close_rows, row_number};
 
 const struct fixed_table events_table = {"events", event_columns, EVENT_COLUMN_COUNT,
                                          &event_source};
@@ -117,6 +167,14 @@ static bool has_column(const struct table_shape *shape, struct slice name)
             return true;
     }
     return false;
+}
+
+/* A value past INT64_MAX is text, which a column of integers would round to a real. */
+static enum field_type declared_type(const struct piece *piece)
+{
+    enum field_type type = argument_type(piece);
+    bool is_wide = piece->storage == STORE_INT64 || piece->storage == STORE_WORD;
+    return type == FIELD_INTEGER && is_wide && !piece->is_signed ? FIELD_NULL : type;
 }
 
 struct table_shape shape_of_tracepoint(const struct tdft_definition *definition,
@@ -138,7 +196,7 @@ struct table_shape shape_of_tracepoint(const struct tdft_definition *definition,
         while (has_column(&shape, sink_slice(&name)))
             sink_char(&name, '_');
         *VECTOR_PUSH(shape.columns) =
-            (struct column_type){arena_copy(arena, sink_slice(&name)), argument_type(&piece)};
+            (struct column_type){arena_copy(arena, sink_slice(&name)), declared_type(&piece)};
     }
     sink_free(&name);
     return shape;

@@ -23,7 +23,7 @@ static sqlite3_stmt *create_table(struct copier *copier, const struct table_shap
 {
     sqlite3_stmt *insert = NULL;
     sink_rewind(&copier->text, 0);
-    put_create_table(&copier->text, shape, true);
+    put_create_table(&copier->text, shape);
     if (sqlite3_exec(copier->sqlite, sink_string(&copier->text), NULL, NULL, NULL) != SQLITE_OK)
         return NULL;
     sink_rewind(&copier->text, 0);
@@ -63,8 +63,7 @@ static void copy_fixed_table(struct copier *copier, const struct fixed_table *ta
     struct table_shape shape = shape_of_fixed(table);
     sqlite3_stmt *insert = create_table(copier, &shape);
     copier->is_good = insert != NULL;
-    void *rows = table->type->open(copier->job->trace, &shape, *copier->job->filter,
-                                   &(struct hints){.id = -1, .column = -1});
+    void *rows = table->type->open(copier->job->trace, &shape, *copier->job->filter, &NO_HINTS);
     while (copier->is_good && table->type->next(rows)) {
         for (size_t i = 0; i < shape.columns.count; i++)
             bind(copier, insert, i, table->type->field(rows, i));

@@ -5,14 +5,20 @@
 #include "export/csv_field.h"
 #include "export/json.h"
 
+#include <math.h>
+#include <unistd.h>
+
 /* A table's columns are as wide as its first rows need, so that any number can stream. */
 enum {
     MEASURED_ROWS = 1000,
     WIDEST_PADDING = 80
 };
 
+/* Of what put_if_number leaves. The infinities are spelled as in JSONL, and SQLite has no NaN. */
 static struct slice column_text(sqlite3_stmt *statement, int column)
 {
+    if (sqlite3_column_type(statement, column) == SQLITE_FLOAT)
+        return slice_of(sqlite3_column_double(statement, column) < 0 ? "-Infinity" : "Infinity");
     const char *text = (const char *)sqlite3_column_text(statement, column);
     return text ? (struct slice){text, (size_t)sqlite3_column_bytes(statement, column)}
                 : slice_of("");
@@ -21,23 +27,25 @@ static struct slice column_text(sqlite3_stmt *statement, int column)
 static bool put_if_number(struct sink *out, sqlite3_stmt *statement, int column)
 {
     int type = sqlite3_column_type(statement, column);
+    bool is_real = type == SQLITE_FLOAT && isfinite(sqlite3_column_double(statement, column));
     if (type == SQLITE_INTEGER)
         sink_signed(out, sqlite3_column_int64(statement, column));
-    else if (type == SQLITE_FLOAT)
-        json_real(out, sqlite3_column_double(statement, column));
-    return type == SQLITE_INTEGER || type == SQLITE_FLOAT;
+    else if (is_real)
+        put_shortest_real(out, 'g', sqlite3_column_double(statement, column));
+    return type == SQLITE_INTEGER || is_real;
 }
 
 static int put_csv(struct output *output, sqlite3_stmt *statement)
 {
     int count = sqlite3_column_count(statement);
+    bool is_terminal = isatty(output->fd);
     struct sink *out = &output->pending;
     for (int i = 0; i < count; i++) {
         struct slice name = slice_of(sqlite3_column_name(statement, i));
         if (slice_is_identifier(name))
             sink_put(out, name);
         else
-            put_csv_text(out, name);
+            put_csv_text(out, name, is_terminal);
         sink_text(out, i + 1 < count ? "," : "\r\n");
     }
     int status;
@@ -45,7 +53,7 @@ static int put_csv(struct output *output, sqlite3_stmt *statement)
         for (int i = 0; i < count; i++) {
             if (!put_if_number(out, statement, i) &&
                 sqlite3_column_type(statement, i) != SQLITE_NULL)
-                put_csv_text(out, column_text(statement, i));
+                put_csv_text(out, column_text(statement, i), is_terminal);
             sink_text(out, i + 1 < count ? "," : "\r\n");
         }
     }

@@ -26,17 +26,15 @@ static void put_identifier(struct sink *out, const char *name)
     sqlite3_free(quoted);
 }
 
-void put_create_table(struct sink *out, const struct table_shape *shape, bool is_exact)
+void put_create_table(struct sink *out, const struct table_shape *shape)
 {
     static const char *const types[] = {"", " INTEGER", " REAL", " TEXT"};
     sink_text(out, "CREATE TABLE ");
     put_identifier(out, shape->name);
     for (size_t i = 0; i < shape->columns.count; i++) {
-        enum field_type type = shape->columns.items[i].type;
-        bool is_argument = i + shape->arguments.count >= shape->columns.count;
         sink_text(out, i == 0 ? " (" : ", ");
         put_identifier(out, shape->columns.items[i].name);
-        sink_text(out, is_exact && is_argument && type == FIELD_INTEGER ? "" : types[type]);
+        sink_text(out, types[shape->columns.items[i].type]);
     }
     sink_char(out, ')');
 }

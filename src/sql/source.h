@@ -17,11 +17,17 @@ struct hints {
     const char *component;
     const char *name;
     int64_t id; /* negative for any */
+    struct period wall;
     int column; /* an integer column that must lie within the next two; negative for none */
     int64_t lowest;
     int64_t highest;
     bool is_only_scan; /* nothing else looks at the trace meanwhile */
+    bool numbers_rows; /* the rows that are left out must be counted */
 };
+
+#define NO_HINTS                                                                                   \
+    ((struct hints){                                                                               \
+        .id = -1, .wall = ALL_TIME, .column = -1, .lowest = INT64_MIN, .highest = INT64_MAX})
 
 struct source_type {
     void *(*open)(struct trace *trace, const struct table_shape *shape, struct filter filter,
@@ -29,6 +35,8 @@ struct source_type {
     bool (*next)(void *rows);
     struct field (*field)(void *rows, size_t column);
     void (*close)(void *rows);
+    /* The row's place in the whole table, given `numbers_rows`. Null if hints are ignored. */
+    int64_t (*number)(void *rows);
 };
 
 struct fixed_table {
@@ -55,11 +63,8 @@ void shape_free(struct table_shape *shape);
 struct field tracepoint_field(struct event_row *row, const struct table_shape *shape,
                               size_t column);
 
-/*
- * "CREATE TABLE name (...)". Where `is_exact`, no column turns a large integer's text into a
- * real.
- */
-void put_create_table(struct sink *out, const struct table_shape *shape, bool is_exact);
+/* "CREATE TABLE name (...)". A column of type FIELD_NULL is declared without a type. */
+void put_create_table(struct sink *out, const struct table_shape *shape);
 
 typedef VECTOR(const struct module *) known_modules;
 

@@ -31,6 +31,7 @@ struct ended_call {
 };
 
 struct span_rows {
+    struct trace *trace;
     struct cursor *cursor; /* null at the end */
     struct calls *calls;
     VECTOR(struct ended_call) ended;
@@ -54,6 +55,7 @@ static void *open_rows(struct trace *trace, const struct table_shape *shape, str
     (void)shape;
     (void)hints;
     struct span_rows *rows = allocate(1, sizeof *rows);
+    rows->trace = trace;
     rows->cursor = cursor_open(trace, &filter);
     rows->calls = calls_create((struct call_observer){.context = rows, .closed = on_closed});
     event_row_open(&rows->row);
@@ -103,11 +105,12 @@ static void close_rows(void *context)
 {
     struct span_rows *rows = context;
     cursor_close(rows->cursor);
+    calls_warn_if_too_deep(rows->calls, rows->trace);
     calls_destroy(rows->calls);
     event_row_close(&rows->row);
     free(rows->ended.items);
     free(rows);
 }
 
-static const struct source_type source = {open_rows, next, field, close_rows};
+static const struct source_type source = {open_rows, next, field, close_rows, NULL};
 const struct fixed_table spans_table = {"spans", columns, COLUMN_TOTAL, &source};

@@ -63,5 +63,5 @@ static void close_rows(void *context)
     free(rows);
 }
 
-static const struct source_type source = {open_rows, next, field, close_rows};
+static const struct source_type source = {open_rows, next, field, close_rows, NULL};
 const struct fixed_table threads_table = {"threads", columns, COUNT_OF(columns), &source};

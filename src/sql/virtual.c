@@ -11,6 +11,7 @@ struct binding {
 struct virtual_table {
     sqlite3_vtab base;
     struct binding binding;
+    bool needs_rowids;
 };
 
 struct scan {
@@ -18,7 +19,9 @@ struct scan {
     struct binding binding;
     void *rows;
     bool has_row;
-    sqlite3_int64 row_number;
+    sqlite3_int64 rows_given;
+    struct hints hints;
+    bool is_narrowed;
     struct arena texts;
     struct sink repaired;
 };
@@ -33,7 +36,7 @@ static int connect_table(sqlite3 *sqlite, void *binding, int argc, const char *c
     table->binding = *(struct binding *)binding;
     *result = &table->base;
     struct sink declaration = sink_growing();
-    put_create_table(&declaration, table->binding.shape, false);
+    put_create_table(&declaration, table->binding.shape);
     int status = sqlite3_declare_vtab(sqlite, sink_string(&declaration));
     sink_free(&declaration);
     return status;
@@ -69,7 +72,9 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *info)
     }
     info->idxStr = sqlite3_mprintf("%s", plan);
     info->needToFreeIdxStr = 1;
-    info->estimatedCost = 1e7 / (double)(1 + used);
+    /* One price for every plan, so that SQLite never splits an OR into several scans. */
+    info->estimatedCost = 1e7;
+    info->estimatedRows = used > 0 ? 750000 : 1000000;
     return SQLITE_OK;
 }
 
@@ -87,13 +92,13 @@ static void end_rows(struct scan *scan)
     if (scan->rows)
         scan->binding.shape->type->close(scan->rows);
     scan->rows = NULL;
-    arena_free(&scan->texts);
 }
 
 static int close_scan(sqlite3_vtab_cursor *cursor)
 {
     struct scan *scan = (struct scan *)cursor;
     end_rows(scan);
+    arena_free(&scan->texts);
     sink_free(&scan->repaired);
     free(scan);
     return SQLITE_OK;
@@ -103,7 +108,7 @@ static int next_row(sqlite3_vtab_cursor *cursor)
 {
     struct scan *scan = (struct scan *)cursor;
     scan->has_row = scan->binding.shape->type->next(scan->rows);
-    scan->row_number++;
+    scan->rows_given++;
     return SQLITE_OK;
 }
 
@@ -117,30 +122,46 @@ static void narrow(int64_t *lowest, int64_t *highest, int comparison, int64_t va
         *highest = value;
 }
 
-static void push_down(struct scan *scan, int column, int comparison, sqlite3_value *value,
-                      struct filter *filter, struct hints *hints)
+static void push_down_text(struct scan *scan, int column, struct slice text)
+{
+    /* Other text may be the repaired form of a name, and so differ from what is stored. */
+    if (is_plain_text(text) && (column == COLUMN_COMPONENT || column == COLUMN_NAME))
+        *(column == COLUMN_NAME ? &scan->hints.name : &scan->hints.component) =
+            arena_copy(&scan->texts, text);
+}
+
+static void push_down(struct scan *scan, int column, int comparison, sqlite3_value *value)
 {
     const struct table_shape *shape = scan->binding.shape;
+    struct hints *hints = &scan->hints;
     bool is_events = shape->type == events_table.type;
     bool is_equality = comparison == SQLITE_INDEX_CONSTRAINT_EQ;
-    if (sqlite3_value_type(value) == SQLITE_TEXT && is_events && is_equality &&
-        (column == COLUMN_COMPONENT || column == COLUMN_NAME))
-        *(column == COLUMN_NAME ? &hints->name : &hints->component) =
-            arena_copy(&scan->texts, slice_of((const char *)sqlite3_value_text(value)));
-    if (sqlite3_value_type(value) != SQLITE_INTEGER ||
-        shape->columns.items[column].type != FIELD_INTEGER)
+    if (sqlite3_value_type(value) == SQLITE_TEXT && is_events && is_equality)
+        push_down_text(scan, column, slice_of((const char *)sqlite3_value_text(value)));
+    enum field_type declared = shape->columns.items[column].type;
+    if (sqlite3_value_type(value) != SQLITE_INTEGER || declared == FIELD_TEXT ||
+        declared == FIELD_REAL)
         return;
     int64_t number = sqlite3_value_int64(value);
     if (is_events && column == COLUMN_TIME_NS) {
-        struct period period = period_within(filter->wall);
-        narrow(&period.from_ns, &period.to_ns, comparison, number);
-        filter->wall = (struct time_limits){true, true, period.from_ns, period.to_ns};
+        narrow(&hints->wall.from_ns, &hints->wall.to_ns, comparison, number);
     } else if (is_events && column == COLUMN_ID && is_equality) {
         hints->id = number;
-    } else if (hints->column < 0 || hints->column == column) {
+    } else if (!is_events && (hints->column < 0 || hints->column == column)) {
         hints->column = column;
         narrow(&hints->lowest, &hints->highest, comparison, number);
     }
+}
+
+static void begin_rows(struct scan *scan)
+{
+    const struct database *database = scan->binding.database;
+    const struct table_shape *shape = scan->binding.shape;
+    end_rows(scan);
+    scan->hints.numbers_rows =
+        scan->is_narrowed && ((struct virtual_table *)scan->base.pVtab)->needs_rowids;
+    scan->rows = shape->type->open(database->trace, shape, database->filter, &scan->hints);
+    scan->rows_given = 0;
 }
 
 static int start_scan(sqlite3_vtab_cursor *cursor, int number, const char *plan, int count,
@@ -148,20 +169,14 @@ static int start_scan(sqlite3_vtab_cursor *cursor, int number, const char *plan,
 {
     (void)number;
     struct scan *scan = (struct scan *)cursor;
-    struct database *database = scan->binding.database;
     end_rows(scan);
-    struct filter filter = database->filter;
-    struct hints hints = {.id = -1,
-                          .column = -1,
-                          .lowest = INT64_MIN,
-                          .highest = INT64_MAX,
-                          .is_only_scan = database->plan_count == 1};
-    /* The tail is of the whole trace, and not of what this query picks from it. */
-    for (size_t i = 0; i < (size_t)count && !filter.has_tail; i++)
-        push_down(scan, plan[2 * i] - 1, plan[2 * i + 1], values[i], &filter, &hints);
-    scan->rows =
-        scan->binding.shape->type->open(database->trace, scan->binding.shape, filter, &hints);
-    scan->row_number = 0;
+    arena_free(&scan->texts);
+    scan->hints = NO_HINTS;
+    scan->hints.is_only_scan = scan->binding.database->plan_count == 1;
+    scan->is_narrowed = count > 0 && scan->binding.shape->type->number;
+    for (size_t i = 0; scan->is_narrowed && i < (size_t)count; i++)
+        push_down(scan, plan[2 * i] - 1, plan[2 * i + 1], values[i]);
+    begin_rows(scan);
     return next_row(cursor);
 }
 
@@ -187,9 +202,25 @@ static int give_column(sqlite3_vtab_cursor *cursor, sqlite3_context *result, int
     return SQLITE_OK;
 }
 
-static int give_row_number(sqlite3_vtab_cursor *cursor, sqlite3_int64 *number)
+/*
+ * SQLite compares the rowids of different scans, as for a RIGHT JOIN, so they must not depend on
+ * the hints. Counting the rows that are left out is slow, and no plan says whether rowids will be
+ * wanted. So the first request for one makes the scan start again, counting.
+ */
+static int give_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
 {
-    *number = ((struct scan *)cursor)->row_number;
+    struct scan *scan = (struct scan *)cursor;
+    if (scan->is_narrowed && !scan->hints.numbers_rows) {
+        sqlite3_int64 place = scan->rows_given;
+        ((struct virtual_table *)cursor->pVtab)->needs_rowids = true;
+        begin_rows(scan);
+        while (scan->rows_given < place && scan->has_row)
+            next_row(cursor);
+    }
+    /* A live recorder may have overwritten the row meanwhile. */
+    if (!scan->has_row)
+        return SQLITE_ABORT;
+    *rowid = scan->is_narrowed ? scan->binding.shape->type->number(scan->rows) : scan->rows_given;
     return SQLITE_OK;
 }
 
@@ -204,7 +235,7 @@ static void add_table(struct database *database, struct table_shape shape)
                                           .xNext = next_row,
                                           .xEof = is_at_end,
                                           .xColumn = give_column,
-                                          .xRowid = give_row_number};
+                                          .xRowid = give_rowid};
     struct table_shape *kept =
         memcpy(arena_allocate(&database->arena, sizeof shape), &shape, sizeof shape);
     struct binding *binding = arena_allocate(&database->arena, sizeof *binding);

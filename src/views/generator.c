@@ -49,6 +49,6 @@ void gen_finish(yajl_gen json, struct sink *out)
     const unsigned char *bytes;
     size_t size;
     yajl_gen_get_buf(json, &bytes, &size);
-    sink_bytes(out, bytes, size);
+    escape_json_for_terminal(out, (struct slice){(const char *)bytes, size});
     yajl_gen_free(json);
 }

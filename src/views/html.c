@@ -72,6 +72,10 @@ static void gen_chart(const struct page *page, const struct chart *chart)
     gen_text_member(json, "title", chart->title);
     gen_number_member(json, "unit", chart->unit);
     gen_number_member(json, "kind", chart->kind);
+    struct sink start = sink_growing();
+    put_cell(&start, UNIT_TIME, &TIME(chart->start_time_ns));
+    gen_text_member(json, "start", sink_string(&start));
+    sink_free(&start);
     gen_array_member(json, "series");
     for (const struct series *series = chart->series.items;
          series < chart->series.items + chart->series.count; series++) {

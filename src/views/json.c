@@ -1,13 +1,13 @@
 #include "views/generator.h"
 #include "views/views.h"
 
-#include "base/calendar.h"
+#include "base/zone.h"
 
 static void gen_time(yajl_gen json, int64_t time_ns)
 {
     char buffer[2 * SINK_RESERVE_LIMIT];
     struct sink text = sink_over(buffer, sizeof buffer);
-    put_utc(&text, time_ns);
+    put_zoned_time(&text, time_ns);
     gen_text(json, sink_string(&text));
 }
 

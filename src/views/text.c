@@ -19,8 +19,7 @@ static void put_escaped(struct sink *out, const char *text)
 static size_t put_cut_cell(struct sink *out, const struct table *table, const struct cell *row,
                            size_t column, bool is_whole)
 {
-    char buffer[1024];
-    struct sink plain = sink_over(buffer, sizeof buffer);
+    struct sink plain = sink_growing();
     if (row)
         put_cell(&plain, table->columns[column].unit, &row[column]);
     else
@@ -34,6 +33,7 @@ static size_t put_cut_cell(struct sink *out, const struct table *table, const st
     size_t start = sink_size(out);
     escape_for_terminal(out, slice_first(text, kept));
     sink_text(out, kept < text.size ? "..." : "");
+    sink_free(&plain);
     return terminal_width(slice_skip(sink_slice(out), start), SIZE_MAX);
 }
 

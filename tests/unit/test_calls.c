@@ -58,11 +58,14 @@ static void entries_without_exits_do_not_pile_up(void **state)
 {
     struct calls *calls = calls_create((struct call_observer){0});
     struct event entry = staged_event(*state, 1, INNER_ENTRY, 0);
-    for (int i = 0; i < 3 * CALL_DEPTH_LIMIT; i++)
+    for (int i = 0; i < OPEN_CALL_LIMIT; i++)
         calls_feed(calls, &entry);
+    assert_null(calls_depth_warning(calls));
+    calls_feed(calls, &entry);
+    assert_non_null(calls_depth_warning(calls));
     size_t count;
     calls_still_open(calls, event_thread(&entry), &count);
-    assert_in_range(count, CALL_DEPTH_LIMIT / 2, CALL_DEPTH_LIMIT);
+    assert_int_equal(count, OPEN_CALL_LIMIT / 2 + 1);
     const id_list *exits = calls_exits_of(calls, entry.tracepoint);
     assert_int_equal(exits->count, 1);
     assert_int_equal(exits->items[0], INNER_EXIT);

@@ -20,6 +20,7 @@ struct progress {
 
 struct printer {
     struct time_style time;
+    bool is_for_terminal;
     struct fragments threads;
     struct fragments labels;
 };
@@ -88,11 +89,21 @@ static void put_defined(struct sink *out, const struct event *event)
                   spell_as_traceformat);
 }
 
+static void escape_from(struct sink *out, size_t start)
+{
+    struct sink raw = sink_growing();
+    sink_put(&raw, slice_skip(sink_slice(out), start));
+    sink_rewind(out, start);
+    escape_for_terminal(out, sink_slice(&raw));
+    sink_free(&raw);
+}
+
 static void put_line(void *state, struct sink *out, const struct event *event, uint32_t annotation)
 {
     struct printer *printer = state;
     if (!event->tracepoint)
         return;
+    size_t line_start = sink_size(out);
     put_reference_time(out, &printer->time, event->ticks);
     sink_bytes(out, annotation & THREAD_CHANGED ? " *" : "  ", 2);
     size_t start = sink_size(out);
@@ -114,13 +125,17 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
         put_undefined(out, event);
     if (sink_size(out) > start && out->begin[start] == '*')
         sink_pad_left(out, start, sink_size(out) - start + 1, ' ');
+    if (printer->is_for_terminal)
+        escape_from(out, line_start);
     sink_char(out, '\n');
 }
 
 static void *open_printer(const void *options)
 {
     struct printer *printer = allocate(1, sizeof *printer);
-    printer->time = ((const struct progress *)options)->listing->time;
+    const struct listing *listing = ((const struct progress *)options)->listing;
+    printer->time = listing->time;
+    printer->is_for_terminal = listing->is_for_terminal;
     return printer;
 }
 

@@ -8,7 +8,8 @@
 struct listing {
     struct time_style time;
     bool indent;
-    uint64_t losses; /* a result */
+    bool is_for_terminal; /* else traced text is written as it is, as OpenJ9 does */
+    uint64_t losses;      /* a result */
 };
 
 void put_heading(struct sink *out, const struct time_style *time);

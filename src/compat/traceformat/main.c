@@ -1,4 +1,5 @@
 /* Stands in for OpenJ9's traceformat. */
+#include "base/escape.h"
 #include "base/file.h"
 #include "base/io.h"
 #include "compat/traceformat/statistics.h"
@@ -141,6 +142,13 @@ static bool write_output(struct trace *trace, const struct request *request,
     put_summary(&text, trace, &listing->time);
     if (!request->summary)
         put_heading(&text, &listing->time);
+    listing->is_for_terminal = isatty(file.fd);
+    if (listing->is_for_terminal) {
+        struct sink raw = text;
+        text = sink_growing();
+        escape_lines_for_terminal(&text, sink_slice(&raw));
+        sink_free(&raw);
+    }
     bool done = write_all(file.fd, text.begin, sink_size(&text)) &&
                 (request->summary || write_listing(trace,
                                                    &(struct filter){.threads = request->threads,
@@ -160,7 +168,7 @@ static int format(struct trace *trace, struct request *request)
     if (request->is_local_zone && localtime_r(&(time_t){(time_t)(header->start_ms / 1000)}, &local))
         request->offset_minutes = (int)(local.tm_gmtoff / 60);
     struct listing listing = {time_style_of(header, request->offset_minutes, !request->format_time),
-                              request->indent, 0};
+                              .indent = request->indent};
     if (trace_reads_file(trace, request->output)) {
         log_say(&trace->log, request->output,
                 "this is the input; choose another name for the output");
@@ -169,8 +177,11 @@ static int format(struct trace *trace, struct request *request)
     double megabytes = 0;
     for (size_t i = 0; i < trace->inputs.count; i++)
         megabytes += (double)trace->inputs.items[i]->size / (1 << 20);
+    struct sink name = sink_growing();
+    escape_for_terminal(&name, slice_of(request->output));
     printf("Writing formatted trace output to file %s\nProcessing %gMb of binary trace data\n",
-           request->output, megabytes);
+           sink_string(&name), megabytes);
+    sink_free(&name);
     fflush(stdout);
 
     uint64_t count = 0;

@@ -5,7 +5,7 @@
  * @typedef {{title: string, unit: number}} Column
  * @typedef {{key: string, title: ?string, count: number, columns: Column[], rows: string[][]}} Table
  * @typedef {{name: string, points: [number, number][]}} Series
- * @typedef {{title: string, unit: number, kind: number, series: Series[]}} Chart
+ * @typedef {{title: string, unit: number, kind: number, start: string, series: Series[]}} Chart
  * @typedef {{name: string, title: string, notes: string[], tables: Table[], charts: Chart[],
  *            flame: [number, number, string][], flameUnit: number}} Section
  * @typedef {{report: string, importance: number, text: string}} Finding
@@ -81,10 +81,10 @@ function timeAxis(svg, chart, left, bottom) {
   const times = chart.series.flatMap((series) => series.points.map(([ms]) => ms));
   const first = Math.min(...times);
   const length = Math.max(...times) - first;
+  const start = chart.start.replace("T", " ").replace(/(\.\d{3})\d*/, "$1 ").replace("Z", "UTC");
   const place = (/** @type {number} */ ms) => left + 6 + (ms - first) / (length || 1) * (WIDTH - left - 18);
   for (const step of length > 0 ? [0, 1, 2, 3, 4] : [0]) {
     const x = place(first + length * step / 4);
-    const start = new Date(first).toISOString().replace("T", " ").replace("Z", " UTC");
     const anchor = ["start", "middle", "middle", "middle", "end"][step];
     // The date is long, so it starts in the margin to keep clear of the next label.
     const labelX = step === 0 ? Math.max(0, x - 60) : x;
@@ -180,13 +180,20 @@ function flameGraph(section) {
     deepest = Math.max(deepest, depth);
   }
 
-  /** @type {(frame: Frame, depth: number, left: number, width: number) => void} */
-  function drawWithCallees(frame, depth, left, width) {
-    draw(frame, depth, left, width);
-    for (const child of frame.children) {
-      const share = width * child.weight / frame.weight;
-      if (share > 0.15) drawWithCallees(child, depth + 1, left, share);
-      left += share;
+  /** A loop, since traced calls can nest deeper than a script's.
+   * @type {(top: Frame, topDepth: number) => void} */
+  function drawWithCallees(top, topDepth) {
+    const pending = [{ frame: top, depth: topDepth, left: 0, width: 100 }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { frame, depth, width } = next;
+      draw(frame, depth, next.left, width);
+      let left = next.left;
+      const callees = frame.children.map((child) => {
+        const callee = { frame: child, depth: depth + 1, left, width: width * child.weight / frame.weight };
+        left += callee.width;
+        return callee;
+      });
+      pending.push(...callees.filter((callee) => callee.width > 0.15).reverse());
     }
   }
 
@@ -197,7 +204,7 @@ function flameGraph(section) {
     box.replaceChildren();
     deepest = 0;
     callers.forEach((caller, depth) => draw(caller, depth, 0, 100));
-    drawWithCallees(frame, callers.length, 0, 100);
+    drawWithCallees(frame, callers.length);
     box.style.height = `${20 * (deepest + 1)}px`;
   }
 
