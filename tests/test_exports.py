@@ -31,7 +31,7 @@ def counts(*trace):
         tool("format", *trace).stdout.count("\n"), len(events(*trace)),
         query("select count(*) n from events", *trace)[0]["n"],
         len(list(csv.reader(open(export("csv", *trace), newline="")))) - 1,
-        sum(event["cat"] != "tdftrace" for event in chrome),
+        sum(event["cat"] != "tdftrace" and "unfinished" not in event["args"] for event in chrome),
         sqlite3.connect(export("sqlite", *trace))
         .execute("select count(*) from events").fetchone()[0],
         len(events(export("tdft", *trace))), len(events(export("trc", *trace))),

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from support import record, tool
+from support import PROGRAMS, ROOT, record, tool
 
 OMRTI = (["Entry Level=1"] + ["Exit-Exception Level=1"] * 5 + ["Exception Level=1", "Exit Level=1"]
          + ["Event Level=5 Group=perfmon"] * 2 + ["Event Level=3"] * 2
@@ -171,13 +171,46 @@ def test_a_bad_option_in_the_environment_costs_one_line():
 
 @pytest.mark.parametrize("text", [
     "// a remark\nnone\n\n# caf\u00e9\nprint=t.1,t.4\n",
-    "\ufeffnone \r\n  print={t.1,t.4}  // why\r\n"])
+    "\ufeffnone \r\n  print={t.1,t.4}  // why\r\n",
+    "none # why\nprint = \"t.1,t.4\" # why\n",
+    "'-Xtrace:none'\nprint=\u201c{t.1,t.4}\u201d",
+    "none,print='t.1',print=t.4,\n",
+    "none\rprint={t.1, \\\r    t.4}\r"])
 def test_properties_files(text):
     Path("IBMTRACE.properties").write_bytes(text.encode())
     printed = record("note=a", "ticks=1", "detail=2", options="properties").stderr
     assert [line.split(" - ")[1] for line in printed.splitlines()] == ["note=a", "n=2"]
     Path("bad").write_text("none\nprnt=t\n")
     assert "bad:2: unknown option 'prnt'" in tool("explain", "properties=bad", status=2).stderr
+
+
+def test_properties_may_be_empty_and_file_names_quoted():
+    Path("IBMTRACE.properties").write_text("")
+    assert record("note=a", options="properties").stderr == ""
+    Path("IBMTRACE.properties").write_text('output="run #1 // a.tdft"\n')
+    assert "Output: run #1 // a.tdft\n" in tool("explain", "properties").stdout
+
+
+@pytest.mark.parametrize("options, typo", [
+    ("trigger=group{notes,resume}", None), ("maximal=all{notes;perf}", None),
+    ("trigger=group{exit,resume,if(rc<0)}", None), ("maximal=Trc_T_note", None),
+    ("trigger=group{entry,resume,if(duration>1s)}", None),
+    ("trigger=group{ntoes,resume}", "ntoes"), ("maximal=all{ntoes}", "ntoes"),
+    ("none=all{notes;ntoes}", "ntoes"), ("maximal=Trc_T_note.1", "Trc_T_note.1"),
+    ("trigger=tpnid{7,resume}", "'7'"), ("trigger=group{exit,resume,if(cr<0)}", "cr<0"),
+    ("trigger=group{notes,resume,if(duration>1s)}", "duration")])
+def test_whatever_matches_nothing_gets_a_warning(options, typo):
+    definitions = ROOT / "tests/programs/subject.tdf"
+    said = [record(options=options).stderr, tool("explain", options, "--defs", definitions).stderr]
+    if not options.startswith("trigger"):
+        said.append(tool("format", "r.tdft", "--select", options.split("=")[1]).stderr)
+    for text in said:
+        assert typo in text if typo else text == ""
+
+
+def test_a_tracepoint_of_an_unloaded_module_has_matched():
+    step = f"reload=1,{PROGRAMS}/libplugin_a.so"
+    assert record(step, options="maximal=Trc_Plug_detail").stderr == ""
 
 
 def test_what_help_and_rules_that_never_match():

@@ -8,8 +8,7 @@
 #include "cli/traces.h"
 
 enum {
-    LABEL_WIDTH = 12,
-    TIME_WIDTH = sizeof "2026-01-01T00:00:00.000000000+00:00"
+    LABEL_WIDTH = 12
 };
 
 static const char *why;
@@ -97,6 +96,14 @@ static void put_losses(struct sink *out, uint64_t events, uint64_t gaps)
         sink_printf(out, ", %ju gap%s of unknown size", (uintmax_t)gaps, gaps == 1 ? "" : "s");
 }
 
+static int time_column_width(void)
+{
+    char buffer[2 * SINK_RESERVE_LIMIT];
+    struct sink sample = sink_over(buffer, sizeof buffer);
+    put_zoned_time(&sample, 0);
+    return (int)sink_size(&sample) + 2;
+}
+
 static void put_thread(struct sink *out, const struct thread_tally *thread)
 {
     sink_printf(out, "%-14s ", thread->writer->thread->label);
@@ -107,10 +114,10 @@ static void put_thread(struct sink *out, const struct thread_tally *thread)
     start = sink_size(out);
     if (thread->tally.events > 0 && process_has_dates(thread->writer->thread->process)) {
         put_zoned_time(out, thread->tally.first.time_ns);
-        sink_pad_right(out, start, TIME_WIDTH);
+        sink_text(out, "  ");
         put_zoned_time(out, thread->tally.last.time_ns);
     }
-    sink_pad_right(out, start, (size_t)2 * TIME_WIDTH);
+    sink_pad_right(out, start, 2 * (size_t)time_column_width());
     escape_for_terminal(out, slice_of(thread->writer->text));
     put_losses(out, thread->lost_events, thread->gaps);
     sink_char(out, '\n');
@@ -150,8 +157,8 @@ static void put_process(struct sink *out, struct trace *trace, const struct proc
     put_losses(out, census.lost_events, census.gaps);
     sink_char(out, '\n');
     if (census.threads.count > 0)
-        sink_printf(out, "\n%-14s %11s  %-*s%-*sName\n", "Thread", "Events", TIME_WIDTH, "First",
-                    TIME_WIDTH, "Last");
+        sink_printf(out, "\n%-14s %11s  %-*s%-*sName\n", "Thread", "Events", time_column_width(),
+                    "First", time_column_width(), "Last");
     for (size_t i = 0; i < census.threads.count; i++) {
         if (census.threads.items[i].writer)
             put_thread(out, &census.threads.items[i]);
