@@ -69,6 +69,9 @@ class Writer:
             lambda: f"{column} {maybe_not}between {self.literal(values)} "
                     f"and {self.literal(values)}",
             lambda: f"{column} {maybe_not}like substr({self.literal(values)}, 1, 7) || '%'",
+            lambda: f"({column} = {self.literal(values)} or {column} = {self.literal(values)})",
+            lambda: f"{column} in (select upper({self.literal(values)}) collate nocase)",
+            lambda: f"(1, {column}) in (values (1, {self.literal(values)}), (2, null))",
             lambda: f"{column} is {maybe_not}null",
             lambda: f"({column}, 1) {rng.choice(COMPARISONS)} ({self.literal(values)}, 1)",
             lambda: f"{column} {rng.choice(COMPARISONS)} {self.column(sources)[0]}"]

@@ -18,24 +18,34 @@ struct event_rows {
 
 static const struct source_type tracepoint_source;
 
-static bool is_named(const struct tracepoint *tracepoint, const char *name)
-{
-    return tracepoint->definition && strcmp(name, tracepoint->definition->name) == 0;
-}
-
 static bool is_in_table(const struct tracepoint *tracepoint, const void *context)
 {
     const struct table_shape *shape = ((const struct event_rows *)context)->shape;
-    return shape->type != &tracepoint_source || is_named(tracepoint, shape->name);
+    return shape->type != &tracepoint_source ||
+           (tracepoint->definition && strcmp(shape->name, tracepoint->definition->name) == 0);
+}
+
+/* Texts match as under the loosest collation, since SQLite does not always say which an IN has. */
+static bool may_be_among(struct field field, struct choices choices)
+{
+    for (size_t i = 0; i < choices.count; i++) {
+        const struct field *value = &choices.values[i];
+        if (field.type == FIELD_INTEGER
+                ? field.integer == value->integer
+                : slice_equals_nocase(slice_trim(field.text), slice_trim(value->text)))
+            return true;
+    }
+    return choices.count == 0;
 }
 
 static bool is_wanted(const struct tracepoint *tracepoint, const void *context)
 {
     const struct hints *hints = &((const struct event_rows *)context)->hints;
+    const char *name = tracepoint->definition ? tracepoint->definition->name : NULL;
     return is_in_table(tracepoint, context) &&
-           (!hints->component || strcmp(hints->component, tracepoint->component->name) == 0) &&
-           (hints->id < 0 || hints->id == tracepoint->id) &&
-           (!hints->name || is_named(tracepoint, hints->name));
+           may_be_among(integer_field(tracepoint->id), hints->id) &&
+           may_be_among(text_field(tracepoint->component->name), hints->component) &&
+           may_be_among(text_field(name), hints->name);
 }
 
 static void limit_wall_time(struct time_limits *limits, struct period period)

@@ -12,11 +12,17 @@ struct table_shape {
     VECTOR(const char *) arguments; /* of a tracepoint's table, by their exported names */
 };
 
+/* The values that a column must be among. With none, any will do. */
+struct choices {
+    const struct field *values;
+    size_t count;
+};
+
 /* What a query is known to want. SQLite still checks each row. */
 struct hints {
-    const char *component;
-    const char *name;
-    int64_t id; /* negative for any */
+    struct choices component;
+    struct choices name;
+    struct choices id;
     struct period wall;
     int column; /* an integer column that must lie within the next two; negative for none */
     int64_t lowest;
@@ -26,8 +32,7 @@ struct hints {
 };
 
 #define NO_HINTS                                                                                   \
-    ((struct hints){                                                                               \
-        .id = -1, .wall = ALL_TIME, .column = -1, .lowest = INT64_MIN, .highest = INT64_MAX})
+    ((struct hints){.wall = ALL_TIME, .column = -1, .lowest = INT64_MIN, .highest = INT64_MAX})
 
 struct source_type {
     void *(*open)(struct trace *trace, const struct table_shape *shape, struct filter filter,

@@ -3,6 +3,11 @@
 
 #include "base/escape.h"
 
+enum {
+    IN_LIST = 1, /* a comparison in a plan, besides SQLite's own */
+    CHOICE_LIMIT = 64
+};
+
 struct binding {
     struct database *database;
     const struct table_shape *shape;
@@ -48,26 +53,40 @@ static int disconnect_table(sqlite3_vtab *table)
     return SQLITE_OK;
 }
 
+static bool picks_tracepoints(const struct table_shape *shape, int column)
+{
+    return shape->type == events_table.type &&
+           (column == COLUMN_COMPONENT || column == COLUMN_ID || column == COLUMN_NAME);
+}
+
+/* The comparison with which a constraint can narrow the scan, or 0. */
+static int usable_comparison(const struct table_shape *shape, sqlite3_index_info *info, int index)
+{
+    const struct sqlite3_index_constraint *constraint = &info->aConstraint[index];
+    if (!constraint->usable || constraint->iColumn < 0 ||
+        constraint->op > SQLITE_INDEX_CONSTRAINT_GE ||
+        strcmp(sqlite3_vtab_collation(info, index), "BINARY") != 0)
+        return 0;
+    if (picks_tracepoints(shape, constraint->iColumn) && sqlite3_vtab_in(info, index, 1))
+        return IN_LIST;
+    /* Only constants: a value from a join would mean a scan of the trace for each of its rows. */
+    sqlite3_value *constant;
+    return sqlite3_vtab_rhs_value(info, index, &constant) == SQLITE_OK ? constraint->op : 0;
+}
+
 /* The plan is two letters for each value that it asks for: the column, and the comparison. */
 static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *info)
 {
-    ((struct virtual_table *)table)->binding.database->plan_count++;
+    const struct binding *binding = &((struct virtual_table *)table)->binding;
+    binding->database->plan_count++;
     char plan[64] = "";
     size_t used = 0;
     for (int i = 0; i < info->nConstraint && used + 2 < sizeof plan; i++) {
-        const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
-        sqlite3_value *constant;
-        /*
-         * Only constants: a value from a join would mean a scan of the trace for each of its
-         * rows.
-         */
-        if (!constraint->usable || constraint->iColumn < 0 ||
-            constraint->op > SQLITE_INDEX_CONSTRAINT_GE ||
-            sqlite3_vtab_rhs_value(info, i, &constant) != SQLITE_OK ||
-            strcmp(sqlite3_vtab_collation(info, i), "BINARY") != 0)
+        int comparison = usable_comparison(binding->shape, info, i);
+        if (!comparison)
             continue;
-        plan[used++] = (char)(constraint->iColumn + 1);
-        plan[used++] = (char)constraint->op;
+        plan[used++] = (char)(info->aConstraint[i].iColumn + 1);
+        plan[used++] = (char)comparison;
         info->aConstraintUsage[i].argvIndex = (int)used / 2;
     }
     info->idxStr = sqlite3_mprintf("%s", plan);
@@ -122,31 +141,56 @@ static void narrow(int64_t *lowest, int64_t *highest, int comparison, int64_t va
         *highest = value;
 }
 
-static void push_down_text(struct scan *scan, int column, struct slice text)
+/* False if SQLite may find the value equal to something that the reader would not. */
+static bool take_choice(struct scan *scan, int column, sqlite3_value *value, struct field *choice)
 {
+    if (sqlite3_value_type(value) != (column == COLUMN_ID ? SQLITE_INTEGER : SQLITE_TEXT))
+        return false;
+    if (column == COLUMN_ID) {
+        *choice = integer_field(sqlite3_value_int64(value));
+        return true;
+    }
+    *choice =
+        text_field(arena_copy(&scan->texts, slice_of((const char *)sqlite3_value_text(value))));
     /* Other text may be the repaired form of a name, and so differ from what is stored. */
-    if (is_plain_text(text) && (column == COLUMN_COMPONENT || column == COLUMN_NAME))
-        *(column == COLUMN_NAME ? &scan->hints.name : &scan->hints.component) =
-            arena_copy(&scan->texts, text);
+    return is_plain_text(choice->text);
+}
+
+/* None if the values are too many, or not all of use. */
+static struct choices choices_of(struct scan *scan, int column, int comparison,
+                                 sqlite3_value *given)
+{
+    struct field *values = arena_allocate(&scan->texts, CHOICE_LIMIT * sizeof *values);
+    if (comparison == SQLITE_INDEX_CONSTRAINT_EQ)
+        return (struct choices){values, take_choice(scan, column, given, values)};
+    size_t count = 0;
+    sqlite3_value *value;
+    int status = sqlite3_vtab_in_first(given, &value);
+    while (status == SQLITE_OK && count < CHOICE_LIMIT &&
+           take_choice(scan, column, value, &values[count++]))
+        status = sqlite3_vtab_in_next(given, &value);
+    return (struct choices){values, status == SQLITE_DONE ? count : 0};
 }
 
 static void push_down(struct scan *scan, int column, int comparison, sqlite3_value *value)
 {
     const struct table_shape *shape = scan->binding.shape;
     struct hints *hints = &scan->hints;
-    bool is_events = shape->type == events_table.type;
-    bool is_equality = comparison == SQLITE_INDEX_CONSTRAINT_EQ;
-    if (sqlite3_value_type(value) == SQLITE_TEXT && is_events && is_equality)
-        push_down_text(scan, column, slice_of((const char *)sqlite3_value_text(value)));
+    if (picks_tracepoints(shape, column)) {
+        struct choices *texts = column == COLUMN_NAME ? &hints->name : &hints->component;
+        if (comparison == SQLITE_INDEX_CONSTRAINT_EQ || comparison == IN_LIST)
+            *(column == COLUMN_ID ? &hints->id : texts) =
+                choices_of(scan, column, comparison, value);
+        return;
+    }
     enum field_type declared = shape->columns.items[column].type;
     if (sqlite3_value_type(value) != SQLITE_INTEGER || declared == FIELD_TEXT ||
         declared == FIELD_REAL)
         return;
     int64_t number = sqlite3_value_int64(value);
+    bool is_events = shape->type == events_table.type;
     if (is_events && column == COLUMN_TIME_NS) {
         narrow(&hints->wall.from_ns, &hints->wall.to_ns, comparison, number);
-    } else if (is_events && column == COLUMN_ID && is_equality) {
-        hints->id = number;
     } else if (!is_events && (hints->column < 0 || hints->column == column)) {
         hints->column = column;
         narrow(&hints->lowest, &hints->highest, comparison, number);
