@@ -1,9 +1,10 @@
 #include "analysis/coverage.h"
 #include "analysis/enablement.h"
 #include "analysis/why.h"
-#include "base/calendar.h"
 #include "base/escape.h"
 #include "base/units.h"
+#include "base/zone.h"
+#include "cli/filters.h"
 #include "cli/traces.h"
 
 enum {
@@ -54,7 +55,7 @@ static void put_identity(struct sink *out, const struct process *process)
                     summary->parent_pid);
     }
     put_label(out, "Started:");
-    put_utc(out, summary->start_ns);
+    put_zoned_time(out, summary->start_ns);
     sink_char(out, '\n');
     put_label(out, "Ended:");
     put_ending(out, process);
@@ -95,6 +96,14 @@ static void put_losses(struct sink *out, uint64_t events, uint64_t gaps)
         sink_printf(out, ", %ju gap%s of unknown size", (uintmax_t)gaps, gaps == 1 ? "" : "s");
 }
 
+static int time_column_width(void)
+{
+    char buffer[2 * SINK_RESERVE_LIMIT];
+    struct sink sample = sink_over(buffer, sizeof buffer);
+    put_zoned_time(&sample, 0);
+    return (int)sink_size(&sample) + 2;
+}
+
 static void put_thread(struct sink *out, const struct thread_tally *thread)
 {
     sink_printf(out, "%-14s ", thread->writer->thread->label);
@@ -104,11 +113,11 @@ static void put_thread(struct sink *out, const struct thread_tally *thread)
     sink_text(out, "  ");
     start = sink_size(out);
     if (thread->tally.events > 0 && process_has_dates(thread->writer->thread->process)) {
-        put_utc(out, thread->tally.first.time_ns);
+        put_zoned_time(out, thread->tally.first.time_ns);
         sink_text(out, "  ");
-        put_utc(out, thread->tally.last.time_ns);
+        put_zoned_time(out, thread->tally.last.time_ns);
     }
-    sink_pad_right(out, start, 64);
+    sink_pad_right(out, start, 2 * (size_t)time_column_width());
     escape_for_terminal(out, slice_of(thread->writer->text));
     put_losses(out, thread->lost_events, thread->gaps);
     sink_char(out, '\n');
@@ -148,7 +157,8 @@ static void put_process(struct sink *out, struct trace *trace, const struct proc
     put_losses(out, census.lost_events, census.gaps);
     sink_char(out, '\n');
     if (census.threads.count > 0)
-        sink_printf(out, "\n%-14s %11s  %-32s%-32sName\n", "Thread", "Events", "First", "Last");
+        sink_printf(out, "\n%-14s %11s  %-*s%-*sName\n", "Thread", "Events", time_column_width(),
+                    "First", time_column_width(), "Last");
     for (size_t i = 0; i < census.threads.count; i++) {
         if (census.threads.items[i].writer)
             put_thread(out, &census.threads.items[i]);
@@ -158,6 +168,8 @@ static void put_process(struct sink *out, struct trace *trace, const struct proc
 
 static enum status run(struct operands paths)
 {
+    if (apply_zone() != STATUS_DONE)
+        return STATUS_USAGE;
     struct trace trace;
     enum status status = open_traces(&trace, paths);
     if (status != STATUS_DONE)
@@ -184,6 +196,6 @@ const struct command info_command = {
     .operands = "TRACE",
     .summary = "Say how a process ended, what was enabled, and what each thread covers",
     .example = "tdftrace info --last",
-    .flags = {flags, trace_flags},
+    .flags = {flags, trace_flags, zone_flags},
     .run = run,
 };
