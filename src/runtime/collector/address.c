@@ -34,7 +34,7 @@ struct collector_address address_from_environment(void)
     bool is_whole = slice_to_decimal(slice_take_until(&text, ':'), &address.number) &&
                     slice_to_decimal(slice_take_until(&text, ':'), &address.secret) &&
                     slice_to_decimal(slice_take_until(&text, ':'), &address.user) &&
- slice_to_decimal(text, &address.sandbox_depth);
+                    slice_to_decimal(text, &address.sandbox_depth);
     return is_whole ? address : (struct collector_address){0};
 }
 

@@ -141,7 +141,7 @@ static void answer(struct service *service, uint32_t asked, bool is_leaving)
     service->asked_ns = 0;
 }
 
-static void await_work(const struct service *service)
+static void await_work(struct service *service)
 {
     int64_t left_ns =
         service->asked_ns ? SHORTEST_PAUSE_NS : service->due_ns - clock_ns(CLOCK_MONOTONIC);
@@ -149,7 +149,9 @@ static void await_work(const struct service *service)
                              {service->count < service->limit ? service->listener : -1, POLLIN, 0}};
     poll(ready, COUNT_OF(ready), left_ns > 0 ? (int)(left_ns / NS_PER_MS) + 1 : 0);
     struct signalfd_siginfo info;
-    (void)!read(service->signals, &info, sizeof info);
+    /* It is from the starter, or for its death, and not for a scribe's. */
+    if (read(service->signals, &info, sizeof info) > 0 && info.ssi_code == SI_USER)
+        service->due_ns = 0;
 }
 
 static void serve_wards(struct service *service)
@@ -202,6 +204,7 @@ static void leave_the_program(const struct collector_plan *plan)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     /* While it is ignored, the kernel throws the scribes' statuses away. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGCHLD);
 }
 
 void serve(const struct collector_plan *plan)

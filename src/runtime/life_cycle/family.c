@@ -8,6 +8,7 @@
 #include "runtime/streaming/streaming.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -44,7 +45,9 @@ static void make_spare(void)
                              family.address.number != 0);
     if (fd < 0)
         return;
-    family.is_handed_over = hand_over_ring(&family.address, fd);
+    /* On a file system without locks, the collector would take this process for dead. */
+    family.is_handed_over = family.address.number && flock(fd, LOCK_EX | LOCK_NB) == 0 &&
+                            hand_over_ring(&family.address, fd);
     close(fd);
     /* With no name and no scribe, it would pass for a file and be none. */
     if (!family.is_handed_over && !recorder.backing.path[0])
@@ -122,6 +125,15 @@ static int open_own(const char *path)
     return open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 }
 
+static int open_ring_if_locked(void)
+{
+    int fd = open_own(recorder.backing.path);
+    if (fd < 0 || file_is_in_use(fd))
+        return fd;
+    close(fd);
+    return -1;
+}
+
 static struct collector_plan plan_collector(struct output *outputs)
 {
     const struct file_option *output = &recorder.startup.output;
@@ -131,7 +143,7 @@ static struct collector_plan plan_collector(struct output *outputs)
     return (struct collector_plan){
         .options = {output->pattern[0] ? output : NULL, exception->pattern[0] ? exception : NULL},
         .outputs = outputs,
-        .ring_fd = open_own(recorder.backing.path),
+        .ring_fd = open_ring_if_locked(),
         .stream_fd = can_fold ? open_own(outputs[POOL_ORDINARY].file.path) : -1,
     };
 }
