@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from families import NOBODY, as_root, eventually, in_namespace, state_of
-from support import SUBJECT, TDFTRACE, files, messages, run, tool, unsanitized, whole_runs
+from support import SUBJECT, TDFTRACE, events, files, messages, run, tool, unsanitized
 
 pytestmark = unsanitized
 
@@ -132,7 +132,10 @@ def test_run_survives_a_file_size_limit_and_says_what_it_cost(limit):
     errors = run(*RUN, *SUBJECT, "ticks=300000", "exit=7", status=7,
                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit,) * 2)).stderr
     assert "File too large" in errors and "no tracepoints" not in errors
-    assert files("o*") == [] if limit == 0 else whole_runs("o.tdft")[0].first == 0
+    if limit == 0:
+        assert files("o*") == []
+    else:
+        assert events("o.tdft", status=None)[0]["args"]["seq"] == 0
 
 
 @in_namespace
