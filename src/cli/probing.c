@@ -1,5 +1,6 @@
 #include "cli/probing.h"
 
+#include "base/io.h"
 #include "probes/probe_names.h"
 
 #include <fcntl.h>
@@ -7,6 +8,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 /* Within the folder of libraries. */
@@ -29,10 +31,21 @@ static enum status parse_list(const char *list, unsigned *chosen)
     return STATUS_DONE;
 }
 
+static unsigned chosen_probes;
+
+/* Ours comes first, so that the user's own setting wins. */
+static void let_asan_start(void)
+{
+    const char *earlier = getenv("ASAN_OPTIONS");
+    struct sink value = sink_growing();
+    sink_printf(&value, ASAN_MAY_COME_LATER "%s%s", earlier ? ":" : "", earlier ? earlier : "");
+    setenv("ASAN_OPTIONS", sink_string(&value), 1);
+    sink_free(&value);
+}
+
 enum status preload_probes(const char *list)
 {
-    unsigned chosen = 0;
-    if (parse_list(list, &chosen) != STATUS_DONE)
+    if (parse_list(list, &chosen_probes) != STATUS_DONE)
         return STATUS_USAGE;
     char own[PATH_MAX] = "";
     char relative[PATH_MAX + 64];
@@ -54,9 +67,10 @@ enum status preload_probes(const char *list)
                 earlier ? earlier : "");
     setenv("LD_PRELOAD", sink_string(&value), 1);
     sink_rewind(&value, 0);
-    sink_unsigned(&value, chosen);
+    sink_unsigned(&value, chosen_probes);
     setenv("TDFTRACE_PROBES", sink_string(&value), 1);
     sink_free(&value);
+    let_asan_start();
     return STATUS_DONE;
 }
 
@@ -76,31 +90,86 @@ static bool has_soname(Elf *elf)
     return false;
 }
 
-static bool is_static(const char *path)
+static bool is_static(Elf *elf)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
     size_t count = 0;
-    bool needs_no_loader = elf_getphdrnum(elf, &count) == 0 && count > 0;
+    if (elf_getphdrnum(elf, &count) != 0 || count == 0)
+        return false;
     for (size_t i = 0; i < count; i++) {
         GElf_Phdr header;
         if (gelf_getphdr(elf, (int)i, &header) && header.p_type == PT_INTERP)
-            needs_no_loader = false;
+            return false;
     }
-    needs_no_loader = needs_no_loader && !has_soname(elf);
+    return !has_soname(elf);
+}
+
+static bool exports_malloc(Elf *elf)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
+            continue;
+        GElf_Sym symbol;
+        for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
+            const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+            if (symbol.st_shndx != SHN_UNDEF && slice_is(slice_of(name), "malloc"))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool elf_file_is(const char *path, bool (*test)(Elf *elf))
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    bool result = test(elf);
     elf_end(elf);
     close(fd);
-    return needs_no_loader;
+    return result;
+}
+
+/* The file that the kernel loads for `path`: a script's interpreter, or else the same. */
+static void find_loaded_file(const char *path, char loaded[PATH_MAX])
+{
+    const int kernels_depth = 5;
+    slice_copy(loaded, PATH_MAX, slice_of(path));
+    for (int depth = 0; depth < kernels_depth; depth++) {
+        char start[256];
+        ssize_t size = read_small_file(loaded, start, sizeof start);
+        struct slice text = {start, size > 0 ? (size_t)size : 0};
+        if (!slice_take_prefix(&text, "#!"))
+            return;
+        struct slice line = slice_trim(slice_take_until(&text, '\n'));
+        slice_copy(loaded, PATH_MAX, slice_take_word(&line));
+    }
 }
 
 const char *obstacle_to_probing(const char *path)
 {
+    char loaded[PATH_MAX];
+    find_loaded_file(path, loaded);
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(loaded, &status) != 0)
         return NULL;
     if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
         ((status.st_mode & S_ISGID) && status.st_gid != getgid()))
         return "is set-uid or set-gid, so the loader ignores the probes";
-    return is_static(path) ? "is statically linked, so no library can be preloaded into it" : NULL;
+    if (getuid() != 0 && getxattr(loaded, "security.capability", NULL, 0) > 0)
+        return "has file capabilities, so the loader ignores the probes";
+    if (!elf_file_is(loaded, is_static))
+        return NULL;
+    return strcmp(loaded, path) == 0
+               ? "is statically linked, so no library can be preloaded into it"
+               : "has a statically linked interpreter, so no library can be preloaded into it";
+}
+
+void warn_of_own_allocator(const char *program, const char *path)
+{
+    char loaded[PATH_MAX];
+    find_loaded_file(path, loaded);
+    if (chosen_probes & PROBE_MEM && elf_file_is(loaded, exports_malloc))
+        say("%s has an allocator linked into it, which the mem probe cannot get in front of",
+            program);
 }

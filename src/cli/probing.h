@@ -10,4 +10,7 @@ enum status preload_probes(const char *list);
 /* Why a preloaded library cannot get into this executable; null if we see no reason. */
 const char *obstacle_to_probing(const char *path);
 
+/* After preload_probes: says so if `mem` was chosen and this executable has its own malloc. */
+void warn_of_own_allocator(const char *program, const char *path);
+
 #endif

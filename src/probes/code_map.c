@@ -1,6 +1,7 @@
 /* An event for each object, when its code is first seen. */
 #include "loader/loaded_object.h"
 #include "probes/interpose.h"
+#include "probes/runtime_libraries.h"
 #include "ut_probe_map.h"
 
 #include <limits.h>
@@ -11,21 +12,17 @@ enum {
 };
 
 static uintptr_t described[REMEMBERED];
-static unsigned generation = 1;
 static char program_path[PATH_MAX];
 
-THREAD_LOCAL struct {
-    uintptr_t start;
-    uintptr_t size;
-    unsigned generation;
-} latest;
+PER_THREAD struct noted_code noted_code;
+unsigned code_generation = 1;
 
 void forget_code(void)
 {
     for (size_t i = 0; i < REMEMBERED; i++)
         __atomic_store_n(&described[i], 0, __ATOMIC_RELAXED);
     tdft_forget_code();
-    __atomic_fetch_add(&generation, 1, __ATOMIC_RELEASE);
+    __atomic_fetch_add(&code_generation, 1, __ATOMIC_RELEASE);
 }
 
 static const char *path_of_program(void)
@@ -48,16 +45,16 @@ static void record_object(const struct loaded_object *object)
     Trc_Map_object(object->start, object->end, object->map->l_addr, build_id, path);
 }
 
-void note_code(const void *address)
+void note_other_code(const void *address)
 {
-    unsigned now = __atomic_load_n(&generation, __ATOMIC_ACQUIRE);
+    unsigned now = __atomic_load_n(&code_generation, __ATOMIC_ACQUIRE);
     struct loaded_object object;
-    if (((uintptr_t)address - latest.start < latest.size && latest.generation == now) ||
-        !find_loaded_object((uintptr_t)address, &object))
+    if (!find_loaded_object((uintptr_t)address, &object))
         return;
     uintptr_t start = object.start;
     uintptr_t *slot = &described[(start >> 12) * 0x9e3779b97f4a7c15 >> 54];
     if (__atomic_load_n(slot, __ATOMIC_ACQUIRE) != start) {
+        notice_runtime_library(&object);
         record_object(&object);
         /* Within the recorder's own calls a thread has no lane, and nothing is recorded. */
         if (!tdft_current_lane)
@@ -65,11 +62,11 @@ void note_code(const void *address)
         /* Pairs with the acquire above: whoever sees this records later than we did. */
         __atomic_store_n(slot, start, __ATOMIC_RELEASE);
     }
-    latest.size = 0;
+    noted_code.range.size = 0;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    latest.start = start;
-    latest.generation = now;
-    latest.size = object.end - start;
+    noted_code.range.start = start;
+    noted_code.generation = now;
+    noted_code.range.size = object.end - start;
 }
 
 __attribute__((constructor)) static void forget_code_in_children(void)

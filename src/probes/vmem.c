@@ -11,20 +11,32 @@ static bool succeeded(bool is_on, bool is_done, const char *call, size_t size)
     return is_on && is_done;
 }
 
-EXPORTED void *mmap(void *wanted, size_t size, int protection, int flags, int fd, off_t offset)
+static void *mapped(bool is_on, void *address, size_t size, int protection, int flags, int fd)
 {
-    bool is_on = probe_is_on(PROBE_VMEM);
-    void *address = real.mmap(wanted, size, protection, flags, fd, offset);
+    static bool has_told_page_size;
+    if (is_on && !__atomic_exchange_n(&has_told_page_size, true, __ATOMIC_RELAXED))
+        Trc_Vmem_pages((size_t)getpagesize());
     if (succeeded(is_on, address != MAP_FAILED, "mmap", size))
         Trc_Vmem_mapped(address, size, protection, flags, fd);
     return address;
 }
 
-SAME_AS(mmap, mmap64);
+#define MAPPER(name)                                                                               \
+    EXPORTED void *name(void *wanted, size_t size, int protection, int flags, int fd, off_t at)    \
+    {                                                                                              \
+        bool is_on = probe_is_on(PROBE_VMEM);                                                      \
+        void *address = real.name(wanted, size, protection, flags, fd, at);                        \
+        return mapped(is_on, address, size, protection, flags, fd);                                \
+    }
+
+MAPPER(mmap)
+MAPPER(mmap64)
 
 EXPORTED int munmap(void *address, size_t size)
 {
     bool is_on = probe_is_on(PROBE_VMEM);
+    if (is_on)
+        Trc_Vmem_unmapping(address, size);
     int result = real.munmap(address, size);
     if (succeeded(is_on, result == 0, "munmap", size))
         Trc_Vmem_unmapped(address, size);
@@ -38,6 +50,8 @@ EXPORTED void *mremap(void *old_address, size_t old_size, size_t size, int flags
     void *wanted = flags & (MREMAP_FIXED | MREMAP_DONTUNMAP) ? va_arg(rest, void *) : NULL;
     va_end(rest);
     bool is_on = probe_is_on(PROBE_VMEM);
+    if (is_on)
+        Trc_Vmem_remapping(old_address, old_size, flags);
     void *address = real.mremap(old_address, old_size, size, flags, wanted);
     if (succeeded(is_on, address != MAP_FAILED, "mremap", size))
         Trc_Vmem_remapped(old_address, old_size, address, size);
@@ -49,6 +63,15 @@ EXPORTED int mprotect(void *address, size_t size, int protection)
     bool is_on = probe_is_on(PROBE_VMEM);
     int result = real.mprotect(address, size, protection);
     if (succeeded(is_on, result == 0, "mprotect", size))
+        Trc_Vmem_protected(address, size, protection);
+    return result;
+}
+
+EXPORTED int pkey_mprotect(void *address, size_t size, int protection, int key)
+{
+    bool is_on = probe_is_on(PROBE_VMEM);
+    int result = real.pkey_mprotect(address, size, protection, key);
+    if (succeeded(is_on, result == 0, "pkey_mprotect", size))
         Trc_Vmem_protected(address, size, protection);
     return result;
 }

@@ -3,10 +3,9 @@
  * time of its free's entry, so that an address that another thread reuses is not mistaken.
  */
 #include "model/stack.h"
-#include "reports/heap_blocks.h"
+#include "reports/live_sites.h"
 #include "reports/report.h"
-
-#include <sys/mman.h>
+#include "reports/virtual_memory.h"
 
 enum role {
     ALLOCATE_ENTRY,
@@ -18,16 +17,14 @@ enum role {
     PROBE_ALLOCATED,
     PROBE_REALLOCATING,
     PROBE_REALLOCATED,
+    PROBE_KEPT,
+    PROBE_BYPASSED,
     VIRTUAL_ENTRY,
     RESERVE_EXIT,
     RELEASE_EXIT,
     COMMIT_EXIT,
     DECOMMIT_EXIT,
-    PROBE_MAPPED,
-    PROBE_UNMAPPED,
-    PROBE_REMAPPED,
-    PROBE_PROTECTED,
-    PROBE_ADVISED,
+    PROBE_MAPPING,
 };
 
 static const struct watch watches[] = {
@@ -55,20 +52,23 @@ static const struct watch watches[] = {
     {"probe_mem", 1, FREE, "n"},
     {"probe_mem", 2, PROBE_REALLOCATING, "n"},
     {"probe_mem", 3, PROBE_REALLOCATED, "nnn"},
-    {"probe_vmem", 0, PROBE_MAPPED, "nnn"},
-    {"probe_vmem", 1, PROBE_UNMAPPED, "nn"},
-    {"probe_vmem", 2, PROBE_REMAPPED, "nnnn"},
-    {"probe_vmem", 3, PROBE_PROTECTED, "nnn"},
-    {"probe_vmem", 4, PROBE_ADVISED, "nnn"},
+    {"probe_mem", 5, PROBE_KEPT, "n"},
+    {"probe_mem", 6, PROBE_BYPASSED, "ss"},
+    {"probe_vmem", MAPPED, PROBE_MAPPING, "nnnn"},
+    {"probe_vmem", UNMAPPED, PROBE_MAPPING, "nn"},
+    {"probe_vmem", REMAPPED, PROBE_MAPPING, "nnnn"},
+    {"probe_vmem", PROTECTED, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", ADVISED, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", UNMAPPING, PROBE_MAPPING, "nn"},
+    {"probe_vmem", REMAPPING, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", PAGES, PROBE_MAPPING, "n"},
     {0},
 };
 
-enum operation {
-    RESERVE,
-    RELEASE,
-    COMMIT,
-    DECOMMIT,
-    OPERATION_COUNT
+/* The ids of probe_map's events around an exec. */
+enum {
+    REPLACING = 1,
+    STAYING = 2
 };
 
 /* What a thread's entries have said, until the exits come. */
@@ -81,36 +81,81 @@ struct pending {
     uint64_t virtual_bytes;
 };
 
-typedef VECTOR(struct name *) site_list;
+/* One program in one process. exec starts another, with the same pid. */
+struct image {
+    const struct process *process; /* null until its first event */
+    bool is_being_replaced;
+    VECTOR(struct name *) sites_by_place;
+};
 
 struct memory {
     struct heap_blocks heap;
+    struct virtual_memory virtual;
     VECTOR(struct pending) threads;
-    VECTOR(site_list) sites_by_place; /* by process */
+    VECTOR(struct image) images; /* by process */
     const struct tracepoint *first_allocator;
     int64_t first_allocation_ns;
+    int64_t latest_ns;
     uint64_t allocations;
     uint64_t allocated_bytes;
-    uint64_t frees;
-    uint64_t unknown_frees;
-    uint64_t virtual_calls[OPERATION_COUNT];
-    double virtual_bytes[OPERATION_COUNT];
+    uint64_t replaced_bytes;
+    struct name_table bypasses; /* sentences */
 };
 
-static struct name *site_of_caller(struct memory *memory, const struct event *event,
-                                   uint64_t caller)
+static void end_image(struct memory *memory, struct image *image)
 {
-    const struct code_place *place = event_code_place(event, (struct code_address){caller, true});
-    site_list *sites = VECTOR_AT(memory->sites_by_place, event_process(event)->index);
-    struct name **known = VECTOR_AT(*sites, place->index);
-    if (!*known) {
-        char buffer[1024];
-        struct sink name = sink_over(buffer, sizeof buffer);
-        struct frame frame = frame_at(place);
-        put_frame(&name, &frame);
-        *known = heap_site(&memory->heap, sink_slice(&name));
+    uint64_t before = memory->heap.bytes;
+    heap_end_process(&memory->heap, image->process, memory->latest_ns);
+    memory->replaced_bytes += before - memory->heap.bytes;
+    virtual_end_process(&memory->virtual, image->process);
+}
+
+/* The probes do not see an exec that is a bare system call, but one run has one pid only once. */
+static bool is_replaced_by(const struct image *image, const struct process *later)
+{
+    const struct process *process = image->process;
+    if (!process || process->summary.pid != later->summary.pid || process->clock != later->clock)
+        return false;
+    return image->is_being_replaced ||
+           (process->summary.ending == ENDING_UNKNOWN && process->summary.run_token != 0 &&
+            process->summary.run_token == later->summary.run_token && !later->summary.parent_pid);
+}
+
+static struct image *image_of(struct memory *memory, const struct event *event)
+{
+    const struct process *process = event_process(event);
+    struct image *image = VECTOR_AT(memory->images, process->index);
+    memory->latest_ns = event->steady_ns;
+    for (size_t i = 0; !image->process && i < memory->images.count; i++) {
+        if (is_replaced_by(&memory->images.items[i], process))
+            end_image(memory, &memory->images.items[i]);
     }
-    return *known;
+    image->process = process;
+    return image;
+}
+
+static bool is_about_exec(const struct tracepoint *tracepoint)
+{
+    return (tracepoint->id == REPLACING || tracepoint->id == STAYING) &&
+           strcmp(tracepoint->component->name, "probe_map") == 0;
+}
+
+static void feed_exec(void *state, const struct event *event)
+{
+    image_of(state, event)->is_being_replaced = event->tracepoint->id == REPLACING;
+}
+
+/* `values` are the address, the size and the caller. */
+static struct heap_block probed_block(struct memory *memory, const struct event *event,
+                                      const struct value *values)
+{
+    const struct code_place *place =
+        event_code_place(event, (struct code_address){values[2].bits, true});
+    struct image *image = image_of(memory, event);
+    struct name **site = VECTOR_AT(image->sites_by_place, place->index);
+    if (!*site)
+        *site = site_at(&memory->heap, place);
+    return (struct heap_block){*site, values[1].bits};
 }
 
 static void allocated(struct memory *memory, const struct event *event, uint64_t address,
@@ -123,14 +168,7 @@ static void allocated(struct memory *memory, const struct event *event, uint64_t
         memory->first_allocation_ns = event->steady_ns;
     }
     memory->allocated_bytes += block.bytes;
-    ((struct site *)block.site->record)->allocations++;
-    heap_insert(&memory->heap, event, address, block);
-}
-
-static void count_free(struct memory *memory, uint64_t address, struct heap_block block)
-{
-    memory->frees += block.site != NULL;
-    memory->unknown_frees += address != 0 && !block.site;
+    heap_allocate(&memory->heap, event, address, block);
 }
 
 static void begin_reallocation(struct memory *memory, struct pending *pending,
@@ -138,19 +176,28 @@ static void begin_reallocation(struct memory *memory, struct pending *pending,
 {
     pending->is_reallocating = true;
     pending->old_address = address;
-    pending->old_block = heap_remove(&memory->heap, event, address);
+    pending->old_block = heap_free(&memory->heap, event, address);
 }
 
 static void end_reallocation(struct memory *memory, struct pending *pending,
                              const struct event *event, uint64_t address, struct heap_block block)
 {
-    if (address == 0 && pending->old_block.site)
-        heap_insert(&memory->heap, event, pending->old_address, pending->old_block);
-    else if (address != 0)
-        count_free(memory, pending->old_address, pending->old_block);
+    if (address == 0 && pending->is_reallocating)
+        heap_restore(&memory->heap, event, pending->old_address, pending->old_block);
     allocated(memory, event, address, block);
     pending->is_reallocating = false;
     pending->old_block.site = NULL;
+}
+
+static void note_bypass(struct memory *memory, const struct value *values)
+{
+    struct sink text = sink_growing();
+    sink_printf(&text,
+                "%.*s has its own %.*s, which the probe cannot get in front of, so its blocks may "
+                "be missing or wrongly live.",
+                SLICE_ARGS(values[1].text), SLICE_ARGS(values[0].text));
+    name_table_find(&memory->bypasses, sink_slice(&text));
+    sink_free(&text);
 }
 
 static void feed_heap(struct memory *memory, struct pending *pending, const struct event *event,
@@ -166,7 +213,7 @@ static void feed_heap(struct memory *memory, struct pending *pending, const stru
         allocated(memory, event, first, pending->allocation);
         pending->allocation.site = NULL;
     } else if (role == FREE) {
-        count_free(memory, first, heap_remove(&memory->heap, event, first));
+        heap_free(&memory->heap, event, first);
     } else if (role == PROBE_REALLOCATING ||
                (role == REALLOCATE_ENTRY && first != 0 && values[1].bits != 0)) {
         /* Reallocating from null or to zero has an allocation or a free of its own inside. */
@@ -181,43 +228,27 @@ static void feed_heap(struct memory *memory, struct pending *pending, const stru
         end_reallocation(memory, pending, event, first,
                          (struct heap_block){site, pending->new_bytes});
     } else if (role == PROBE_REALLOCATED) {
-        end_reallocation(
-            memory, pending, event, first,
-            (struct heap_block){site_of_caller(memory, event, values[2].bits), values[1].bits});
+        end_reallocation(memory, pending, event, first, probed_block(memory, event, values));
     } else if (role == PROBE_ALLOCATED) {
-        allocated(
-            memory, event, first,
-            (struct heap_block){site_of_caller(memory, event, values[2].bits), values[1].bits});
+        allocated(memory, event, first, probed_block(memory, event, values));
+    } else if (role == PROBE_KEPT) {
+        heap_mark_kept(&memory->heap, event, first);
+    } else if (role == PROBE_BYPASSED) {
+        note_bypass(memory, values);
     }
 }
 
-static void count_virtual(struct memory *memory, enum operation operation, uint64_t bytes)
-{
-    memory->virtual_calls[operation] += bytes > 0;
-    memory->virtual_bytes[operation] += (double)bytes;
-}
-
-static void feed_virtual(struct memory *memory, struct pending *pending, int role,
-                         const struct value *values)
+static void feed_omrport_virtual(struct memory *memory, struct pending *pending, int role,
+                                 const struct value *values)
 {
     if (role == VIRTUAL_ENTRY) {
         pending->virtual_bytes = values[1].bits;
-    } else if (role <= DECOMMIT_EXIT) {
+    } else {
         /* Two return an address, and two a status. */
         bool gives_address = role == RESERVE_EXIT || role == COMMIT_EXIT;
-        count_virtual(memory, (enum operation)(role - RESERVE_EXIT),
+        virtual_count(&memory->virtual, (enum virtual_operation)(role - RESERVE_EXIT),
                       (values[0].bits != 0) == gives_address ? pending->virtual_bytes : 0);
         pending->virtual_bytes = 0;
-    } else if (role == PROBE_MAPPED) {
-        count_virtual(memory, RESERVE, values[1].bits);
-        count_virtual(memory, COMMIT, values[2].bits != PROT_NONE ? values[1].bits : 0);
-    } else if (role == PROBE_UNMAPPED || role == PROBE_REMAPPED) {
-        count_virtual(memory, RELEASE, values[1].bits);
-        count_virtual(memory, RESERVE, role == PROBE_REMAPPED ? values[3].bits : 0);
-    } else if (role == PROBE_PROTECTED || values[2].bits == MADV_DONTNEED) {
-        count_virtual(memory,
-                      role == PROBE_PROTECTED && values[2].bits != PROT_NONE ? COMMIT : DECOMMIT,
-                      values[1].bits);
     }
 }
 
@@ -227,16 +258,20 @@ static void feed(void *state, const struct event *event, int role,
     const struct value *values = arguments->values;
     struct memory *memory = state;
     struct pending *pending = VECTOR_AT(memory->threads, event_thread(event)->index);
+    image_of(memory, event);
     if (role < VIRTUAL_ENTRY)
         feed_heap(memory, pending, event, role, values);
+    else if (role == PROBE_MAPPING)
+        virtual_feed(&memory->virtual, event, values);
     else
-        feed_virtual(memory, pending, role, values);
+        feed_omrport_virtual(memory, pending, role, values);
 }
 
 static void note_loss(void *state, const struct event *loss)
 {
     struct memory *memory = state;
     *VECTOR_AT(memory->threads, event_thread(loss)->index) = (struct pending){0};
+    virtual_note_loss(&memory->virtual, loss);
 }
 
 static unsigned doubts_about_role(const struct memory *memory, const struct scene *scene,
@@ -264,30 +299,18 @@ static unsigned doubts_about_frees(const struct memory *memory, const struct sce
            doubts_about_role(memory, scene, PROBE_REALLOCATING);
 }
 
-static void add_live_blocks(const struct heap_blocks *heap, unsigned doubts,
-                            struct section *section)
+static void add_process_notes(const struct memory *memory, struct section *section)
 {
-    static const struct column columns[] = {{"site", "Call site", UNIT_TEXT},
-                                            {"blocks", "Blocks", UNIT_COUNT},
-                                            {"bytes", "Bytes", UNIT_BYTES},
-                                            {0}};
-    struct table *table = add_table(
-        section, "live",
-        doubts ? "With no free in the trace, by call site" : "Still live, by call site", columns);
-    for (size_t i = 0; i < heap->sites.all.count; i++) {
-        const struct site *site = heap->sites.all.items[i]->record;
-        if (site->blocks > 0)
-            ADD_ROW(table, TEXT(heap->sites.all.items[i]->text), NUMBER(site->blocks),
-                    NUMBER(site->bytes));
-    }
-    sort_rows(table, 2);
-    if (row_count(table) == 0 || doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS))
-        return;
-    const struct cell *top = row_at(table, 0);
-    add_finding(section, NOTABLE + 10, "%s %s the most live memory: %s bytes in %s block%s.",
-                top[0].text, doubts ? "may hold" : "holds",
-                spelled(section, UNIT_COUNT, top[2].number),
-                spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s");
+    for (size_t i = 0; i < memory->bypasses.all.count; i++)
+        add_note(section, "%s", memory->bypasses.all.items[i]->text);
+    if (memory->replaced_bytes > 0)
+        add_note(section, "Another %s bytes were live until exec replaced their program.",
+                 spelled(section, UNIT_COUNT, (double)memory->replaced_bytes));
+    if (memory->heap.inherited_frees > 0)
+        add_note(section,
+                 "Children of fork freed %s earlier block%s. That does not free a parent's copy.",
+                 spelled(section, UNIT_COUNT, (double)memory->heap.inherited_frees),
+                 memory->heap.inherited_frees == 1 ? "" : "s");
 }
 
 static void add_heap(struct memory *memory, const struct scene *scene, struct section *section)
@@ -311,11 +334,13 @@ static void add_heap(struct memory *memory, const struct scene *scene, struct se
                 NUMBER((double)heap->bytes + unless_no_frees),
                 NUMBER((double)heap->peak_bytes + unless_no_frees),
                 has_frees ? TIME(heap->peak_time_ns) : UNMEASURED, NUMBER(memory->allocations),
-                NUMBER(memory->allocated_bytes), NUMBER((double)memory->frees + unless_no_frees),
-                NUMBER((double)memory->unknown_frees + unless_no_frees));
-    else if (section->has_data)
+                NUMBER(memory->allocated_bytes), NUMBER((double)heap->frees + unless_no_frees),
+                NUMBER((double)heap->unknown_frees + unless_no_frees));
+    else if (section->has_data && memory->bypasses.all.count == 0)
         add_note(section, "No allocation was recorded. Record with: %s", memory_report.option);
-    add_live_blocks(heap, doubts, section);
+    bool is_probed = memory->allocations > 0 &&
+                     strcmp(memory->first_allocator->component->name, "probe_mem") == 0;
+    add_live_sites(heap, doubts, is_probed, section);
     if (doubts)
         add_note(section,
                  "Frees may be missing, so blocks may look live that are not: %s. Record with: %s",
@@ -327,29 +352,25 @@ static void add_heap(struct memory *memory, const struct scene *scene, struct se
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    static const char *const names[] = {"reserved", "released", "committed", "decommitted"};
-    static const struct column columns[] = {{"operation", "Operation", UNIT_TEXT},
-                                            {"calls", "Calls", UNIT_COUNT},
-                                            {"bytes", "Bytes", UNIT_BYTES},
-                                            {0}};
     struct memory *memory = state;
-    add_heap(memory, scene, section);
-    struct table *table =
-        add_table(section, "virtual", "Virtual memory, summed over the trace", columns);
-    for (size_t i = 0; i < OPERATION_COUNT; i++) {
-        if (memory->virtual_calls[i] > 0)
-            ADD_ROW(table, TEXT(names[i]), NUMBER(memory->virtual_calls[i]),
-                    NUMBER(memory->virtual_bytes[i]));
+    for (size_t i = 0; i < memory->images.count; i++) {
+        if (memory->images.items[i].is_being_replaced)
+            end_image(memory, &memory->images.items[i]);
     }
+    add_heap(memory, scene, section);
+    add_process_notes(memory, section);
+    add_virtual_memory(&memory->virtual, section);
 }
 
 static void release(void *state)
 {
     struct memory *memory = state;
     heap_blocks_free(&memory->heap);
-    for (size_t i = 0; i < memory->sites_by_place.count; i++)
-        free(memory->sites_by_place.items[i].items);
-    free(memory->sites_by_place.items);
+    virtual_memory_free(&memory->virtual);
+    name_table_free(&memory->bypasses);
+    for (size_t i = 0; i < memory->images.count; i++)
+        free(memory->images.items[i].sites_by_place.items);
+    free(memory->images.items);
     free(memory->threads.items);
 }
 
@@ -361,6 +382,8 @@ const struct report memory_report = {
               "tdftrace run --probe mem)",
     .state_size = sizeof(struct memory),
     .feed = feed,
+    .wants_unwatched = is_about_exec,
+    .feed_unwatched = feed_exec,
     .note_loss = note_loss,
     .finish = finish,
     .release = release,

@@ -1,0 +1,131 @@
+/*
+ * What the wrappers of allocation share. One function often calls another through its public name,
+ * and so through two wrappers, and the block must be recorded once. There are two cases:
+ *
+ * - An allocator, such as jemalloc, calls itself. The outer wrapper records.
+ * - A layer, such as strdup or libstdc++'s new, calls malloc. The inner wrapper records, and puts
+ *   the block down to the layer's caller.
+ *
+ * An inner call is known by where it comes from, and not by a count of depth. So a new_handler's
+ * calls are recorded as its own, and an exception or a longjmp leaves nothing stuck.
+ */
+#ifndef TDFT_PROBES_ALLOCATING_H
+#define TDFT_PROBES_ALLOCATING_H
+
+#include "probes/interpose.h"
+#include "probes/mem_kept.h"
+#include "probes/runtime_libraries.h"
+#include "ut_probe_mem.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+struct calls_under_way {
+    const void *allocator;          /* the function that an outer wrapper is calling */
+    const struct code_range *layer; /* the code of one that is calling malloc ... */
+    const void *layer_caller;       /* ... for this caller */
+    const void *freed_block;
+};
+
+extern PER_THREAD struct calls_under_way under_way;
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's */
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+extern const char etext[] __attribute__((visibility("hidden")));
+
+/* A function that ends in a jump passes on its wrapper's return address. */
+static inline bool is_wrapper_code(const void *code)
+{
+    return (uintptr_t)code >= (uintptr_t)__ehdr_start && (uintptr_t)code < (uintptr_t)etext;
+}
+
+bool is_allocator_code(const void *code);
+
+static inline bool is_inner_call(const void *caller)
+{
+    return under_way.allocator && is_allocator_code(caller);
+}
+
+static inline const void *true_caller(const void *caller)
+{
+    const struct code_range *layer = under_way.layer;
+    return layer && (range_holds(layer, caller) || is_wrapper_code(caller)) ? under_way.layer_caller
+                                                                            : caller;
+}
+
+/* What calloc was asked for, or SIZE_MAX if that is too much to say. */
+static inline size_t product(size_t count, size_t size)
+{
+    size_t bytes;
+    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+}
+
+void record_failure(size_t size, int error, const void *caller);
+
+ALWAYS_INLINE void *allocated(void *block, size_t size, const void *caller)
+{
+    if (!block) {
+        if (size > 0)
+            record_failure(size, errno, caller);
+        return NULL;
+    }
+    caller = true_caller(caller);
+    note_code(caller);
+    if (in_runtime_library(caller))
+        remember_library_block(block, size);
+    Trc_Mem_allocated(block, size, caller);
+    return block;
+}
+
+/* Before and after a call that may move or free `block`. */
+void begin_resizing(void *block, size_t size);
+void *end_resizing(void *block, void *moved, size_t size, const void *caller);
+
+/* Runs `statement`, which calls the allocator's `function`. */
+#define IN_ALLOCATOR(function, statement)                                                          \
+    do {                                                                                           \
+        const void *outer = under_way.allocator;                                                   \
+        under_way.allocator = (const void *)(function);                                            \
+        statement;                                                                                 \
+        under_way.allocator = outer;                                                               \
+    } while (0)
+
+/* The bodies of wrappers. One that records nothing jumps on, and leaves no frame in a stack. */
+
+#define PASS_ON_UNLESS_RECORDED(function, arguments)                                               \
+    if (!probe_is_on(PROBE_MEM) || is_inner_call(CALLER))                                          \
+    return function arguments
+
+#define ALLOCATE(function, arguments, size)                                                        \
+    PASS_ON_UNLESS_RECORDED(function, arguments);                                                  \
+    void *result;                                                                                  \
+    IN_ALLOCATOR(function, result = function arguments);                                           \
+    return allocated(result, size, CALLER)
+
+#define ALLOCATE_INTO(function, place, alignment, size)                                            \
+    PASS_ON_UNLESS_RECORDED(function, (place, alignment, size));                                   \
+    int error;                                                                                     \
+    IN_ALLOCATOR(function, error = function(place, alignment, size));                              \
+    if (error == 0)                                                                                \
+        allocated(*(place), size, CALLER);                                                         \
+    else                                                                                           \
+        record_failure(size, error, CALLER);                                                       \
+    return error
+
+#define RESIZE(function, arguments, block, size)                                                   \
+    PASS_ON_UNLESS_RECORDED(function, arguments);                                                  \
+    void *result;                                                                                  \
+    begin_resizing(block, size);                                                                   \
+    IN_ALLOCATOR(function, result = function arguments);                                           \
+    return end_resizing(block, result, size, CALLER)
+
+#define RELEASE(function, arguments, block)                                                        \
+    if (!probe_is_on(PROBE_MEM) || !(block) || (block) == under_way.freed_block) {                 \
+        function arguments;                                                                        \
+        return;                                                                                    \
+    }                                                                                              \
+    Trc_Mem_freeing(block);                                                                        \
+    under_way.freed_block = (block);                                                               \
+    function arguments;                                                                            \
+    under_way.freed_block = NULL
+
+#endif
