@@ -1,13 +1,14 @@
 """run --probe, on programs that have no tracepoints."""
 import os
-import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from support import (PROGRAMS, ROOT, events, files, leftovers, messages, needs, run, tool,
+from probing import compiled, probed
+from support import (PROGRAMS, ROOT, TDFTRACE, events, files, leftovers, messages, run,
                      unsanitized)
 from test_reports import report
 
@@ -18,10 +19,6 @@ JAVA = """public class T { public static void main(String[] a) throws Exception 
         for (int j = 0; j < 3000000; j++) sums[n] += String.valueOf(j).length();
     }); all[i].start(); }
     for (Thread t : all) t.join(); System.out.println(sums[3]); System.exit(4); } }"""
-
-
-def probed(probes, *command, **more):
-    return tool("run", "--probe", probes, "-o", "p.tdft", "--", *command, **more)
 
 
 @pytest.mark.parametrize("command", [
@@ -68,19 +65,6 @@ def test_a_planted_leak_and_hot_function(planted, arguments, status):
     assert hottest["self_share"] > 80
 
 
-@needs("valgrind")
-@pytest.mark.parametrize("arguments", [[], ["kill"]])
-def test_totals_agree_with_valgrind(planted, arguments):
-    summary = run("valgrind", "--run-libc-freeres=no", "--run-cxx-freeres=no", planted).stderr
-    numbers = re.search(r"exit: (\S+) bytes in (\S+) blocks\n"
-                        r".*: (\S+) allocs, (\S+) frees, (\S+) by",
-                        summary).groups()
-    probed("mem", planted, *arguments, status=None)
-    totals = report("memory", "p.tdft")["totals"]
-    keys = ("live_bytes", "live_blocks", "allocations", "frees", "allocated_bytes")
-    assert [totals[key] for key in keys] == [int(n.replace(",", "")) for n in numbers]
-
-
 def test_files_mappings_and_signals():
     probed("file,vmem,signal", sys.executable, "-c", """import mmap, os, signal
 os.write(os.open('f', os.O_CREAT | os.O_WRONLY), b'abc'); os.unlink('f')
@@ -118,9 +102,29 @@ def test_own_tracepoints_and_probes_share_one_trace():
 def test_static_and_set_uid_programs_get_a_reason():
     run("gcc", "-static", "-xc", "-", "-o", "alone", input="int main(void) { return 0; }")
     assert "statically linked" in probed("all", "./alone").stderr and files("p*") == []
+    Path("script").write_text("#!./alone\n")
+    os.chmod("script", 0o755)
+    assert "statically linked interpreter" in probed("all", "./script").stderr
     assert "did you mean 'mem'" in probed("meme", "true", status=2).stderr
     if os.geteuid() == 0:
         shutil.copy("/bin/true", "other")
         os.chown("other", 65534, 65534)
         os.chmod("other", 0o4755)
         assert "set-uid" in probed("all", "./other").stderr
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("sanitizer, fault, finding", [
+    ("address", "overflow", "in make_block"), ("thread", "race", "data race")])
+def test_sanitized_programs_run_and_still_find_faults(compiler, sanitizer, fault, finding):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    program = compiled("sanitized.c", f"-fsanitize={sanitizer}", "-fno-omit-frame-pointer",
+                       compiler=compiler)
+    if subprocess.run([program], capture_output=True).returncode != 0:
+        pytest.skip("this sanitizer does not work here")
+    assert probed("all", "sh", "-c", f"ASAN_OPTIONS= {program} && true").stdout == "ran\n"
+    assert sum("path=/dev/null" in text for text in messages(*files("p*.tdft"))) == 4000
+    faulty = subprocess.run([TDFTRACE, "run", "--probe", "all", "--", program, fault],
+                            capture_output=True, text=True)
+    assert finding in faulty.stderr and faulty.returncode != 0

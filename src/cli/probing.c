@@ -141,8 +141,8 @@ static void find_loaded_file(const char *path, char loaded[PATH_MAX])
         struct slice text = {start, size > 0 ? (size_t)size : 0};
         if (!slice_take_prefix(&text, "#!"))
             return;
-        struct slice line = slice_trim(slice_take_until(&text, '\n'));
-        slice_copy(loaded, PATH_MAX, slice_take_word(&line));
+        slice_copy(loaded, PATH_MAX, slice_trim(slice_take_until(&text, '\n')));
+        loaded[strcspn(loaded, " \t")] = '\0';
     }
 }
 

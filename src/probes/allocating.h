@@ -14,7 +14,6 @@
 
 #include "probes/interpose.h"
 #include "probes/mem_kept.h"
-#include "probes/runtime_libraries.h"
 #include "ut_probe_mem.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -28,9 +27,14 @@ struct calls_under_way {
 
 extern PER_THREAD struct calls_under_way under_way;
 
+/* The probe is on and the only allocator is libc's, so no wrapper need look out for another. */
+extern INTERNAL bool heap_is_plain;
+
+/* Code whose blocks are not recorded, since the allocator must see who called it. */
+extern INTERNAL struct code_range exempt_code;
+
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's */
-extern const char __ehdr_start[] __attribute__((visibility("hidden")));
-extern const char etext[] __attribute__((visibility("hidden")));
+extern INTERNAL const char __ehdr_start[], etext[];
 
 /* A function that ends in a jump passes on its wrapper's return address. */
 static inline bool is_wrapper_code(const void *code)
@@ -61,6 +65,16 @@ static inline size_t product(size_t count, size_t size)
 
 void record_failure(size_t size, int error, const void *caller);
 
+/* Gives the caller to record. */
+ALWAYS_INLINE const void *note_block(void *block, size_t size, const void *caller)
+{
+    caller = true_caller(caller);
+    note_code(caller);
+    if (noted_code.is_runtime_library && block)
+        remember_library_block(block, size);
+    return caller;
+}
+
 ALWAYS_INLINE void *allocated(void *block, size_t size, const void *caller)
 {
     if (!block) {
@@ -68,21 +82,38 @@ ALWAYS_INLINE void *allocated(void *block, size_t size, const void *caller)
             record_failure(size, errno, caller);
         return NULL;
     }
-    caller = true_caller(caller);
-    note_code(caller);
-    if (in_runtime_library(caller))
-        remember_library_block(block, size);
+    caller = note_block(block, size, caller);
     Trc_Mem_allocated(block, size, caller);
     return block;
 }
 
 /* Before and after a call that may move or free `block`. */
-void begin_resizing(void *block, size_t size);
-void *end_resizing(void *block, void *moved, size_t size, const void *caller);
+ALWAYS_INLINE void begin_resizing(void *block, size_t size)
+{
+    if (block && size == 0)
+        Trc_Mem_freeing(block);
+    else if (block)
+        Trc_Mem_reallocating(block);
+}
+
+ALWAYS_INLINE void *end_resizing(void *block, void *moved, size_t size, const void *caller)
+{
+    if (!block || size == 0)
+        return allocated(moved, size, caller);
+    caller = note_block(moved, size, caller);
+    Trc_Mem_reallocated(moved, size, caller);
+    if (!moved)
+        record_failure(size, errno, caller);
+    return moved;
+}
+
+/* Sanitizers find who allocated a block through frame pointers, so this gives the wrapper one. */
+#define KEEP_FRAME() __asm__ __volatile__("" : : "X"(__builtin_frame_address(0)))
 
 /* Runs `statement`, which calls the allocator's `function`. */
 #define IN_ALLOCATOR(function, statement)                                                          \
     do {                                                                                           \
+        KEEP_FRAME();                                                                              \
         const void *outer = under_way.allocator;                                                   \
         under_way.allocator = (const void *)(function);                                            \
         statement;                                                                                 \
@@ -92,10 +123,12 @@ void *end_resizing(void *block, void *moved, size_t size, const void *caller);
 /* The bodies of wrappers. One that records nothing jumps on, and leaves no frame in a stack. */
 
 #define PASS_ON_UNLESS_RECORDED(function, arguments)                                               \
-    if (!probe_is_on(PROBE_MEM) || is_inner_call(CALLER))                                          \
+    if (!probe_is_on(PROBE_MEM) || is_inner_call(CALLER) || range_holds(&exempt_code, CALLER))     \
     return function arguments
 
 #define ALLOCATE(function, arguments, size)                                                        \
+    if (heap_is_plain)                                                                             \
+        return allocated(function arguments, size, CALLER);                                        \
     PASS_ON_UNLESS_RECORDED(function, arguments);                                                  \
     void *result;                                                                                  \
     IN_ALLOCATOR(function, result = function arguments);                                           \
@@ -112,20 +145,29 @@ void *end_resizing(void *block, void *moved, size_t size, const void *caller);
     return error
 
 #define RESIZE(function, arguments, block, size)                                                   \
+    if (heap_is_plain) {                                                                           \
+        begin_resizing(block, size);                                                               \
+        return end_resizing(block, function arguments, size, CALLER);                              \
+    }                                                                                              \
     PASS_ON_UNLESS_RECORDED(function, arguments);                                                  \
     void *result;                                                                                  \
     begin_resizing(block, size);                                                                   \
+    under_way.freed_block = (block);                                                               \
     IN_ALLOCATOR(function, result = function arguments);                                           \
+    under_way.freed_block = NULL;                                                                  \
     return end_resizing(block, result, size, CALLER)
 
 #define RELEASE(function, arguments, block)                                                        \
-    if (!probe_is_on(PROBE_MEM) || !(block) || (block) == under_way.freed_block) {                 \
+    if (heap_is_plain && (block)) {                                                                \
+        Trc_Mem_freeing(block);                                                                    \
         function arguments;                                                                        \
-        return;                                                                                    \
-    }                                                                                              \
-    Trc_Mem_freeing(block);                                                                        \
-    under_way.freed_block = (block);                                                               \
-    function arguments;                                                                            \
-    under_way.freed_block = NULL
+    } else if (!probe_is_on(PROBE_MEM) || !(block) || (block) == under_way.freed_block) {          \
+        function arguments;                                                                        \
+    } else {                                                                                       \
+        Trc_Mem_freeing(block);                                                                    \
+        under_way.freed_block = (block);                                                           \
+        function arguments;                                                                        \
+        under_way.freed_block = NULL;                                                              \
+    }
 
 #endif

@@ -52,21 +52,23 @@ void note_other_code(const void *address)
     if (!find_loaded_object((uintptr_t)address, &object))
         return;
     uintptr_t start = object.start;
+    uintptr_t size = object.end - start;
     uintptr_t *slot = &described[(start >> 12) * 0x9e3779b97f4a7c15 >> 54];
     if (__atomic_load_n(slot, __ATOMIC_ACQUIRE) != start) {
         notice_runtime_library(&object);
         record_object(&object);
         /* Within the recorder's own calls a thread has no lane, and nothing is recorded. */
         if (!tdft_current_lane)
-            return;
-        /* Pairs with the acquire above: whoever sees this records later than we did. */
-        __atomic_store_n(slot, start, __ATOMIC_RELEASE);
+            size = 0;
+        else /* Pairs with the acquire above: whoever sees this records later than we did. */
+            __atomic_store_n(slot, start, __ATOMIC_RELEASE);
     }
     noted_code.range.size = 0;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     noted_code.range.start = start;
     noted_code.generation = now;
-    noted_code.range.size = object.end - start;
+    noted_code.is_runtime_library = in_runtime_library(address);
+    noted_code.range.size = size;
 }
 
 __attribute__((constructor)) static void forget_code_in_children(void)

@@ -1,12 +1,20 @@
 #include "probes/interpose.h"
 
+#include "probes/symbols.h"
+
 struct real_functions real;
 int active_probes = -1;
 
-/* All at once, since dlsym takes the loader's lock, which a later call might find held. */
+/* Not with dlsym, which frees the text of an earlier error, and so calls a wrapper. */
+static void find_real(void **function, const char *name)
+{
+    if (!*function)
+        *function = next_function(name);
+}
+
 int start_probes(void)
 {
-#define FIND_REAL(name) *(void **)&real.name = dlsym(RTLD_NEXT, #name);
+#define FIND_REAL(name) find_real((void **)&real.name, #name);
     EACH_WRAPPED(FIND_REAL)
     /* The loader allocates before libc has its environment. */
     if (!environ)

@@ -25,6 +25,7 @@
 #include <wchar.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+#define INTERNAL __attribute__((visibility("hidden"))) /* saves an instruction at each use */
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
 #define THREAD_LOCAL static PER_THREAD
 #define CALLER __builtin_return_address(0)
@@ -33,7 +34,6 @@
 #define SAME_AS(function, name)                                                                    \
     __asm__(".globl " #name "\n.type " #name ", %function\n.set " #name ", " #function)
 
-/* Each is in every glibc that we run on: a dlsym that fails would call malloc. */
 /* clang-format off */
 #define EACH_WRAPPED(X) \
     X(malloc) X(calloc) X(realloc) X(reallocarray) X(free) X(posix_memalign) X(aligned_alloc) \
@@ -50,7 +50,8 @@
     X(preadv64) X(preadv2) X(preadv64v2) X(write) X(pwrite) X(pwrite64) X(writev) X(pwritev) \
     X(pwritev64) X(pwritev2) X(pwritev64v2) X(sendfile) X(sendfile64) X(copy_file_range) X(splice) \
     X(stat) X(stat64) X(lstat) X(lstat64) X(fstat) X(fstat64) X(fstatat) X(fstatat64) X(statx) \
-    X(unlink) X(unlinkat) X(remove) \
+    X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64) X(__fxstat) X(__fxstat64) X(__fxstatat) \
+    X(__fxstatat64) X(unlink) X(unlinkat) X(remove) \
     X(execve) X(execv) X(execvp) X(execvpe) X(fexecve) X(execveat) \
     X(dlopen) X(dlclose) X(dl_iterate_phdr) \
     X(sigaction) X(signal) X(kill) X(raise) X(sigqueue) X(pthread_kill) X(pthread_create)
@@ -63,8 +64,8 @@ struct real_functions {
     EACH_WRAPPED(DECLARE_REAL)
 };
 
-extern struct real_functions real;
-extern int active_probes; /* negative until `real` is filled in */
+extern INTERNAL struct real_functions real;
+extern INTERNAL int active_probes; /* negative until `real` is filled in */
 
 int start_probes(void);
 
@@ -89,10 +90,11 @@ static inline bool range_holds(const struct code_range *range, const void *addre
 struct noted_code {
     struct code_range range;
     unsigned generation;
+    bool is_runtime_library;
 };
 
 extern PER_THREAD struct noted_code noted_code;
-extern unsigned code_generation;
+extern INTERNAL unsigned code_generation;
 
 void note_other_code(const void *address);
 

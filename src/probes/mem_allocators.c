@@ -1,7 +1,10 @@
 #include "probes/mem_allocators.h"
 
+#include "loader/loaded_object.h"
 #include "probes/allocating.h"
 #include "probes/redirect.h"
+
+#include <sys/auxv.h>
 
 /* A delete that is no allocator's own calls free, and is left alone. */
 /* clang-format off */
@@ -102,6 +105,33 @@ static const struct link_map *allocator_of(const char *name)
     return is_libc(object) && strcmp(name, "cfree") == 0 ? NULL : object;
 }
 
+static bool has_only_libcs_heap(void)
+{
+    for (size_t i = 0; i < ENTRY_POINT_COUNT; i++) {
+        if (entry_points[i].home)
+            return false;
+    }
+    const void *functions[] = {
+        real.malloc,         real.calloc,        real.realloc,  real.reallocarray, real.free,
+        real.posix_memalign, real.aligned_alloc, real.memalign, real.valloc,       real.pvalloc};
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        const struct link_map *home = object_at(functions[i]);
+        if (!home || !is_libc(home))
+            return false;
+    }
+    return true;
+}
+
+/* LeakSanitizer excuses the loader's blocks, and knows them by the direct caller of malloc. */
+static void exempt_loader_if_leaks_are_checked(void)
+{
+    struct loaded_object loader;
+    const struct link_map *allocator = object_at(real.malloc);
+    if (allocator && find_function(allocator, "__lsan_do_leak_check") &&
+        find_loaded_object(getauxval(AT_BASE), &loader))
+        exempt_code = (struct code_range){loader.start, loader.end - loader.start};
+}
+
 __attribute__((constructor)) void wrap_allocators(void)
 {
     static bool is_done;
@@ -118,5 +148,7 @@ __attribute__((constructor)) void wrap_allocators(void)
     /* The loader looks in the program before any preloaded library. */
     if (find_function(first_object(), "malloc"))
         Trc_Mem_bypassed("malloc", program_invocation_short_name);
+    exempt_loader_if_leaks_are_checked();
+    heap_is_plain = has_only_libcs_heap();
     errno = error;
 }

@@ -2,6 +2,7 @@
 #include "base/slice.h"
 #include "probes/allocating.h"
 #include "probes/mem_allocators.h"
+#include "probes/runtime_libraries.h"
 #include "probes/symbols.h"
 
 struct layer {
@@ -10,19 +11,23 @@ struct layer {
     struct code_range code;
     bool is_allocators;
     bool is_plugins;
+    bool is_usual; /* neither of those, and the probe is on */
 };
 
 static void describe(struct layer *layer, void *function)
 {
     const struct link_map *home = object_at(function);
-    const ElfW(Sym) *symbol = home ? find_function(home, layer->name) : NULL;
+    const elf_symbol *symbol = home ? find_function(home, layer->name) : NULL;
     layer->code = (struct code_range){(uintptr_t)function, symbol ? symbol->st_size : 0};
     layer->is_allocators = home && !layer->is_plugins && replaces_malloc(home);
     /* Its delete must be seen from its first new on, which may come before our constructors. */
     if (layer->is_allocators)
         wrap_allocators();
-    /* Pairs with the acquire in is_described. */
+    /* Pairs with the acquires in is_described and OPERATOR_NEW. */
     __atomic_store_n(&layer->function, function, __ATOMIC_RELEASE);
+    __atomic_store_n(&layer->is_usual,
+                     !layer->is_allocators && !layer->is_plugins && probe_is_on(PROBE_MEM),
+                     __ATOMIC_RELEASE);
 }
 
 static bool is_described(const struct layer *layer)
@@ -115,28 +120,17 @@ static operator_new *operator_of_plugin(const struct layer *layer, const void *c
         in_runtime_library(caller) || is_wrapper_code(caller) ||
         !find_loaded_object((uintptr_t)caller, &plugin))
         return (operator_new *)layer->function;
-    const ElfW(Sym) *own = find_function(plugin.map, layer->name);
+    const elf_symbol *own = find_function(plugin.map, layer->name);
     if (own)
-        return (operator_new *)(plugin.map->l_addr + own->st_value);
+        return (operator_new *)address_of(plugin.map, own);
     if (!find_function(plugin.map, "_Znwm"))
-        ordinary = (struct noted_code){{plugin.start, plugin.end - plugin.start}, generation};
+        ordinary = (struct noted_code){{plugin.start, plugin.end - plugin.start}, .generation = generation};
     return (operator_new *)layer->function;
 }
 
 /* Apart, so that the usual way through new needs few registers. */
-__attribute__((noinline)) static void *new_in_allocator(size_t size, uintptr_t second,
-                                                        uintptr_t third, operator_new *next,
-                                                        const void *caller)
-{
-    under_way.allocator = (const void *)next;
-    void *block = next(size, second, third);
-    /* Not what it was before, which an earlier bad_alloc may have left behind. */
-    under_way.allocator = NULL;
-    return allocated(block, size, caller);
-}
-
-ALWAYS_INLINE void *call_new(struct layer *layer, size_t size, uintptr_t second, uintptr_t third,
-                             const void *caller)
+__attribute__((noinline)) static void *unusual_new(size_t size, uintptr_t second, uintptr_t third,
+                                                   struct layer *layer, const void *caller)
 {
     if (!is_described(layer))
         find_operator(layer, caller);
@@ -144,18 +138,27 @@ ALWAYS_INLINE void *call_new(struct layer *layer, size_t size, uintptr_t second,
         layer->is_plugins ? operator_of_plugin(layer, caller) : (operator_new *)layer->function;
     if (!probe_is_on(PROBE_MEM))
         return next(size, second, third);
-    if (layer->is_allocators)
-        return new_in_allocator(size, second, third, next, caller);
-    enter_layer(layer, caller);
-    return leave_layer(next(size, second, third));
+    if (!layer->is_allocators) {
+        enter_layer(layer, caller);
+        return leave_layer(next(size, second, third));
+    }
+    KEEP_FRAME();
+    under_way.allocator = (const void *)next;
+    void *block = next(size, second, third);
+    /* Not what it was before, which an earlier bad_alloc may have left behind. */
+    under_way.allocator = NULL;
+    return allocated(block, size, caller);
 }
 
-#define OPERATOR_NEW(function, symbol)                                                             \
-    EXPORTED operator_new function __asm__(symbol);                                                \
-    void *function(size_t size, uintptr_t second, uintptr_t third)                                 \
+#define OPERATOR_NEW(name_in_c, symbol)                                                            \
+    EXPORTED operator_new name_in_c __asm__(symbol);                                               \
+    void *name_in_c(size_t size, uintptr_t second, uintptr_t third)                                \
     {                                                                                              \
         static struct layer layer = {.name = (symbol)};                                            \
-        return call_new(&layer, size, second, third, CALLER);                                      \
+        if (!__atomic_load_n(&layer.is_usual, __ATOMIC_ACQUIRE))                                   \
+            return unusual_new(size, second, third, &layer, CALLER);                               \
+        enter_layer(&layer, CALLER);                                                               \
+        return leave_layer(((operator_new *)layer.function)(size, second, third));                 \
     }
 
 OPERATOR_NEW(new_object, "_Znwm")

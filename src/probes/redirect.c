@@ -46,15 +46,16 @@ bool overwrite(const void *word, uintptr_t value)
 
 static void redirect_definition(struct redirection *one)
 {
-    const ElfW(Sym) *symbol = find_function(one->home, one->name);
-    one->original = (void (*)(void))(one->home->l_addr + symbol->st_value);
-    one->has_failed = !overwrite(&symbol->st_value, (uintptr_t)one->wrapper - one->home->l_addr);
+    const elf_symbol *symbol = find_function(one->home, one->name);
+    one->original = (void (*)(void))address_of(one->home, symbol);
+    one->has_failed = is_indirect(symbol) ||
+                      !overwrite(&symbol->st_value, (uintptr_t)one->wrapper - one->home->l_addr);
 }
 
 static void redirect_references(struct redirection *list, size_t count,
                                 const struct link_map *object, int table_tag, int size_tag)
 {
-    const ElfW(Sym) *symbols = dynamic_table(object, DT_SYMTAB);
+    const elf_symbol *symbols = dynamic_table(object, DT_SYMTAB);
     const char *strings = dynamic_table(object, DT_STRTAB);
     const ElfW(Rela) *relocations = dynamic_table(object, table_tag);
     size_t relocation_count = dynamic_value(object, size_tag) / sizeof *relocations;

@@ -7,8 +7,6 @@
 
 #include "probes/symbols.h"
 
-#include <stddef.h>
-
 struct redirection {
     const char *name;
     void (*wrapper)(void);

@@ -5,7 +5,7 @@
 #include "loader/loaded_object.h"
 #include "probes/interpose.h"
 
-extern struct code_range c_library, cxx_library;
+extern INTERNAL struct code_range c_library, cxx_library;
 
 /* libc, or a C++ library. */
 bool is_runtime_library(const struct link_map *object);

@@ -1,8 +1,8 @@
 #include "probes/symbols.h"
 
-#include "loader/loaded_object.h"
-
+#include <dlfcn.h>
 #include <gnu/lib-names.h>
+#include <sys/auxv.h>
 
 uintptr_t dynamic_value(const struct link_map *object, ElfW(Sxword) tag)
 {
@@ -20,17 +20,32 @@ const void *dynamic_table(const struct link_map *object, ElfW(Sxword) tag)
     return (const void *)(value && value < object->l_addr ? value + object->l_addr : value);
 }
 
+/* A sanitizer's strcmp does not work yet when its start-up first calls a wrapper. */
+static bool is_same_text(const char *one, const char *other)
+{
+    for (; *one && *one == *other; one++)
+        other++;
+    return *one == *other;
+}
+
 struct search {
-    const ElfW(Sym) * symbols;
-    const char *strings;
+    const struct link_map *object;
     const char *name;
+    const elf_symbol *found;
 };
 
-static bool is_wanted(const struct search *search, uint32_t index)
+/* Of several versions, the default one is taken, or else any. */
+static void consider(struct search *search, uint32_t index)
 {
-    const ElfW(Sym) *symbol = &search->symbols[index];
-    return symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
-           strcmp(search->strings + symbol->st_name, search->name) == 0;
+    const ElfW(Versym) hidden = 0x8000;
+    const elf_symbol *symbols = dynamic_table(search->object, DT_SYMTAB);
+    const char *strings = dynamic_table(search->object, DT_STRTAB);
+    if (symbols[index].st_shndx == SHN_UNDEF ||
+        !is_same_text(strings + symbols[index].st_name, search->name))
+        return;
+    const ElfW(Versym) *versions = dynamic_table(search->object, DT_VERSYM);
+    if (!search->found || !versions || !(versions[index] & hidden))
+        search->found = &symbols[index];
 }
 
 struct gnu_hash_table {
@@ -41,8 +56,7 @@ struct gnu_hash_table {
     uintptr_t filter[]; /* then the buckets, and then each symbol's hash */
 };
 
-static const ElfW(Sym) *
-    find_by_hash(const struct search *search, const struct gnu_hash_table *table)
+static void search_by_hash(struct search *search, const struct gnu_hash_table *table)
 {
     uint32_t hash = 5381;
     for (const char *at = search->name; *at; at++)
@@ -51,40 +65,61 @@ static const ElfW(Sym) *
     const uint32_t *hashes = buckets + table->bucket_count;
     for (uint32_t index = buckets[hash % table->bucket_count]; index != STN_UNDEF; index++) {
         uint32_t own = hashes[index - table->first_symbol];
-        if ((own | 1) == (hash | 1) && is_wanted(search, index))
-            return &search->symbols[index];
+        if ((own | 1) == (hash | 1))
+            consider(search, index);
         /* The low bit ends a chain. */
         if (own & 1)
             break;
     }
-    return NULL;
 }
 
-const ElfW(Sym) * find_function(const struct link_map *object, const char *name)
+const elf_symbol *find_function(const struct link_map *object, const char *name)
 {
-    struct search search = {dynamic_table(object, DT_SYMTAB), dynamic_table(object, DT_STRTAB),
-                            name};
+    struct search search = {object, name, NULL};
     const struct gnu_hash_table *table = dynamic_table(object, DT_GNU_HASH);
-    if (table && table->bucket_count > 0)
-        return find_by_hash(&search, table);
+    if (table && table->bucket_count > 0) {
+        search_by_hash(&search, table);
+        return search.found;
+    }
     /* The second word of the older table counts the symbols. */
     const uint32_t *older_table = dynamic_table(object, DT_HASH);
-    for (uint32_t index = 0; older_table && index < older_table[1]; index++) {
-        if (is_wanted(&search, index))
-            return &search.symbols[index];
-    }
-    return NULL;
+    for (uint32_t index = 0; older_table && index < older_table[1]; index++)
+        consider(&search, index);
+    return search.found;
+}
+
+bool is_indirect(const elf_symbol *symbol)
+{
+    return ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
+}
+
+void *address_of(const struct link_map *object, const elf_symbol *symbol)
+{
+    uintptr_t address = object->l_addr + symbol->st_value;
+    if (is_indirect(symbol))
+        return ((void *(*)(unsigned long))address)(getauxval(AT_HWCAP));
+    return (void *)address;
 }
 
 const struct link_map *object_at(const void *address)
 {
-    struct loaded_object object;
-    return find_loaded_object((uintptr_t)address, &object) ? object.map : NULL;
+    struct dl_find_object found;
+    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
 }
 
-const struct link_map *own_object(void)
+static const struct link_map *own_object(void)
 {
     return object_at(_DYNAMIC);
+}
+
+void *next_function(const char *name)
+{
+    for (const struct link_map *object = own_object()->l_next; object; object = object->l_next) {
+        const elf_symbol *symbol = find_function(object, name);
+        if (symbol)
+            return address_of(object, symbol);
+    }
+    return NULL;
 }
 
 const struct link_map *first_object(void)
@@ -103,7 +138,7 @@ const char *soname_of(const struct link_map *object)
 
 bool is_libc(const struct link_map *object)
 {
-    return strcmp(soname_of(object), LIBC_SO) == 0;
+    return is_same_text(soname_of(object), LIBC_SO);
 }
 
 bool replaces_malloc(const struct link_map *object)
