@@ -124,7 +124,8 @@ static operator_new *operator_of_plugin(const struct layer *layer, const void *c
     if (own)
         return (operator_new *)address_of(plugin.map, own);
     if (!find_function(plugin.map, "_Znwm"))
-        ordinary = (struct noted_code){{plugin.start, plugin.end - plugin.start}, .generation = generation};
+        ordinary = (struct noted_code){{plugin.start, plugin.end - plugin.start},
+                                       .generation = generation};
     return (operator_new *)layer->function;
 }
 

@@ -21,6 +21,7 @@ static void *mapped(bool is_on, void *address, size_t size, int protection, int 
     return address;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
 #define MAPPER(name)                                                                               \
     EXPORTED void *name(void *wanted, size_t size, int protection, int flags, int fd, off_t at)    \
     {                                                                                              \
@@ -28,6 +29,7 @@ static void *mapped(bool is_on, void *address, size_t size, int protection, int 
         void *address = real.name(wanted, size, protection, flags, fd, at);                        \
         return mapped(is_on, address, size, protection, flags, fd);                                \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 MAPPER(mmap)
 MAPPER(mmap64)

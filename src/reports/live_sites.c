@@ -58,6 +58,21 @@ static double add_rows(const struct heap_blocks *heap, bool is_kept, struct tabl
     return bytes;
 }
 
+static void add_top_site(const struct table *table, size_t own_rows, unsigned doubts,
+                         struct section *section)
+{
+    const struct cell *top = row_at(table, 0);
+    const char *remark = "";
+    if (own_rows == 0)
+        remark = ", and keeps it for its library's own use";
+    else if (row_count(table) > own_rows && row_at(table, own_rows)[2].number > top[2].number)
+        remark = ", apart from what libraries keep";
+    add_finding(section, own_rows > 0 ? NOTABLE + 10 : REMARK,
+                "%s %s the most live memory%s: %s bytes in %s block%s.", top[0].text,
+                doubts ? "may hold" : "holds", remark, spelled(section, UNIT_COUNT, top[2].number),
+                spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s");
+}
+
 void add_live_sites(const struct heap_blocks *heap, unsigned doubts, bool is_probed,
                     struct section *section)
 {
@@ -75,20 +90,11 @@ void add_live_sites(const struct heap_blocks *heap, unsigned doubts, bool is_pro
     double kept_bytes = add_rows(heap, true, table);
     if (doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS))
         return;
-    bool has_kept = row_count(table) > own_rows;
-    if (has_kept)
+    if (row_count(table) > own_rows)
         add_note(section,
                  "The C and C++ libraries and the loader keep %s of the live bytes for their own "
                  "use. Those sites come last.",
                  spelled(section, UNIT_COUNT, kept_bytes));
-    if (own_rows == 0)
-        return;
-    const struct cell *top = row_at(table, 0);
-    add_finding(section, NOTABLE + 10, "%s %s the most live memory%s: %s bytes in %s block%s.",
-                top[0].text, doubts ? "may hold" : "holds",
-                has_kept && row_at(table, own_rows)[2].number > top[2].number
-                    ? ", apart from what libraries keep"
-                    : "",
-                spelled(section, UNIT_COUNT, top[2].number),
-                spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s");
+    if (row_count(table) > 0)
+        add_top_site(table, own_rows, doubts, section);
 }

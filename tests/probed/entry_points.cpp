@@ -132,7 +132,7 @@ static void run_out_of_memory()
     PAIR(operator new(size), operator delete(p));
 }
 
-int main(int argc, char **)
+int main(int argc, char ** /* argv */)
 {
     printf("has mallocx %d, tc_malloc %d\n", mallocx != nullptr,
            !!dlsym(RTLD_DEFAULT, "tc_malloc"));

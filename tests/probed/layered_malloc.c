@@ -2,10 +2,8 @@
 #include <malloc.h>
 #include <string.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): they are libc's */
 void *__libc_malloc(size_t size);
 void __libc_free(void *block);
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 void *malloc(size_t size)
 {
