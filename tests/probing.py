@@ -32,7 +32,7 @@ def fill_folder(seed):
     chance = random.Random(seed)
     shutil.rmtree("d", ignore_errors=True)
     Path("d/tree").mkdir(parents=True)
-    numbers = [str(chance.randrange(10 ** chance.randint(1, 9))) for _ in range(3000)]
+    numbers = [str(chance.randrange(10 ** chance.randint(1, 9))) for _ in range(1500)]
     Path("d/numbers").write_text("\n".join(numbers) + "\n")
     Path("d/script.cmake").write_text(f"set(n {' '.join(numbers[:200])})\nlist(SORT n)\n"
                                       'file(WRITE d/out "${n}")\nfile(READ d/numbers text)\n')

@@ -84,7 +84,7 @@ static void use_c(bool has_libc_heap)
 
 static void use_cxx()
 {
-    const std::align_val_t line{64};
+    const auto line = static_cast<std::align_val_t>(64);
     OPERATORS(new, delete);
     OPERATORS(new[], delete[]);
 }
