@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, run, tool
+from support import ROOT, needs, run, tool
 
 
 def probed(probes, *command, **more):
@@ -16,7 +16,7 @@ def compiled(name, *flags, compiler=None):
     """Builds a program of tests/probed, and gives its path."""
     source = ROOT / "tests/probed" / name
     compiler = compiler or ("g++" if source.suffix == ".cpp" else "gcc")
-    run(compiler, "-O2", "-g", "-D_GNU_SOURCE", "-fno-builtin", source, "-o", source.stem, *flags)
+    run(compiler, "-O2", "-g1", "-D_GNU_SOURCE", "-fno-builtin", source, "-o", source.stem, *flags)
     return f"./{source.stem}"
 
 
@@ -48,7 +48,9 @@ REAL_COMMANDS = [
     ["sort", "--parallel=1", "-S1M", "d/numbers", "d/numbers"],
     ["cmake", "-P", "d/script.cmake"],
 ]
-real_commands = pytest.mark.parametrize("command", [
-    pytest.param(command, id=command[0], marks=pytest.mark.skipif(
-        not shutil.which(command[0]), reason=f"{command[0]} is not installed"))
-    for command in REAL_COMMANDS])
+
+
+def real_commands(*names):
+    return pytest.mark.parametrize("command", [
+        pytest.param(command, id=command[0], marks=needs(command[0]))
+        for command in REAL_COMMANDS if command[0] in names])

@@ -76,7 +76,7 @@ def compare_with_strace(*command):
 
 
 @needs("strace")
-@real_commands
+@real_commands("sqlite3", "jq", "tar", "xz", "sort", "cmake")
 def test_real_programs_agree_with_strace(command):
     calls = compare_with_strace(*command)
     assert any(call[:2] == ("read", "d/numbers") and call[2] > 0 for call in calls)

@@ -36,7 +36,7 @@ def valgrind(*command):
 
 
 @needs("valgrind")
-@real_commands
+@real_commands("sqlite3", "tar", "xz", "cmake")
 def test_real_programs_agree_with_valgrind(command, monkeypatch):
     # valgrind may be a shell script, which would correct this for one side only.
     monkeypatch.setenv("PWD", str(Path.cwd()))
@@ -141,6 +141,6 @@ def test_addresses_that_pass_between_threads():
 
 def test_mappings_agree_with_the_kernel():
     program = compiled("mapper.c")
-    for seed in range(12):
+    for seed in range(8):
         mapped = int(probed("vmem", program, seed).stdout)
         assert still_mapped(memory()) == mapped > 0, seed

@@ -124,7 +124,8 @@ def test_sanitized_programs_run_and_still_find_faults(compiler, sanitizer, fault
     if subprocess.run([program], capture_output=True).returncode != 0:
         pytest.skip("this sanitizer does not work here")
     assert probed("all", "sh", "-c", f"ASAN_OPTIONS= {program} && true").stdout == "ran\n"
-    assert sum("path=/dev/null" in text for text in messages(*files("p*.tdft"))) == 4000
+    opens = messages(*files("p*.tdft"), "-s", "Trc_File_open_Entry")
+    assert sum("path=/dev/null" in text for text in opens) == 400
     faulty = subprocess.run([TDFTRACE, "run", "--probe", "all", "--", program, fault],
                             capture_output=True, text=True)
     assert finding in faulty.stderr and faulty.returncode != 0

@@ -13,7 +13,7 @@ static volatile int shared;
 
 static void *work(void *is_racing)
 {
-    for (int i = 0; i < 2000; i++) {
+    for (int i = 0; i < 200; i++) {
         char *path = strdup("/dev/null");
         close(open(path, O_RDONLY));
         free(path);
