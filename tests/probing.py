@@ -44,7 +44,8 @@ REAL_COMMANDS = [
     ["sqlite3", "d/base", "create table t(n)", ".import d/numbers t", "create index i on t(n)"],
     ["jq", "-s", "map(tostring) | unique | length", "d/numbers"],
     ["xz", "-1", "-T1", "d/numbers"],
-    ["tar", "-cf", "d/all.tar", "--numeric-owner", "d/tree", "d/numbers"],
+    # Its table of hard links would allocate according to inode numbers.
+    ["tar", "-cf", "d/all.tar", "--numeric-owner", "--hard-dereference", "d/tree", "d/numbers"],
     ["sort", "--parallel=1", "-S1M", "d/numbers", "d/numbers"],
     ["cmake", "-P", "d/script.cmake"],
 ]
