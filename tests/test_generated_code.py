@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import (COMPILERS, CORPUS, ROOT, STRICT, build_program, events, files, link_flags,
-                     needs, needs_corpus, run, tool, unsanitized)
+                     messages, needs, needs_corpus, run, tool, unsanitized)
 from test_definitions import parse
 
 pytestmark = unsanitized
@@ -50,6 +50,41 @@ def test_wrong_types_are_diagnosed_at_the_call_site(compiler, call):
     errors = compile_calls(compiler, call, status=1).stderr
     assert "calls.c:6" in errors and "argument 1" in errors
     compile_calls(compiler, call, "-DTDFT_NO_TYPE_CHECKS", "-Wno-int-to-pointer-cast")
+
+
+@pytest.mark.parametrize("compiler", COMPILERS, ids=lambda words: words[0])
+@pytest.mark.parametrize("flags", [[], ["-DTDFT_NO_TYPE_CHECKS"]], ids=["checked", "unchecked"])
+def test_an_argument_too_many_is_not_taken_for_a_comma_operator(compiler, flags):
+    assert "calls.c:6" in compile_calls(compiler, "Trc_int(0, i++, i);", "-w", *flags,
+                                        status=1).stderr
+
+
+@pytest.mark.parametrize("compiler", COMPILERS[2:], ids=lambda words: words[0])
+def test_wrong_types_from_lambdas_are_diagnosed(compiler):
+    wrong = {"Trc_int": "0, [] { return 1.0; }()", "Trc_text": "[&] { return i; }()",
+             "Trc_wide": "[&i, z] { return i + (int)z; }()"}
+    calls = "".join(f"{name}({arguments});" for name, arguments in wrong.items())
+    errors = compile_calls(compiler, calls, "-std=c++11", status=1).stderr
+    assert re.findall(r"error: static.*(Trc_\w+): argument 1", errors) == list(wrong)
+
+
+@pytest.mark.parametrize("compiler, standard", [
+    ("gcc", "c11"), ("clang", "c11"),
+    *((compiler, f"c++{year}") for compiler in ("g++", "clang++") for year in (11, 14, 17, 20))])
+def test_any_expression_can_be_an_argument(compiler, standard):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    language, suffix = ("c++", "cpp") if "++" in standard else ("c", "c")
+    source = ROOT / f"tests/arguments/expressions.{suffix}.in"
+    tool("gen", source.with_name("app.tdf"))
+    command = [compiler, f"-std={standard}", f"-x{language}", source]
+    run(*command, "ut_app.c", *STRICT, "-Wpedantic", "-o", "program", *link_flags())
+    run("./program", options="ring=r.tdft")
+
+    # The comments of the lines that this standard compiles.
+    text = run(*command, "-E", "-C", *link_flags()[:2]).stdout
+    main = text[text.rindex("int main("):]
+    assert messages() == re.findall(r"// (.*?)(?= //|$)", main, re.M)
 
 
 def test_output_is_deterministic_under_parallel_builds():

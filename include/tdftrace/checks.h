@@ -1,6 +1,8 @@
 /*
  * Compile-time checks of tracepoint arguments, for generated headers. They evaluate nothing.
  * Define TDFT_NO_TYPE_CHECKS to turn them off.
+ *
+ * TDFT_EXAMINE(kind, x) declares tdft_type, which the TDFT_IS_ macros ask about.
  */
 #ifndef TDFT_CHECKS_H
 #define TDFT_CHECKS_H
@@ -10,54 +12,83 @@ extern "C++" {
 #include <type_traits>
 
 template <class T> struct tdft_traits {
-    typedef typename std::decay<T>::type type;
-    static const bool integer = std::is_integral<type>::value || std::is_enum<type>::value;
-    static const bool real = std::is_floating_point<type>::value;
+    static const bool integer = std::is_integral<T>::value || std::is_enum<T>::value;
+    static const bool real = std::is_floating_point<T>::value;
     static const bool pointer =
-        std::is_pointer<type>::value || std::is_same<type, decltype(nullptr)>::value;
+        std::is_pointer<T>::value || std::is_same<T, decltype(nullptr)>::value;
+    static const unsigned size = sizeof(T);
 };
 
-char tdft_text_probe(const char *);
-long tdft_text_probe(...);
+/* By value, which turns arrays into pointers and bit-fields into plain values. */
+template <class T> tdft_traits<T> tdft_value_probe(T /* value */)
+{
+    return {};
+}
+
+std::true_type tdft_text_probe(const char *);
+std::false_type tdft_text_probe(...);
 template <class T>
 typename std::enable_if<std::is_void<T>::value || std::is_same<T, unsigned char>::value ||
                             std::is_same<T, signed char>::value,
-                        char>::type
+                        std::true_type>::type
 tdft_text_probe(const T *);
 }
 
+/* The comma keeps GCC from warning that NULL is taken for an integer. */
+#define TDFT_PROBE_VALUE(x) tdft_value_probe(((void)0, (x)))
+#define TDFT_PROBE_INT TDFT_PROBE_VALUE
+#define TDFT_PROBE_WORD TDFT_PROBE_VALUE
+#define TDFT_PROBE_INT64 TDFT_PROBE_VALUE
+#define TDFT_PROBE_REAL TDFT_PROBE_VALUE
+#define TDFT_PROBE_POINTER TDFT_PROBE_VALUE
+#define TDFT_PROBE_TEXT tdft_text_probe
+
+/* Through variables: a lambda or co_await may not stand in decltype or in a constant expression. */
+#define TDFT_EXAMINE(kind, x)                                                                      \
+    __attribute__((unused)) auto tdft_probed = TDFT_PROBE_##kind(x);                               \
+    typedef decltype(tdft_probed) tdft_type
+#define TDFT_EXAMINE_CONSTANT(x)                                                                   \
+    __attribute__((unused)) const bool tdft_is_constant = __builtin_constant_p(x)
 #define TDFT_ASSERT_TYPE static_assert
-#define TDFT_IS_INTEGER(x) tdft_traits<decltype((x))>::integer
-#define TDFT_IS_REAL(x) tdft_traits<decltype((x))>::real
-#define TDFT_IS_POINTER(x) tdft_traits<decltype((x))>::pointer
-#define TDFT_IS_TEXT(x) (sizeof(tdft_text_probe(x)) == 1)
-#define TDFT_IS_CONSTANT(x) __builtin_constant_p(x)
-#define TDFT_SIZE_OF(x) sizeof(typename tdft_traits<decltype((x))>::type)
+#define TDFT_IS_INTEGER tdft_type::integer
+#define TDFT_IS_REAL tdft_type::real
+#define TDFT_IS_POINTER tdft_type::pointer
+#define TDFT_IS_TEXT tdft_type::value
+#define TDFT_IS_BIT_FIELD false
+#define TDFT_SIZE tdft_type::size
 #else
 /* The comma turns arrays into pointers and bit-fields into plain values. */
-#define TDFT_VALUE_OF(x) ((void)0, (x))
-#define TDFT_CLASS_OF(x) __builtin_classify_type(TDFT_VALUE_OF(x))
+#define TDFT_EXAMINE(kind, x) typedef __typeof__((void)0, (x)) tdft_type
+#define TDFT_EXAMINE_CONSTANT(x)                                                                   \
+    enum {                                                                                         \
+        tdft_is_constant = __builtin_choose_expr(__builtin_constant_p(x), 1, 0)                    \
+    }
 #define TDFT_ASSERT_TYPE __extension__ _Static_assert
-#define TDFT_IS_INTEGER(x) (TDFT_CLASS_OF(x) >= 1 && TDFT_CLASS_OF(x) <= 4)
-#define TDFT_IS_REAL(x) (TDFT_CLASS_OF(x) == 8)
-#define TDFT_IS_POINTER(x) (TDFT_CLASS_OF(x) == 5)
-#define TDFT_IS_TEXT(x)                                                                            \
-    _Generic(TDFT_VALUE_OF(x), char * : 1, const char * : 1, unsigned char * : 1,                  \
+#define TDFT_VALUE (*(tdft_type *)0)
+#define TDFT_CLASS __builtin_classify_type(TDFT_VALUE)
+#define TDFT_IS_INTEGER (TDFT_CLASS >= 1 && TDFT_CLASS <= 4)
+#define TDFT_IS_REAL (TDFT_CLASS == 8)
+#define TDFT_IS_POINTER (TDFT_CLASS == 5)
+#define TDFT_IS_TEXT                                                                               \
+    _Generic(TDFT_VALUE, char * : 1, const char * : 1, unsigned char * : 1,                        \
              const unsigned char * : 1, signed char * : 1, const signed char * : 1, void * : 1,    \
              const void * : 1, default : 0)
-#define TDFT_IS_CONSTANT(x) __builtin_choose_expr(__builtin_constant_p(x), 1, 0)
-/* Of the type, since Clang warns of an array that decays within sizeof. */
-#define TDFT_SIZE_OF(x) sizeof(__typeof__(TDFT_VALUE_OF(x)))
+/* GCC gives a bit-field a type of its own width, and forgets the one that it was declared with. */
+#define TDFT_IS_BIT_FIELD                                                                          \
+    _Generic(TDFT_VALUE, _Bool : 0, char : 0, signed char : 0, unsigned char : 0, short : 0,       \
+             unsigned short : 0, int : 0, unsigned : 0, long : 0, unsigned long : 0, default       \
+             : TDFT_SIZE < 8)
+#define TDFT_SIZE sizeof(tdft_type)
 #endif
 
-#define TDFT_FITS_INT(x) (TDFT_IS_INTEGER(x) && TDFT_SIZE_OF(x) <= 4)
-#define TDFT_FITS_WORD(x) (TDFT_IS_INTEGER(x) && TDFT_SIZE_OF(x) <= sizeof(void *))
-#define TDFT_FITS_INT64(x) (TDFT_IS_INTEGER(x) && (TDFT_SIZE_OF(x) == 8 || TDFT_IS_CONSTANT(x)))
-#define TDFT_FITS_REAL(x) TDFT_IS_REAL(x)
-#define TDFT_FITS_TEXT(x) TDFT_IS_TEXT(x)
-#define TDFT_FITS_POINTER(x)                                                                       \
-    (TDFT_IS_POINTER(x) ||                                                                         \
-     (TDFT_IS_INTEGER(x) && (TDFT_SIZE_OF(x) == sizeof(void *) || TDFT_IS_CONSTANT(x))))
+#define TDFT_FITS_INT (TDFT_IS_INTEGER && TDFT_SIZE <= 4)
+#define TDFT_FITS_WORD (TDFT_IS_INTEGER && TDFT_SIZE <= sizeof(void *))
+#define TDFT_FITS_INT64                                                                            \
+    (TDFT_IS_INTEGER && (TDFT_SIZE == 8 || tdft_is_constant || TDFT_IS_BIT_FIELD))
+#define TDFT_FITS_REAL TDFT_IS_REAL
+#define TDFT_FITS_TEXT TDFT_IS_TEXT
+#define TDFT_FITS_POINTER                                                                          \
+    (TDFT_IS_POINTER || (TDFT_IS_INTEGER && (TDFT_SIZE == sizeof(void *) || tdft_is_constant)))
 
 #define TDFT_NEEDS_INT "needs an integer of at most 32 bits"
 #define TDFT_NEEDS_WORD "needs an integer no wider than a pointer"
@@ -70,10 +101,27 @@ tdft_text_probe(const T *);
 #ifdef TDFT_NO_TYPE_CHECKS
 #define TDFT_CHECK(kind, x, place) (void)0
 #else
+/* Each copy of x has a block of its own, since it may declare a type. */
 #define TDFT_CHECK(kind, x, place)                                                                 \
     do {                                                                                           \
-        TDFT_ASSERT_TYPE(TDFT_FITS_##kind(x), place " " TDFT_NEEDS_##kind);                        \
+        if (0) {                                                                                   \
+            TDFT_EXAMINE(kind, x);                                                                 \
+            {                                                                                      \
+                TDFT_EXAMINE_CONSTANT(x);                                                          \
+                TDFT_ASSERT_TYPE(TDFT_FITS_##kind, place " " TDFT_NEEDS_##kind);                   \
+            }                                                                                      \
+        }                                                                                          \
     } while (0)
 #endif
+
+/*
+ * A tracepoint's last argument takes all remaining commas, as those of f<A, B>() or (T){1, 2}.
+ * Only the compiler can tell them from an argument too many, which this built-in refuses.
+ */
+#define TDFT_ONE_ARGUMENT(...)                                                                     \
+    do {                                                                                           \
+        if (0)                                                                                     \
+            (void)__builtin_constant_p(__VA_ARGS__);                                               \
+    } while (0)
 
 #endif

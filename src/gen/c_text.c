@@ -30,6 +30,19 @@ void put_for_module(struct sink *out, const struct module *module, const char *t
     }
 }
 
+static bool takes_commas(const struct parameters *parameters, size_t number)
+{
+    return parameters->last_takes_commas && number == parameters->macro_count;
+}
+
+void put_argument(struct sink *out, const struct parameters *parameters, size_t number)
+{
+    if (takes_commas(parameters, number))
+        sink_text(out, "(__VA_ARGS__)");
+    else
+        sink_printf(out, "(P%zu)", number);
+}
+
 void put_type_checks(struct sink *out, const char *name, const struct parameters *parameters)
 {
     size_t number = 0;
@@ -38,18 +51,28 @@ void put_type_checks(struct sink *out, const char *name, const struct parameters
         if (parameter->constant != AMOUNT_NONE)
             continue;
         number++;
-        sink_printf(out, "        TDFT_CHECK(%s, (P%zu), \"%s: argument %zu (%.*s)\"); \\\n",
-                    parameter->check, number, name, number, SLICE_ARGS(parameter->conversion));
+        if (takes_commas(parameters, number))
+            sink_text(out, "        TDFT_ONE_ARGUMENT(__VA_ARGS__); \\\n");
+        sink_printf(out, "        TDFT_CHECK(%s, ", parameter->check);
+        put_argument(out, parameters, number);
+        sink_printf(out, ", \"%s: argument %zu (%.*s)\"); \\\n", name, number,
+                    SLICE_ARGS(parameter->conversion));
     }
 }
 
-static void put_macro_head(struct sink *out, const struct module *module, size_t id, size_t count)
+static void put_macro_head(struct sink *out, const struct module *module, size_t id,
+                           const struct parameters *parameters)
 {
     bool takes_thread = module->details.items[id].takes_thread;
     sink_printf(out, "#define %s(%s", module->definitions.items[id].name,
                 takes_thread ? "thr" : "");
-    for (size_t i = 0; i < count; i++)
-        sink_printf(out, "%sP%zu", i > 0 || takes_thread ? ", " : "", i + 1);
+    for (size_t number = 1; number <= parameters->macro_count; number++) {
+        sink_text(out, number > 1 || takes_thread ? ", " : "");
+        if (takes_commas(parameters, number))
+            sink_text(out, "...");
+        else
+            sink_printf(out, "P%zu", number);
+    }
     sink_char(out, ')');
 }
 
@@ -64,6 +87,7 @@ void put_macros(struct sink *out, const struct module *module, const struct macr
             continue;
         struct parameters parameters;
         parameters_of(module, id, &parameters);
+        parameters.last_takes_commas = style->last_takes_commas && definition->type != TYPE_ASSERT;
         sink_printf(out, "\n/* %s.%zu */\n#if UT_TRACE_OVERHEAD >= %u\n", module->name, id,
                     definition->overhead);
         if (has_test_macro) {
@@ -71,13 +95,13 @@ void put_macros(struct sink *out, const struct module *module, const struct macr
             sink_printf(out, sink_string(&is_active), id);
             sink_char(out, '\n');
         }
-        put_macro_head(out, module, id, parameters.macro_count);
+        put_macro_head(out, module, id, &parameters);
         sink_text(out, " \\\n    do { \\\n");
         style->put_body(out, module, id, &parameters, style->context);
         sink_text(out, "    } while (0)\n#else\n");
         if (has_test_macro)
             sink_printf(out, "#define TrcEnabled_%s 0\n", definition->name);
-        put_macro_head(out, module, id, parameters.macro_count);
+        put_macro_head(out, module, id, &parameters);
         sink_printf(out, "%s\n#endif\n", style->compiled_out);
     }
     sink_free(&is_active);

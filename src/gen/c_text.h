@@ -20,12 +20,16 @@ void put_c_string(struct sink *out, struct slice text);
 /* Copies `text` with the module's name for each "@m" and the name in upper case for each "@M". */
 void put_for_module(struct sink *out, const struct module *module, const char *text);
 
+/* A macro parameter, counted from 1, in parentheses. */
+void put_argument(struct sink *out, const struct parameters *parameters, size_t number);
+
 /* One TDFT_CHECK line per macro parameter. */
 void put_type_checks(struct sink *out, const char *name, const struct parameters *parameters);
 
 struct macro_style {
     const char *is_active; /* an expression, with "@m" and a "%zu" for the id */
     const char *compiled_out;
+    bool last_takes_commas; /* except in assertions, whose arguments need not be expressions */
     const void *context;
     /* Writes the lines inside "do { ... } while (0)". */
     void (*put_body)(struct sink *out, const struct module *module, size_t id,

@@ -55,11 +55,12 @@ static void put_call(struct sink *out, const struct module *module, size_t id,
         const struct parameter *parameter = &parameters->items[i];
         /* Going through a pointer-sized integer lets unchecked code pass either kind. */
         bool is_narrow = strchr("bhin", parameter->letter);
-        if (parameter->constant == AMOUNT_NONE)
-            sink_printf(out, ", %s%s(P%zu)", parameter->cast, is_narrow ? "(uintptr_t)" : "",
-                        ++number);
-        else
+        if (parameter->constant == AMOUNT_NONE) {
+            sink_printf(out, ", %s%s", parameter->cast, is_narrow ? "(uintptr_t)" : "");
+            put_argument(out, parameters, ++number);
+        } else {
             sink_printf(out, ", %d", parameter->constant);
+        }
     }
     sink_text(out, "); \\\n");
 }
@@ -90,6 +91,7 @@ void put_native_header(struct sink *out, const struct module *module, bool usdt)
                           : "(TDFT_ACTIVE(tdft_module_@m, %zu) != 0)",
         .context = &usdt,
         .compiled_out = " do { } while (0)",
+        .last_takes_commas = true,
         .put_body = put_body,
     };
     put_for_module(out, module, header_opening);

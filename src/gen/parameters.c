@@ -55,6 +55,7 @@ void parameters_of(const struct module *module, size_t id, struct parameters *pa
         .letter = 'k', .check = "POINTER", .cast = "(const void *)"};
     const struct tdft_definition *definition = &module->definitions.items[id];
     parameters->count = parameters->macro_count = 0;
+    parameters->last_takes_commas = false;
     struct slice format = slice_of(definition->format);
     if (definition->type == TYPE_ASSERT) {
         parameters->macro_count =

@@ -20,7 +20,8 @@ struct parameter {
 struct parameters {
     struct parameter items[PARAMETER_LIMIT];
     size_t count;
-    size_t macro_count; /* those that the caller passes, apart from the thread */
+    size_t macro_count;     /* those that the caller passes, apart from the thread */
+    bool last_takes_commas; /* the macro ends in "..." */
     char signature[PARAMETER_LIMIT + 1];
 };
 
