@@ -4,6 +4,7 @@ project(tdftrace VERSION 1.0.0 LANGUAGES C
 
 option(TDFTRACE_TOOLS "Build the tdftrace command, the reader and the probes" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(TDFTRACE_INSTALL "Install the headers, libraries and generator, with or without the tools" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_BENCH "Build the benchmarks" OFF)
 option(TDFTRACE_WERROR "Treat warnings as errors" OFF)
 option(TDFTRACE_CHECKS "Trap when an internal invariant is broken" OFF)
@@ -20,20 +21,30 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+# A parent's settings that would rename the libraries, or join files with the same static names.
+set(CMAKE_DEBUG_POSTFIX "")
+set(CMAKE_UNITY_BUILD OFF)
 
-# The build tree has the layout of an install, so programs find each other in both.
 set(TDFTRACE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(TDFTRACE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(TDFTRACE_LIBEXEC_DIR ${PROJECT_BINARY_DIR}/libexec/tdftrace)
 
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${TDFTRACE_WERROR}>:-Werror>)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT TDFTRACE_WERROR)
+    # A parent's warnings, which it may treat as errors, are meant for its own code.
+    add_compile_options(-w)
+endif()
 add_compile_definitions(_GNU_SOURCE $<$<BOOL:${TDFTRACE_CHECKS}>:TDFTRACE_CHECKS>)
 
 include(cmake/tdftrace-add.cmake)
 add_subdirectory(src)
 
-if(TDFTRACE_TOOLS)
+if(TDFTRACE_INSTALL OR TDFTRACE_TOOLS)
     include(cmake/install.cmake)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+    include(cmake/install-with-parent.cmake)
+elseif(TDFTRACE_TOOLS)
     include(cmake/package.cmake)
 endif()
 if(TDFTRACE_TESTS AND TDFTRACE_TOOLS)

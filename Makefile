@@ -10,7 +10,7 @@ AGAINST ?=
 
 all:
 	@scripts/install-packages build
-	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_INSTALL_LIBDIR=lib $(CMAKE_FLAGS) >/dev/null
 	@cmake --build $(BUILD)
 
 demo: all

@@ -18,13 +18,18 @@ function(add_program name source folder)
 endfunction()
 
 function(make_public target name)
-    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${target} PROPERTIES
         OUTPUT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
         LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR} ARCHIVE_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR})
 endfunction()
 
-find_package(Threads REQUIRED)
+# For code whose symbols we handle ourselves, which needs machine code in its object files.
+function(keep_out_of_lto)
+    foreach(target IN LISTS ARGN)
+        target_compile_options(${target} PRIVATE -fno-lto)
+    endforeach()
+endfunction()
 
 add_part(base)
 add_part(layout tdft_base)
@@ -40,10 +45,12 @@ add_part(runtime tdft_control tdft_loader)
 # nothing in a program that links it statically.
 set(runtime_parts tdft_control tdft_options tdft_template tdft_layout tdft_loader tdft_base)
 list(TRANSFORM runtime_parts REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE runtime_archives)
+keep_out_of_lto(tdft_runtime ${runtime_parts})
 add_custom_command(OUTPUT runtime.o
     COMMAND ${CMAKE_LINKER} -r -o runtime.o --whole-archive $<TARGET_FILE:tdft_runtime> --no-whole-archive ${runtime_archives}
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden runtime.o
-    DEPENDS tdft_runtime ${runtime_parts})
+    DEPENDS tdft_runtime ${runtime_parts}
+    VERBATIM)
 add_custom_target(tdft_runtime_object DEPENDS runtime.o)
 
 add_library(tdftrace SHARED ${CMAKE_CURRENT_BINARY_DIR}/runtime.o)
@@ -71,6 +78,7 @@ if(NOT TDFTRACE_TOOLS)
     return()
 endif()
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
@@ -104,8 +112,11 @@ file(GLOB probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
 add_library(tdftrace-probes MODULE ${probe_sources})
 tdftrace_add(tdftrace-probes ${probe_definitions})
 target_link_libraries(tdftrace-probes PRIVATE tdft_loader)
-# The wrappers are libc's functions, so the compiler must not treat them as built in or fortified.
-target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc -U_FORTIFY_SOURCE)
+# The wrappers are libc's functions, so the compiler must not treat them as built in, nor the headers
+# fortify or rename them. -Wp comes after both -D and a packager's own -Wp,-D.
+target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc
+                       -Wp,-U_FORTIFY_SOURCE -Wp,-U_FILE_OFFSET_BITS -Wp,-U_TIME_BITS)
+keep_out_of_lto(tdftrace-probes)
 target_link_options(tdftrace-probes PRIVATE LINKER:-z,now)
 set_target_properties(tdftrace-probes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR}/tdftrace INSTALL_RPATH $ORIGIN/..)
 
@@ -121,3 +132,6 @@ add_program(traceformat "${traceformat}" ${TDFTRACE_LIBEXEC_DIR} tdft_export)
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 list(FILTER commands EXCLUDE REGEX "/(command|help|gen)\\.c$")
 add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_sql tdft_views tdft_live)
+# The command's way to the libraries until it is installed; see cli/libraries.c.
+file(MAKE_DIRECTORY ${TDFTRACE_BIN_DIR})
+file(CREATE_LINK ../lib ${TDFTRACE_BIN_DIR}/.tdftrace-libraries SYMBOLIC)

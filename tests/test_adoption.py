@@ -1,18 +1,16 @@
 """Installing tdftrace, and wiring it into another project's build."""
 import os
 import re
-import shlex
 import shutil
 import signal
 from pathlib import Path
 
 import pytest
 
+from projects import MAIN, TDF, build, pkg_config, recorded_by
 from support import BUILD, ROOT, TDFTRACE, messages, needs, run, tool, unsanitized
 
 pytestmark = unsanitized
-TDF = 'Executable=app\nTraceEvent=Trc_App_hello NoEnv Template="{} n=%d"\n'
-MAIN = '#include "ut_app.h"\nint main(void) { Trc_App_hello(7); return 0; }\n'
 COMMANDS = "gen check run format info report diff query export explain ps ctl snap follow".split()
 
 
@@ -25,9 +23,8 @@ def write_project(languages, *lines, source="main.c"):
 
 
 def build_and_record():
-    run("cmake", "--build", "out", "-j2", timeout=300)
-    run("out/app", options="ring=r.tdft")
-    return messages()
+    build("out")
+    return recorded_by("out/app")
 
 
 @pytest.mark.parametrize("language, source", [("C", "main.c"), ("CXX", "main.cpp")])
@@ -60,8 +57,7 @@ def test_fetch_content_builds_only_what_needs_libc():
 
 def test_pkg_config(prefix):
     def ask(*words):
-        found = run("pkg-config", *words, env={"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"})
-        return shlex.split(found.stdout)
+        return pkg_config(prefix / "lib", *words)
 
     write_project("C")
     run(*ask("--variable=generator", "tdftrace"), "app.tdf")

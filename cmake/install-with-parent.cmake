@@ -1,0 +1,73 @@
+# Within another project: its installed programs need the shared runtime, and a way to find it.
+# This runs when that project has been read to its end, so that its targets and folders are known.
+
+function(_tdftrace_targets_under folder result)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+    foreach(child IN LISTS children)
+        _tdftrace_targets_under(${child} more)
+        list(APPEND targets ${more})
+    endforeach()
+    set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
+# The targets that link the shared runtime, directly or through others.
+function(_tdftrace_users result)
+    _tdftrace_targets_under(${CMAKE_SOURCE_DIR} targets)
+    foreach(target IN LISTS targets)
+        get_property(own TARGET ${target} PROPERTY LINK_LIBRARIES)
+        get_property(passed_on TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+        # Also the names within generator expressions.
+        string(REGEX MATCHALL "[A-Za-z0-9_.+-]+(::[A-Za-z0-9_.+-]+)*" names "${own};${passed_on}")
+        foreach(name IN LISTS names)
+            if(TARGET ${name})
+                get_target_property(library ${name} NAME)
+                list(APPEND users_of_${library} ${target})
+            endif()
+        endforeach()
+    endforeach()
+
+    set(users "")
+    set(pending "${users_of_tdftrace}")
+    while(NOT pending STREQUAL "")
+        list(POP_FRONT pending target)
+        if(NOT target IN_LIST users)
+            list(APPEND users ${target})
+            list(APPEND pending ${users_of_${target}})
+        endif()
+    endwhile()
+    set(${result} "${users}" PARENT_SCOPE)
+endfunction()
+
+# Where install(TARGETS) puts things. Including GNUInstallDirs would change that for the parent.
+function(_tdftrace_parent_folder chosen default result)
+    if(chosen STREQUAL "")
+        set(chosen ${default})
+    endif()
+    cmake_path(ABSOLUTE_PATH chosen BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+    set(${result} ${chosen} PARENT_SCOPE)
+endfunction()
+
+function(_tdftrace_install_with_parent)
+    _tdftrace_users(users)
+    if(users STREQUAL "")
+        return()
+    endif()
+    # Optional, since none of its users may be built by default.
+    install(TARGETS tdftrace LIBRARY NAMELINK_SKIP OPTIONAL)
+
+    _tdftrace_parent_folder("${CMAKE_INSTALL_BINDIR}" bin programs)
+    _tdftrace_parent_folder("${CMAKE_INSTALL_LIBDIR}" lib libraries)
+    cmake_path(RELATIVE_PATH libraries BASE_DIRECTORY ${programs})
+    foreach(target IN LISTS users)
+        get_target_property(type ${target} TYPE)
+        get_target_property(run_path ${target} INSTALL_RPATH)
+        if(NOT run_path AND type STREQUAL "EXECUTABLE")
+            set_property(TARGET ${target} PROPERTY INSTALL_RPATH $ORIGIN/${libraries})
+        elseif(NOT run_path AND type MATCHES "SHARED|MODULE")
+            set_property(TARGET ${target} PROPERTY INSTALL_RPATH $ORIGIN)
+        endif()
+    endforeach()
+endfunction()
+
+cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL _tdftrace_install_with_parent)
