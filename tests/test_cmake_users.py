@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from projects import HEAD, TDF, build, recorded_by, write_files
+from projects import HEAD, TDF, build, long_test, recorded_by, write_files
 from support import ROOT, run, unsanitized
 
 pytestmark = unsanitized
@@ -83,6 +83,7 @@ def installed_files():
                   if not path.is_dir())
 
 
+@long_test
 def test_a_parent_installs_a_program_that_runs_and_nothing_else():
     Path("their source").symlink_to(ROOT)
     write_files({"empty.c": "extern int nothing;\n", "CMakeLists.txt": HEAD + """

@@ -28,15 +28,16 @@ def exported_by(library):
                       library).stdout.split())
 
 
+@long_test
 @pytest.mark.parametrize("options", [
     pytest.param(["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"],
                  id="gcc-ipo"),
     pytest.param(["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_C_COMPILER=clang",
                   *flags("-flto=thin", "-fuse-ld=lld")],
-                 id="clang-lld", marks=[needs("clang"), needs("ld.lld"), long_test]),
+                 id="clang-lld", marks=[needs("clang"), needs("ld.lld")]),
     pytest.param(["-DCMAKE_BUILD_TYPE=MinSizeRel",
                   *flags(f"-flto=auto -ffat-lto-objects {HARDENING}", f"-fuse-ld=gold {LINKING}")],
-                 id="fat-hardened-gold", marks=[needs("ld.gold"), long_test]),
+                 id="fat-hardened-gold", marks=needs("ld.gold")),
 ])
 def test_the_runtime_survives_link_time_optimisation(options):
     configure_tdftrace(*RUNTIME_ONLY, *options)
@@ -53,6 +54,7 @@ def test_the_runtime_survives_link_time_optimisation(options):
             exported_by(BUILD / "lib/libtdftrace.so")
 
 
+@long_test
 def test_the_probes_keep_their_names_under_hardening():
     configure_tdftrace("-DTDFTRACE_TESTS=OFF", "-DCMAKE_BUILD_TYPE=None",
                        f"-DTDFTRACE_GENERATOR={BUILD}/bin/tdftrace",
