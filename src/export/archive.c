@@ -213,6 +213,8 @@ static bool archive_process(const struct export_job *job, const struct process *
     struct archive archive = {.process = process};
     struct segment_header header = process->summary;
     header.kind = SEGMENT_ARCHIVE;
+    if (process->index + 1 < process->model->processes.count)
+        header.flags |= SEGMENT_IS_FOLLOWED;
     /* Tracks are numbered afresh, so this must never be taken for a part of the original. */
     header.recording =
         (header.recording + 1) * 0x9e3779b97f4a7c15 + (uint64_t)clock_ns(CLOCK_REALTIME);

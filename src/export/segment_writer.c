@@ -19,6 +19,8 @@ void segment_begin(struct segment_writer *writer, int fd, const struct segment_h
                                       ZSTD_createCCtx(),
                                       allocate(BLOCK_SIZE_LIMIT, 1),
                                       allocate(BLOCK_SIZE_LIMIT, 1)};
+    if (!writer->zstd)
+        out_of_memory();
     memcpy(writer->header.magic, SEGMENT_MAGIC, sizeof writer->header.magic);
     writer->header.version = FORMAT_VERSION;
     writer->header.header_size = sizeof writer->header;
@@ -38,6 +40,7 @@ void put_record(struct sink *out, const struct record_draft *draft)
 void segment_add_block(struct segment_writer *writer, struct chunk_header chunk,
                        struct slice records)
 {
+    chunk.recording = (uint32_t)writer->header.recording;
     size_t size = block_pack(&chunk, &records, SIZE_MAX, writer->packed);
     size_t smaller =
         ZSTD_compressCCtx(writer->zstd, writer->compressed + sizeof chunk, size - sizeof chunk,

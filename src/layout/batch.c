@@ -14,6 +14,7 @@ void batch_keep_block(struct block_batch *batch)
     draft_write(&(struct record_draft){.id = RECORD_BLOCK, .fixed = BYTES_OF(header)},
                 batch->entries + batch->count++ * INDEX_ENTRY_SIZE);
     batch->size += header.block.size;
+    batch->recording = header.recording;
 }
 
 struct slice batch_finish(struct block_batch *batch, uint64_t room)
@@ -23,8 +24,8 @@ struct slice batch_finish(struct block_batch *batch, uint64_t room)
     if (batch->count >= FEWEST_INDEXED_BLOCKS) {
         struct slice entries = {batch->entries, batch->count * INDEX_ENTRY_SIZE};
         INVARIANT(sizeof(struct chunk_header) + packed_bound(entries.size) <= INDEX_SIZE_LIMIT);
-        index_size = block_pack(&(struct chunk_header){.block.kind = BLOCK_INDEX}, &entries,
-                                SIZE_MAX, batch->bytes);
+        struct chunk_header index = {.block.kind = BLOCK_INDEX, .recording = batch->recording};
+        index_size = block_pack(&index, &entries, SIZE_MAX, batch->bytes);
     }
     if (index_size + batch->size > room)
         index_size = 0;

@@ -62,7 +62,6 @@ size_t block_pack(struct chunk_header *chunk, struct slice *records, size_t enou
         period = follow_notes(chunk, taken);
     header.first_ns = period.from_ns;
     header.last_ns = period.to_ns;
-    header.drained = 0;
     header.end = chunk->begin += (uint32_t)taken.size;
     memcpy(block, &header, sizeof header);
     block_seal(block, (size_t)(end - block), CODEC_PACKED);

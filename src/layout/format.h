@@ -36,6 +36,8 @@ enum {
     SEGMENT_FROM_OPENJ9 = 2,  /* OMR's argument encoding; thread ids are addresses */
     SEGMENT_HOLDS_END = 4,    /* of a stream: taken from the recorder once its process had ended */
     SEGMENT_IS_CONTINUED = 8, /* of a stream: it reached its size limit, and another followed */
+    SEGMENT_WAS_CUT = 16,     /* of a stream: a write failed, and its process went on without it */
+    SEGMENT_IS_FOLLOWED = 32, /* by another in the same file */
 };
 
 /* A file is one or more segments, each from one process. */
@@ -70,7 +72,8 @@ struct loss {
 enum {
     LOSS_ENTRIES = 64,
     UNITS_PER_SLAB = 64,
-    UNIT_FREE = 0,   /* directory bytes: 1 to 64 start a chunk of that many units */
+    /* Directory bytes. 1 to 64 start a chunk of that many units, and 0 shows a lost page. */
+    UNIT_FREE = 254, /* 0 in version 1 */
     UNIT_TAIL = 255, /* a later unit of a chunk */
     DETOUR_SUSPENDED = 1,
     DETOUR_EXITING = 2,
@@ -112,8 +115,8 @@ struct block_header {
     uint32_t magic;
     uint16_t kind;
     uint16_t codec;
-    uint32_t size;     /* with the header; 0 in a ring, where the directory has it */
-    uint32_t checksum; /* of what follows this field; 0 in a ring */
+    uint32_t size;     /* with the header; in a ring, of all its units */
+    uint32_t checksum; /* of what follows this field; in a ring, its seal or 0 */
 };
 
 /* Time on the steady clock = start_ns + (ticks * scale >> 32) */
@@ -142,7 +145,10 @@ struct chunk_header {
     int64_t first_ns;       /* on the steady clock */
     int64_t last_ns;        /* INT64_MAX in a ring */
     uint32_t track;
-    uint32_t drained; /* in a ring: bytes already in the output file */
+    union {
+        uint32_t drained;   /* in a ring: bytes already in the output file */
+        uint32_t recording; /* in a block: the low half of its segment's */
+    };
     uint32_t begin;
     uint32_t end; /* last, where tdft_record_end expects it */
 };

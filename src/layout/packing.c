@@ -165,12 +165,6 @@ bool unpack_records(struct slice packed, uint8_t *records, size_t size)
     return at == end && done == size;
 }
 
-static inline uint64_t stir(uint64_t state, uint64_t word)
-{
-    state = (state ^ word) * 0x9e3779b97f4a7c15;
-    return state ^ state >> 32;
-}
-
 uint32_t block_checksum(struct slice bytes)
 {
     /* Four lanes, so that the multiplications overlap. */
@@ -178,11 +172,11 @@ uint32_t block_checksum(struct slice bytes)
     uint64_t sum = bytes.size;
     for (; bytes.size >= sizeof lanes; bytes = slice_skip(bytes, sizeof lanes)) {
         for (size_t i = 0; i < COUNT_OF(lanes); i++)
-            lanes[i] = stir(lanes[i], load64(bytes.data + i * WORD, false));
+            lanes[i] = checksum_stir(lanes[i], load64(bytes.data + i * WORD, false));
     }
     for (size_t i = 0; i < COUNT_OF(lanes); i++)
-        sum = stir(sum, lanes[i]);
+        sum = checksum_stir(sum, lanes[i]);
     for (size_t i = 0; i < bytes.size; i++)
-        sum = stir(sum, (uint8_t)bytes.data[i]);
+        sum = checksum_stir(sum, (uint8_t)bytes.data[i]);
     return (uint32_t)sum;
 }

@@ -28,6 +28,12 @@ uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out,
 /* False unless the input gives exactly `size` bytes of whole records. */
 bool unpack_records(struct slice packed, uint8_t *records, size_t size);
 
+static inline uint64_t checksum_stir(uint64_t state, uint64_t word)
+{
+    state = (state ^ word) * 0x9e3779b97f4a7c15;
+    return state ^ state >> 32;
+}
+
 /* Of the bytes of a block that follow its block_header. */
 uint32_t block_checksum(struct slice bytes);
 

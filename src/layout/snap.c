@@ -56,6 +56,7 @@ static bool write_records(const struct snap *snap, uint64_t *end, struct chunk_h
                           struct slice records)
 {
     struct block_batch *batch = &snap->room->batch;
+    chunk.recording = (uint32_t)snap->ring->header->segment.recording;
     /* Even an empty chunk is written, so that the track's numbers have no gap. */
     do {
         if (batch_is_full(batch) && !write_batch(snap, end))

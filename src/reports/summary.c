@@ -54,6 +54,12 @@ static void opened(void *state, struct call *call, const struct call *parent,
     open_calls_keep(&((struct summary *)state)->open_calls, call, entry);
 }
 
+static bool losses_are_counted(const struct scene *scene)
+{
+    return scene->census.gaps == 0 &&
+           !(coverage_of_trace(&scene->coverage) & (DOUBT_DAMAGED | DOUBT_ENDS_EARLY));
+}
+
 static void add_overview(const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"program", "Program", UNIT_TEXT},
@@ -88,7 +94,8 @@ static void add_overview(const struct scene *scene, struct section *section)
             has_events ? TIME(census->total.first.time_ns) : UNMEASURED,
             has_events ? NUMBER(tally_length_ns(&census->total)) : UNMEASURED,
             NUMBER(census->total.events), scene->twins ? NUMBER(scene->twins) : UNMEASURED,
-            census->lost_events || !census->gaps ? NUMBER(census->lost_events) : UNMEASURED,
+            census->lost_events || losses_are_counted(scene) ? NUMBER(census->lost_events)
+                                                             : UNMEASURED,
             census->gaps ? NUMBER(census->gaps) : UNMEASURED);
     if (census->lost_events > 0)
         add_finding(section, WORRYING, "%s events were lost.",

@@ -12,16 +12,6 @@ void block_buffers_free(struct block_buffers *buffers)
     ZSTD_freeDCtx(buffers->zstd);
 }
 
-static bool is_intact(struct slice block, uint32_t checksum)
-{
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-    /* A fuzzer cannot guess checksums, and has to get past them. */
-    return block.size > 0 && checksum != 0;
-#else
-    return block_checksum(slice_skip(block, sizeof(struct block_header))) == checksum;
-#endif
-}
-
 static bool inflate(struct block_buffers *buffers, struct slice *data)
 {
     if (!buffers->zstd)
@@ -35,6 +25,14 @@ static bool inflate(struct block_buffers *buffers, struct slice *data)
     return !ZSTD_isError(size);
 }
 
+struct slice read_into(byte_vector *buffer, struct input *input, uint64_t offset, size_t size)
+{
+    size = size < input->size ? size : (size_t)input->size;
+    VECTOR_EXTEND(*buffer, size);
+    return (struct slice){(const char *)buffer->items,
+                          input_read(input, offset, buffer->items, size)};
+}
+
 bool chunk_header_read(struct block_place place, struct chunk_header *header)
 {
     char stored[sizeof *header];
@@ -44,11 +42,11 @@ bool chunk_header_read(struct block_place place, struct chunk_header *header)
     return true;
 }
 
-const char *block_load(struct block_buffers *buffers, struct block_place place,
-                       struct chunk_header *header, byte_vector *records)
+const char *block_check(struct block_buffers *buffers, struct block_place place,
+                        struct chunk_header *header)
 {
-    size_t header_size = chunk_header_size(place.version);
-    if (!chunk_header_read(place, header) || header->block.size < header_size ||
+    if (!chunk_header_read(place, header) ||
+        header->block.size < chunk_header_size(place.version) ||
         header->block.size > BLOCK_SIZE_LIMIT || header->end < header->begin ||
         header->end - header->begin > BLOCK_DATA_LIMIT)
         return "a block's sizes are impossible";
@@ -57,10 +55,19 @@ const char *block_load(struct block_buffers *buffers, struct block_place place,
     struct slice block = {
         (const char *)buffers->stored.items,
         input_read(place.input, place.offset, buffers->stored.items, stored_size)};
-    if (block.size != stored_size || !is_intact(block, header->block.checksum))
-        return "a block's checksum is wrong";
+    uint32_t checksum = block_checksum(slice_skip(block, sizeof header->block));
+    bool is_intact = block.size == stored_size && checksums_agree(header->block.checksum, checksum);
+    return is_intact ? NULL : "a block's checksum is wrong";
+}
 
-    struct slice data = slice_skip(block, header_size);
+const char *block_load(struct block_buffers *buffers, struct block_place place,
+                       struct chunk_header *header, byte_vector *records)
+{
+    const char *fault = block_check(buffers, place, header);
+    if (fault)
+        return fault;
+    struct slice block = {(const char *)buffers->stored.items, header->block.size};
+    struct slice data = slice_skip(block, chunk_header_size(place.version));
     size_t size = header->end - header->begin;
     VECTOR_EXTEND(*records, size + PACKING_SLACK);
     if ((header->block.codec & CODEC_ZSTD) && !inflate(buffers, &data))

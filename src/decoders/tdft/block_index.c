@@ -2,6 +2,7 @@
 
 #include "decoders/tdft/metadata.h"
 #include "decoders/tdft/tracks.h"
+#include "layout/seals.h"
 #include "layout/versions.h"
 
 #include <stdlib.h>
@@ -42,7 +43,20 @@ static void add_block(struct segment *segment, uint64_t offset, const struct chu
 static bool fits(const struct segment *segment, const struct chunk_header *chunk, uint64_t room)
 {
     return chunk->block.magic == BLOCK_MAGIC && chunk->block.size <= room &&
-           chunk->block.size >= chunk_header_size(segment->header.version);
+           chunk->block.size >= chunk_header_size(segment->header.version) &&
+           (segment->header.version < 2 || chunk->recording == (uint32_t)segment->header.recording);
+}
+
+/*
+ * Checksums are otherwise left until a block is needed. But a header that is only half there, or is
+ * of no known kind, could keep its block from ever being needed.
+ */
+static bool is_believable(struct segment *segment, uint64_t offset, struct chunk_header *chunk)
+{
+    bool is_on_one_page = offset % RING_PAGE_SIZE + sizeof *chunk <= RING_PAGE_SIZE;
+    bool is_known = chunk->block.kind >= BLOCK_METADATA && chunk->block.kind <= BLOCK_INDEX;
+    return (is_on_one_page && is_known) ||
+           !block_check(&segment->recording->index->buffers, segment_place(segment, offset), chunk);
 }
 
 /* Where the walk is. */
@@ -50,6 +64,7 @@ struct place {
     uint64_t offset;
     uint64_t previous; /* the block before */
     uint64_t end;
+    uint64_t patience; /* how many more bytes of bad blocks may be searched for good ones */
 };
 
 static void step_over(struct place *place, const struct chunk_header *chunk)
@@ -66,20 +81,38 @@ static void follow_index(struct segment *segment, struct place *place)
     struct chunk_header chunk;
     for (struct record record; record_next(&entries, &record) && record.header.id == RECORD_BLOCK &&
                                payload_take(&record.payload, &chunk, sizeof chunk) &&
-                               fits(segment, &chunk, place->end - place->offset);) {
+                               fits(segment, &chunk, place->end - place->offset) &&
+                               !segment_exceeds_allowance(segment, place->offset);) {
         add_block(segment, place->offset, &chunk);
         step_over(place, &chunk);
     }
     free(buffer.items);
 }
 
-void index_blocks(struct segment *segment, uint64_t end)
+/* The fault may be in the size of the block before, so the search starts inside that one. */
+static void pass_over_damage(struct segment *segment, struct place *place, uint32_t claimed_size)
 {
-    uint64_t start = segment->offset + segment->header.header_size;
-    for (struct place place = {start, start, end}; place.offset < end;) {
+    segment_damage(segment, place->offset, "expected a whole block");
+    uint64_t effort = place->offset - place->previous + claimed_size;
+    uint64_t from = place->previous + 1;
+    if (effort <= place->patience)
+        place->patience -= effort;
+    else
+        from = place->offset + claimed_size + 1;
+    uint64_t found = find_block(segment, from, place->end);
+    if (found > place->offset)
+        segment->recording->unread_chunks += (found - place->offset) / CHUNK_HEADER_1_SIZE + 1;
+    place->offset = place->previous = found;
+}
+
+void index_blocks(struct segment *segment, uint64_t start, uint64_t end)
+{
+    struct place place = {start, start, end, .patience = 4 * (end - start)};
+    while (place.offset < end && !segment_exceeds_allowance(segment, place.offset)) {
         struct chunk_header chunk;
-        if (chunk_header_read(segment_place(segment, place.offset), &chunk) &&
-            fits(segment, &chunk, end - place.offset)) {
+        bool has_header = chunk_header_read(segment_place(segment, place.offset), &chunk) &&
+                          fits(segment, &chunk, end - place.offset);
+        if (has_header && is_believable(segment, place.offset, &chunk)) {
             add_block(segment, place.offset, &chunk);
             step_over(&place, &chunk);
             if (chunk.block.kind == BLOCK_INDEX)
@@ -87,9 +120,7 @@ void index_blocks(struct segment *segment, uint64_t end)
         } else if (segment->input->is_live) {
             return; /* It was being written when we learnt the file's size. */
         } else {
-            segment_damage(segment, place.offset, "expected a whole block");
-            /* The fault may be in the size of the block before. */
-            place.offset = place.previous = find_block(segment, place.previous + 1, end);
+            pass_over_damage(segment, &place, has_header ? chunk.block.size : 0);
         }
     }
 }

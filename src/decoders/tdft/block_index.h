@@ -4,7 +4,7 @@
 
 #include "decoders/tdft/segment.h"
 
-/* `end` is where the segment or its input ends. */
-void index_blocks(struct segment *segment, uint64_t end);
+/* Takes in the blocks of the segment's recording that lie between two offsets of its input. */
+void index_blocks(struct segment *segment, uint64_t start, uint64_t end);
 
 #endif

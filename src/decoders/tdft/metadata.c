@@ -28,6 +28,7 @@ static bool read_module(struct recording *recording, struct slice payload)
         if (owner_of(recording, id) >= 0)
             return id == stored.first_id;
     }
+    recording->index->allowance.spent += COST_OF_MODULE + COST_OF_TRACEPOINT * stored.count;
     struct slice name = slice_first(take_string(&payload), NAME_LIMIT);
     struct component *component =
         component_create(recording->process, name, slice_first(take_string(&payload), NAME_LIMIT));
@@ -169,6 +170,7 @@ static bool read_record(struct recording *recording, const struct record *record
 bool metadata_read(struct recording *recording, struct slice records)
 {
     bool good = true;
+    recording->index->allowance.spent += records.size;
     for (struct record record; record_next(&records, &record);)
         good = read_record(recording, &record) && good;
     return good && records.size == 0;

@@ -3,12 +3,14 @@
 #define TDFT_DECODERS_TDFT_RECORDING_H
 
 #include "decoders/decoder.h"
+#include "decoders/tdft/allowance.h"
 #include "decoders/tdft/block.h"
 #include "layout/records.h"
 
 /* What a run of extents have in common. */
 struct origin {
     struct input *input;
+    uint64_t segment_offset;
     int64_t wall_offset_ns;
     uint16_t segment_kind;
     uint16_t version;
@@ -38,7 +40,8 @@ struct stored_track {
     uint32_t number;
     bool is_resumed;
     struct position start;
-    uint64_t thread; /* of its last extent */
+    uint64_t thread;        /* of its last extent */
+    uint32_t largest_block; /* once unpacked */
     VECTOR(struct extent) extents;
     VECTOR(struct loss) last_losses;
     UT_hash_handle hh;
@@ -58,6 +61,7 @@ struct recording {
     bool is_reading_newest; /* so what the segment says of the state replaces what others said */
     bool took_state;        /* from the segment that is being read */
     VECTOR(const uint8_t *) offered_active; /* by that segment, by component */
+    uint64_t unread_chunks;                 /* at most this many were passed over as damaged */
     bool has_end; /* its last events are here, and not only those that were streamed */
     UT_hash_handle hh;
 };
@@ -67,6 +71,7 @@ struct tdft_index {
     struct recording *recordings; /* a hash table */
     VECTOR(struct origin) origins;
     module_list shared; /* one copy of each complete module, however many processes used it */
+    struct allowance allowance;
     struct block_buffers buffers;
     byte_vector scratch;
 };

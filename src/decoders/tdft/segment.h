@@ -14,7 +14,8 @@ struct segment {
 
 static inline struct origin segment_origin(const struct segment *segment)
 {
-    return (struct origin){segment->input, 0, segment->header.kind, segment->header.version};
+    return (struct origin){segment->input, segment->offset, 0, segment->header.kind,
+                           segment->header.version};
 }
 
 static inline struct block_place segment_place(const struct segment *segment, uint64_t offset)
@@ -28,12 +29,19 @@ static inline void segment_damage(struct segment *segment, uint64_t offset, cons
                 what);
 }
 
+/* Whether no more may be read, which is then reported. */
+static inline bool segment_exceeds_allowance(struct segment *segment, uint64_t offset)
+{
+    bool is_spent = allowance_is_spent(&segment->recording->index->allowance);
+    if (is_spent)
+        segment_damage(segment, offset, ALLOWANCE_IS_SPENT);
+    return is_spent;
+}
+
 /* As many of the bytes as there are. They are valid until the scratch space is used again. */
 static inline struct slice segment_read(struct segment *segment, uint64_t offset, size_t size)
 {
-    VECTOR_EXTEND(*segment->scratch, size);
-    return (struct slice){(const char *)segment->scratch->items,
-                          input_read(segment->input, offset, segment->scratch->items, size)};
+    return read_into(segment->scratch, segment->input, offset, size);
 }
 
 #endif

@@ -22,6 +22,8 @@ static struct recording *find_recording(struct tdft_index *index, const struct s
     struct process *process = process_create(index->model, segment->input->name);
     process->format_name = "tdftrace";
     process->summary = *header;
+    /* These are true of one segment only, and the summary is copied into others. */
+    process->summary.flags &= (uint16_t) ~(SEGMENT_WAS_CUT | SEGMENT_IS_FOLLOWED);
     /* An archive of a .trc file has only the modules of its events. */
     process->lists_modules = !(header->flags & SEGMENT_FROM_OPENJ9);
     process->encoding =
@@ -37,7 +39,8 @@ static bool holds_end(const struct segment_header *header)
 {
     if (header->kind != SEGMENT_STREAM || (header->flags & SEGMENT_HOLDS_END))
         return true;
-    return header->ending != ENDING_UNKNOWN && !(header->flags & SEGMENT_IS_CONTINUED);
+    return header->ending != ENDING_UNKNOWN &&
+           !(header->flags & (SEGMENT_IS_CONTINUED | SEGMENT_WAS_CUT));
 }
 
 static void join_recording(struct tdft_index *index, struct segment *segment)
@@ -81,32 +84,59 @@ static const char *header_fault(const struct tdft_index *index, const struct seg
                : NULL;
 }
 
-/* Returns whether another follows. */
-static bool index_segment(struct tdft_index *index, struct segment *segment)
+/* A stream's writer may have died between writing blocks and taking them into `length`. */
+static bool is_unfinished_write(struct segment *segment, uint64_t offset)
 {
-    struct segment_header header = segment->header;
+    const uint32_t magic = BLOCK_MAGIC;
+    struct slice found = segment_read(segment, offset, sizeof magic);
+    return segment->header.kind == SEGMENT_STREAM && segment->header.next == 0 &&
+           slice_equals(found, slice_first(BYTES_OF(magic), found.size));
+}
+
+/* Moves on to the segment that follows, if there is one. */
+static bool find_next_segment(struct tdft_index *index, struct segment *segment)
+{
+    const struct segment_header *header = &segment->header;
+    struct input *input = segment->input;
+    uint64_t distance = header->next ? header->next : header->length;
+    if (distance >= input->size - segment->offset) {
+        if ((header->flags & SEGMENT_IS_FOLLOWED) && !input->is_live)
+            segment_damage(segment, input->size, "the file is cut short");
+        return false;
+    }
+    struct segment next = *segment;
+    next.offset += distance;
+    if (read_header(&next) && !header_fault(index, &next)) {
+        *segment = next;
+        return true;
+    }
+    if (input->is_live || is_unfinished_write(segment, next.offset))
+        return false;
+    segment_damage(segment, next.offset, "expected a segment or the end of the file");
+    /* The other half of a stream, or its end, needs no header of its own. */
+    if (header->kind == SEGMENT_STREAM && header->version >= 2)
+        index_blocks(segment, next.offset, input->size);
+    metadata_end_segment(segment->recording);
+    return false;
+}
+
+static void index_segment(struct tdft_index *index, struct segment *segment)
+{
+    const struct segment_header *header = &segment->header;
     uint64_t available = segment->input->size - segment->offset;
+    uint64_t end = segment->offset + (header->length < available ? header->length : available);
     join_recording(index, segment);
     /* A live stream grows, and its header may be newer than the size that we saw. */
-    if (header.length > available && !segment->input->is_live)
+    if (header->length > available && !segment->input->is_live)
         segment_damage(segment, segment->input->size, "the file is cut short");
-    if (header.kind == SEGMENT_RECORDER)
+    if (header->flags & SEGMENT_WAS_CUT)
+        segment_damage(segment, end,
+                       "the program could write no more to this file, so later events are missing");
+    if (header->kind == SEGMENT_RECORDER)
         index_ring(segment);
     else
-        index_blocks(segment,
-                     segment->offset + (header.length < available ? header.length : available));
-
+        index_blocks(segment, segment->offset + header->header_size, end);
     metadata_end_segment(segment->recording);
-    uint64_t distance = header.next ? header.next : header.length;
-    if (distance >= available)
-        return false;
-    segment->offset += distance;
-    if (read_header(segment) && !header_fault(index, segment))
-        return true;
-    /* A stream's writer may have died between writing blocks and taking them into `length`. */
-    if (header.kind != SEGMENT_STREAM)
-        segment_damage(segment, segment->offset, "expected a segment or the end of the file");
-    return false;
 }
 
 static bool add_input(void *state, struct input *input)
@@ -118,11 +148,16 @@ static bool add_input(void *state, struct input *input)
         return true;
     }
     const char *fault = header_fault(index, &segment);
-    if (fault)
+    if (fault) {
         log_say(input->log, input->name, "%s", fault);
-    while (!fault && index_segment(index, &segment))
-        continue;
-    return !fault;
+        return false;
+    }
+    index->allowance.input_size += input->size;
+    do
+        index_segment(index, &segment);
+    while (!allowance_is_spent(&index->allowance) && find_next_segment(index, &segment));
+    segment_exceeds_allowance(&segment, segment.offset);
+    return true;
 }
 
 static bool recognises(const char start[SIGNATURE_SIZE])

@@ -1,6 +1,7 @@
 #include "decoders/tdft/track_reader.h"
 
 #include "base/invariant.h"
+#include "decoders/tdft/chunk_check.h"
 #include "decoders/tdft/metadata.h"
 #include "layout/blocks.h"
 #include "layout/versions.h"
@@ -29,7 +30,11 @@ struct track_reader {
 
 static void set_writer(struct track_reader *reader, uint64_t thread, struct slice name)
 {
+    struct tdft_index *index = reader->track->recording->index;
+    size_t known = HASH_COUNT(index->model->names);
     reader->writer = find_writer(reader->track->strand.process, thread, name);
+    if (reader->writer->index >= known)
+        index->allowance.spent += COST_OF_THREAD;
 }
 
 static void damaged(struct track_reader *reader, uint64_t offset, const char *what)
@@ -76,6 +81,41 @@ static bool is_as_indexed(const struct track_reader *reader)
            chunk->end == extent->end && chunk->track == reader->track->number;
 }
 
+/* A live ring was copied chunk by chunk, without the marks. Version 1 has none. */
+static const char *check_chunk(struct track_reader *reader, struct block_place place)
+{
+    struct recording *recording = reader->track->recording;
+    const struct chunk_header *chunk = &reader->chunk;
+    if (!chunk_header_read(place, &reader->chunk))
+        return "a chunk's header is cut short";
+    if (place.version < 2 || place.input->is_live)
+        return NULL;
+    if (!is_as_indexed(reader) || chunk->block.size < sizeof *chunk + chunk->end)
+        return "a chunk is not the one that belongs here";
+    struct chunk_image image = {
+        .header = chunk,
+        .pages = {place.offset - reader->origin.segment_offset, chunk->block.size},
+        .id_limit = recording->module_of.count,
+    };
+    image.bytes = read_into(&recording->index->scratch, place.input, place.offset,
+                            page_end(image.pages, sizeof *chunk + chunk->end - 1));
+    /* Else a failed read would pass for the end of the file. */
+    bool is_read = image.bytes.size >= sizeof *chunk;
+    return is_read && chunk_is_sound(&image) ? NULL : "a chunk's records are garbled";
+}
+
+static const char *load_block(struct track_reader *reader, struct block_place place)
+{
+    const struct extent *extent = reader->extent;
+    const char *fault = block_load(&reader->track->recording->index->buffers, place, &reader->chunk,
+                                   &reader->buffer);
+    if (fault || !is_as_indexed(reader))
+        return fault ? fault : "a block is not the one that belongs here";
+    reader->rest = (struct slice){(const char *)reader->buffer.items, extent->end - extent->begin};
+    reader->loaded_end = extent->end;
+    return NULL;
+}
+
 static bool load_extent(struct track_reader *reader)
 {
     const struct extent *extent = reader->extent;
@@ -83,20 +123,12 @@ static bool load_extent(struct track_reader *reader)
     struct block_place place = {reader->origin.input, extent->offset, reader->origin.version};
     reader->rest = slice_of("");
     reader->loaded_end = 0;
-    if (reader->origin.segment_kind == SEGMENT_RECORDER)
-        return chunk_header_read(place, &reader->chunk);
-    const char *fault = block_load(&reader->track->recording->index->buffers, place, &reader->chunk,
-                                   &reader->buffer);
-    if (!fault && !is_as_indexed(reader))
-        fault = "a block is not the one that belongs here";
+    const char *fault = reader->origin.segment_kind == SEGMENT_RECORDER ? check_chunk(reader, place)
+                                                                        : load_block(reader, place);
     /* A live stream with a size limit may have reused the place since it was indexed. */
     if (fault && !place.input->is_live)
         damaged(reader, extent->offset, fault);
-    if (fault)
-        return false;
-    reader->rest = (struct slice){(const char *)reader->buffer.items, extent->end - extent->begin};
-    reader->loaded_end = extent->end;
-    return true;
+    return !fault;
 }
 
 static bool open_next_extent(struct track_reader *reader)
@@ -164,9 +196,17 @@ static bool deliver_last_loss(struct track_reader *reader, struct event *event)
 static void apply_note(struct track_reader *reader, const struct record *record)
 {
     chunk_apply_note(&reader->chunk, record);
-    if (record->header.id == RECORD_THREAD)
-        set_writer(reader, reader->chunk.thread,
-                   slice_skip(record->payload, sizeof reader->chunk.thread));
+    if (record->header.id != RECORD_THREAD)
+        return;
+    if (allowance_is_spent(&reader->track->recording->index->allowance)) {
+        damaged(reader, reader->extent->offset, ALLOWANCE_IS_SPENT);
+        reader->end_extent = reader->next_extent;
+        reader->extent = NULL;
+        reader->rest.size = 0;
+        return;
+    }
+    set_writer(reader, reader->chunk.thread,
+               slice_skip(record->payload, sizeof reader->chunk.thread));
 }
 
 static bool next_event(void *context, struct event *event)

@@ -25,10 +25,20 @@ static uint32_t find_origin(struct tdft_index *index, struct origin origin)
 {
     const struct origin *last =
         index->origins.count ? &index->origins.items[index->origins.count - 1] : NULL;
-    if (!last || last->input != origin.input || last->wall_offset_ns != origin.wall_offset_ns ||
+    if (!last || last->input != origin.input || last->segment_offset != origin.segment_offset ||
+        last->wall_offset_ns != origin.wall_offset_ns ||
         last->segment_kind != origin.segment_kind || last->version != origin.version)
         *VECTOR_PUSH(index->origins) = origin;
     return (uint32_t)(index->origins.count - 1);
+}
+
+/* The merge may hold one block of every track at once. */
+static void allow_for_block(struct stored_track *track, uint32_t size)
+{
+    if (size <= track->largest_block || size > BLOCK_DATA_LIMIT)
+        return;
+    track->recording->index->allowance.spent += size - track->largest_block;
+    track->largest_block = size;
 }
 
 void tracks_add_extent(struct recording *recording, struct origin origin, uint64_t offset,
@@ -39,6 +49,8 @@ void tracks_add_extent(struct recording *recording, struct origin origin, uint64
     struct stored_track *track = find_track(recording, chunk->track);
     track->thread = chunk->thread;
     track->strand.is_shared |= chunk->block.kind == BLOCK_RESERVED_EVENTS;
+    if (origin.segment_kind != SEGMENT_RECORDER)
+        allow_for_block(track, chunk->end - chunk->begin);
     origin.wall_offset_ns = chunk->wall_offset_ns;
     uint64_t length_us = (uint64_t)elapsed_ns(chunk->first_ns, chunk->last_ns) / 1000 + 1;
     struct extent extent = {
@@ -78,7 +90,10 @@ static bool is_from_a_ring(const struct stored_track *track, size_t extent)
     return extent_origin(track, &track->extents.items[extent])->segment_kind <= SEGMENT_SNAP;
 }
 
-/* A ring can keep an old chunk by chance, long after the ones that followed it are gone. */
+/*
+ * A ring can keep an old chunk by chance, long after the ones that followed it are gone. A gap that
+ * damage can explain is a loss to report instead.
+ */
 static void drop_stranded_chunks(struct stored_track *track)
 {
     struct extent *extents = track->extents.items;
@@ -88,7 +103,7 @@ static void drop_stranded_chunks(struct stored_track *track)
         if (extent_origin(track, &extents[i])->input != extent_origin(track, extents)->input &&
             is_from_a_ring(track, i))
             break;
-        if (extents[i].sequence > extents[i - 1].sequence + 1)
+        if (extents[i].sequence - extents[i - 1].sequence > 1 + track->recording->unread_chunks)
             first = i;
     }
     track->extents.count -= first;
@@ -145,8 +160,7 @@ void tracks_finish(struct recording *recording)
     struct process *process = recording->process;
     for (struct stored_track *track = recording->tracks; track; track = track->hh.next) {
         put_in_order(track);
-        if (!(process->omissions & OMITS_DAMAGED_PARTS))
-            drop_stranded_chunks(track);
+        drop_stranded_chunks(track);
         track->strand.part_count = track->extents.count;
         note_what_it_holds(track);
     }

@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/invariant.h"
+#include "layout/seals.h"
 #include "runtime/ring/recorder.h"
 
 enum {
@@ -82,6 +83,15 @@ static bool open_chunk(size_t size, bool is_essential)
     return true;
 }
 
+static void add_checksum(char *stored, size_t size)
+{
+    struct record record;
+    if (!record_next(&(struct slice){stored, size}, &record))
+        return;
+    record.header.ticks = metadata_checksum(&record);
+    memcpy(stored, &record.header, sizeof record.header);
+}
+
 void *metadata_append(const struct record_draft *draft)
 {
     INVARIANT(holds_recorder_lock());
@@ -95,6 +105,7 @@ void *metadata_append(const struct record_draft *draft)
     struct chunk_header *header = pool_chunk(metadata.current);
     char *record = (char *)(header + 1) + metadata.used;
     draft_write(draft, record);
+    add_checksum(record, size);
     if (draft->id == RECORD_TRACEPOINT) {
         uint16_t id = ((const struct tracepoint_record *)(const void *)draft->fixed.data)->id;
         metadata.definitions[id].offset = metadata.used;

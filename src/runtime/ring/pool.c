@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/invariant.h"
 #include "base/pages.h"
+#include "layout/seals.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/warn.h"
 
@@ -57,6 +58,7 @@ bool pools_init(const struct ring_view *view, bool needs_populating)
     if (!space.slabs)
         return false;
     space.ring = *view;
+    memset(view->directory, UNIT_FREE, view->unit_count);
     for (uint32_t i = 0; !needs_populating && i < slab_count; i++)
         space.slabs[i].populated = true;
     uint32_t boundary = (slab_count - 1 - slab_count / RESERVED_FRACTION) * UNITS_PER_SLAB;
@@ -237,22 +239,39 @@ uint32_t pool_capacity(claim_t claim)
     return claim_count(claim) * space.ring.unit_size - (uint32_t)sizeof(struct chunk_header);
 }
 
+static struct chunk_pages pages_of(claim_t claim)
+{
+    return (struct chunk_pages){(size_t)((char *)pool_chunk(claim) - (char *)space.ring.header),
+                                (size_t)claim_count(claim) * space.ring.unit_size};
+}
+
 void pool_publish(claim_t claim, enum block_kind kind)
 {
     struct chunk_header *chunk = pool_chunk(claim);
     uint8_t *directory = space.ring.directory + claim_unit(claim);
-    chunk->block = (struct block_header){.magic = BLOCK_MAGIC, .kind = (uint16_t)kind};
+    struct chunk_pages pages = pages_of(claim);
+    chunk->block = (struct block_header){
+        .magic = BLOCK_MAGIC, .kind = (uint16_t)kind, .size = (uint32_t)pages.size};
     chunk->begin = 0;
     STORE_RELAXED(chunk->drained, 0);
     STORE_RELAXED(chunk->end, 0);
     /* Pairs with the load in ring_copy, which takes this track's earlier chunks as final. */
     chunk->serial = FETCH_ADD(space.ring.header->next_serial, 1);
+    chunk_mark_pages(chunk, pages);
     for (uint32_t i = 1; i < claim_count(claim); i++)
         STORE_RELAXED(directory[i], UNIT_TAIL);
     /* Pairs with the acquire in directory_chunk_at. */
     STORE_RELEASE(directory[0], (uint8_t)claim_count(claim));
     /* Pairs with the acquire fence in copy_chunk: whoever sees our records sees the tail bytes. */
     FENCE_RELEASE();
+}
+
+void pool_seal(claim_t claim)
+{
+    struct chunk_header *chunk = pool_chunk(claim);
+    struct slice records = chunk_records(&space.ring, claim_unit(claim), claim_count(claim));
+    /* Death before this store leaves the chunk as if it were open. */
+    STORE_RELAXED(chunk->block.checksum, chunk_seal(chunk, pages_of(claim), records.size));
 }
 
 void pool_release(claim_t claim)

@@ -52,6 +52,9 @@ uint32_t pool_capacity(claim_t claim);
 /* Makes the chunk visible once the caller has filled in its header. */
 void pool_publish(claim_t claim, enum block_kind kind);
 
+/* For the writer, after its last record. Not for a chunk whose header the drain may be reading. */
+void pool_seal(claim_t claim);
+
 /* The writer is done with the chunk. It stays readable until its units are taken again. */
 void pool_release(claim_t claim);
 

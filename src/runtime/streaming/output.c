@@ -13,6 +13,7 @@ static void give_up(struct output *output, const char *reason)
              "; going on as a flight recorder", NULL);
     output->error = reason ? EFBIG : errno;
     output->is_working = false;
+    output->owes_cut_flag = !output_file_flag_cut(&output->file);
 }
 
 static uint64_t room_in_segment(const struct output *output)
@@ -41,6 +42,7 @@ static bool add_block(struct output *output, struct chunk_header *chunk, struct 
     if (batch_is_full(&output->batch))
         output_commit(output);
     struct chunk_header moved_on = *chunk;
+    moved_on.recording = (uint32_t)output->file.header.recording;
     struct slice rest = *records;
     size_t size =
         block_pack(&moved_on, &rest,
@@ -68,7 +70,9 @@ static bool add_metadata(struct output *output, struct slice records)
 static bool gather(struct output *output, struct sink *gathered, const struct record *record)
 {
     if (record) {
-        sink_put(gathered, BYTES_OF(record->header));
+        /* Without the ring's checksum, which would not pack. */
+        struct record_header header = {record->header.id, record->header.size, 0};
+        sink_put(gathered, BYTES_OF(header));
         sink_put(gathered, record->payload);
     }
     if (record && sink_size(gathered) < BLOCK_TARGET_SIZE)
@@ -163,6 +167,7 @@ void output_open(struct output *output, const struct file_option *option,
     output->is_working = true;
     output->batch.size = output->batch.count = 0;
     output->error = 0;
+    output->owes_cut_flag = false;
     if (!output_file_create(&output->file, option, identity))
         give_up(output, NULL);
     else
@@ -188,6 +193,8 @@ void output_add(struct output *output, struct chunk_header *chunk, struct slice 
 
 void output_add_status(struct output *output)
 {
+    if (output->owes_cut_flag)
+        output->owes_cut_flag = !output_file_flag_cut(&output->file);
     if (output->is_working && (!add_new_metadata(output) || !add_status_if_changed(output)))
         rotate(output);
 }

@@ -8,6 +8,7 @@
 struct output {
     struct output_file file;
     bool is_working;
+    bool owes_cut_flag; /* it has failed, and so has every attempt to say so in the file */
     int error;
     /* What the current segment has been given. */
     size_t metadata_chunks;

@@ -6,6 +6,7 @@
 
 #include "base/calendar.h"
 #include "base/io.h"
+#include "layout/records.h"
 #include "runtime/basics/guard.h"
 #include "runtime/files/create_file.h"
 #include "runtime/files/file_names.h"
@@ -68,8 +69,20 @@ static bool write_at(int fd, struct slice bytes, uint64_t offset)
 static bool write_header(struct output_file *file, int fd)
 {
     file->header.end_ns = clock_ns(CLOCK_REALTIME);
-    return write_at(fd, (struct slice){(const char *)&file->header, sizeof file->header},
-                    file->segment_offset);
+    if (!write_at(fd, BYTES_OF(file->header), file->segment_offset))
+        return false;
+    file->written.exists = true;
+    file->written.generation = file->generation;
+    file->written.offset = file->segment_offset;
+    file->written.flags = file->header.flags;
+    return true;
+}
+
+static bool write_flags(struct output_file *file, uint64_t segment_offset, uint16_t flags)
+{
+    int fd = borrow_descriptor(file);
+    uint64_t offset = segment_offset + offsetof(struct segment_header, flags);
+    return return_descriptor(file, fd, fd >= 0 && write_at(fd, BYTES_OF(flags), offset));
 }
 
 /* A mapping that is never touched keeps the lock, which tells others that the file is in use. */
@@ -110,6 +123,7 @@ bool output_file_create(struct output_file *file, const struct file_option *opti
                         const struct segment_header *identity)
 {
     bool is_child = file->option != NULL;
+    file->written.exists = false;
     if (!is_child) {
         struct sink pattern = sink_over(file->pattern, sizeof file->pattern);
         expand_file_pattern(&pattern, option->pattern, identity->pid, identity->start_ns);
@@ -142,24 +156,49 @@ bool output_file_append(struct output_file *file, struct slice bytes)
     return return_descriptor(file, fd, done && write_header(file, fd));
 }
 
+/* The first half says that it is followed only while the second exists. */
+static bool start_other_half(struct output_file *file)
+{
+    if (file->segment_offset > 0) {
+        file->header.flags |= SEGMENT_IS_FOLLOWED;
+        return start_segment(file, 0, true);
+    }
+    return start_segment(file, file->segment_limit, false) &&
+           write_flags(file, 0, file->header.flags | SEGMENT_IS_CONTINUED | SEGMENT_IS_FOLLOWED);
+}
+
+static void turn_to_generation(struct output_file *file, uint32_t generation)
+{
+    if (this_thread.has_own_descriptors && file->kept_fd >= 0)
+        close(file->kept_fd);
+    file->kept_fd = -1;
+    file->generation = generation;
+    name_generation(file, generation, file->generations[generation].has_pid);
+}
+
 bool output_file_rotate(struct output_file *file)
 {
+    file->header.flags &= (uint16_t)~SEGMENT_IS_FOLLOWED;
     /* Each segment is told how the process ended, so its ending cannot say that it is the last. */
     file->header.flags |= SEGMENT_IS_CONTINUED;
     output_file_append(file, slice_of(""));
     file->header.flags &= (uint16_t)~SEGMENT_IS_CONTINUED;
     if (!file->option->generations)
-        return start_segment(file, file->segment_offset ? 0 : file->segment_limit,
-                             file->segment_offset != 0);
-    if (this_thread.has_own_descriptors && file->kept_fd >= 0)
-        close(file->kept_fd);
-    file->kept_fd = -1;
-    file->generation = (file->generation + 1) % file->option->generations;
-    name_generation(file, file->generation, file->generations[file->generation].has_pid);
+        return start_other_half(file);
+    turn_to_generation(file, (file->generation + 1) % file->option->generations);
     /* Someone may have taken a finished generation away. */
     if (file->generations[file->generation].inode && start_segment(file, 0, false))
         return true;
     return create_generation(file) && start_segment(file, 0, false);
+}
+
+bool output_file_flag_cut(struct output_file *file)
+{
+    if (!file->written.exists)
+        return true;
+    if (file->generation != file->written.generation)
+        turn_to_generation(file, file->written.generation);
+    return write_flags(file, file->written.offset, file->written.flags | SEGMENT_WAS_CUT);
 }
 
 void output_file_stamp(struct output_file *file, enum ending ending)

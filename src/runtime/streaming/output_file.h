@@ -24,6 +24,14 @@ struct output_file {
     struct segment_header header;
     uint64_t segment_offset;
     uint64_t segment_limit;
+    /* The last header that was written. It is of the segment before, if this one failed to start.
+     */
+    struct {
+        bool exists;
+        uint32_t generation;
+        uint64_t offset;
+        uint16_t flags;
+    } written;
 };
 
 /* All of these return false, with errno, on failure. A forked child calls the first again. */
@@ -35,6 +43,9 @@ bool output_file_append(struct output_file *file, struct slice bytes);
 
 /* Starts a segment in the next generation, or in the other half of a single file. */
 bool output_file_rotate(struct output_file *file);
+
+/* Says in the file that it lacks what follows. This takes no space, so a full disk allows it. */
+bool output_file_flag_cut(struct output_file *file);
 
 /* Writes how the process ended into each file. */
 void output_file_stamp(struct output_file *file, enum ending ending);

@@ -19,6 +19,8 @@ static void close_chunk(struct lane *lane)
     lane->fast.limit = 0;
     if (closed == NO_CLAIM)
         return;
+    if (!drain_is_on(lane->track->pool))
+        pool_seal(closed);
     STORE_RELAXED(lane->current, NO_CLAIM);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     STORE_RELAXED(lane->previous, closed);
