@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import trc_writer
 from support import SUBJECT, TDFTRACE, Running, scaled, subject, tool
 
 PAGE = 4096
@@ -114,3 +115,26 @@ def test_damage_invents_nothing_and_hides_nothing(kind):
         kept.append(len(lines) / len(truth))
     assert faults == []
     assert sum(kept) / len(kept) > 0.25, "damage costs too much"
+
+
+@pytest.mark.parametrize("is_ring", [False, True], ids=["stream", "snap"])
+def test_damage_to_an_openj9_trace(is_ring):
+    """The format has no checksums, lengths or serial numbers, so it shows less."""
+    layout = trc_writer.Layout(size=8192, ring=is_ring, mode=int(not is_ring))
+    written = trc_writer.random_events(random.Random(1), layout, 1200, 8)
+    for number, event in enumerate(written):
+        event.ticks = trc_writer.START_TICKS + 1000 * (number + 1)
+    whole = trc_writer.write(layout, written)[0]
+    Path("t.trc").write_bytes(whole)
+    Path("m.dat").write_text(trc_writer.DAT)
+    status, _, truth = read("t.trc", "--defs", "m.dat")
+    assert status == 0 and len(truth) > 400
+    faults = []
+    for what, content in damaged_copies(whole, random.Random(2)):
+        Path("t.trc").write_bytes(content)
+        status, complaints, lines = read("t.trc", "--defs", "m.dat")
+        if invented(lines - truth, truth):
+            faults.append(f"{what}: {len(invented(lines - truth, truth))} invented")
+        if not truth <= lines and not (status and complaints):
+            faults.append(f"{what}: events are missing in silence")
+    assert faults == []

@@ -41,8 +41,30 @@ bool file_read(const char *path, size_t limit, struct sink *content)
     return error == 0;
 }
 
+/* Running out of memory ends the process from wherever it is. */
+static struct new_file *unfinished;
+
+static void remove_unfinished(void)
+{
+    for (const struct new_file *file = unfinished; file; file = file->older)
+        unlink(file->temporary_path);
+}
+
+static void add_to_unfinished(struct new_file *file)
+{
+    static bool is_registered;
+    is_registered = is_registered || atexit(remove_unfinished) == 0;
+    file->older = unfinished;
+    unfinished = file;
+}
+
 static void release_names(struct new_file *file)
 {
+    struct new_file **link = &unfinished;
+    while (*link && *link != file)
+        link = &(*link)->older;
+    if (*link)
+        *link = file->older;
     free(file->path);
     free(file->temporary_path);
     *file = (struct new_file){.fd = -1};
@@ -70,6 +92,7 @@ bool new_file_open(struct new_file *file, const char *path)
         release_names(file);
         return false;
     }
+    add_to_unfinished(file);
     mode_t mask = umask(0);
     umask(mask);
     fchmod(file->fd, exists ? existing.st_mode & 0777 : 0666 & ~mask);

@@ -9,12 +9,13 @@ bool file_read(const char *path, size_t limit, struct sink *content);
 
 /*
  * A file that appears under its name only once it is complete. Devices and pipes are written
- * directly.
+ * directly. It must stay where it is until it is committed or discarded, by the same thread.
  */
 struct new_file {
     int fd;
     char *path;
     char *temporary_path;
+    struct new_file *older; /* in the list of those that are unfinished */
 };
 
 bool new_file_open(struct new_file *file, const char *path);

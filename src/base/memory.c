@@ -1,7 +1,9 @@
 #include "base/memory.h"
 
 #include <setjmp.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     FIRST_BLOCK_SIZE = 512,
@@ -19,6 +21,10 @@ _Noreturn void out_of_memory(void)
 {
     if (way_out)
         longjmp(*way_out, 1);
+    /* A second thread must not end the process while the first is tidying up. */
+    static atomic_flag is_ending = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&is_ending))
+        pause();
     fputs("tdftrace: out of memory\n", stderr);
     exit(1);
 }

@@ -1,4 +1,5 @@
 #include "cli/help.h"
+#include "sql/memory.h"
 
 #include <stdio.h>
 
@@ -45,5 +46,6 @@ static enum status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    sql_share_memory_policy();
     return (int)dispatch(argc - 1, argv + 1);
 }

@@ -159,6 +159,9 @@ static void begin_chunk(struct pending_chunk *pending, const struct event *event
 
 static void add_event(struct archive *archive, const struct event *event)
 {
+    /* The first pass can have missed a tracepoint, if a read failed then. It has said so. */
+    if (event->tracepoint && *VECTOR_AT(archive->record_ids, event->tracepoint->index) == 0)
+        return;
     size_t index = 2 * event_thread(event)->index + event->is_reserved;
     struct pending_chunk *pending = VECTOR_AT(archive->chunks, index);
     int64_t stored_ns = elapsed_ns(archive->process->clock->base_ns, event->steady_ns);

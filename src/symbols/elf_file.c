@@ -1,6 +1,7 @@
 #include "symbols/elf_file.h"
 
 #include "base/memory.h"
+#include "symbols/expansion.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -24,7 +25,7 @@ struct elf_file elf_file_open(int fd)
 {
     elf_version(EV_CURRENT);
     struct elf_file file = {fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL, .fd = fd};
-    if (elf_kind(file.elf) != ELF_K_ELF) {
+    if (elf_kind(file.elf) != ELF_K_ELF || !sections_expand_within_limit(file.elf)) {
         elf_file_close(&file);
         return file;
     }

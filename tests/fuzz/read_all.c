@@ -68,8 +68,14 @@ static void ask_coverage(struct trace *trace)
     census_free(&census);
 }
 
+void read_all(struct trace *trace)
+{
+    read_parts(trace, read_events(trace, NULL));
+    ask_coverage(trace);
+}
+
 /* It has no namer, so that no input can make it open a file. */
-void read_all(struct slice magic, const uint8_t *data, size_t size)
+void use_as_trace(struct slice magic, const uint8_t *data, size_t size, trace_use *use)
 {
     int fd = memfd_create("fuzz", MFD_CLOEXEC);
     write_all(fd, data, size);
@@ -78,8 +84,7 @@ void read_all(struct slice magic, const uint8_t *data, size_t size)
     dat_parse("m.dat", slice_of(definitions), &trace.model.catalog, &(struct diagnostics){0});
     if (trace_add_descriptor(&trace, "fuzz", fd)) {
         trace_finish(&trace);
-        read_parts(&trace, read_events(&trace, NULL));
-        ask_coverage(&trace);
+        use(&trace);
     }
     trace_close(&trace);
     close(fd);

@@ -1,14 +1,16 @@
 """Writes the fuzzers' first inputs into the folder named on the command line."""
 import random
+import re
 import shutil
 import struct
 import sys
 from pathlib import Path
 
+import tdft_writer
 import trc_writer
 
 ROOT = Path(__file__).parents[2]
-folders = {name: Path(sys.argv[1]) / name for name in ("trc", "tdft", "dat", "tdf")}
+folders = {name: Path(sys.argv[1]) / name for name in ("trc", "tdft", "dat", "tdf", "answers")}
 for folder in folders.values():
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -32,6 +34,7 @@ for path in ROOT.glob("tests/fixtures/*/*.tdft"):
 def with_stored_name(ring):
     """Streams compress their names, where mutations cannot reach them. A ring's are plain."""
     header_size, end_offset, mapping_id, name_id = 112, 108, 15, 16
+    any_checksum = 1
     chunk = ring.index(b"TBLK\1\0")
     records = chunk + header_size
     [end] = struct.unpack_from("<I", ring, chunk + end_offset)
@@ -43,7 +46,7 @@ def with_stored_name(ring):
     first_event = ring.index(b"\1\0f", ring.index(b"TBLK\2\0") + header_size)
     address = struct.unpack_from("<Q", ring, first_event + 3)[0] - 1
     name = struct.pack("<QqQ", address, since_ns, bias) + b"object\0inlined\0a.c:1\0outer\0\0"
-    record = struct.pack("<HHI", name_id, 8 + len(name), 0) + name
+    record = struct.pack("<HHI", name_id, 8 + len(name), any_checksum) + name
     ring[records + end:records + end + len(record)] = record
     struct.pack_into("<I", ring, chunk + end_offset, end + len(record))
     return ring
@@ -51,3 +54,43 @@ def with_stored_name(ring):
 
 (folders["tdft"] / "2-named-ring.tdft").write_bytes(
     with_stored_name(bytearray((folders["tdft"] / "2-ring.tdft").read_bytes())))
+
+
+def watched_tracepoints(report):
+    """The component, id and kinds of arguments of those that a report's source file asks for."""
+    return [(component, 0 if number == "ANY_ID" else int(number), kinds) for component, number, kinds
+            in re.findall(r'{"(\w+)", (\d+|ANY_ID), \w+, "([nsd.]*)"}', report.read_text())]
+
+
+def trace_of(watched, rng):
+    """Not compressed, so that mutations reach the definitions and the arguments."""
+    conversions = {"n": "%zu", ".": "%zu", "d": "%f", "s": "%s"}
+    first_ids, metadata, events = {}, [], []
+    for component, number, kinds in watched:
+        if component not in first_ids:
+            first_ids[component] = tdft_writer.FIRST_ID + 4096 * len(first_ids)
+            metadata.append((tdft_writer.MODULE, struct.pack("<4I", first_ids[component], 4096, 9, 0)
+                             + f"{component}\0\0".encode()))
+        record_id = first_ids[component] + number
+        template = " ".join(conversions[kind] for kind in kinds)
+        metadata.append((tdft_writer.TRACEPOINT, struct.pack("<3H2B", record_id, 1, 1, 0, 0)
+                         + f"Trc_{number}\0\0{template}\0".encode()))
+        events += [(record_id, b"".join(
+            b"\1\0a" if kind == "s" else struct.pack("<Q", rng.randrange(4)) for kind in kinds))
+            for _ in range(3)]
+    rng.shuffle(events)
+    return tdft_writer.segment(
+        tdft_writer.block(kind, *tdft_writer.content(records, tdft_writer.PACKED))
+        for kind, records in ((tdft_writer.METADATA, metadata), (tdft_writer.EVENTS, events)))
+
+
+# The second byte picks what is done with the trace; see answers.c.
+REPORTS, ALL_USES = range(2), range(6)
+traces = [(trace_of(watched, random.Random(1)), REPORTS)
+          for watched in map(watched_tracepoints, sorted(ROOT.glob("src/reports/*.c"))) if watched]
+traces += [((folders["trc"] / "0").read_bytes(), ALL_USES),
+           *(((folders["tdft"] / f"1-1.0.0-{kind}.tdft").read_bytes(), ALL_USES)
+             for kind in ("snap", "probed"))]
+for number, (trace, uses) in enumerate(traces):
+    for use in uses:
+        (folders["answers"] / f"{number}-{use}").write_bytes(trace[:1] + bytes([use]) + trace[2:])

@@ -3,6 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    read_all(slice_of(SEGMENT_MAGIC), data, size);
+    use_as_trace(slice_of(SEGMENT_MAGIC), data, size, read_all);
     return 0;
 }

@@ -2,6 +2,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    read_all(slice_of("UTTH"), data, size);
+    use_as_trace(slice_of("UTTH"), data, size, read_all);
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "decoders/openj9/records.h"
 
+#include "decoders/decoder.h"
+
 bool trc_read_record(const struct trc_process *owner, struct record_place place,
                      struct trc_record *record)
 {
@@ -11,10 +13,13 @@ bool trc_read_record(const struct trc_process *owner, struct record_place place,
         owner->files.items[place.file].header_size + (uint64_t)place.number * header->record_size;
     uint64_t available = record->input->size - record->offset;
     record->size = (uint32_t)(available < header->record_size ? available : header->record_size);
-    if (input_read(record->input, record->offset, bytes,
-                   record->size < sizeof bytes ? record->size : sizeof bytes) <
-        TRC_RECORD_HEADER_SIZE)
+    if (record->size < TRC_RECORD_HEADER_SIZE)
         return false;
+    if (!input_read_all(record->input, record->offset, bytes,
+                        record->size < sizeof bytes ? record->size : sizeof bytes)) {
+        note_damage(owner->process, record->input, record->offset, "a record cannot be read");
+        return false;
+    }
     record->last_ticks = load64(bytes, big_endian);
     record->write_ticks = load64(bytes + 16, big_endian);
     record->write_ms = load64(bytes + 24, big_endian);

@@ -32,8 +32,12 @@ static size_t load(struct thread_reader *reader, const struct trc_record *record
                    uint32_t begin, uint32_t end)
 {
     VECTOR_EXTEND(reader->bytes, at + end - begin);
-    return at +
-           input_read(record->input, record->offset + begin, reader->bytes.items + at, end - begin);
+    size_t got =
+        input_read(record->input, record->offset + begin, reader->bytes.items + at, end - begin);
+    if (got < end - begin)
+        note_damage(reader->thread->strand.process, record->input, record->offset + begin,
+                    "a record cannot be read");
+    return at + got;
 }
 
 static void load_ring(struct thread_reader *reader, const struct trc_record *record)

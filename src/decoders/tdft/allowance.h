@@ -15,6 +15,7 @@ enum {
     COST_OF_THREAD = 2048,
     COST_OF_MODULE = 4096,
     COST_OF_TRACEPOINT = 64,
+    COST_OF_METADATA_BYTE = 2,
 };
 
 #define ALLOWANCE_IS_SPENT                                                                         \

@@ -170,7 +170,7 @@ static bool read_record(struct recording *recording, const struct record *record
 bool metadata_read(struct recording *recording, struct slice records)
 {
     bool good = true;
-    recording->index->allowance.spent += records.size;
+    recording->index->allowance.spent += COST_OF_METADATA_BYTE * records.size;
     for (struct record record; record_next(&records, &record);)
         good = read_record(recording, &record) && good;
     return good && records.size == 0;

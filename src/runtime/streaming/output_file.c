@@ -176,12 +176,24 @@ static void turn_to_generation(struct output_file *file, uint32_t generation)
     name_generation(file, generation, file->generations[generation].has_pid);
 }
 
+/* One that has no header would keep readers from opening the others with it. */
+static void abandon_generation(struct output_file *file)
+{
+    int error = errno;
+    struct stat status;
+    if (stat(file->path, &status) == 0 && status.st_size < (off_t)sizeof file->header)
+        remove_own_file(file->path, file->generations[file->generation].inode);
+    turn_to_generation(file, file->generation);
+    errno = error;
+}
+
 bool output_file_rotate(struct output_file *file)
 {
     file->header.flags &= (uint16_t)~SEGMENT_IS_FOLLOWED;
     /* Each segment is told how the process ended, so its ending cannot say that it is the last. */
     file->header.flags |= SEGMENT_IS_CONTINUED;
-    output_file_append(file, slice_of(""));
+    if (!output_file_append(file, slice_of("")) && !file->option->generations)
+        return false;
     file->header.flags &= (uint16_t)~SEGMENT_IS_CONTINUED;
     if (!file->option->generations)
         return start_other_half(file);
@@ -189,7 +201,11 @@ bool output_file_rotate(struct output_file *file)
     /* Someone may have taken a finished generation away. */
     if (file->generations[file->generation].inode && start_segment(file, 0, false))
         return true;
-    return create_generation(file) && start_segment(file, 0, false);
+    abandon_generation(file);
+    if (create_generation(file) && start_segment(file, 0, false))
+        return true;
+    abandon_generation(file);
+    return false;
 }
 
 bool output_file_flag_cut(struct output_file *file)
