@@ -85,12 +85,36 @@ static bool is_early_end(const struct walk *walk, size_t end, enum step step)
     return step != STEP_RUNS_OUT || resynchronise(walk, end - 1, walk->boundary) > walk->boundary;
 }
 
+/* Where a walk can go on. Any byte can pass for the first event's length, so that is left out. */
+static size_t find_footing(const struct walk *walk, size_t end, size_t floor)
+{
+    struct entry doubtful = {.start = (uint32_t)floor};
+    end = resynchronise(walk, end, floor);
+    if (end > floor)
+        step_back(walk, end, &doubtful);
+    return doubtful.start;
+}
+
+/*
+ * Entries do not name their thread, so a stretch from another record looks like this one's. Of
+ * those before a fault, only the run that the header vouches for is kept, less the one that touches
+ * it.
+ */
+static size_t count_vouched_for(const struct walk *walk, const entry_list *entries)
+{
+    bool is_vouched_for =
+        entries->count > 0 &&
+        (walk->ends_anywhere || (uint32_t)counter_of(walk, entries->items) == walk->newest_low);
+    return is_vouched_for ? entries->count - 1 : 0;
+}
+
 void walk_entries(struct walk *walk, entry_list *entries)
 {
     size_t floor = walk->is_ring ? 0 : walk->boundary;
-    size_t end = walk->ends_anywhere ? resynchronise(walk, walk->size, floor) : walk->size;
+    size_t end = walk->ends_anywhere ? find_footing(walk, walk->size, floor) : walk->size;
     uint32_t high = walk->high;
     bool has_skipped = false;
+    size_t vouched_for = SIZE_MAX;
     entries->count = 0;
     walk->ending = WALK_JOINED;
     while (end > floor) {
@@ -100,11 +124,15 @@ void walk_entries(struct walk *walk, entry_list *entries)
             walk->ending = step == STEP_ZERO ? WALK_AT_SENTINEL : WALK_BROKE_OFF;
             if (!is_early_end(walk, end, step))
                 return;
+            if (vouched_for == SIZE_MAX)
+                vouched_for = count_vouched_for(walk, entries);
+            entries->count = vouched_for;
+            high = vouched_for > 0 ? entries->items[vouched_for - 1].high : walk->high;
             walk->is_garbled = has_skipped = true;
             walk->garbled_at = end - 1;
             /* In a ring that may never have wrapped, what lies before the boundary is stale. */
             floor = end > walk->boundary ? walk->boundary : floor;
-            end = resynchronise(walk, end - 1, floor);
+            end = find_footing(walk, end - 1, floor);
             continue;
         }
         end = entry.start;
@@ -112,7 +140,7 @@ void walk_entries(struct walk *walk, entry_list *entries)
             high = load32(walk->bytes + entry.start + 3, walk->big_endian);
             continue;
         }
-        entry.high = entry.start < floor ? walk->carried_high : high;
+        entry.high = entry.start < floor && !walk->is_ring ? walk->carried_high : high;
         /* The skipped bytes may have held a timer wrap. */
         if (has_skipped && entries->count > 0 &&
             counter_of(walk, &entry) > counter_of(walk, &entries->items[entries->count - 1]))

@@ -28,6 +28,7 @@ struct walk {
     bool big_endian;
     bool ends_anywhere; /* the record is cut short, so `size` need not be the end of an entry */
     uint32_t high;
+    uint32_t newest_low; /* of the last entry's counter, as the record's header has it */
     uint32_t carried_high;
 
     /* Results. */

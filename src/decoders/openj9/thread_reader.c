@@ -118,6 +118,7 @@ static bool walk_next_record(struct thread_reader *reader, struct trc_record *re
         .big_endian = thread->owner->header.big_endian,
         .ends_anywhere = record->end > record->size,
         .high = (uint32_t)(record->last_ticks >> 32),
+        .newest_low = (uint32_t)record->last_ticks,
     };
     if (place.is_ring)
         load_ring(reader, record);
