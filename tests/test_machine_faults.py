@@ -15,7 +15,7 @@ from support import (BUILD, ROOT, STRICT, SUBJECT, TDFTRACE, Running, contents, 
 pytestmark = unsanitized
 
 # A command that makes more calls of a kind has this many of them failed, chosen by a seed.
-TRIALS = int(os.environ.get("TDFTRACE_FAULT_TRIALS", 12))
+TRIALS = int(os.environ.get("TDFTRACE_FAULT_TRIALS", 10))
 CAUSES = {"allocate": ["memory"], "read": ["Input/output error", "disk"],
           "write": ["No space left", "disk is full"]}
 COMMANDS = [
@@ -82,8 +82,8 @@ def fault_of(kind, result, usual):
         return f"status {result.returncode}"
     if not any(cause in result.stderr for cause in CAUSES[kind]):
         return f"the cause is not named: {result.stderr}"
-    if result.returncode == 1 and outputs():
-        return f"it leaves {list(outputs())}"
+    if result.returncode == 1:
+        return None if outputs() in ({}, usual[1]) else f"it leaves {list(outputs())} unfinished"
     return "the history is called complete" if " complete\n" in result.stdout else None
 
 

@@ -58,8 +58,9 @@ def with_stored_name(ring):
 
 def watched_tracepoints(report):
     """The component, id and kinds of arguments of those that a report's source file asks for."""
-    return [(component, 0 if number == "ANY_ID" else int(number), kinds) for component, number, kinds
-            in re.findall(r'{"(\w+)", (\d+|ANY_ID), \w+, "([nsd.]*)"}', report.read_text())]
+    rows = re.findall(r'{"(\w+)", (\d+|ANY_ID), \w+, "([nsd.]*)"}', report.read_text())
+    return [(component, 0 if number == "ANY_ID" else int(number), kinds)
+            for component, number, kinds in rows]
 
 
 def trace_of(watched, rng):
@@ -69,8 +70,8 @@ def trace_of(watched, rng):
     for component, number, kinds in watched:
         if component not in first_ids:
             first_ids[component] = tdft_writer.FIRST_ID + 4096 * len(first_ids)
-            metadata.append((tdft_writer.MODULE, struct.pack("<4I", first_ids[component], 4096, 9, 0)
-                             + f"{component}\0\0".encode()))
+            fixed = struct.pack("<4I", first_ids[component], 4096, 9, 0)
+            metadata.append((tdft_writer.MODULE, fixed + f"{component}\0\0".encode()))
         record_id = first_ids[component] + number
         template = " ".join(conversions[kind] for kind in kinds)
         metadata.append((tdft_writer.TRACEPOINT, struct.pack("<3H2B", record_id, 1, 1, 0, 0)

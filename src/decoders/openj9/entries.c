@@ -108,13 +108,22 @@ static size_t count_vouched_for(const struct walk *walk, const entry_list *entri
     return is_vouched_for ? entries->count - 1 : 0;
 }
 
+/* At each fault. Returns the high word of the counter where the entries that are left end. */
+static uint32_t drop_doubtful(const struct walk *walk, entry_list *entries, size_t *vouched_for)
+{
+    if (*vouched_for == SIZE_MAX)
+        *vouched_for = count_vouched_for(walk, entries);
+    entries->count = *vouched_for;
+    return entries->count > 0 ? entries->items[entries->count - 1].high : walk->high;
+}
+
 void walk_entries(struct walk *walk, entry_list *entries)
 {
     size_t floor = walk->is_ring ? 0 : walk->boundary;
     size_t end = walk->ends_anywhere ? find_footing(walk, walk->size, floor) : walk->size;
     uint32_t high = walk->high;
     bool has_skipped = false;
-    size_t vouched_for = SIZE_MAX;
+    size_t vouched_for = SIZE_MAX; /* until the first fault */
     entries->count = 0;
     walk->ending = WALK_JOINED;
     while (end > floor) {
@@ -124,10 +133,7 @@ void walk_entries(struct walk *walk, entry_list *entries)
             walk->ending = step == STEP_ZERO ? WALK_AT_SENTINEL : WALK_BROKE_OFF;
             if (!is_early_end(walk, end, step))
                 return;
-            if (vouched_for == SIZE_MAX)
-                vouched_for = count_vouched_for(walk, entries);
-            entries->count = vouched_for;
-            high = vouched_for > 0 ? entries->items[vouched_for - 1].high : walk->high;
+            high = drop_doubtful(walk, entries, &vouched_for);
             walk->is_garbled = has_skipped = true;
             walk->garbled_at = end - 1;
             /* In a ring that may never have wrapped, what lies before the boundary is stale. */
