@@ -12,7 +12,7 @@ file(GLOB units CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS units)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE tdft_export tdft_gen PkgConfig::cmocka)
+    target_link_libraries(${name} PRIVATE tdft_export tdft_reports tdft_gen PkgConfig::cmocka)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from probing import compiled, fill_folder, probed, real_commands
-from support import events, needs, run, unsanitized
+from support import events, needs, run, tool, unsanitized
 
 pytestmark = unsanitized
 CALLS = {
@@ -108,3 +108,8 @@ def test_fortified_calls_are_still_checked():
             return count > 1 ? open("f", n) : read(0, bytes, n); }""")
     assert "buffer overflow" in probed("file", "./strict", status=134).stderr
     assert "invalid open call" in probed("file", "./strict", "open", status=134).stderr
+
+
+def test_what_the_probe_cannot_see_is_not_called_never():
+    probed("file", "true")
+    assert ": not seen:" in tool("info", "--why", "Trc_File_open_Entry", "p.tdft").stdout

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from probing import compiled, fill_folder, library, probed, real_commands
-from support import events, files, needs, run, unsanitized
+from support import events, files, needs, run, tool, unsanitized
 from test_reports import report
 
 pytestmark = unsanitized
@@ -96,7 +96,8 @@ def test_an_allocator_in_the_executable_is_stated():
         void *malloc(unsigned long size) { top += (size + 15) & ~15; return top - size; }
         void *calloc(unsigned long n, unsigned long size) { return malloc((n * size + 15) & ~15); }
         void free(void *block) {} int main(void) { return !malloc(16); }""")
-    probed("mem", "./own")
+    assert "has an allocator linked into it" in probed("mem", "./own").stderr
+    assert ": not seen:" in tool("info", "--why", "Trc_Mem_freeing", "p.tdft").stdout
     assert any("own has its own malloc" in note for note in memory()["notes"])
 
 

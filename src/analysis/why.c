@@ -46,6 +46,16 @@ static void put_causes(struct sink *out, const struct process *process, unsigned
     }
 }
 
+/* Bare system calls and libc's inner calls go round a probe, and so does a program's own malloc. */
+static bool may_be_bypassed(const struct inquiry *inquiry, const char *component)
+{
+    const size_t bypassed = 6; /* Trc_Mem_bypassed */
+    if (strcmp(component, "probe_mem") == 0)
+        return census_events_of(inquiry->coverage.census,
+                                process_component(inquiry->process, component), bypassed) > 0;
+    return strcmp(component, "probe_file") == 0 || strcmp(component, "probe_vmem") == 0;
+}
+
 static void put_absence(struct sink *out, const struct inquiry *inquiry,
                         const struct module *module, size_t id)
 {
@@ -66,6 +76,9 @@ static void put_absence(struct sink *out, const struct inquiry *inquiry,
                     doubts & DOUBT_OFF ? "" : "probably ", definition->level, module->name, id);
     else if (doubts)
         put_causes(out, inquiry->process, doubts);
+    else if (may_be_bypassed(inquiry, module->name))
+        sink_text(out, "not seen: it is on, but the probe sees only calls that go through it; bare "
+                       "system calls, libc's inner calls and a program's own malloc do not.");
     else if (definition->type == TYPE_ASSERT)
         sink_text(out, "never failed: an assertion is recorded only when it fails.");
     else

@@ -1,6 +1,7 @@
 #include "cli/probing.h"
 
 #include "base/io.h"
+#include "cli/libraries.h"
 #include "probes/probe_names.h"
 
 #include <fcntl.h>
@@ -47,11 +48,9 @@ enum status preload_probes(const char *list)
 {
     if (parse_list(list, &chosen_probes) != STATUS_DONE)
         return STATUS_USAGE;
-    char own[PATH_MAX] = "";
     char relative[PATH_MAX + 64];
     char library[PATH_MAX];
-    (void)!readlink("/proc/self/exe", own, sizeof own - 1);
-    snprintf(relative, sizeof relative, "%.*s../lib/" PROBES_PATH, (int)(basename(own) - own), own);
+    library_path(relative, sizeof relative, PROBES_PATH);
     if (!realpath(relative, library))
         return fail("cannot find the probes at %s", relative);
     if (strpbrk(library, " :"))

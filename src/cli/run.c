@@ -108,6 +108,8 @@ static void complete_output(const char *program, const char *executable, uint64_
     name_addresses(&streams);
     if (streams.count > 0 && probes.count > 0 && obstacle)
         say("%s itself was not probed: it %s", program, obstacle);
+    if (streams.count > 0)
+        warn_of_own_allocator(program, executable);
     if (streams.count == 0) {
         unlink(output);
         say("nothing was recorded: %s %s", program,

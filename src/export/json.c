@@ -1,6 +1,7 @@
 #include "export/json.h"
 
 #include "base/escape.h"
+#include "base/json_generator.h"
 #include "base/units.h"
 #include "model/stack.h"
 #include "template/render.h"
@@ -9,8 +10,9 @@
 
 void json_open(struct json *json)
 {
-    *json = (struct json){
-        .generator = yajl_gen_alloc(NULL), .repaired = sink_growing(), .message = sink_growing()};
+    *json = (struct json){.generator = json_generator_create(),
+                          .repaired = sink_growing(),
+                          .message = sink_growing()};
 }
 
 void json_close(struct json *json)

@@ -3,6 +3,7 @@
 #include "views/views.h"
 
 #include "base/escape.h"
+#include "base/json_generator.h"
 
 /* Written by the build from the files in page/. */
 extern const char page_html[], page_css[], page_js[];
@@ -144,7 +145,7 @@ static void gen_section(const struct page *page, const struct section *section)
 
 static void put_data(struct sink *out, struct page page, const struct document *document)
 {
-    yajl_gen json = page.json = yajl_gen_alloc(NULL);
+    yajl_gen json = page.json = json_generator_create();
     yajl_gen_map_open(json);
     gen_shown_member(&page, "title", document->title);
     gen_array_member(json, "findings");

@@ -1,6 +1,7 @@
 #include "views/generator.h"
 #include "views/views.h"
 
+#include "base/json_generator.h"
 #include "base/zone.h"
 
 static void gen_time(yajl_gen json, int64_t time_ns)
@@ -62,7 +63,7 @@ static void gen_section_members(yajl_gen json, const struct section *section)
 
 void put_json_view(struct sink *out, const struct document *document)
 {
-    yajl_gen json = yajl_gen_alloc(NULL);
+    yajl_gen json = json_generator_create();
     yajl_gen_config(json, yajl_gen_beautify, 1);
     yajl_gen_config(json, yajl_gen_indent_string, "  ");
     yajl_gen_map_open(json);
