@@ -46,6 +46,10 @@ add_part(runtime tdft_control tdft_loader)
 set(runtime_parts tdft_control tdft_options tdft_template tdft_layout tdft_loader tdft_base)
 list(TRANSFORM runtime_parts REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE runtime_archives)
 keep_out_of_lto(tdft_runtime ${runtime_parts})
+# Lazy binding in a program that links it statically would take kilobytes of a guard's stack.
+foreach(part tdft_runtime ${runtime_parts})
+    target_compile_options(${part} PRIVATE -fno-plt)
+endforeach()
 add_custom_command(OUTPUT runtime.o
     COMMAND ${CMAKE_LINKER} -r -o runtime.o --whole-archive $<TARGET_FILE:tdft_runtime> --no-whole-archive ${runtime_archives}
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden runtime.o

@@ -38,6 +38,10 @@ static enum status write_to_file(const struct format *format, struct export_job 
     struct new_file file;
     if (!new_file_open(&file, given.output))
         return write_failed(given.output);
+    if (format->needs_file && isatty(file.fd)) {
+        new_file_discard(&file);
+        return wrong_usage("--to %s is binary, and %s is a terminal", format->name, given.output);
+    }
     job.fd = file.fd;
     job.file = &file;
     if (format->write(&job))

@@ -118,7 +118,7 @@ static void put_thread(struct sink *out, const struct thread_tally *thread)
         put_zoned_time(out, thread->tally.last.time_ns);
     }
     sink_pad_right(out, start, 2 * (size_t)time_column_width());
-    escape_for_terminal(out, slice_of(thread->writer->text));
+    escape_for_terminal(out, slice_of(latest_name(thread->writer)->text));
     put_losses(out, thread->lost_events, thread->gaps);
     sink_char(out, '\n');
 }

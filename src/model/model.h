@@ -158,6 +158,12 @@ static inline const struct process *event_process(const struct event *event)
     return event->writer->thread->process;
 }
 
+/* The thread's last known name, of all that has been read. */
+static inline const struct thread_name *latest_name(const struct thread_name *writer)
+{
+    return writer->thread->current_name;
+}
+
 static inline const char *event_file(const struct event *event)
 {
     return event_process(event)->model->files.items[event->file];

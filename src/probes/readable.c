@@ -1,5 +1,7 @@
 #include "probes/readable.h"
 
+#include "probes/next_function.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdint.h>
@@ -12,6 +14,8 @@ enum {
     NO_SUCH_ACTION = -1,
     KERNEL_SIGSET_SIZE = _NSIG / 8
 };
+
+NEXT_FUNCTION(syscall)
 
 static uintptr_t page_of(const void *address)
 {
@@ -27,7 +31,7 @@ static bool page_is_readable(uintptr_t page)
     if (page == 0)
         return false;
     int error = errno;
-    syscall(SYS_rt_sigprocmask, NO_SUCH_ACTION, page, NULL, KERNEL_SIGSET_SIZE);
+    next_syscall()(SYS_rt_sigprocmask, NO_SUCH_ACTION, page, NULL, KERNEL_SIGSET_SIZE);
     bool was_copied = errno == EINVAL;
     errno = error;
     return was_copied;

@@ -3,6 +3,7 @@
 #include "probes/cpu_ledger.h"
 #include "probes/interpose.h"
 #include "probes/next_function.h"
+#include "probes/symbols.h"
 #include "probes/thread_life.h"
 
 #include <tdftrace/generated.h>
@@ -69,10 +70,20 @@ static bool is_recorders_code(uintptr_t address)
            address >= recorder.start && address < recorder.end;
 }
 
+/*
+ * Clang links these sanitizers into the program, so their start routine would run after ours. Until
+ * it has, most functions of libc crash.
+ */
+static bool sanitizer_must_start_first(void)
+{
+    return find_function(first_object(), "__tsan_init") ||
+           find_function(first_object(), "__msan_init");
+}
+
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                             void *(*run)(void *), void *argument)
 {
-    if (!threads_are_watched())
+    if (!threads_are_watched() || sanitizer_must_start_first())
         return real.pthread_create(thread, attributes, run, argument);
     bool is_ours = is_recorders_code((uintptr_t)run);
     struct thread_start *kept = is_ours ? NULL : keep((struct thread_start){run, NULL, argument});

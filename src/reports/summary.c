@@ -166,7 +166,7 @@ static void add_threads(const struct census *census, struct section *section)
         bool has_events = thread->tally.events > 0;
         if (thread->writer)
             ADD_ROW(
-                table, TEXT(thread_title(section, thread->writer)), NUMBER(thread->tally.events),
+                table, TEXT(thread_title(section, latest_name(thread->writer))), NUMBER(thread->tally.events),
                 has_events ? TIME(thread->tally.first.time_ns) : UNMEASURED,
                 has_events ? NUMBER(tally_length_ns(&thread->tally)) : UNMEASURED,
                 thread->gaps && !thread->lost_events ? UNMEASURED : NUMBER(thread->lost_events));

@@ -38,6 +38,8 @@ static bool next(void *context)
     for (rows->sample.writer = NULL;
          !rows->sample.writer && rows->next < rows->census.threads.count;)
         rows->sample.writer = rows->census.threads.items[rows->next++].writer;
+    if (rows->sample.writer)
+        rows->sample.writer = latest_name(rows->sample.writer);
     return rows->sample.writer != NULL;
 }
 

@@ -7,10 +7,6 @@
 #include "runtime/threads/notes.h"
 #include "runtime/threads/tracks.h"
 
-enum {
-    CHUNKS_THAT_CHECK_THE_NAME = 3
-};
-
 /* Each step leaves the lane owning no chunk twice, in case a handler jumps out between two. */
 static void close_chunk(struct lane *lane)
 {
@@ -78,9 +74,6 @@ enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
     uint32_t least =
         pool_units_for(size > recorder.startup.buffer_size ? size : recorder.startup.buffer_size);
     close_chunk(lane);
-    /* Threads are often named just after they start. */
-    if (lane->sequence > 0 && lane->sequence < CHUNKS_THAT_CHECK_THE_NAME)
-        lane_set_thread(lane, track->thread);
     bool is_streaming = drain_is_on(track->pool);
     if (is_streaming && streaming_is_behind(track->pool))
         return streaming_drops() ? ROOM_NONE : ROOM_LATER;
