@@ -112,7 +112,7 @@ static const char *all_options(void)
     return joined ? joined : "";
 }
 
-static void say_why_unrecorded(const struct run *run, bool has_tried)
+static void say_what_was_unseen(const struct run *run, bool has_tried)
 {
     const char *obstacle = run->has_probes ? obstacle_to_probing(run->executable)
                                            : "has no tracepoints; try --probe all";
@@ -121,6 +121,8 @@ static void say_why_unrecorded(const struct run *run, bool has_tried)
             obstacle ? obstacle : "did not load the probes");
     else if (run->has_probes && obstacle)
         say("%s itself was not probed: it %s", run->program, obstacle);
+    if (has_tried)
+        warn_of_own_allocator(run->program, run->executable);
 }
 
 static _Noreturn void refuse_program(const char *program, int error)
@@ -186,7 +188,7 @@ static void tidy_up(const struct run *run, struct collection collection)
     const struct found_file *own = note_death(&recorders, &run->child);
     struct run_output output = {run->output, run->token, &run->child, &recorders, collection};
     if (run->output[0])
-        say_why_unrecorded(run, complete_output(&output));
+        say_what_was_unseen(run, complete_output(&output));
     if (run->child.signal)
         report_death(run, own);
     found_files_free(&recorders);

@@ -159,6 +159,9 @@ static void begin_chunk(struct pending_chunk *pending, const struct event *event
 
 static void add_event(struct archive *archive, const struct event *event)
 {
+    /* The first pass can have missed a tracepoint, if a read failed then. It has said so. */
+    if (event->tracepoint && *VECTOR_AT(archive->record_ids, event->tracepoint->index) == 0)
+        return;
     size_t index = 2 * event_thread(event)->index + event->is_reserved;
     struct pending_chunk *pending = VECTOR_AT(archive->chunks, index);
     int64_t stored_ns = elapsed_ns(archive->process->clock->base_ns, event->steady_ns);
@@ -213,6 +216,8 @@ static bool archive_process(const struct export_job *job, const struct process *
     struct archive archive = {.process = process};
     struct segment_header header = process->summary;
     header.kind = SEGMENT_ARCHIVE;
+    if (process->index + 1 < process->model->processes.count)
+        header.flags |= SEGMENT_IS_FOLLOWED;
     /* Tracks are numbered afresh, so this must never be taken for a part of the original. */
     header.recording =
         (header.recording + 1) * 0x9e3779b97f4a7c15 + (uint64_t)clock_ns(CLOCK_REALTIME);
