@@ -144,6 +144,7 @@ def test_a_stream_that_trails_its_process_is_neither_damaged_nor_complete():
         summary = json.loads(tool("report", "summary", "--json", "o.tdft").stdout)["trace"]
         assert (summary["events"], summary["lost"]) == (100, None)
 
-    with Running("ticks=100", "flush", "wait", options="output=o.tdft"):
+    # A stream with a size limit is not completed after a kill.
+    with Running("ticks=100", "flush", "wait", options="output={o.tdft,1m}"):
         check()
     check()

@@ -37,7 +37,8 @@ def cut_stream():
 
 
 def unfinished_stream_and_ring():
-    record(*BUSY[:5], "flush", *BUSY[5:], "raise=9", options="output=o.tdft", status=-9)
+    record(*BUSY[:5], "flush", *BUSY[5:], "raise=9", options="output={o.tdft,999m}",
+           status=-9)
     return ["o.tdft", "r.tdft"]
 
 
@@ -155,8 +156,8 @@ def long_cut_stream():
 
 
 def long_unfinished_stream():
-    subject("threads=3,150000", "ticks=150000", "flush", "raise=9", options="output=o.tdft",
-            status=-9)
+    subject("threads=3,150000", "ticks=150000", "flush", "raise=9",
+            options="output={o.tdft,999m}", status=-9)
     return Path("o.tdft")
 
 

@@ -43,7 +43,8 @@ static void use_recorder(const struct found_file *recorder, struct found_file *s
         return;
     }
     /* At a normal exit, a process ends its own stream if it still can. */
-    bool was_cut = !stream_has_end(stream) && recorder->header.ending == ENDING_CLEAN;
+    bool was_cut = (stream->header.flags & SEGMENT_WAS_CUT) ||
+                   (!stream_has_end(stream) && recorder->header.ending == ENDING_CLEAN);
     if (!stream_has_end(stream) && !fold_recorder(recorder, stream)) {
         say("cannot complete %s: %s; the last events are in %s", stream->path, strerror(errno),
             recorder->path);
