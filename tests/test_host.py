@@ -197,7 +197,8 @@ def test_a_disk_that_fills_under_the_stream():
     result = run("unshare", "-rm", "sh", "-c", script, options="ring=r.tdft,output=d/o.tdft")
     [line] = result.stderr.splitlines()
     assert "No space" in line and "flight recorder" in line
-    assert whole_runs("r.tdft")[0].last == 899999 and whole_runs("o.tdft")[0].first == 0
+    assert whole_runs("r.tdft")[0].last == 899999
+    assert events("o.tdft", status=3)[0]["args"]["seq"] == 0
 
 
 # qemu and TSan write files of their own, so with no room at all they die by themselves.

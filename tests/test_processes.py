@@ -127,6 +127,12 @@ def test_a_sudden_end_costs_the_stream_nothing(program, options, before, ending)
     eventually(lambda: streamed() == ["first"])
 
 
+def test_a_stream_can_be_read_the_moment_that_its_process_is_killed():
+    for _ in range(10):
+        subject(f"ticks={MANY}", "raise=9", options="output=o.tdft", status=-9)
+        assert counts("o.tdft") == [MANY]
+
+
 def test_every_image_of_one_process_is_in_the_output():
     run(*UNDER_RUN, "exec=exec=exec=_exit", env={"SUBJECT_CONSTRUCTOR": "1"})
     assert messages("o.tdft") == ["note=constructor"] * 4 and len(files("o*")) == 1

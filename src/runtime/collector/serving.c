@@ -1,6 +1,7 @@
 #include "runtime/collector/serving.h"
 
 #include "base/pages.h"
+#include "layout/completion.h"
 #include "runtime/basics/futex.h"
 #include "runtime/collector/descriptors.h"
 #include "runtime/collector/ward.h"
@@ -224,6 +225,8 @@ void serve(const struct collector_plan *plan)
     /* If a seccomp filter kills for these calls, it is we who die, and no child of the program. */
     if (!service.wards || service.listener < 0 || !rehearse_call(&plan->address))
         _exit(1);
+    if (plan->ring_fd >= 0 && plan->stream_fd >= 0)
+        promise_completion(plan->stream_fd);
     if (plan->ring_fd >= 0)
         service.wards[service.count++] = (struct ward){.stage = WARD_STARTER, .fd = plan->ring_fd};
     serve_wards(&service);
