@@ -3,8 +3,6 @@ cmake_minimum_required(VERSION 3.21)
 project(tdftrace_examples C CXX)
 if(PROJECT_IS_TOP_LEVEL)
     find_package(tdftrace REQUIRED)
-else()
-    target_link_libraries(tdft_live PUBLIC tdft_runtime)
 endif()
 find_package(Threads REQUIRED)
 

@@ -109,7 +109,7 @@ foreach(file page.html page.css page.js)
     target_sources(tdft_views PRIVATE ${file}.c)
 endforeach()
 add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::libdeflate iberty)
-add_part(live tdft_export tdft_symbols tdft_control tdft_loader)
+add_part(live tdft_export tdft_symbols tdft_runtime)
 
 file(GLOB probe_sources CONFIGURE_DEPENDS probes/*.c)
 file(GLOB probe_definitions CONFIGURE_DEPENDS probes/*.tdf)

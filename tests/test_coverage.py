@@ -120,7 +120,9 @@ def test_a_filtered_archive(flags):
 
 
 def test_an_unfinished_stream():
-    record("enter", "flush", "leave", "note=late", "raise=9", options="output=o.tdft", status=-9)
+    # A stream with a size limit is not completed after a kill.
+    record("enter", "flush", "leave", "note=late", "raise=9", options="output={o.tdft,1m}",
+           status=-9)
     for path in ("o.tdft", archive("o.tdft")):
         assert "not yet written" in why("t.1", path) and verdict_on_calls(path) == "perhaps"
     assert why("t.6", "o.tdft", "r.tdft") == NEVER

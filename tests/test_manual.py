@@ -48,3 +48,13 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_each_promise_names_tests_that_exist():
+    page = (ROOT / "docs/guarantees.md").read_text()
+    known = set()
+    for path in (ROOT / "tests").glob("test_*.py"):
+        known |= {path.name, *re.findall(r"^def (test_\w+)", path.read_text(), re.MULTILINE)}
+    assert set(re.findall(r"\btest_\w+(?:\.py)?", page)) - known == set()
+    promises = re.findall(r"^- .*(?:\n  .*)*", page.split("## Names of code")[0], re.MULTILINE)
+    assert len(promises) > 20 and [text for text in promises if "<!-- test_" not in text] == []

@@ -2,6 +2,7 @@
 
 #include "base/io.h"
 #include "input/memory_input.h"
+#include "layout/completion.h"
 #include "layout/folder.h"
 #include "layout/ring.h"
 
@@ -63,7 +64,7 @@ struct input *open_input(struct open_files *files, const char *name, int fd, tra
         return NULL;
     if (!S_ISREG(status.st_mode))
         return spool(name, fd, is_a_trace);
-    bool is_live = file_is_in_use(fd);
+    bool is_live = file_is_growing(fd);
     struct input *input = NULL;
     if (is_live && !freeze(name, fd, (size_t)status.st_size, &input))
         return NULL;

@@ -79,6 +79,7 @@ bool recorder_ready(void)
     enum stage seen = LOAD_ACQUIRE(life.stage);
     if (seen == STAGE_UNABLE || (seen == STAGE_RUNNING && !was_forked_unseen()))
         return seen == STAGE_RUNNING;
+    guard_try_stack(STACK_FOR_FILES);
     struct guard guard;
     recorder_lock(&guard);
     start();

@@ -211,6 +211,7 @@ void streaming_wait(void)
         drain_wait_for_progress(progress);
         return;
     }
+    guard_try_stack(STACK_FOR_FILES);
     struct guard guard;
     guard_begin(&guard);
     drain_now(DRAIN_CLOSED, ENDING_UNKNOWN);
@@ -234,6 +235,7 @@ int streaming_flush(enum ending ending)
     /* It reads the ending in the ring. */
     if (drain_scribe())
         return have_scribe_flush();
+    guard_try_stack(STACK_FOR_FILES);
     struct guard guard;
     guard_begin(&guard);
     if (ending != ENDING_UNKNOWN && stop_thread(ending) && ending == ENDING_CLEAN)
