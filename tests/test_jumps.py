@@ -1,7 +1,7 @@
-"""A handler jumps out of a tracepoint that has faulted, and the thread goes on tracing."""
+"""Stacks with little room, and handlers that jump out of a tracepoint that has faulted."""
 import pytest
 
-from support import PROGRAMS, events, files, native_only, run, unsanitized
+from support import PROGRAMS, events, files, native_only, run, subject, unsanitized
 
 pytestmark = [native_only, unsanitized]
 MOST_SPARE = 16 * 1024
@@ -36,3 +36,8 @@ def test_a_bad_string_costs_only_that_event(options):
     result = run(PROGRAMS / "short_of_stack", step, "bad-pointer", options="ring=r.tdft," + options)
     assert int(result.stdout) == MOST_SPARE // step
     assert spares_recorded("r.tdft") == list(range(0, MOST_SPARE, step))
+
+
+@pytest.mark.parametrize("options", ["", "ring=r.tdft", "output=o.tdft"])
+def test_a_fork_takes_little_stack(options):
+    subject("forks_on_small_stack=4096", options=options)

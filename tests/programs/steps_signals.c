@@ -3,7 +3,10 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 
 static volatile uint64_t signals_taken;
 static volatile bool jumps;
@@ -99,8 +102,38 @@ static void await_own_signal(const char *unused)
     require(sigwaitinfo(&wanted, NULL) == SIGUSR1, "the signal stays pending");
 }
 
+static void fork_and_wait(int unused)
+{
+    (void)unused;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(0);
+    int status = -1;
+    require(waitpid(child, &status, 0) == child && status == 0, "the child lives");
+}
+
+/* As a crash handler does to start a debugger. The stack has that much room, and a guard page. */
+static void forks_on_small_stack(const char *room)
+{
+    size_t page = (size_t)getpagesize();
+    size_t size = getauxval(AT_MINSIGSTKSZ) + (size_t)number(room);
+    char *guard =
+        mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(guard, page, PROT_NONE);
+    fork_and_wait(0); /* Lazy binding takes more room than anything else here. */
+    require(sigaltstack(&(stack_t){.ss_sp = guard + page, .ss_size = size}, NULL) == 0, "a stack");
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = fork_and_wait, .sa_flags = SA_ONSTACK},
+              NULL);
+    for (int i = 0; i < 40; i++)
+        raise(SIGUSR1);
+}
+
 const struct step signal_steps[] = {
-    {"interrupted_ticks", interrupted_ticks}, {"jumping_ticks", jumping_ticks},
-    {"nested_events", nested_events},         {"first_event_in_handler", first_event_in_handler},
-    {"await_own_signal", await_own_signal},   {0},
+    {"forks_on_small_stack", forks_on_small_stack},
+    {"interrupted_ticks", interrupted_ticks},
+    {"jumping_ticks", jumping_ticks},
+    {"nested_events", nested_events},
+    {"first_event_in_handler", first_event_in_handler},
+    {"await_own_signal", await_own_signal},
+    {0},
 };

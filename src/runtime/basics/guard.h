@@ -18,7 +18,7 @@ struct guard {
 enum stack_need {
     STACK_FOR_CHUNKS = 1536,
     STACK_FOR_TEXT = 5 * 1024,
-    STACK_FOR_FILES = 14 * 1024
+    STACK_FOR_FILES = 8 * 1024
 };
 
 /*

@@ -104,8 +104,9 @@ static enum outcome clear_the_way(const char *path, enum existing_file policy, u
 int create_file(struct sink *path, enum existing_file policy, uint64_t run_token)
 {
     INVARIANT(in_guard());
-    char wanted[PATH_BUFFER_SIZE];
-    slice_copy(wanted, sizeof wanted, sink_slice(path));
+    char extension[EXTENSION_SIZE];
+    size_t stem_size = take_extension(path, extension);
+    sink_text(path, extension);
     for (uint64_t attempt = 0, renamings = 0; attempt < ATTEMPTS && !path->cut; attempt++) {
         int fd = open(sink_string(path), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         struct stat status;
@@ -121,8 +122,8 @@ int create_file(struct sink *path, enum existing_file policy, uint64_t run_token
         if (outcome == REFUSED)
             return -1;
         if (outcome == TAKEN) {
-            sink_rewind(path, 0);
-            sink_text(path, wanted);
+            sink_rewind(path, stem_size);
+            sink_text(path, extension);
             add_to_file_name(path, "", (uint64_t)getpid());
             if (renamings++ > 0)
                 add_to_file_name(path, "", renamings);

@@ -4,6 +4,13 @@
 
 #include "base/sink.h"
 
+enum {
+    EXTENSION_SIZE = 16
+};
+
+/* Moves the extension, if there is one, out of the path. Returns the size of what is left. */
+size_t take_extension(struct sink *path, char extension[EXTENSION_SIZE]);
+
 /* "a.tdft" becomes "a.<label><number>.tdft". */
 void add_to_file_name(struct sink *path, const char *label, uint64_t number);
 

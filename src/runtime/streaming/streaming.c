@@ -235,7 +235,7 @@ int streaming_flush(enum ending ending)
     /* It reads the ending in the ring. */
     if (drain_scribe())
         return have_scribe_flush();
-    guard_try_stack(STACK_FOR_FILES);
+    guard_try_stack(drain_is_on(POOL_RESERVED) ? STACK_FOR_FILES : STACK_FOR_CHUNKS);
     struct guard guard;
     guard_begin(&guard);
     if (ending != ENDING_UNKNOWN && stop_thread(ending) && ending == ENDING_CLEAN)
