@@ -114,6 +114,6 @@ def test_the_unwinder_agrees_with_libgcc():
     """On aarch64 libgcc stops at a PLT, and ours goes on."""
     parts = ("unwind frame_expression frame_rules frame_table dwarf_bytes checked_memory readable "
              "machine")
-    run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", SOURCES / "unwinding.c", "-o", "unwinding",
-        *(ROOT / f"src/probes/{part}.c" for part in parts.split()))
+    run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", f"-I{ROOT}/include", SOURCES / "unwinding.c",
+        "-o", "unwinding", *(ROOT / f"src/probes/{part}.c" for part in parts.split()))
     assert run("./unwinding").stdout == "0\n"

@@ -24,6 +24,12 @@ int tdft_snap(const char *path);
 /* Returns once all that was recorded before the call is in the output files, if there are any. */
 int tdft_flush(void);
 
+/*
+ * Ends recording for good, in this process and those that it forks. After it, tracepoints, forks
+ * and exits make no system call of ours, so a strict seccomp filter can follow.
+ */
+void tdft_stop(void);
+
 /* Valid during the call only. Later releases may add members at the end. */
 struct tdft_delivery {
     const char *component;

@@ -141,7 +141,7 @@ static int64_t settle_live_threads(void)
 
 __attribute__((destructor)) static void settle_process(void)
 {
-    if (!LOAD_RELAXED(process.id) || LOAD_RELAXED(process.id) != getpid())
+    if (!probe_is_on(PROBE_CPU) || LOAD_RELAXED(process.id) != getpid())
         return;
     int error = errno;
     clockid_t left_out = LOAD_RELAXED(process.left_out);

@@ -12,7 +12,8 @@
 
 enum {
     /* Each timer counts as a pending signal of the user's, and the program needs some too. */
-    SHARE_OF_PENDING_LIMIT = 4
+    SHARE_OF_PENDING_LIMIT = 4,
+    TIMER_LIMIT = 1 << 15
 };
 
 struct delivery {
@@ -23,10 +24,13 @@ struct delivery {
 static struct kernel_action displaced; /* glibc's, unless the program has gone round it */
 static pid_t handling_process;
 static rlim_t timer_count;
+static int timer_places[TIMER_LIMIT]; /* each is 0, or one more than a timer's id */
+static unsigned places_tried;
 
 THREAD_LOCAL struct {
     timer_handler *volatile handler;
     int id;
+    int *place;
     pid_t owner; /* in a child of _Fork or clone, the id may be that of the program's own timer */
     volatile unsigned deliveries;
     volatile bool is_in_handler;
@@ -99,17 +103,47 @@ static bool install_handler(void)
     return true;
 }
 
+/* There is a free one, since fewer timers are allowed than there are places. */
+static int *take_place(int id)
+{
+    for (;;) {
+        int *place = &timer_places[FETCH_ADD(places_tried, 1) % TIMER_LIMIT];
+        int none = 0;
+        if (COMPARE_EXCHANGE(*place, none, id + 1))
+            return place;
+    }
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the atomic builtin writes through it */
+static void delete_timer(int *place)
+{
+    int id = EXCHANGE(*place, 0) - 1;
+    if (id < 0)
+        return;
+    next_syscall()(SYS_timer_delete, id);
+    FETCH_SUB(timer_count, 1);
+}
+
+static size_t places_used(void)
+{
+    unsigned tried = LOAD_RELAXED(places_tried);
+    return tried < TIMER_LIMIT ? tried : TIMER_LIMIT;
+}
+
 static bool create_timer(void)
 {
     struct rlimit pending = {0};
     getrlimit(RLIMIT_SIGPENDING, &pending);
+    rlim_t share = pending.rlim_cur / SHARE_OF_PENDING_LIMIT;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = SETXID_SIGNAL,
                              .sigev_value.sival_ptr = &timer};
     timer.owner = event._sigev_un._tid = gettid();
-    if (FETCH_ADD(timer_count, 1) < pending.rlim_cur / SHARE_OF_PENDING_LIMIT &&
-        next_syscall()(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer.id) == 0)
+    if (FETCH_ADD(timer_count, 1) < (share < TIMER_LIMIT ? share : TIMER_LIMIT) &&
+        next_syscall()(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer.id) == 0) {
+        timer.place = take_place(timer.id);
         return true;
+    }
     FETCH_SUB(timer_count, 1);
     return false;
 }
@@ -126,15 +160,23 @@ bool hidden_timer_start(timer_handler *handler, long first_ns, long period_ns)
 
 void hidden_timer_stop(void)
 {
-    if (timer.handler && timer.owner == gettid()) {
-        next_syscall()(SYS_timer_delete, timer.id);
-        FETCH_SUB(timer_count, 1);
-    }
+    if (timer.handler && timer.owner == gettid())
+        delete_timer(timer.place);
     timer.handler = NULL;
+}
+
+void hidden_timers_stop_all(void)
+{
+    bool are_ours = LOAD_RELAXED(handling_process) == getpid();
+    for (size_t i = 0; are_ours && i < places_used(); i++)
+        delete_timer(&timer_places[i]);
+    STORE_RELAXED(handling_process, 0);
 }
 
 void hidden_timers_forget(void)
 {
+    memset(timer_places, 0, places_used() * sizeof *timer_places);
+    places_tried = 0;
     timer_count = 0;
     timer.handler = NULL;
 }
@@ -142,7 +184,7 @@ void hidden_timers_forget(void)
 bool hidden_signal_swap_action(const struct kernel_action *action, struct kernel_action *earlier)
 {
     /* A child of vfork or clone has no timer, and may share this memory. */
-    if (LOAD_RELAXED(handling_process) != getpid())
+    if (!LOAD_RELAXED(handling_process) || LOAD_RELAXED(handling_process) != getpid())
         return false;
     struct kernel_action before = displaced;
     if (action)

@@ -15,6 +15,7 @@ typedef void timer_handler(ucontext_t *context, int overruns);
 /* Starts a timer on this thread's CPU clock. The thread must have its signal stack. */
 bool hidden_timer_start(timer_handler *handler, long first_ns, long period_ns);
 void hidden_timer_stop(void);
+void hidden_timers_stop_all(void);
 /* A child has no timers. */
 void hidden_timers_forget(void);
 

@@ -15,7 +15,7 @@ bool image_has_trace(void)
 
 static void note_fork(void)
 {
-    own_pid = getpid();
+    own_pid = probe_is_on(PROBE_ALL) ? getpid() : 0;
     is_forked = true;
 }
 

@@ -37,17 +37,21 @@ bool threads_are_watched(void)
     return false;
 }
 
-/* As a key's destructor, it also runs after pthread_exit and cancellation. */
-static void on_thread_end(void *value)
+void note_thread_end(void)
 {
-    if (++destructor_rounds < ENDING_ROUND) {
-        pthread_setspecific(end_key, value);
-        return;
-    }
     for (size_t i = COUNT_OF(watchers); i-- > 0;) {
         if (probe_is_on(watchers[i].probes))
             watchers[i].end();
     }
+}
+
+/* As a key's destructor, it also runs after pthread_exit and cancellation. */
+static void on_thread_end(void *value)
+{
+    if (++destructor_rounds < ENDING_ROUND)
+        pthread_setspecific(end_key, value);
+    else
+        note_thread_end();
 }
 
 static void start_watchers(void)

@@ -8,5 +8,7 @@ bool threads_are_watched(void);
 
 /* Does nothing the second time. The end follows by itself, unless the whole process ends first. */
 void note_thread_start(void);
+/* For a thread that is to go on unwatched. */
+void note_thread_end(void);
 
 #endif

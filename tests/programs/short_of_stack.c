@@ -34,6 +34,7 @@ __attribute__((noinline)) static void trace_above(const char *lowest)
 {
     volatile char *filler = alloca((size_t)((char *)__builtin_frame_address(0) - lowest));
     filler[0] = 0;
+    Trc_App_plain(text);
     Trc_App_deep(text, 0.5, (void *)&abs);
     filler[0] = 1;
 }

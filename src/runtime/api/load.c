@@ -2,11 +2,14 @@
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/life_cycle/start.h"
 #include "runtime/modules/modules.h"
+#include "runtime/ring/recorder.h"
 
 #include <errno.h>
 
 void tdft_module_load(struct tdft_module *module)
 {
+    if (recorder_is_stopped())
+        return;
     int error = errno;
     struct guard guard;
     guard_begin(&guard);
@@ -18,6 +21,8 @@ void tdft_module_load(struct tdft_module *module)
 
 void tdft_module_unload(struct tdft_module *module)
 {
+    if (recorder_is_stopped())
+        return;
     int error = errno;
     struct guard guard;
     recorder_lock(&guard);

@@ -4,6 +4,7 @@
 #include "runtime/destinations/subscribers.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/life_cycle/start.h"
+#include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
 
 #include <errno.h>
@@ -39,6 +40,20 @@ int tdft_snap(const char *path)
         return snap_quietly(path) ? 0 : -1;
     errno = ENODEV;
     return -1;
+}
+
+void tdft_stop(void)
+{
+    if (recorder_is_stopped())
+        return;
+    int error = errno;
+    /* A child that has not traced yet starts now, so that its trace can say that it stopped. */
+    if (recorder_ready()) {
+        ring_set_suspended(&recorder.backing.ring, true);
+        streaming_flush(ENDING_UNKNOWN);
+    }
+    STORE_RELAXED(recorder.is_stopped, true);
+    errno = error;
 }
 
 int tdft_subscribe(tdft_subscriber *subscriber, void *context)

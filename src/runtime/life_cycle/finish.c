@@ -3,7 +3,7 @@
 #include "runtime/configure/unused_rules.h"
 #include "runtime/destinations/counters.h"
 #include "runtime/life_cycle/family.h"
-#include "runtime/life_cycle/life.h"
+#include "runtime/life_cycle/fork.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
@@ -22,6 +22,11 @@ static void end_own_stream(void)
 /* The ring stays mapped, so that later destructors and other threads can go on tracing. */
 __attribute__((destructor(101))) static void finish(void)
 {
+    if (recorder_is_stopped()) {
+        if (LOAD_ACQUIRE(life.stage) == STAGE_RUNNING && !was_forked_unseen())
+            STORE_RELAXED(recorder_header()->segment.ending, ENDING_CLEAN);
+        return;
+    }
     struct guard guard;
     recorder_lock(&guard);
     /* A vfork child that calls exit must not end its parent's recording. */

@@ -80,6 +80,8 @@ void notice_fork(void)
 
 static void in_forked_child(void)
 {
+    if (recorder_is_stopped())
+        return;
     int error = errno;
     struct guard guard;
     guard_begin(&guard);
@@ -91,6 +93,8 @@ static void in_forked_child(void)
 
 static void in_forking_parent(void)
 {
+    if (recorder_is_stopped())
+        return;
     int error = errno;
     struct guard guard;
     guard_begin(&guard);

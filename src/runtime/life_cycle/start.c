@@ -76,6 +76,8 @@ static void start(void)
 
 bool recorder_ready(void)
 {
+    if (recorder_is_stopped())
+        return false;
     enum stage seen = LOAD_ACQUIRE(life.stage);
     if (seen == STAGE_UNABLE || (seen == STAGE_RUNNING && !was_forked_unseen()))
         return seen == STAGE_RUNNING;

@@ -15,6 +15,7 @@ struct recorder {
     struct backing backing;
     struct control *control;      /* null if there is no ring */
     struct configuration draft;   /* a private copy to work on, under the lock */
+    bool is_stopped;              /* by tdft_stop */
     NEW_CACHE_LINE uint32_t lock; /* taken through recorder_lock */
 };
 
@@ -23,6 +24,12 @@ extern struct recorder recorder;
 static inline struct recorder_header *recorder_header(void)
 {
     return recorder.backing.ring.header;
+}
+
+/* If so, only what the program asks for by name may make a system call. */
+static inline bool recorder_is_stopped(void)
+{
+    return LOAD_RELAXED(recorder.is_stopped);
 }
 
 /* For invariants. The lock has no owner, so another thread's hold passes too. */

@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "runtime/basics/guard.h"
+#include "runtime/ring/recorder.h"
 #include "runtime/threads/notes.h"
 #include "runtime/threads/tracks.h"
 
@@ -36,6 +37,8 @@ void renaming_check(struct lane *lane, uint64_t ticks)
 static void note_last_name(void *unused)
 {
     (void)unused;
+    if (recorder_is_stopped())
+        return;
     struct guard guard;
     guard_begin(&guard);
     struct lane *lane = (struct lane *)guard.lane;

@@ -1,0 +1,28 @@
+"""Probed programs that install seccomp filters of their own."""
+import pytest
+
+from probing import compiled, probed
+from support import events, files, native_only, run, tool, unsanitized
+
+pytestmark = [native_only, unsanitized]
+
+
+@pytest.mark.parametrize("kind, place", [
+    ("few", "self"), ("few", "child"), ("few", "fork"), ("few", "threads"),
+    ("by-argument", "self"), ("by-argument", "exec")])
+@pytest.mark.parametrize("probes", ["all", "cpu"])
+def test_probing_stops_and_says_so_before_a_filter_could_kill(probes, kind, place):
+    program = compiled("sandboxed.c", "-pthread")
+    assert run(program, kind, place).stdout == "done\n"
+    assert probed(probes, program, kind, place).stdout == "done\n"
+    traces = files("p*.tdft")
+    assert len(events(*traces, "-s", "Trc_Map_sandboxed")) == 1
+    assert "seccomp" in tool("report", *traces).stdout.split("Last events")[0]
+    assert "never reached" not in tool("info", "--why", "Trc_Mem_free", *traces).stdout
+
+
+@pytest.mark.parametrize("place", ["self", "child", "threads"])
+def test_probing_goes_on_under_a_filter_that_allows_it(place):
+    assert probed("mem", compiled("sandboxed.c", "-pthread"), "most", place).stdout == "done\n"
+    sizes = [event["args"].get("size") for event in events(*files("p*.tdft"), "-s", "probe_mem")]
+    assert sizes.count(777) == 20000
