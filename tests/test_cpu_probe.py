@@ -117,3 +117,19 @@ def test_the_unwinder_agrees_with_libgcc():
     run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", f"-I{ROOT}/include", SOURCES / "unwinding.c",
         "-o", "unwinding", *(ROOT / f"src/probes/{part}.c" for part in parts.split()))
     assert run("./unwinding").stdout == "0\n"
+
+
+@needs("perl")
+def test_time_that_was_sampled_before_an_exec_is_not_called_unsampled():
+    work = "1 while (times)[0] + (times)[1] < 0.6; exec @ARGV"
+    probed("perl", "-e", work, "env", "true")
+    stated_ms = sum(row["cpu_ms"] for row in unsampled())
+    samples = events("p.tdft", "-s", "Trc_Cpu_sample")
+    assert PERIOD_MS * len(samples) + stated_ms == pytest.approx(600, rel=0.25)
+
+
+@needs("perl")
+def test_time_of_an_unprobed_program_before_an_exec_is_unsampled():
+    work = "1 while (times)[0] + (times)[1] < 0.3; $ENV{LD_PRELOAD} = shift; exec 'true'"
+    probed("sh", "-c", 'LD_PRELOAD= exec perl -e "$0" "$LD_PRELOAD"', work)
+    assert sum(row["cpu_ms"] for row in unsampled()) >= 250

@@ -2,6 +2,15 @@
 
 #include "model/stack.h"
 
+#include <math.h>
+
+/* These three are the cpu probe's. */
+enum {
+    PROBE_PERIOD_NS = 10000000,
+    PROBE_TOLERANCE_NS = 3 * PROBE_PERIOD_NS
+};
+#define EARLY_REASON "it ran before the probe started"
+
 enum role {
     METHOD_START,
     METHOD_CALLER,
@@ -102,6 +111,8 @@ static void add_unsampled(struct samples *samples, const struct event *event,
             ->record;
     time->key = key;
     time->ns += (double)values[0].bits;
+    if (key.thread_id == event_thread(event)->id)
+        *VECTOR_AT(samples->accounted_ns, event_thread(event)->index) += (double)values[0].bits;
 }
 
 void samples_feed(struct samples *samples, const struct event *event, int role,
@@ -120,6 +131,8 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
     }
     if (role == CODE_CALLER && sample->is_whole)
         return;
+    if (role == CODE_START)
+        *VECTOR_AT(samples->accounted_ns, event_thread(event)->index) += PROBE_PERIOD_NS;
     if (role == METHOD_START || role == CODE_START) {
         close_sample(samples, frames);
         sample->is_whole = event->tracepoint->ends_with_stack;
@@ -147,11 +160,33 @@ void samples_finish(struct samples *samples)
     call_tree_finish(&samples->tree);
 }
 
+double samples_unaccounted_ns(const struct samples *samples, const struct unsampled_time *time,
+                              const struct process *earlier)
+{
+    if (!earlier || time->key.thread_id != earlier->summary.pid ||
+        !slice_starts_with(slice_of(time->key.reason), EARLY_REASON))
+        return time->ns;
+    /* The trace does not say which thread called exec. It is one whose time agrees, or the first.
+     */
+    double unaccounted_ns = time->ns;
+    for (const struct thread *thread = earlier->threads; thread; thread = thread->hh.next) {
+        if (thread->index >= samples->accounted_ns.count)
+            continue;
+        double rest_ns = time->ns - samples->accounted_ns.items[thread->index];
+        if (fabs(rest_ns) <= PROBE_TOLERANCE_NS)
+            return 0;
+        if (thread->id == earlier->summary.pid && rest_ns > 0)
+            unaccounted_ns = rest_ns;
+    }
+    return unaccounted_ns;
+}
+
 void samples_free(struct samples *samples)
 {
     for (size_t i = 0; i < samples->open.count; i++)
         free(samples->open.items[i].frames.items);
     free(samples->open.items);
+    free(samples->accounted_ns.items);
     name_table_free(&samples->names);
     name_table_free(&samples->methods);
     name_table_free(&samples->unsampled);

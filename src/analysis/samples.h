@@ -36,6 +36,7 @@ struct samples {
     struct name_table names;
     struct name_table methods;   /* by process and key */
     struct name_table unsampled; /* of struct unsampled_time */
+    VECTOR(double) accounted_ns; /* by thread: its samples, and the gaps that it states */
 };
 
 void samples_feed(struct samples *samples, const struct event *event, int role,
@@ -44,6 +45,14 @@ void samples_note_loss(struct samples *samples, const struct event *loss);
 
 /* Closes the open samples and finishes the tree. */
 void samples_finish(struct samples *samples);
+
+/*
+ * The part of `time` that the trace does not account for elsewhere. A thread's clock runs on
+ * through an exec, so a new program states as unsampled all that `earlier`, which may be null, had
+ * used.
+ */
+double samples_unaccounted_ns(const struct samples *samples, const struct unsampled_time *time,
+                              const struct process *earlier);
 void samples_free(struct samples *samples);
 
 #endif

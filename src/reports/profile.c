@@ -1,4 +1,5 @@
 /* Which methods or functions are hot. */
+#include "analysis/images.h"
 #include "analysis/samples.h"
 #include "reports/report.h"
 
@@ -42,24 +43,33 @@ static void gather(const struct call_tree *tree, struct name_table *heats)
     }
 }
 
-static void add_unsampled(const struct name_table *times, struct section *section)
+static void add_unsampled(const struct samples *samples, const struct model *model,
+                          struct section *section)
 {
     static const struct column columns[] = {{"reason", "Reason", UNIT_TEXT},
                                             {"thread", "Thread", UNIT_TEXT},
                                             {"cpu", "CPU time", UNIT_DURATION},
                                             {0}};
-    if (times->all.count == 0)
-        return;
-    struct table *table = add_table(section, "unsampled", "Not sampled", columns);
+    const struct name_table *times = &samples->unsampled;
+    const struct process **earlier = find_earlier_images(model);
+    struct table *table = NULL;
     double total_ns = 0;
     for (size_t i = 0; i < times->all.count; i++) {
         const struct unsampled_time *time = times->all.items[i]->record;
+        double ns = samples_unaccounted_ns(samples, time, earlier[time->key.process->index]);
+        if (ns == 0)
+            continue;
+        if (!table)
+            table = add_table(section, "unsampled", "Not sampled", columns);
         char thread[24];
         snprintf(thread, sizeof thread, "%ju", (uintmax_t)time->key.thread_id);
         ADD_ROW(table, TEXT(time->key.reason), TEXT(time->key.thread_id ? thread : NULL),
-                NUMBER(time->ns));
-        total_ns += time->ns;
+                NUMBER(ns));
+        total_ns += ns;
     }
+    free(earlier);
+    if (!table)
+        return;
     sort_rows(table, 2);
     add_note(section, "%s of CPU time was not sampled, and is in no share. The largest part: %s.",
              spelled(section, UNIT_DURATION, total_ns), row_at(table, 0)[0].text);
@@ -67,7 +77,6 @@ static void add_unsampled(const struct name_table *times, struct section *sectio
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    (void)scene;
     static const struct column totals[] = {{"samples", "Samples", UNIT_COUNT}, {0}};
     static const struct column columns[] = {
         {"name", "Function", UNIT_TEXT},           {"samples", "Own samples", UNIT_COUNT},
@@ -77,7 +86,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     samples_finish(samples);
     if (samples->count == 0) {
         section->has_data = samples->unsampled.all.count > 0;
-        add_unsampled(&samples->unsampled, section);
+        add_unsampled(samples, scene->model, section);
         return;
     }
     ADD_ROW(add_record(section, "totals", totals), NUMBER(samples->count));
@@ -96,7 +105,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     add_finding(section, NOTABLE + 8, "%s is the hottest, with %.1f%% of %s samples.",
                 row_at(table, 0)[0].text, row_at(table, 0)[2].number,
                 spelled(section, UNIT_COUNT, (double)samples->count));
-    add_unsampled(&samples->unsampled, section);
+    add_unsampled(samples, scene->model, section);
     if (samples->strays > 0)
         add_note(section, "%s frames had lost the start of their sample, and are left out.",
                  spelled(section, UNIT_COUNT, (double)samples->strays));
