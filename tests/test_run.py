@@ -166,3 +166,33 @@ def test_another_users_file_or_link_is_no_output():
         os.chown(name, NOBODY, NOBODY, follow_symlinks=False)
         assert "another user" in tool("run", "-o", name, "true", status=1).stderr
         assert Path(name).read_text() == "precious"
+
+
+def run_family(output):
+    """A shell, and two children that each exec another program."""
+    script = '"$0" note=one exec=note=two; "$0" note=three exec=note=four; true'
+    tool("run", "--probe", "dl", "-o", output, "--", "sh", "-c", script, *SUBJECT)
+
+
+def test_a_new_run_removes_the_files_of_the_replaced_runs_children_and_no_others():
+    run_family("o.tdft")
+    children = files("o.*.tdft")
+    copies = {"o.saved.tdft": children[0], "other.1.tdft": children[0], "o.1.tdft": Path("o.tdft")}
+    for name, original in copies.items():
+        Path(name).write_bytes(original.read_bytes())
+    tool("run", "-o", "o.2.tdft", "--", *SUBJECT, "note=apart")
+    run(*RUN, *SUBJECT, "note=new")
+    assert {path.name for path in files("*.tdft")} == {"o.tdft", "o.2.tdft", *copies}
+
+
+def test_the_summary_says_when_it_mixes_runs():
+    run_family("a.tdft")
+    run_family("b.tdft")
+    assert "separate uses" not in tool("report", "summary", *files("a*.tdft")).stdout
+    assert "2 separate uses" in tool("report", "summary", *files("*.tdft")).stdout
+
+
+def test_the_summary_counts_processes_and_names_the_first_program():
+    run_family("o.tdft")
+    for paths in (files("o*.tdft"), files("o*.tdft")[::-1]):
+        assert " sh (3 processes in all)" in tool("report", "summary", *paths).stdout

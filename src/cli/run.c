@@ -148,6 +148,23 @@ static const char *why_unwritable(int error)
     return error == EPERM ? "it belongs to another user" : strerror(error);
 }
 
+/* The files of the earlier run's children go too, or they would pass for this run's. */
+static enum status replace_output(struct run *run, const char *output)
+{
+    found_files children = {0};
+    find_children_of_output(&children, output);
+    enum status status = prepare_output(output, run->output)
+                             ? STATUS_DONE
+                             : fail("cannot write %s: %s", output, why_unwritable(errno));
+    for (size_t i = 0; status == STATUS_DONE && i < children.count; i++) {
+        const struct found_file *child = &children.items[i];
+        if (!remove_found(child) && errno != ENOENT)
+            say("%s is from an earlier run, and stays: %s", child->path, why_unwritable(errno));
+    }
+    found_files_free(&children);
+    return status;
+}
+
 static enum status choose_files(struct run *run)
 {
     const char *output = given.output;
@@ -158,9 +175,7 @@ static enum status choose_files(struct run *run)
     /* Before the output is emptied, so that a mistyped name costs no earlier trace. */
     if (!find_program(run->program, run->executable))
         refuse_program(run->program, errno);
-    if (output && !prepare_output(output, run->output))
-        return fail("cannot write %s: %s", output, why_unwritable(errno));
-    return STATUS_DONE;
+    return output ? replace_output(run, output) : STATUS_DONE;
 }
 
 /* The files stay open, so that they give names even if the program deletes or replaces them. */

@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/io.h"
 #include "live/fold.h"
+#include "runtime/files/file_names.h"
 
 #include <fcntl.h>
 #include <libgen.h>
@@ -45,6 +46,50 @@ void find_streams_of_run(found_files *files, uint64_t token, const char *output)
 {
     find_like(files, output, SEGMENT_STREAM);
     keep_only_run(files, token);
+}
+
+/* A child's name is the output's with numbers before the extension. Any other is the user's copy.
+ */
+static bool is_named_after(const char *path, const char *output)
+{
+    char buffer[PATH_BUFFER_SIZE];
+    char extension[EXTENSION_SIZE];
+    struct sink stem = sink_over(buffer, sizeof buffer);
+    sink_text(&stem, strrchr(output, '/'));
+    size_t stem_size = take_extension(&stem, extension);
+    const char *name = strrchr(path, '/');
+    if (strncmp(name, buffer, stem_size) != 0)
+        return false;
+    const char *rest = name + stem_size;
+    while (rest[0] == '.' && ascii_is_digit(rest[1])) {
+        rest += 1 + strspn(rest + 1, "0123456789");
+        if (strcmp(rest, extension) == 0)
+            return true;
+    }
+    return false;
+}
+
+void find_children_of_output(found_files *files, const char *output)
+{
+    char absolute[PATH_MAX];
+    if (!realpath(output, absolute))
+        return;
+    find_like(files, absolute, SEGMENT_STREAM);
+    struct segment_header own = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        if (strcmp(strrchr(files->items[i].path, '/'), strrchr(absolute, '/')) == 0)
+            own = files->items[i].header;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        const struct found_file *file = &files->items[i];
+        if (own.run_token != 0 && file->header.run_token == own.run_token && file->is_ours &&
+            file->header.recording != own.recording && is_named_after(file->path, absolute))
+            files->items[kept++] = *file;
+        else
+            free(file->path);
+    }
+    files->count = kept;
 }
 
 const struct found_file *note_death(found_files *files, const struct child *child)

@@ -1,4 +1,5 @@
 /* What happened, in any trace. */
+#include "analysis/images.h"
 #include "model/names.h"
 #include "reports/open_calls.h"
 #include "reports/timeline.h"
@@ -60,6 +61,43 @@ static bool losses_are_counted(const struct scene *scene)
            !(coverage_of_trace(&scene->coverage) & (DOUBT_DAMAGED | DOUBT_ENDS_EARLY));
 }
 
+/* The program that started first stands for them all. */
+static void put_program(struct sink *out, const struct model *model)
+{
+    const struct process **earlier = find_earlier_images(model);
+    const struct process *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const struct process *process = model->processes.items[i];
+        count += !earlier[i];
+        if (!first || process->summary.start_ns < first->summary.start_ns)
+            first = process;
+    }
+    free(earlier);
+    if (first)
+        sink_text(out, process_title(first));
+    if (count != 1)
+        sink_printf(out, " (%zu processes in all)", count);
+    else if (model->processes.count > 1)
+        sink_printf(out, " (one process, which ran %zu programs)", model->processes.count);
+}
+
+static void note_mixed_runs(const struct model *model, struct section *section)
+{
+    struct name_table runs = {0};
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const uint64_t *token = &model->processes.items[i]->summary.run_token;
+        if (*token != 0)
+            name_table_find(&runs, (struct slice){(const char *)token, sizeof *token});
+    }
+    if (runs.all.count > 1)
+        add_note(section,
+                 "These files come from %zu separate uses of 'tdftrace run', and the figures "
+                 "cover them all.",
+                 runs.all.count);
+    name_table_free(&runs);
+}
+
 static void add_overview(const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"program", "Program", UNIT_TEXT},
@@ -82,12 +120,9 @@ static void add_overview(const struct scene *scene, struct section *section)
         if (process->summary.ending == ENDING_SIGNAL)
             add_finding(section, GRAVE + 5, "%s (pid %u) ended %s.", name, process->summary.pid,
                         sink_string(&ending));
-        if (i == 0)
-            sink_text(&program, name);
     }
     bool is_one = scene->model->processes.count == 1;
-    if (!is_one)
-        sink_printf(&program, " (%zu processes in all)", scene->model->processes.count);
+    put_program(&program, scene->model);
     bool has_events = census->total.events > 0;
     ADD_ROW(add_record(section, "trace", columns), TEXT(sink_string(&program)),
             TEXT(is_one ? sink_string(&ending) : NULL),
@@ -165,11 +200,12 @@ static void add_threads(const struct census *census, struct section *section)
         const struct thread_tally *thread = &census->threads.items[i];
         bool has_events = thread->tally.events > 0;
         if (thread->writer)
-            ADD_ROW(
-                table, TEXT(thread_title(section, latest_name(thread->writer))), NUMBER(thread->tally.events),
-                has_events ? TIME(thread->tally.first.time_ns) : UNMEASURED,
-                has_events ? NUMBER(tally_length_ns(&thread->tally)) : UNMEASURED,
-                thread->gaps && !thread->lost_events ? UNMEASURED : NUMBER(thread->lost_events));
+            ADD_ROW(table, TEXT(thread_title(section, latest_name(thread->writer))),
+                    NUMBER(thread->tally.events),
+                    has_events ? TIME(thread->tally.first.time_ns) : UNMEASURED,
+                    has_events ? NUMBER(tally_length_ns(&thread->tally)) : UNMEASURED,
+                    thread->gaps && !thread->lost_events ? UNMEASURED
+                                                         : NUMBER(thread->lost_events));
     }
     sort_rows(table, 1);
     table->shown_rows = 5;
@@ -209,6 +245,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         add_finding(section, WORRYING, "The first dump in this trace was started on %s: %s",
                     thread_title(section, dump->writer), message_of(section, dump));
     add_overview(scene, section);
+    note_mixed_runs(scene->model, section);
     add_open_calls(&summary->open_calls, scene, section);
     add_tracepoints(&scene->census, section);
     add_threads(&scene->census, section);
