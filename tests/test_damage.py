@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import trc_writer
-from support import SUBJECT, TDFTRACE, Running, scaled, subject, tool
+from support import SUBJECT, TDFTRACE, Running, needs, scaled, subject, tool, unsanitized
 
 PAGE = 4096
 # TDFTRACE_DAMAGE_TRIALS makes a longer search of it.
@@ -142,3 +142,18 @@ def test_damage_to_an_openj9_trace(is_ring):
         if not truth <= lines and not (status and complaints):
             faults.append(f"{what}: events are missing in silence")
     assert faults == []
+
+
+@unsanitized
+@needs("perl")
+def test_damage_is_not_blamed_on_overwriting_or_on_the_options():
+    work = "my @kept = map { 'x' x (rand 300) } 1 .. 30000"
+    tool("run", "--probe", "mem", "-o", "whole.tdft", "--", "perl", "-e", work)
+    whole = Path("whole.tdft").read_bytes()
+    for page in (1, 2, 3, len(whole) // PAGE // 2):
+        Path("d.tdft").write_bytes(whole[:page * PAGE] + bytes(PAGE) + whole[(page + 1) * PAGE:])
+        for command in (["info"], ["report", "memory"]):
+            result = tool(*command, "d.tdft", status=3)
+            said = result.stdout + result.stderr
+            assert "damaged" in said
+            assert not [words for words in ("overwritten", "JVM", "Record with") if words in said]

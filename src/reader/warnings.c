@@ -12,15 +12,23 @@ static bool is_first_mention(struct name_table *mentioned, const char *name)
     return count < WARNING_LIMIT && name_table_find(mentioned, slice_of(name))->index == count;
 }
 
+static const char *advice_on_definitions(const struct process *process)
+{
+    if (process->summary.flags & SEGMENT_FROM_OPENJ9)
+        return "name them with --defs; a JVM keeps J9TraceFormat.dat and OMRTraceFormat.dat in its "
+               "lib or jre/lib folder";
+    return process->omissions & OMITS_DAMAGED_PARTS
+               ? "they may have been in the damaged part of the file"
+               : "name its .tdf or .dat file with --defs";
+}
+
 static void warn_about(struct trace *trace, const struct component *component)
 {
     const char *path = component->process->path;
-    const char *advice = "name them with --defs; a JVM keeps J9TraceFormat.dat and "
-                         "OMRTraceFormat.dat in its lib or jre/lib folder";
     const struct module *module = component->module;
     if (!module || (component->lacks_definitions && component->stored.count > 0))
         log_say(&trace->log, path, "warning: no definitions for component %s; %s", component->name,
-                advice);
+                advice_on_definitions(component->process));
     else
         log_say(
             &trace->log, path,

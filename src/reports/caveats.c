@@ -53,7 +53,12 @@ void explain_absence(struct section *section, const struct report *report,
                                               watch->id == ANY_ID ? 0 : watch->id);
         doubts = relevance_of(own) > relevance_of(doubts) ? own : doubts;
     }
-    if (doubts & (DOUBT_NOT_LOADED | DOUBT_PROBABLY_OFF))
+    /* Damage may also have taken the record of what was on. */
+    if ((coverage_of_trace(&scene->coverage) & DOUBT_DAMAGED) && !(doubts & DOUBT_OFF))
+        add_note(section,
+                 "The trace has none of the events that this report needs, but the file is "
+                 "damaged, and they may have been in that part.");
+    else if (doubts & (DOUBT_NOT_LOADED | DOUBT_PROBABLY_OFF))
         add_note(section,
                  "The trace has none of the events that this report needs. Record with: %s",
                  report->option);

@@ -2,6 +2,7 @@
  * Who holds native memory. A block goes in at the time of its allocation's exit, and out at the
  * time of its free's entry, so that an address that another thread reuses is not mistaken.
  */
+#include "analysis/images.h"
 #include "model/stack.h"
 #include "reports/live_sites.h"
 #include "reports/report.h"
@@ -110,15 +111,13 @@ static void end_image(struct memory *memory, struct image *image)
     virtual_end_process(&memory->virtual, image->process);
 }
 
-/* The probes do not see an exec that is a bare system call, but one run has one pid only once. */
+/* The probes do not see an exec that is a bare system call. */
 static bool is_replaced_by(const struct image *image, const struct process *later)
 {
     const struct process *process = image->process;
     if (!process || process->summary.pid != later->summary.pid || process->clock != later->clock)
         return false;
-    return image->is_being_replaced ||
-           (process->summary.ending == ENDING_UNKNOWN && process->summary.run_token != 0 &&
-            process->summary.run_token == later->summary.run_token && !later->summary.parent_pid);
+    return image->is_being_replaced || follows_by_exec(later, process);
 }
 
 static struct image *image_of(struct memory *memory, const struct event *event)
@@ -341,7 +340,10 @@ static void add_heap(struct memory *memory, const struct scene *scene, struct se
     bool is_probed = memory->allocations > 0 &&
                      strcmp(memory->first_allocator->component->name, "probe_mem") == 0;
     add_live_sites(heap, doubts, is_probed, section);
-    if (doubts)
+    if ((doubts & DOUBT_DAMAGED) && has_frees && !(doubts & DOUBT_SWITCHED))
+        add_note(section, "Frees may be missing, so blocks may look live that are not: %s.",
+                 spelled_doubts(section, doubts));
+    else if (doubts)
         add_note(section,
                  "Frees may be missing, so blocks may look live that are not: %s. Record with: %s",
                  spelled_doubts(section, doubts), memory_report.option);

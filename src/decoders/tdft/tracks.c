@@ -115,7 +115,9 @@ static void note_what_it_holds(const struct stored_track *track)
 {
     struct process *process = track->strand.process;
     const struct extent *first = track->extents.items;
-    bool lacks_old_events = first->sequence > 1 || first->begin > 0;
+    uint64_t unread = track->recording->unread_chunks;
+    /* A start that was passed over as damaged is no sign that anything was overwritten. */
+    bool lacks_old_events = first->sequence > 1 + unread || (first->begin > 0 && unread == 0);
     if (track->strand.is_shared) {
         process->has_reserved_events = true;
         process->lacks_old_reserved_events |= lacks_old_events;
