@@ -259,3 +259,14 @@ def test_root_passes_over_all_but_a_users_own_files(open_folder):
     assert str(open_folder) not in tool("ps", "--clean").stdout
     tool("format", "--last", status=1)
     assert len(list(folder.iterdir())) == 3 and len(files("**/r.tdft")) == 2
+
+
+@as_root
+def test_a_clean_end_that_cannot_remove_its_file_is_no_death_and_does_not_pile_up():
+    subject("note=crash", "raise=9", status=-9)
+    for _ in range(15):
+        subject("note=root", f"setuid={NOBODY}", "note=nobody")
+    states = [line.split()[1] for line in tool("ps").stdout.splitlines()
+              if os.environ["TDFTRACE_DIR"] in line]
+    assert states.count("dead") == 1 and set(states) == {"dead", "exited"} and len(states) <= 12
+    assert messages("--last") == ["note=crash"]

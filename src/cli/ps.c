@@ -30,11 +30,17 @@ static void put_program(struct sink *out, const struct found_file *file)
         close(fd);
 }
 
+static const char *state_of(const struct found_file *file)
+{
+    if (file->is_in_use)
+        return "live";
+    return file->header.ending == ENDING_CLEAN ? "exited" : "dead";
+}
+
 static enum status put_file(struct sink *out, const struct found_file *file)
 {
     bool is_removed = cleans && !file->is_in_use;
-    sink_printf(out, "%-8u %-8s ", file->header.pid,
-                file->is_in_use ? "live" : (is_removed ? "removed" : "dead"));
+    sink_printf(out, "%-8u %-8s ", file->header.pid, is_removed ? "removed" : state_of(file));
     put_date_and_time(out, file->header.start_ns / NS_PER_SECOND);
     sink_text(out, "Z  ");
     put_program(out, file);

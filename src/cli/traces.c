@@ -45,6 +45,15 @@ static bool may_be_last(const struct found_file *file)
     return !file->is_in_use && (file->is_ours || file->header.end_ns <= clock_ns(CLOCK_REALTIME));
 }
 
+/* A process that gave up its rights cannot remove its file, but its end is of little interest. */
+static bool is_better_last(const struct found_file *file, const struct found_file *best)
+{
+    bool is_clean = file->header.ending == ENDING_CLEAN;
+    if (is_clean != (best->header.ending == ENDING_CLEAN))
+        return !is_clean;
+    return file->header.end_ns > best->header.end_ns;
+}
+
 static enum status add_last(struct trace *trace)
 {
     found_files files = {0};
@@ -52,7 +61,7 @@ static enum status add_last(struct trace *trace)
     const struct found_file *newest = NULL;
     for (size_t i = 0; i < files.count; i++) {
         const struct found_file *file = &files.items[i];
-        if (may_be_last(file) && (!newest || file->header.end_ns > newest->header.end_ns))
+        if (may_be_last(file) && (!newest || is_better_last(file, newest)))
             newest = file;
     }
     enum status status = STATUS_FAILED;

@@ -28,6 +28,8 @@ struct pruning {
     struct slice prefix;
     bool any_parentage;
     bool of_children;
+    bool of_clean_ends;
+    bool has_seen_clean_end;
     uint64_t run_token;
     size_t limit;
     size_t count;
@@ -105,7 +107,7 @@ size_t sweep_children_of(const char *path, bool takes_clean)
     return sweep.kept_count;
 }
 
-static bool is_leftover(int folder, const char *name, const struct pruning *pruning,
+static bool is_leftover(int folder, const char *name, struct pruning *pruning,
                         struct segment_header *header)
 {
     struct slice rest = slice_of(name);
@@ -122,9 +124,15 @@ static bool is_leftover(int folder, const char *name, const struct pruning *prun
         !file_is_in_use(fd) && (header->kind == SEGMENT_RECORDER ||
                                 header->kind == (pruning->any_parentage ? SEGMENT_STREAM : 0));
     close(fd);
-    return is_dead &&
-           (pruning->any_parentage || (header->parent_pid != 0) == pruning->of_children) &&
-           (header->run_token == 0 || header->run_token != pruning->run_token);
+    if (!is_dead || (header->run_token != 0 && header->run_token == pruning->run_token))
+        return false;
+    if (pruning->any_parentage)
+        return true;
+    if (header->ending == ENDING_CLEAN) {
+        pruning->has_seen_clean_end = true;
+        return pruning->of_clean_ends;
+    }
+    return !pruning->of_clean_ends && (header->parent_pid != 0) == pruning->of_children;
 }
 
 static void consider(int folder, const char *name, void *context)
@@ -154,6 +162,14 @@ void prune_leftovers(int folder, const char *program, bool of_children, uint64_t
         .run_token = run_token,
         .limit = of_children ? KEPT_CHILDREN : KEPT_PROCESSES,
     };
+    folder_visit(folder, consider, &pruning);
+    if (!pruning.has_seen_clean_end)
+        return;
+    /* Those that gave up their rights can neither remove their files nor prune. Nor are they
+     * crashes. */
+    pruning.of_clean_ends = true;
+    pruning.limit = KEPT_PROCESSES;
+    pruning.count = 0;
     folder_visit(folder, consider, &pruning);
 }
 
