@@ -17,7 +17,7 @@ def test_probing_stops_and_says_so_before_a_filter_could_kill(probes, kind, plac
     assert probed(probes, program, kind, place).stdout == "done\n"
     traces = files("p*.tdft")
     assert len(events(*traces, "-s", "Trc_Map_sandboxed")) == 1
-    assert "seccomp" in tool("report", *traces).stdout.split("Last events")[0]
+    assert "Probing stopped in 1 process," in tool("report", *traces).stdout
     assert "never reached" not in tool("info", "--why", "Trc_Mem_free", *traces).stdout
 
 

@@ -1,15 +1,9 @@
 #include "analysis/samples.h"
 
+#include "layout/sampling.h"
 #include "model/stack.h"
 
 #include <math.h>
-
-/* These three are the cpu probe's. */
-enum {
-    PROBE_PERIOD_NS = 10000000,
-    PROBE_TOLERANCE_NS = 3 * PROBE_PERIOD_NS
-};
-#define EARLY_REASON "it ran before the probe started"
 
 enum role {
     METHOD_START,
@@ -132,7 +126,7 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
     if (role == CODE_CALLER && sample->is_whole)
         return;
     if (role == CODE_START)
-        *VECTOR_AT(samples->accounted_ns, event_thread(event)->index) += PROBE_PERIOD_NS;
+        *VECTOR_AT(samples->accounted_ns, event_thread(event)->index) += SAMPLE_PERIOD_NS;
     if (role == METHOD_START || role == CODE_START) {
         close_sample(samples, frames);
         sample->is_whole = event->tracepoint->ends_with_stack;
@@ -164,16 +158,15 @@ double samples_unaccounted_ns(const struct samples *samples, const struct unsamp
                               const struct process *earlier)
 {
     if (!earlier || time->key.thread_id != earlier->summary.pid ||
-        !slice_starts_with(slice_of(time->key.reason), EARLY_REASON))
+        !slice_is(slice_of(time->key.reason), EARLY_TIME_REASON))
         return time->ns;
-    /* The trace does not say which thread called exec. It is one whose time agrees, or the first.
-     */
+    /* The thread that called exec is one whose time agrees, or else the first. */
     double unaccounted_ns = time->ns;
     for (const struct thread *thread = earlier->threads; thread; thread = thread->hh.next) {
         if (thread->index >= samples->accounted_ns.count)
             continue;
         double rest_ns = time->ns - samples->accounted_ns.items[thread->index];
-        if (fabs(rest_ns) <= PROBE_TOLERANCE_NS)
+        if (fabs(rest_ns) <= SAMPLE_TOLERANCE_NS)
             return 0;
         if (thread->id == earlier->summary.pid && rest_ns > 0)
             unaccounted_ns = rest_ns;

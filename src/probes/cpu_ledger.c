@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/calendar.h"
 #include "probes/interpose.h"
+#include "probes/next_function.h"
 #include "ut_probe_cpu.h"
 
 #include <dirent.h>
@@ -10,15 +11,13 @@
 #include <time.h>
 
 enum {
-    /* A thread can be a period and a tick behind, with nothing amiss. */
-    TOLERANCE_NS = 3 * SAMPLE_PERIOD_NS,
     TOLERATED_SHARE = 20, /* over many threads, chance moves the total by a few percent */
     NOTICE_COUNT = 1 << 14,
     THREAD_ID_BITS = 22
 };
 
 static const char *const reasons[] = {
-    [UNSAMPLED_EARLY] = "it ran before the probe started, or in an earlier program",
+    [UNSAMPLED_EARLY] = EARLY_TIME_REASON,
     [UNSAMPLED_BLOCKED] = "the sampling signal was blocked or late",
     [UNSAMPLED_NO_TIMER] = "the thread could not be given a timer and a signal stack",
     [UNSAMPLED_UNSEEN] = "the probe did not see the thread start",
@@ -42,10 +41,12 @@ THREAD_LOCAL struct {
  */
 static uint64_t notices[NOTICE_COUNT];
 
+NEXT_FUNCTION(syscall)
+
 static int64_t read_clock(clockid_t clock)
 {
     struct timespec time = {0};
-    syscall(SYS_clock_gettime, clock, &time);
+    next_syscall()(SYS_clock_gettime, clock, &time);
     return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
 }
 
@@ -82,13 +83,13 @@ void ledger_open(void)
     thread.id = gettid();
     thread.explained_ns = 0;
     ledger_explain(0);
-    settle_thread(UNSAMPLED_EARLY, TOLERANCE_NS);
+    settle_thread(UNSAMPLED_EARLY, SAMPLE_TOLERANCE_NS);
 }
 
 void ledger_close(enum unsampled reason)
 {
     if (thread.id == gettid())
-        settle_thread(reason, reason == UNSAMPLED_NO_TIMER ? 0 : TOLERANCE_NS);
+        settle_thread(reason, reason == UNSAMPLED_NO_TIMER ? 0 : SAMPLE_TOLERANCE_NS);
 }
 
 void ledger_leave_out(pthread_t recorders)
@@ -113,7 +114,7 @@ static int64_t settle_other_thread(pid_t id)
         return 0;
     int64_t missing =
         read_clock(clock_of_thread(id)) - (int64_t)(notice >> THREAD_ID_BITS) * NS_PER_MS;
-    if (missing <= TOLERANCE_NS)
+    if (missing <= SAMPLE_TOLERANCE_NS)
         return 0;
     Trc_Cpu_unsampled(missing, id, reasons[notice ? UNSAMPLED_BLOCKED : UNSAMPLED_UNSEEN]);
     return missing;
@@ -122,7 +123,7 @@ static int64_t settle_other_thread(pid_t id)
 /* Not through opendir, which allocates. */
 static int64_t settle_live_threads(void)
 {
-    int fd = (int)syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC);
+    int fd = (int)next_syscall()(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return 0;
     int64_t missing = 0;
@@ -135,7 +136,7 @@ static int64_t settle_live_threads(void)
             at += entry->d_reclen;
         }
     }
-    syscall(SYS_close, fd);
+    next_syscall()(SYS_close, fd);
     return missing;
 }
 
@@ -147,9 +148,9 @@ __attribute__((destructor)) static void settle_process(void)
     clockid_t left_out = LOAD_RELAXED(process.left_out);
     int64_t used = read_clock(CLOCK_PROCESS_CPUTIME_ID) - (left_out ? read_clock(left_out) : 0);
     int64_t missing = used - LOAD_RELAXED(process.explained_ns);
-    if (missing > TOLERANCE_NS)
+    if (missing > SAMPLE_TOLERANCE_NS)
         missing -= settle_live_threads();
-    if (missing > TOLERANCE_NS + used / TOLERATED_SHARE)
+    if (missing > SAMPLE_TOLERANCE_NS + used / TOLERATED_SHARE)
         Trc_Cpu_unsampled(missing, 0, reasons[UNSAMPLED_REST]);
     errno = error;
 }

@@ -3,12 +3,10 @@
 #ifndef TDFT_PROBES_CPU_LEDGER_H
 #define TDFT_PROBES_CPU_LEDGER_H
 
+#include "layout/sampling.h"
+
 #include <pthread.h>
 #include <stdint.h>
-
-enum {
-    SAMPLE_PERIOD_NS = 10000000
-};
 
 enum unsampled {
     UNSAMPLED_EARLY,

@@ -7,7 +7,8 @@
 enum {
     RECENT_LIMIT = 1024,
     ASSERTION_LIMIT = 5,
-    J9DMP_PREPARING_FOR_DUMP = 9
+    J9DMP_PREPARING_FOR_DUMP = 9,
+    PROBE_MAP_SANDBOXED = 3
 };
 
 struct summary {
@@ -15,6 +16,7 @@ struct summary {
     uint64_t count;
     kept_events assertions;
     struct kept_event first_dump;
+    uint64_t sandboxed_processes;
     struct open_calls open_calls;
     struct timeline timeline;
 };
@@ -31,10 +33,11 @@ static void note_loss(void *state, const struct event *loss)
     keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], loss);
 }
 
-static bool starts_a_dump(const struct tracepoint *tracepoint)
+static bool is_event(const struct event *event, const char *component, uint32_t id)
 {
-    return tracepoint->id == J9DMP_PREPARING_FOR_DUMP && tracepoint->definition &&
-           strcmp(tracepoint->component->name, "j9dmp") == 0;
+    const struct tracepoint *tracepoint = event->tracepoint;
+    return tracepoint->id == id && tracepoint->definition &&
+           strcmp(tracepoint->component->name, component) == 0;
 }
 
 static void feed(void *state, const struct event *event)
@@ -44,8 +47,9 @@ static void feed(void *state, const struct event *event)
     timeline_feed(&summary->timeline, event);
     if (event->tracepoint->type == TYPE_ASSERT && summary->assertions.count < ASSERTION_LIMIT)
         keep_event(VECTOR_PUSH(summary->assertions), event);
-    if (!summary->first_dump.event.tracepoint && starts_a_dump(event->tracepoint))
+    if (!summary->first_dump.event.tracepoint && is_event(event, "j9dmp", J9DMP_PREPARING_FOR_DUMP))
         keep_event(&summary->first_dump, event);
+    summary->sandboxed_processes += is_event(event, "probe_map", PROBE_MAP_SANDBOXED);
 }
 
 static void opened(void *state, struct call *call, const struct call *parent,
@@ -244,6 +248,12 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     if (dump->tracepoint)
         add_finding(section, WORRYING, "The first dump in this trace was started on %s: %s",
                     thread_title(section, dump->writer), message_of(section, dump));
+    if (summary->sandboxed_processes > 0)
+        add_finding(section, WORRYING,
+                    "Probing stopped in %s process%s, where a seccomp filter could have killed the "
+                    "program for it. What happened there afterwards is unknown.",
+                    spelled(section, UNIT_COUNT, (double)summary->sandboxed_processes),
+                    summary->sandboxed_processes == 1 ? "" : "es");
     add_overview(scene, section);
     note_mixed_runs(scene->model, section);
     add_open_calls(&summary->open_calls, scene, section);
