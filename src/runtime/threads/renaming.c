@@ -42,8 +42,11 @@ static void note_last_name(void *unused)
     struct guard guard;
     guard_begin(&guard);
     struct lane *lane = (struct lane *)guard.lane;
-    if (lane && lane->track && !lane->fast.busy)
+    if (lane && lane->track && !lane->fast.busy) {
         lane_set_thread(lane, lane->track->thread);
+        /* Whoever frees the track must see this as the thread's last store. */
+        tdft_lane_set_busy(&lane->fast, 0);
+    }
     guard_end(&guard);
 }
 
