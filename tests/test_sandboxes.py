@@ -18,7 +18,7 @@ def test_probing_stops_and_says_so_before_a_filter_could_kill(probes, kind, plac
     traces = files("p*.tdft")
     assert len(events(*traces, "-s", "Trc_Map_sandboxed")) == 1
     assert "Probing stopped in 1 process," in tool("report", *traces).stdout
-    assert "never reached" not in tool("info", "--why", "Trc_Mem_free", *traces).stdout
+    assert "never reached" not in tool("info", "--why", "Trc_Mem_freeing", *traces).stdout
 
 
 @pytest.mark.parametrize("place", ["self", "child", "threads"])
