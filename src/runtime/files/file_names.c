@@ -2,6 +2,7 @@
 
 #include "base/pages.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <unistd.h>
@@ -29,29 +30,25 @@ void add_to_file_name(struct sink *path, const char *label, uint64_t number)
     sink_text(path, extension);
 }
 
-/* Not on the stack, since a handler on a small signal stack may fork. */
-static char *allocate_path(void)
-{
-    return pages_allocate(PATH_MAX);
-}
-
+/* It works in place, since a handler on a small signal stack may fork. */
 void make_absolute(struct sink *path)
 {
-    char *folder = *sink_string(path) == '/' ? NULL : allocate_path();
-    if (!folder)
+    if (*sink_string(path) == '/' || path->cut)
         return;
-    if (getcwd(folder, PATH_MAX)) {
-        size_t size = strlen(folder);
-        sink_pad_left(path, 0, sink_size(path) + size + 1, '/');
-        if (!path->cut)
-            memcpy(path->begin, folder, size);
-    }
-    munmap(folder, PATH_MAX);
+    size_t name_size = sink_size(path);
+    char *name = memmove(path->end - name_size, path->begin, name_size);
+    bool has_folder = getcwd(path->begin, (size_t)(name - path->begin)) != NULL;
+    path->cut = !has_folder && errno == ERANGE;
+    sink_rewind(path, has_folder ? strlen(path->begin) : 0);
+    if (has_folder)
+        *path->at++ = '/';
+    path->at = (char *)memmove(path->at, name, name_size) + name_size;
 }
 
 int open_folder_of(const char *path)
 {
-    char *folder = allocate_path();
+    /* Not on the stack, for the same reason. */
+    char *folder = pages_allocate(PATH_MAX);
     if (!folder)
         return -1;
     slice_copy(folder, PATH_MAX, slice_between(path, basename(path)));

@@ -165,6 +165,13 @@ void family_start_collector(void)
         close(plan.stream_fd);
 }
 
+/* `run` completes the streams before it returns, unless this process has outlived its parent. */
+static bool is_awaited_by_run(void)
+{
+    uint32_t parent = recorder.identity.parent_pid;
+    return recorder.identity.run_token && (!parent || (uint32_t)getppid() == parent);
+}
+
 void family_leave(void)
 {
     bool may_have_spares = LOAD_RELAXED(family.may_have_spares);
@@ -173,7 +180,6 @@ void family_leave(void)
     /* Whoever waits for this process can then read the streams of the children that it awaited. */
     if (family.own_collector.pid && !has_new_filter())
         collector_settle(&family.own_collector, !may_have_spares);
-    else if (drain_scribe() && recorder.identity.parent_pid && !has_new_filter() &&
-             (uint32_t)getppid() != recorder.identity.parent_pid)
+    else if (drain_scribe() && !has_new_filter() && !is_awaited_by_run())
         streaming_flush(ENDING_UNKNOWN);
 }
