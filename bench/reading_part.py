@@ -32,6 +32,7 @@ def reading(bench: Bench) -> None:
     has_peer = bench.has_lttng and shutil.which("babeltrace2")
     if has_peer:
         cases["babeltrace2"] = lambda _: seconds("babeltrace2", "ctf")
+        cases["their bytes"] = lambda _: size("ctf")
 
     def write_inputs(side: Side) -> None:
         write_traces(side, 8, events, ["trc", "tdft"])
@@ -41,15 +42,15 @@ def reading(bench: Bench) -> None:
     cases["archive"] = lambda _: size("converted.tdft")
     times = bench.interleaved(3, cases, write_inputs)
     archive = times.pop("archive")
+    theirs = times.pop("their bytes", None)
     for name, elapsed in times.items():
         bench.show(name, events / 1e6 / elapsed, "M events/s")
     for name in ("query", "report"):
         bench.show(f"{name} / format, in time", times[name] / times["format .tdft"], "x", most=1)
     bench.show("archive", archive / events, "bytes/event")
-    if not has_peer:
+    if theirs is None:
         bench.missing_peer("babeltrace2 or LTTng")
         return
     for name, least in (("format .tdft", 16), ("format .trc", 16), ("jsonl", 5)):
         bench.show(f"{name} / babeltrace2", times["babeltrace2"] / times[name], "x", least=least)
-    theirs = bench.measure(1, lambda _: size("ctf"))
     bench.show("archive / LTTng's bytes", archive / theirs, "x", most=0.35)
