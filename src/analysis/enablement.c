@@ -1,7 +1,7 @@
 #include "analysis/enablement.h"
 
 #include "analysis/doubts.h"
-#include "defs/catalog.h"
+#include "model/building.h"
 #include "options/history.h"
 #include "options/rules.h"
 #include "probes/probe_names.h"
@@ -48,7 +48,7 @@ const struct module *find_module(const struct process *process, const char *comp
     const struct component *used = process_component(process, component);
     if (used || process->lists_modules)
         return used ? used->module : NULL;
-    return catalog_find(&process->model->catalog, component);
+    return find_definitions(process->model, component);
 }
 
 /* What the active byte held during a period. */
@@ -155,7 +155,8 @@ struct enablement enablement_of(const struct process *process, const char *name,
         return (struct enablement){.doubts = DOUBT_NOT_PROBED};
     if (!component && process->lists_modules && !(process->omissions & OMITS_DAMAGED_PARTS))
         return (struct enablement){.doubts = DOUBT_NOT_LOADED};
-    if (!module || id >= module->definitions.count)
+    if (!module || id >= module->definitions.count ||
+        (module->is_known && !module->definitions.items[id].format))
         return (struct enablement){.doubts = DOUBT_PROBABLY_OFF};
     if (module->definitions.items[id].obsolete)
         return (struct enablement){.doubts = DOUBT_OBSOLETE};

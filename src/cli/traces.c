@@ -1,6 +1,7 @@
 #include "cli/traces.h"
 
 #include "base/calendar.h"
+#include "intake/intake.h"
 #include "live/recorders.h"
 #include "reader/warnings.h"
 #include "symbols/object_files.h"
@@ -101,7 +102,7 @@ enum status open_traces(struct trace *trace, struct operands paths)
     if (status == STATUS_DONE && given.wants_last)
         status = add_last(trace);
     for (size_t i = 0; status == STATUS_DONE && i < paths.count; i++)
-        status = trace_add_file(trace, paths.words[i]) ? STATUS_DONE : STATUS_FAILED;
+        status = take_path(trace, paths.words[i]) ? STATUS_DONE : STATUS_FAILED;
     if (status == STATUS_DONE) {
         trace_finish(trace);
         progress_start(&trace->log);

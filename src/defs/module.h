@@ -30,6 +30,7 @@ struct module {
     const char *dat_file;
     const char *submodules; /* separated by commas */
     bool auxiliary;
+    bool is_known; /* from our own table, so most of its definitions are blank */
     VECTOR(struct tdft_definition) definitions;
     VECTOR(struct source_detail) details; /* empty for a module from a trace */
     struct arena strings;

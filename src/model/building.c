@@ -1,6 +1,9 @@
 #include "model/building.h"
 
 #include "defs/catalog.h"
+#include "model/gc_log.h"
+#include "model/javacore.h"
+#include "model/method_names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,8 +32,18 @@ void model_free(struct model *model)
 {
     for (size_t i = 0; i < model->processes.count; i++)
         process_free(model->processes.items[i]);
+    for (size_t i = 0; i < model->javacores.count; i++)
+        javacore_destroy(model->javacores.items[i]);
+    for (size_t i = 0; i < model->gc_logs.count; i++)
+        gc_log_destroy(model->gc_logs.items[i]);
+    for (size_t i = 0; i < model->method_names.count; i++)
+        method_names_destroy(model->method_names.items[i]);
     HASH_CLEAR(hh, model->names);
     module_list_free(&model->catalog);
+    module_list_free(&model->known);
+    free(model->javacores.items);
+    free(model->gc_logs.items);
+    free(model->method_names.items);
     free(model->files.items);
     free(model->processes.items);
     free(model->threads.items);
@@ -108,7 +121,7 @@ const struct module *find_definitions(struct model *model, const char *component
             catalog_search(&model->catalog, *file);
         module = catalog_find(&model->catalog, component);
     }
-    return module;
+    return module ? module : catalog_find(&model->known, component);
 }
 
 struct thread *find_thread(struct process *process, uint64_t id)

@@ -17,7 +17,7 @@ void process_set_property(struct process *process, struct slice key, struct slic
 
 struct component *component_create(struct process *process, struct slice name,
                                    struct slice container);
-/* From the catalog; failing that, from beside the files. Null if there are none. */
+/* From the catalog, or else from beside the files, or else our own. Null if there are none. */
 const struct module *find_definitions(struct model *model, const char *component);
 
 struct thread *find_thread(struct process *process, uint64_t id);

@@ -23,10 +23,14 @@ struct model {
     VECTOR(struct thread *) threads; /* may grow while events are read */
     VECTOR(struct strand *) strands;
     VECTOR(struct clock *) clocks;
+    VECTOR(struct javacore *) javacores;
+    VECTOR(struct gc_log *) gc_logs;
+    VECTOR(struct method_names *) method_names;
     struct thread_name *names; /* a hash table */
     size_t tracepoint_count;
 
     module_list catalog;
+    module_list known;          /* stand in for what the catalog lacks; see defs/known/known.h */
     bool has_given_definitions; /* so no others are searched for */
     size_t searched_files;
     struct code_namer *namer; /* borrowed; null: only the names that the trace stores */

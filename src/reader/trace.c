@@ -49,7 +49,7 @@ static void add_place(void *context)
     VECTOR_EXTEND(trace->inputs, trace->inputs.count + 1);
 }
 
-bool trace_add_input(struct trace *trace, struct input *input)
+bool trace_keep_input(struct trace *trace, struct input *input)
 {
     if (!try_with_memory(add_place, trace)) {
         input_close(input);
@@ -62,6 +62,13 @@ bool trace_add_input(struct trace *trace, struct input *input)
     }
     input->log = &trace->log;
     input->index = model_add_file(&trace->model, input->name);
+    return true;
+}
+
+bool trace_add_input(struct trace *trace, struct input *input)
+{
+    if (!trace_keep_input(trace, input))
+        return false;
     trace->log.bytes_in_all += input->size;
     char start[SIGNATURE_SIZE] = {0};
     input_read(input, 0, start, sizeof start);

@@ -27,6 +27,8 @@ bool trace_add_file(struct trace *trace, const char *path);
 bool trace_add_descriptor(struct trace *trace, const char *name, int fd);
 /* The trace owns the input from now on. */
 bool trace_add_input(struct trace *trace, struct input *input);
+/* Likewise, for an input that has no events, and that the caller reads. */
+bool trace_keep_input(struct trace *trace, struct input *input);
 void trace_finish(struct trace *trace);
 
 /* Whether the path leads to one of the trace's own files. */

@@ -1,11 +1,13 @@
 #include "reports/analyse.h"
 
 #include "analysis/twins.h"
+#include "defs/known/known.h"
 #include "reader/read_ahead.h"
 
-const struct report *const all_reports[] = {&summary_report, &spans_report,    &gc_report,
-                                            &memory_report,  &failures_report, &cache_report,
-                                            &jvmti_report,   &profile_report,  NULL};
+const struct report *const all_reports[] = {&verdict_report, &summary_report, &spans_report,
+                                            &gc_report,      &memory_report,  &failures_report,
+                                            &cache_report,   &jvmti_report,   &profile_report,
+                                            &jit_report,     &waits_report,   NULL};
 
 /* One report's wish for one tracepoint. */
 struct interest {
@@ -171,6 +173,9 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
     struct scene *scene = &analysis->scene;
     *analysis = (struct analysis){.scene.model = &trace->model};
     scene->coverage = (struct coverage){&trace->model, &scene->census, filter};
+    if (trace->model.known.count == 0)
+        add_known_modules(&trace->model.known);
+    find_incidents(&scene->incidents, trace);
     scene->calls = calls_create((struct call_observer){&pass.want_calls, on_opened, on_closed});
     start_reports(&pass, only ? (const struct report *const[]){only, NULL} : all_reports);
 
@@ -197,5 +202,6 @@ void analysis_free(struct analysis *analysis)
     }
     free(analysis->runs);
     calls_destroy(analysis->scene.calls);
+    incidents_free(&analysis->scene.incidents);
     census_free(&analysis->scene.census);
 }

@@ -1,7 +1,7 @@
 /* The one pass that feeds all reports. */
 #ifndef TDFT_REPORTS_ANALYSE_H
 #define TDFT_REPORTS_ANALYSE_H
-#include "reports/caveats.h"
+#include "reports/common/caveats.h"
 
 /* Ends with null. */
 extern const struct report *const all_reports[];

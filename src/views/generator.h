@@ -2,7 +2,7 @@
 #ifndef TDFT_VIEWS_GENERATOR_H
 #define TDFT_VIEWS_GENERATOR_H
 
-#include "reports/section.h"
+#include "reports/common/section.h"
 
 #include <yajl/yajl_gen.h>
 

@@ -1,4 +1,5 @@
 #include "views/generator.h"
+#include "views/verdict_json.h"
 #include "views/views.h"
 
 #include "base/json_generator.h"
@@ -67,6 +68,8 @@ void put_json_view(struct sink *out, const struct document *document)
     yajl_gen_config(json, yajl_gen_beautify, 1);
     yajl_gen_config(json, yajl_gen_indent_string, "  ");
     yajl_gen_map_open(json);
+    if (document->verdicts)
+        gen_verdicts(json, document->verdicts);
     gen_findings(json, &document->findings);
     for (size_t i = 0; i < document->sections.count; i++) {
         if (document->is_overview) {

@@ -2,13 +2,14 @@
 #ifndef TDFT_VIEWS_VIEWS_H
 #define TDFT_VIEWS_VIEWS_H
 
-#include "reports/section.h"
+#include "reports/common/section.h"
 
 struct document {
     const char *title;
     bool is_overview; /* of several sections; else of exactly one */
     bool shows_all;   /* every row in text */
     VECTOR(const struct section *) sections;
+    const struct section *verdicts; /* the one that has them; may be null */
     finding_list findings;
 };
 

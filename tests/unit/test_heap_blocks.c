@@ -1,6 +1,6 @@
 #include "staging.h"
 
-#include "reports/heap_blocks.h"
+#include "reports/memory/heap_blocks.h"
 
 enum {
     ADDRESS = 0x1000,

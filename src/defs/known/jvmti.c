@@ -1,0 +1,6 @@
+/* What the jvmti report reads. */
+#include "defs/known/table.h"
+
+const struct known_tracepoint known_jvmti[] = {
+    {0},
+};

@@ -1,0 +1,6 @@
+#include "model/gc_log.h"
+
+void gc_log_destroy(struct gc_log *log)
+{
+    free(log);
+}

@@ -1,0 +1,28 @@
+#include "model/javacore.h"
+
+const struct java_thread *javacore_thread(const struct javacore *javacore, uint64_t id)
+{
+    for (size_t i = 0; id != 0 && i < javacore->threads.count; i++) {
+        if (javacore->threads.items[i]->id == id)
+            return javacore->threads.items[i];
+    }
+    return NULL;
+}
+
+void javacore_destroy(struct javacore *javacore)
+{
+    for (size_t i = 0; i < javacore->threads.count; i++) {
+        free(javacore->threads.items[i]->frames.items);
+        free(javacore->threads.items[i]->native_frames.items);
+    }
+    for (size_t i = 0; i < javacore->cycles.count; i++)
+        free(javacore->cycles.items[i].links.items);
+    free(javacore->threads.items);
+    free(javacore->cycles.items);
+    free(javacore->options.items);
+    free(javacore->limits.items);
+    free(javacore->native_memory.items);
+    free(javacore->thread_history.items);
+    arena_free(&javacore->arena);
+    free(javacore);
+}

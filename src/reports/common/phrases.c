@@ -1,0 +1,31 @@
+#include "reports/common/phrases.h"
+
+#include "analysis/doubts.h"
+#include "model/message.h"
+
+const char *message_of(struct section *section, const struct event *event)
+{
+    char buffer[400 + SINK_RESERVE_LIMIT];
+    struct sink text = sink_over(buffer, sizeof buffer);
+    struct arguments arguments;
+    event_decode(event, &arguments);
+    put_message(&text, event, &arguments);
+    return arena_copy(&section->arena, sink_slice(&text));
+}
+
+const char *thread_title(struct section *section, const struct thread_name *writer)
+{
+    char buffer[WRITER_NAME_LIMIT + 2 * SINK_RESERVE_LIMIT];
+    struct sink text = sink_over(buffer, sizeof buffer);
+    sink_printf(&text, "%s%s%s", writer->thread->label, writer->text[0] ? " " : "", writer->text);
+    return arena_copy(&section->arena, sink_slice(&text));
+}
+
+const char *spelled_doubts(struct section *section, unsigned doubts)
+{
+    struct sink text = sink_growing();
+    put_doubts(&text, doubts);
+    const char *kept = arena_copy(&section->arena, sink_slice(&text));
+    sink_free(&text);
+    return kept;
+}

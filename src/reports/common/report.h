@@ -1,0 +1,50 @@
+/* What each report provides, and what it can see. */
+#ifndef TDFT_REPORTS_COMMON_REPORT_H
+#define TDFT_REPORTS_COMMON_REPORT_H
+#include "analysis/coverage.h"
+#include "analysis/incidents.h"
+#include "analysis/watch.h"
+#include "model/kept_event.h"
+#include "reports/common/phrases.h"
+
+/* What all reports can see. */
+struct scene {
+    const struct model *model;
+    struct census census; /* with each twin counted once */
+    struct coverage coverage;
+    struct calls *calls;
+    struct incidents incidents;
+    uint64_t twins;
+};
+
+struct report {
+    const char *name;
+    const char *title;
+    /* The first of each component is the one that the report can least do without. */
+    const struct watch *watches;
+    const char *option; /* that records what it needs */
+    size_t state_size;  /* it starts zeroed */
+
+    /* All but the last two may be null. */
+
+    /* For watched events whose arguments are there. */
+    void (*feed)(void *state, const struct event *event, int role,
+                 const struct arguments *arguments);
+    /* The same for the second copy of an event that was stored twice, which others never see. */
+    void (*feed_copy)(void *state, const struct event *event, int role,
+                      const struct arguments *arguments);
+    bool (*wants_unwatched)(const struct tracepoint *tracepoint);
+    void (*feed_unwatched)(void *state, const struct event *event);
+    void (*note_loss)(void *state, const struct event *loss);
+    void (*opened)(void *state, struct call *call, const struct call *parent,
+                   const struct event *entry);
+    void (*closed)(void *state, const struct call *call, const struct event *exit);
+
+    void (*finish)(void *state, const struct scene *scene, struct section *section);
+    void (*release)(void *state);
+};
+
+extern const struct report verdict_report, summary_report, spans_report, gc_report, memory_report,
+    failures_report, cache_report, jvmti_report, profile_report, jit_report, waits_report;
+
+#endif

@@ -1,0 +1,63 @@
+/* What happened in one incident, and how we know. All of it lives as long as its section. */
+#ifndef TDFT_REPORTS_COMMON_VERDICT_H
+#define TDFT_REPORTS_COMMON_VERDICT_H
+
+#include "analysis/incidents.h"
+
+enum cause {
+    CAUSE_UNKNOWN,
+    CAUSE_NONE,
+    CAUSE_REQUESTED,
+    CAUSE_CRASH,
+    CAUSE_ASSERTION,
+    CAUSE_HEAP_EXHAUSTED,
+    CAUSE_NATIVE_MEMORY_EXHAUSTED,
+    CAUSE_DEADLOCK,
+    CAUSE_UNCAUGHT_EXCEPTION,
+    CAUSE_STARTUP_FAILURE,
+};
+
+enum certainty {
+    CERTAINTY_NONE, /* the cause is unknown */
+    CERTAINTY_LIKELY,
+    CERTAINTY_SHOWN,
+};
+
+/* An event, or a line of a text file. */
+struct evidence {
+    const char *file;
+    int64_t time_ns; /* wall time; only if `line` is 0 */
+    size_t line;
+    const char *text;
+};
+
+typedef VECTOR(const char *) text_list;
+
+/* What is not known is null. */
+struct verdict {
+    const struct incident *incident;
+    enum cause cause;
+    enum certainty certainty;
+    const char *thread; /* its id, as it is shown */
+    const char *thread_name;
+    const char *signal;   /* such as "SIGSEGV" */
+    const char *headline; /* a few words for the table of incidents */
+    const char *text;     /* one or two sentences; for `likely`, with what would settle it */
+    text_list threads;
+    text_list frames; /* innermost first */
+    text_list next;   /* what to do or collect */
+    VECTOR(struct evidence) evidence;
+};
+
+/* As JSON has them. The second is null for CERTAINTY_NONE. */
+const char *cause_name(enum cause cause);
+const char *certainty_name(enum certainty certainty);
+
+static inline bool cause_is_fault(enum cause cause)
+{
+    return cause != CAUSE_UNKNOWN && cause != CAUSE_NONE && cause != CAUSE_REQUESTED;
+}
+
+void verdict_free(struct verdict *verdict);
+
+#endif

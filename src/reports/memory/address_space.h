@@ -1,0 +1,32 @@
+/* The ranges of addresses that one process was seen to map. */
+#ifndef TDFT_REPORTS_MEMORY_ADDRESS_SPACE_H
+#define TDFT_REPORTS_MEMORY_ADDRESS_SPACE_H
+
+#include "base/memory.h"
+
+struct address_range {
+    uint64_t start;
+    uint64_t end;
+    uint64_t serial; /* higher for what was mapped later */
+    bool is_committed;
+};
+
+/* In order, and without overlaps. A zeroed one is empty; free(space.items) releases it. */
+typedef VECTOR(struct address_range) address_space;
+
+/* What a change found in its range beforehand. */
+struct found_bytes {
+    uint64_t mapped;
+    uint64_t committed;
+};
+
+/* It replaces whatever it overlaps. */
+struct found_bytes space_map(address_space *space, struct address_range range);
+
+/* It spares what has a higher serial than `range`. */
+struct found_bytes space_unmap(address_space *space, struct address_range range);
+
+/* Gives `is_committed` to what is mapped. */
+struct found_bytes space_commit(address_space *space, struct address_range range);
+
+#endif

@@ -1,0 +1,392 @@
+/*
+ * Who holds native memory. A block goes in at the time of its allocation's exit, and out at the
+ * time of its free's entry, so that an address that another thread reuses is not mistaken.
+ */
+#include "analysis/images.h"
+#include "model/stack.h"
+#include "reports/common/report.h"
+#include "reports/memory/live_sites.h"
+#include "reports/memory/virtual_memory.h"
+
+enum role {
+    ALLOCATE_ENTRY,
+    ALLOCATE32_ENTRY,
+    ALLOCATE_EXIT,
+    FREE,
+    REALLOCATE_ENTRY,
+    REALLOCATE_EXIT,
+    PROBE_ALLOCATED,
+    PROBE_REALLOCATING,
+    PROBE_REALLOCATED,
+    PROBE_KEPT,
+    PROBE_BYPASSED,
+    VIRTUAL_ENTRY,
+    RESERVE_EXIT,
+    RELEASE_EXIT,
+    COMMIT_EXIT,
+    DECOMMIT_EXIT,
+    PROBE_MAPPING,
+};
+
+static const struct watch watches[] = {
+    {"omrport", 333, ALLOCATE_ENTRY, "ns"},
+    {"omrport", 322, ALLOCATE_EXIT, "n"},
+    {"omrport", 326, ALLOCATE32_ENTRY, "n"},
+    {"omrport", 327, ALLOCATE_EXIT, "n"},
+    {"omrport", 353, REALLOCATE_ENTRY, "nn"},
+    {"omrport", 325, REALLOCATE_EXIT, "n"},
+    {"omrport", 323, FREE, "n"},
+    {"omrport", 328, FREE, "n"},
+    {"omrport", 374, FREE, "n"},
+    {"omrport", 504, VIRTUAL_ENTRY, "nn"},
+    {"omrport", 481, VIRTUAL_ENTRY, "nn"},
+    {"omrport", 529, VIRTUAL_ENTRY, "nn"},
+    {"omrport", 509, RESERVE_EXIT, "n"},
+    {"omrport", 484, RESERVE_EXIT, "n"},
+    {"omrport", 485, VIRTUAL_ENTRY, "nn"},
+    {"omrport", 486, RELEASE_EXIT, "n"},
+    {"omrport", 487, VIRTUAL_ENTRY, "nn"},
+    {"omrport", 488, COMMIT_EXIT, "n"},
+    {"omrport", 489, VIRTUAL_ENTRY, "nn"},
+    {"omrport", 490, DECOMMIT_EXIT, "n"},
+    {"probe_mem", 0, PROBE_ALLOCATED, "nnn"},
+    {"probe_mem", 1, FREE, "n"},
+    {"probe_mem", 2, PROBE_REALLOCATING, "n"},
+    {"probe_mem", 3, PROBE_REALLOCATED, "nnn"},
+    {"probe_mem", 5, PROBE_KEPT, "n"},
+    {"probe_mem", 6, PROBE_BYPASSED, "ss"},
+    {"probe_vmem", MAPPED, PROBE_MAPPING, "nnnn"},
+    {"probe_vmem", UNMAPPED, PROBE_MAPPING, "nn"},
+    {"probe_vmem", REMAPPED, PROBE_MAPPING, "nnnn"},
+    {"probe_vmem", PROTECTED, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", ADVISED, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", UNMAPPING, PROBE_MAPPING, "nn"},
+    {"probe_vmem", REMAPPING, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", PAGES, PROBE_MAPPING, "n"},
+    {0},
+};
+
+/* The ids of probe_map's events around an exec. */
+enum {
+    REPLACING = 1,
+    STAYING = 2
+};
+
+/* What a thread's entries have said, until the exits come. */
+struct pending {
+    struct heap_block allocation;
+    bool is_reallocating;
+    uint64_t old_address;
+    struct heap_block old_block;
+    uint64_t new_bytes;
+    uint64_t virtual_bytes;
+};
+
+/* One program in one process. exec starts another, with the same pid. */
+struct image {
+    const struct process *process; /* null until its first event */
+    bool is_being_replaced;
+    VECTOR(struct name *) sites_by_place;
+};
+
+struct memory {
+    struct heap_blocks heap;
+    struct virtual_memory virtual;
+    VECTOR(struct pending) threads;
+    VECTOR(struct image) images; /* by process */
+    const struct tracepoint *first_allocator;
+    int64_t first_allocation_ns;
+    int64_t latest_ns;
+    uint64_t allocations;
+    uint64_t allocated_bytes;
+    uint64_t replaced_bytes;
+    struct name_table bypasses; /* sentences */
+};
+
+static void end_image(struct memory *memory, struct image *image)
+{
+    uint64_t before = memory->heap.bytes;
+    heap_end_process(&memory->heap, image->process, memory->latest_ns);
+    memory->replaced_bytes += before - memory->heap.bytes;
+    virtual_end_process(&memory->virtual, image->process);
+}
+
+/* The probes do not see an exec that is a bare system call. */
+static bool is_replaced_by(const struct image *image, const struct process *later)
+{
+    const struct process *process = image->process;
+    if (!process || process->summary.pid != later->summary.pid || process->clock != later->clock)
+        return false;
+    return image->is_being_replaced || follows_by_exec(later, process);
+}
+
+static struct image *image_of(struct memory *memory, const struct event *event)
+{
+    const struct process *process = event_process(event);
+    struct image *image = VECTOR_AT(memory->images, process->index);
+    memory->latest_ns = event->steady_ns;
+    for (size_t i = 0; !image->process && i < memory->images.count; i++) {
+        if (is_replaced_by(&memory->images.items[i], process))
+            end_image(memory, &memory->images.items[i]);
+    }
+    image->process = process;
+    return image;
+}
+
+static bool is_about_exec(const struct tracepoint *tracepoint)
+{
+    return (tracepoint->id == REPLACING || tracepoint->id == STAYING) &&
+           strcmp(tracepoint->component->name, "probe_map") == 0;
+}
+
+static void feed_exec(void *state, const struct event *event)
+{
+    image_of(state, event)->is_being_replaced = event->tracepoint->id == REPLACING;
+}
+
+/* `values` are the address, the size and the caller. */
+static struct heap_block probed_block(struct memory *memory, const struct event *event,
+                                      const struct value *values)
+{
+    const struct code_place *place =
+        event_code_place(event, (struct code_address){values[2].bits, true});
+    struct image *image = image_of(memory, event);
+    struct name **site = VECTOR_AT(image->sites_by_place, place->index);
+    if (!*site)
+        *site = site_at(&memory->heap, place);
+    return (struct heap_block){*site, values[1].bits};
+}
+
+static void allocated(struct memory *memory, const struct event *event, uint64_t address,
+                      struct heap_block block)
+{
+    if (address == 0 || !block.site)
+        return;
+    if (memory->allocations++ == 0) {
+        memory->first_allocator = event->tracepoint;
+        memory->first_allocation_ns = event->steady_ns;
+    }
+    memory->allocated_bytes += block.bytes;
+    heap_allocate(&memory->heap, event, address, block);
+}
+
+static void begin_reallocation(struct memory *memory, struct pending *pending,
+                               const struct event *event, uint64_t address)
+{
+    pending->is_reallocating = true;
+    pending->old_address = address;
+    pending->old_block = heap_free(&memory->heap, event, address);
+}
+
+static void end_reallocation(struct memory *memory, struct pending *pending,
+                             const struct event *event, uint64_t address, struct heap_block block)
+{
+    if (address == 0 && pending->is_reallocating)
+        heap_restore(&memory->heap, event, pending->old_address, pending->old_block);
+    allocated(memory, event, address, block);
+    pending->is_reallocating = false;
+    pending->old_block.site = NULL;
+}
+
+static void note_bypass(struct memory *memory, const struct value *values)
+{
+    struct sink text = sink_growing();
+    sink_printf(&text,
+                "%.*s has its own %.*s, which the probe cannot get in front of, so its blocks may "
+                "be missing or wrongly live.",
+                SLICE_ARGS(values[1].text), SLICE_ARGS(values[0].text));
+    name_table_find(&memory->bypasses, sink_slice(&text));
+    sink_free(&text);
+}
+
+static void feed_heap(struct memory *memory, struct pending *pending, const struct event *event,
+                      int role, const struct value *values)
+{
+    uint64_t first = values[0].bits;
+    if (role == ALLOCATE_ENTRY || role == ALLOCATE32_ENTRY) {
+        pending->allocation = (struct heap_block){
+            heap_site(&memory->heap,
+                      role == ALLOCATE_ENTRY ? values[1].text : slice_of("(below 4 GB)")),
+            first};
+    } else if (role == ALLOCATE_EXIT) {
+        allocated(memory, event, first, pending->allocation);
+        pending->allocation.site = NULL;
+    } else if (role == FREE) {
+        heap_free(&memory->heap, event, first);
+    } else if (role == PROBE_REALLOCATING ||
+               (role == REALLOCATE_ENTRY && first != 0 && values[1].bits != 0)) {
+        /* Reallocating from null or to zero has an allocation or a free of its own inside. */
+        begin_reallocation(memory, pending, event, first);
+        pending->new_bytes = role == REALLOCATE_ENTRY ? values[1].bits : 0;
+    } else if (role == REALLOCATE_EXIT && pending->is_reallocating) {
+        struct name *site =
+            pending->old_block.site
+                ? pending->old_block.site
+                : heap_site(&memory->heap,
+                            slice_of("(reallocated; first allocated before the trace)"));
+        end_reallocation(memory, pending, event, first,
+                         (struct heap_block){site, pending->new_bytes});
+    } else if (role == PROBE_REALLOCATED) {
+        end_reallocation(memory, pending, event, first, probed_block(memory, event, values));
+    } else if (role == PROBE_ALLOCATED) {
+        allocated(memory, event, first, probed_block(memory, event, values));
+    } else if (role == PROBE_KEPT) {
+        heap_mark_kept(&memory->heap, event, first);
+    } else if (role == PROBE_BYPASSED) {
+        note_bypass(memory, values);
+    }
+}
+
+static void feed_omrport_virtual(struct memory *memory, struct pending *pending, int role,
+                                 const struct value *values)
+{
+    if (role == VIRTUAL_ENTRY) {
+        pending->virtual_bytes = values[1].bits;
+    } else {
+        /* Two return an address, and two a status. */
+        bool gives_address = role == RESERVE_EXIT || role == COMMIT_EXIT;
+        virtual_count(&memory->virtual, (enum virtual_operation)(role - RESERVE_EXIT),
+                      (values[0].bits != 0) == gives_address ? pending->virtual_bytes : 0);
+        pending->virtual_bytes = 0;
+    }
+}
+
+static void feed(void *state, const struct event *event, int role,
+                 const struct arguments *arguments)
+{
+    const struct value *values = arguments->values;
+    struct memory *memory = state;
+    struct pending *pending = VECTOR_AT(memory->threads, event_thread(event)->index);
+    image_of(memory, event);
+    if (role < VIRTUAL_ENTRY)
+        feed_heap(memory, pending, event, role, values);
+    else if (role == PROBE_MAPPING)
+        virtual_feed(&memory->virtual, event, values);
+    else
+        feed_omrport_virtual(memory, pending, role, values);
+}
+
+static void note_loss(void *state, const struct event *loss)
+{
+    struct memory *memory = state;
+    *VECTOR_AT(memory->threads, event_thread(loss)->index) = (struct pending){0};
+    virtual_note_loss(&memory->virtual, loss);
+}
+
+static unsigned doubts_about_role(const struct memory *memory, const struct scene *scene,
+                                  enum role role)
+{
+    const char *component = memory->first_allocator->component->name;
+    const struct watch *watch = watches;
+    while (watch->component &&
+           (watch->role != (int)role || strcmp(watch->component, component) != 0))
+        watch++;
+    unsigned doubts = 0;
+    for (size_t i = 0; watch->component && i < scene->model->processes.count; i++) {
+        struct question question = {scene->model->processes.items[i], watch->component, watch->id,
+                                    .period = {memory->first_allocation_ns, INT64_MAX}};
+        unsigned own = coverage_of(&scene->coverage, &question);
+        doubts |= own & (DOUBT_NOT_LOADED | DOUBT_NOT_PROBED) ? 0 : own;
+    }
+    return doubts;
+}
+
+/* A block is live only if its free would have shown, on whichever thread. realloc frees too. */
+static unsigned doubts_about_frees(const struct memory *memory, const struct scene *scene)
+{
+    return doubts_about_role(memory, scene, FREE) |
+           doubts_about_role(memory, scene, PROBE_REALLOCATING);
+}
+
+static void add_process_notes(const struct memory *memory, struct section *section)
+{
+    for (size_t i = 0; i < memory->bypasses.all.count; i++)
+        add_note(section, "%s", memory->bypasses.all.items[i]->text);
+    if (memory->replaced_bytes > 0)
+        add_note(section, "Another %s bytes were live until exec replaced their program.",
+                 spelled(section, UNIT_COUNT, (double)memory->replaced_bytes));
+    if (memory->heap.inherited_frees > 0)
+        add_note(section,
+                 "Children of fork freed %s earlier block%s. That does not free a parent's copy.",
+                 spelled(section, UNIT_COUNT, (double)memory->heap.inherited_frees),
+                 memory->heap.inherited_frees == 1 ? "" : "s");
+}
+
+static void add_heap(struct memory *memory, const struct scene *scene, struct section *section)
+{
+    static const struct column totals[] = {{"live_blocks", "Blocks still live", UNIT_COUNT},
+                                           {"live_bytes", "Bytes still live", UNIT_BYTES},
+                                           {"peak_bytes", "Peak", UNIT_BYTES},
+                                           {"peak_time", "Peak at", UNIT_TIME},
+                                           {"allocations", "Allocations", UNIT_COUNT},
+                                           {"allocated_bytes", "Bytes allocated", UNIT_BYTES},
+                                           {"frees", "Frees", UNIT_COUNT},
+                                           {"unknown_frees", "Frees of earlier blocks", UNIT_COUNT},
+                                           {0}};
+    const struct heap_blocks *heap = &memory->heap;
+    unsigned doubts = memory->allocations > 0 ? doubts_about_frees(memory, scene) : 0;
+    bool has_frees = !(doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS));
+    double unless_no_frees = has_frees ? 0 : NAN;
+    if (memory->allocations > 0)
+        ADD_ROW(add_record(section, "totals", totals),
+                NUMBER((double)heap->blocks + unless_no_frees),
+                NUMBER((double)heap->bytes + unless_no_frees),
+                NUMBER((double)heap->peak_bytes + unless_no_frees),
+                has_frees ? TIME(heap->peak_time_ns) : UNMEASURED, NUMBER(memory->allocations),
+                NUMBER(memory->allocated_bytes), NUMBER((double)heap->frees + unless_no_frees),
+                NUMBER((double)heap->unknown_frees + unless_no_frees));
+    else if (section->has_data && memory->bypasses.all.count == 0)
+        add_note(section, "No allocation was recorded. Record with: %s", memory_report.option);
+    bool is_probed = memory->allocations > 0 &&
+                     strcmp(memory->first_allocator->component->name, "probe_mem") == 0;
+    add_live_sites(heap, doubts, is_probed, section);
+    if ((doubts & DOUBT_DAMAGED) && has_frees && !(doubts & DOUBT_SWITCHED))
+        add_note(section, "Frees may be missing, so blocks may look live that are not: %s.",
+                 spelled_doubts(section, doubts));
+    else if (doubts)
+        add_note(section,
+                 "Frees may be missing, so blocks may look live that are not: %s. Record with: %s",
+                 spelled_doubts(section, doubts), memory_report.option);
+    if (has_frees)
+        chart_take(add_chart(section, "Live memory", UNIT_BYTES), "live bytes",
+                   &memory->heap.growth);
+}
+
+static void finish(void *state, const struct scene *scene, struct section *section)
+{
+    struct memory *memory = state;
+    for (size_t i = 0; i < memory->images.count; i++) {
+        if (memory->images.items[i].is_being_replaced)
+            end_image(memory, &memory->images.items[i]);
+    }
+    add_heap(memory, scene, section);
+    add_process_notes(memory, section);
+    add_virtual_memory(&memory->virtual, section);
+}
+
+static void release(void *state)
+{
+    struct memory *memory = state;
+    heap_blocks_free(&memory->heap);
+    virtual_memory_free(&memory->virtual);
+    name_table_free(&memory->bypasses);
+    for (size_t i = 0; i < memory->images.count; i++)
+        free(memory->images.items[i].sites_by_place.items);
+    free(memory->images.items);
+    free(memory->threads.items);
+}
+
+const struct report memory_report = {
+    .name = "memory",
+    .title = "Memory",
+    .watches = watches,
+    .option = "maximal={omrport.322-329,omrport.333,omrport.353,omrport.374},output=FILE (or "
+              "tdftrace run --probe mem)",
+    .state_size = sizeof(struct memory),
+    .feed = feed,
+    .wants_unwatched = is_about_exec,
+    .feed_unwatched = feed_exec,
+    .note_loss = note_loss,
+    .finish = finish,
+    .release = release,
+};

@@ -1,0 +1,87 @@
+#include "reports/summary/open_calls.h"
+
+enum {
+    SHOWN_PER_THREAD = 8
+};
+
+struct listing {
+    const struct scene *scene;
+    struct table *table;
+    size_t threads;
+    const struct event *latest;
+    unsigned doubts;   /* about the calls that are listed */
+    uint64_t unlisted; /* calls whose exits were not on */
+    unsigned unlisted_doubts;
+};
+
+static void list_call(struct listing *listing, const struct call *call, const struct event *entry)
+{
+    struct section *section = listing->table->section;
+    int64_t end_ns = census_process(&listing->scene->census, event_process(entry))->last_ns;
+    ADD_ROW(listing->table, TEXT(thread_title(section, entry->writer)),
+            NUMBER(elapsed_ns(entry->steady_ns, end_ns)), TEXT(call->name),
+            TEXT(message_of(section, entry)));
+    if (!listing->latest || entry->steady_ns > listing->latest->steady_ns)
+        listing->latest = entry;
+}
+
+static void list_thread(struct listing *listing, const struct thread *thread,
+                        const kept_events *entries)
+{
+    const struct scene *scene = listing->scene;
+    size_t count;
+    const struct call *open = calls_still_open(scene->calls, thread, &count);
+    size_t shown = 0;
+    for (size_t depth = count; depth-- > 0 && shown < SHOWN_PER_THREAD;) {
+        const struct call *call = &open[depth];
+        unsigned doubts = coverage_of_exits(&scene->coverage, scene->calls, call->entry, thread,
+                                            (struct period){call->start_ns, INT64_MAX});
+        if (doubts & DOUBTS_NOT_ALWAYS_ON) {
+            listing->unlisted++;
+            listing->unlisted_doubts |= doubts & DOUBTS_NOT_ALWAYS_ON;
+        } else {
+            list_call(listing, call, &entries->items[depth].event);
+            listing->doubts |= doubts;
+            shown++;
+        }
+    }
+    listing->threads += shown > 0;
+}
+
+void add_open_calls(const struct open_calls *calls, const struct scene *scene,
+                    struct section *section)
+{
+    static const struct column columns[] = {{"thread", "Thread", UNIT_TEXT},
+                                            {"open_for", "Open for", UNIT_DURATION},
+                                            {"name", "Call", UNIT_TEXT},
+                                            {"message", "Message", UNIT_TEXT},
+                                            {0}};
+    struct listing listing = {
+        scene, .table = add_table(section, "open_calls",
+                                  "Calls still open at the last event, innermost first", columns)};
+    for (size_t i = 0; i < calls->entries.count; i++)
+        list_thread(&listing, scene->model->threads.items[i], &calls->entries.items[i]);
+    if (listing.latest)
+        add_finding(section, NOTABLE,
+                    "%zu thread%s %s inside a call at the end. The last one entered, on %s: %s",
+                    listing.threads, listing.threads == 1 ? "" : "s",
+                    listing.doubts ? "may have been" : (listing.threads == 1 ? "was" : "were"),
+                    thread_title(section, listing.latest->writer),
+                    message_of(section, listing.latest));
+    if (listing.doubts)
+        add_note(section, "The open calls may have had exits that are not here: %s.",
+                 spelled_doubts(section, listing.doubts));
+    if (listing.unlisted > 0)
+        add_note(section,
+                 "Calls without an exit (%s) are not listed as open, since their exits could not "
+                 "show: %s.",
+                 spelled(section, UNIT_COUNT, (double)listing.unlisted),
+                 spelled_doubts(section, listing.unlisted_doubts));
+}
+
+void open_calls_free(struct open_calls *calls)
+{
+    for (size_t i = 0; i < calls->entries.count; i++)
+        kept_events_free(&calls->entries.items[i]);
+    free(calls->entries.items);
+}
