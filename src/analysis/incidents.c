@@ -1,37 +1,250 @@
 #include "analysis/incidents.h"
 
+#include "analysis/lives.h"
+
+/* From the start of a javacore to the Snap of the same dump, where no name ties them. */
+#define DUMP_LENGTH_NS (NS_PER_SECOND * 10)
+
+struct search {
+    struct incidents *incidents;
+    const struct model *model;
+    struct dump_runs runs;
+    VECTOR(bool) is_paired; /* by file, for javacores */
+};
+
+static struct incident *add_incident(struct search *search, struct life *life, const char *file)
+{
+    struct incidents *incidents = search->incidents;
+    struct incident *incident = arena_allocate(&incidents->arena, sizeof *incident);
+    *incident = (struct incident){.index = incidents->all.count, .life = life, .file = file};
+    life->incident_count++;
+    return *VECTOR_PUSH(incidents->all) = incident;
+}
+
+static void set_local_time(struct incident *incident, int64_t local_ns)
+{
+    incident->has_time = local_ns != 0;
+    incident->time_is_local = !incident->life->has_zone;
+    incident->time_ns = elapsed_ns(incident->life->zone_ns, local_ns);
+}
+
+/* Its own zone counts, since the life's may be from before a change to summer time. */
+static int64_t utc_of(const struct javacore *javacore, const struct life *life)
+{
+    return elapsed_ns(javacore->has_zone ? javacore->zone_ns : life->zone_ns, javacore->local_ns);
+}
+
+static void add_javacore(struct search *search, struct incident *incident,
+                         const struct javacore *javacore)
+{
+    incident->javacore = javacore;
+    search->is_paired.items[javacore->file] = true;
+    if (incident->has_time)
+        return;
+    set_local_time(incident, javacore->local_ns);
+    incident->time_ns = utc_of(javacore, incident->life);
+}
+
+static bool names(const struct dump_run *run, const struct javacore *javacore)
+{
+    for (size_t i = 0; javacore->own_path && i < run->names.count; i++) {
+        if (strcmp(run->names.items[i], name_in_path(javacore->own_path)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool are_of_one_dump(const struct search *search, const struct life *life,
+                            const struct jvm_file *snap, const struct javacore *javacore)
+{
+    struct dump_stamp own = stamp_of_snap(search->model, &search->runs, snap->file);
+    struct dump_stamp other = stamp_of_javacore(search->model, javacore);
+    if (own.date != 0 && other.date != 0)
+        return are_of_one_event(own, other) && other.sequence < own.sequence;
+    int64_t since_ns = elapsed_ns(utc_of(javacore, life), snap->written_ns);
+    bool is_just_before = snap->has_events && since_ns > -NS_PER_SECOND / 10;
+    return is_just_before && (names(&search->runs.by_file.items[snap->file], javacore) ||
+                              since_ns < DUMP_LENGTH_NS);
+}
+
+/* Two events can fall in one second. Then a Snap's javacore is the last one before it. */
+static const struct javacore *javacore_of_snap(const struct search *search, const struct life *life,
+                                               const struct jvm_file *snap)
+{
+    const struct javacore *last = NULL;
+    const struct javacore *named = NULL;
+    for (size_t i = 0; i < life->javacores.count; i++) {
+        const struct javacore *javacore = life->javacores.items[i];
+        if (!are_of_one_dump(search, life, snap, javacore))
+            continue;
+        last = javacore;
+        named = names(&search->runs.by_file.items[snap->file], javacore) ? javacore : named;
+    }
+    last = named ? named : last;
+    return last && !search->is_paired.items[last->file] ? last : NULL;
+}
+
+struct snap {
+    const struct process *process;
+    const struct jvm_file *file;
+};
+
+static int by_time_of_writing(const void *left, const void *right)
+{
+    const struct jvm_file *a = ((const struct snap *)left)->file;
+    const struct jvm_file *b = ((const struct snap *)right)->file;
+    int order = COMPARE(a->written_ns, b->written_ns);
+    return order ? order : COMPARE(a->file, b->file);
+}
+
+static void add_snaps(struct search *search, struct life *life)
+{
+    VECTOR(struct snap) snaps = {0};
+    for (size_t i = 0; i < life->processes.count; i++) {
+        const struct process *process = life->processes.items[i];
+        for (size_t j = 0; j < process->jvm_file_count; j++) {
+            if (process->jvm_files[j].is_snap)
+                *VECTOR_PUSH(snaps) = (struct snap){process, &process->jvm_files[j]};
+        }
+    }
+    VECTOR_SORT(snaps, by_time_of_writing);
+    for (size_t i = 0; i < snaps.count; i++) {
+        const struct jvm_file *file = snaps.items[i].file;
+        struct incident *incident = add_incident(search, life, search->model->files.items[file->file]);
+        incident->process = snaps.items[i].process;
+        incident->is_snap = true;
+        incident->has_time = file->has_events && process_has_dates(incident->process);
+        incident->time_ns = file->written_ns;
+        search->incidents->by_file.items[file->file] = incident;
+        const struct javacore *javacore = javacore_of_snap(search, life, file);
+        if (javacore)
+            add_javacore(search, incident, javacore);
+    }
+    free(snaps.items);
+}
+
+/* A JVM that streams its trace writes no Snap, so the stream itself leads into its last dump. */
+static const struct javacore *javacore_at_end(const struct search *search,
+                                              const struct incident *incident)
+{
+    const struct life *life = incident->life;
+    if (life->javacores.count == 0 || !incident->has_time)
+        return NULL;
+    const struct javacore *last = life->javacores.items[life->javacores.count - 1];
+    int64_t since_ns = elapsed_ns(utc_of(last, life), incident->time_ns);
+    bool is_at_end = since_ns > -DUMP_LENGTH_NS && since_ns < DUMP_LENGTH_NS;
+    return is_at_end && !search->is_paired.items[last->file] ? last : NULL;
+}
+
+/* All of a process's files that are no Snaps: its generations, or what we recorded or converted. */
+static void add_stream(struct search *search, struct life *life, const struct process *process)
+{
+    struct incident *incident = NULL;
+    if (process->jvm_file_count == 0) {
+        incident = add_incident(search, life, process->path);
+        incident->is_snap = process->summary.kind == SEGMENT_SNAP;
+        incident->time_ns = process->summary.end_ns;
+        search->incidents->by_process.items[process->index] = incident;
+    }
+    for (size_t i = 0; i < process->jvm_file_count; i++) {
+        const struct jvm_file *file = &process->jvm_files[i];
+        if (file->is_snap)
+            continue;
+        incident = incident ? incident : add_incident(search, life, NULL);
+        if (!incident->file || file->written_ns > incident->time_ns) {
+            incident->file = search->model->files.items[file->file];
+            incident->time_ns = file->written_ns;
+        }
+        search->incidents->by_file.items[file->file] = incident;
+    }
+    if (!incident)
+        return;
+    incident->process = process;
+    incident->has_time = incident->time_ns != 0 && process_has_dates(process);
+    const struct javacore *javacore = javacore_at_end(search, incident);
+    if (javacore)
+        add_javacore(search, incident, javacore);
+}
+
+static void add_incidents_of_jvm(struct search *search, struct life *life)
+{
+    const char *const *files = search->model->files.items;
+    add_snaps(search, life);
+    for (size_t i = 0; i < life->processes.count; i++)
+        add_stream(search, life, life->processes.items[i]);
+    for (size_t i = 0; i < life->javacores.count; i++) {
+        const struct javacore *javacore = life->javacores.items[i];
+        if (!search->is_paired.items[javacore->file])
+            add_javacore(search, add_incident(search, life, files[javacore->file]), javacore);
+    }
+    if (life->incident_count == 0) {
+        const struct gc_log *log = life->gc_logs.items[life->gc_logs.count - 1];
+        set_local_time(add_incident(search, life, files[log->file]), log->local_last_ns);
+    }
+}
+
+/* Its last program's ending is that of the process. */
+static void add_incident_of_own_recording(struct search *search, struct life *life)
+{
+    const struct process *last = life->processes.items[life->processes.count - 1];
+    add_stream(search, life, last);
+    struct incident **by_process = search->incidents->by_process.items;
+    for (size_t i = 0; i < life->processes.count; i++)
+        by_process[life->processes.items[i]->index] = by_process[last->index];
+}
+
+static int64_t sorting_time(const struct incident *incident)
+{
+    if (incident->has_time)
+        return incident->time_ns;
+    return incident->process ? incident->process->summary.start_ns : INT64_MAX;
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const struct incident *a = *(const struct incident *const *)left;
+    const struct incident *b = *(const struct incident *const *)right;
+    int order = COMPARE(sorting_time(a), sorting_time(b));
+    return order ? order : COMPARE(a->index, b->index);
+}
+
 void find_incidents(struct incidents *incidents, struct trace *trace)
 {
     const struct model *model = &trace->model;
-    struct life *life = arena_allocate(&incidents->arena, sizeof *life);
-    struct incident *incident = arena_allocate(&incidents->arena, sizeof *incident);
-    *VECTOR_PUSH(incidents->lives) = life;
-    *VECTOR_PUSH(incidents->all) = incident;
-    *incident = (struct incident){.life = life, .file = model->files.items[0]};
-    life->incident_count = 1;
-    for (size_t i = 0; i < model->processes.count; i++) {
-        incident->process = *VECTOR_PUSH(life->processes) = model->processes.items[i];
-        incident->is_snap = incident->process->summary.kind == SEGMENT_SNAP;
-        *VECTOR_PUSH(incidents->by_process) = incident;
-        *VECTOR_PUSH(incidents->life_by_process) = life;
+    struct search search = {.incidents = incidents, .model = model};
+    VECTOR_EXTEND(search.is_paired, model->files.count);
+    VECTOR_EXTEND(incidents->by_file, model->files.count);
+    VECTOR_EXTEND(incidents->by_process, model->processes.count);
+    VECTOR_EXTEND(incidents->life_by_process, model->processes.count);
+    find_dump_runs(&search.runs, trace);
+    find_lives(&incidents->lives, model, &search.runs);
+    for (size_t i = 0; i < incidents->lives.count; i++) {
+        struct life *life = incidents->lives.items[i];
+        for (size_t j = 0; j < life->processes.count; j++)
+            incidents->life_by_process.items[life->processes.items[j]->index] = life;
+        (life->is_jvm ? add_incidents_of_jvm : add_incident_of_own_recording)(&search, life);
     }
-    for (size_t i = 0; i < model->javacores.count; i++)
-        incident->javacore = *VECTOR_PUSH(life->javacores) = model->javacores.items[i];
-    for (size_t i = 0; i < model->gc_logs.count; i++)
-        *VECTOR_PUSH(life->gc_logs) = model->gc_logs.items[i];
+    VECTOR_SORT(incidents->all, by_time);
+    for (size_t i = 0; i < incidents->all.count; i++)
+        incidents->all.items[i]->index = i;
+    dump_runs_free(&search.runs);
+    free(search.is_paired.items);
 }
 
 void incidents_free(struct incidents *incidents)
 {
-    for (size_t i = 0; i < incidents->lives.count; i++) {
-        free(incidents->lives.items[i]->processes.items);
-        free(incidents->lives.items[i]->javacores.items);
-        free(incidents->lives.items[i]->gc_logs.items);
-    }
-    free(incidents->lives.items);
+    life_list_free(&incidents->lives);
     free(incidents->all.items);
     free(incidents->by_file.items);
     free(incidents->by_process.items);
     free(incidents->life_by_process.items);
     arena_free(&incidents->arena);
+}
+
+size_t count_jvms(const struct incidents *incidents)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < incidents->lives.count; i++)
+        count += incidents->lives.items[i]->is_jvm;
+    return count;
 }

@@ -2,33 +2,23 @@
 #ifndef TDFT_ANALYSIS_INCIDENTS_H
 #define TDFT_ANALYSIS_INCIDENTS_H
 
-#include "model/gc_log.h"
-#include "model/javacore.h"
+#include "analysis/life.h"
 #include "reader/trace.h"
-
-/* One life of a JVM or of another program, with all that was sent of it. */
-struct life {
-    size_t index;
-    uint64_t pid;                              /* 0 if unknown */
-    VECTOR(const struct process *) processes;  /* none if no trace was sent */
-    VECTOR(const struct javacore *) javacores; /* oldest first */
-    VECTOR(const struct gc_log *) gc_logs;     /* oldest first; they may overlap */
-    size_t incident_count;
-};
 
 struct incident {
     size_t index; /* in order of time */
     const struct life *life;
     const char *file; /* its trace, or else its javacore, or else its log */
     bool has_time;
-    int64_t time_ns;                 /* of the dump, or else of the end */
+    bool time_is_local; /* and its zone unknown */
+    int64_t time_ns;    /* of the dump, or else of the end */
     const struct process *process;   /* null if it has no trace */
     const struct javacore *javacore; /* null if it has none */
     bool is_snap;                    /* its trace is one dump, and no stream */
 };
 
 struct incidents {
-    VECTOR(struct life *) lives;
+    life_list lives;
     VECTOR(struct incident *) all;
     VECTOR(struct incident *) by_file;    /* for OpenJ9's traces, of which a process has several */
     VECTOR(struct incident *) by_process; /* for all others */
@@ -38,6 +28,8 @@ struct incidents {
 
 void find_incidents(struct incidents *incidents, struct trace *trace);
 void incidents_free(struct incidents *incidents);
+
+size_t count_jvms(const struct incidents *incidents);
 
 static inline const struct incident *incident_of(const struct incidents *incidents,
                                                  const struct event *event)

@@ -52,6 +52,14 @@ struct property {
     const char *value;
 };
 
+/* One of a JVM's trace files. */
+struct jvm_file {
+    uint32_t file; /* an index of the model's */
+    bool is_snap;
+    bool has_events;
+    int64_t written_ns; /* the wall time of its last write, if it has events */
+};
+
 /* One recording. Several files may hold parts of it. */
 struct process {
     size_t index;
@@ -75,6 +83,8 @@ struct process {
     VECTOR(struct component *) components;
     struct code_map code;
     struct thread *threads;       /* a hash table */
+    const struct jvm_file *jvm_files; /* none for a process that we recorded */
+    size_t jvm_file_count;
     const struct trc_header *trc; /* for those who write OpenJ9's formats; else null */
 };
 

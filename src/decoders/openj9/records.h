@@ -7,6 +7,8 @@
 struct trc_file {
     struct input *input;
     uint32_t header_size;
+    bool holds_rings;
+    uint64_t last_write_ms;
 };
 
 struct record_place {
@@ -40,7 +42,8 @@ struct trc_process {
     struct process *process;
     struct trc_header header;
     VECTOR(struct trc_file) files;
-    struct trc_thread *threads; /* a hash table */
+    VECTOR(struct trc_thread *) strands;
+    struct trc_thread *threads; /* a hash table of those strands that a further file may go on */
     struct stored_name *names;  /* a hash table */
 };
 

@@ -46,18 +46,25 @@ static struct trc_process *find_process(struct trc_index *index, struct input *i
     return owner;
 }
 
+static struct trc_thread *add_strand(struct trc_process *owner, uint64_t id)
+{
+    struct model *model = owner->process->model;
+    struct trc_thread *thread = arena_allocate(&model->arena, sizeof *thread);
+    *thread = (struct trc_thread){
+        .strand = {.type = &trc_thread_type, .process = owner->process}, .owner = owner, .id = id};
+    *VECTOR_PUSH(owner->strands) = thread;
+    *VECTOR_PUSH(model->strands) = &thread->strand;
+    return thread;
+}
+
 static struct trc_thread *find_trc_thread(struct trc_process *owner, uint64_t id)
 {
     struct trc_thread *thread;
     HASH_FIND(hh, owner->threads, &id, sizeof id, thread);
     if (thread)
         return thread;
-    struct model *model = owner->process->model;
-    thread = arena_allocate(&model->arena, sizeof *thread);
-    *thread = (struct trc_thread){
-        .strand = {.type = &trc_thread_type, .process = owner->process}, .owner = owner, .id = id};
+    thread = add_strand(owner, id);
     HASH_ADD(hh, owner->threads, id, sizeof id, thread);
-    *VECTOR_PUSH(model->strands) = &thread->strand;
     return thread;
 }
 
@@ -76,6 +83,9 @@ static void index_record(struct trc_process *owner, struct record_place place)
         header->last_write_ticks = record.write_ticks;
     if (record.write_ms > header->last_write_ms)
         header->last_write_ms = record.write_ms;
+    struct trc_file *file = &owner->files.items[place.file];
+    if (record.write_ms > file->last_write_ms)
+        file->last_write_ms = record.write_ms;
     find_writer(owner->process, record.thread, (struct slice){record.name, sizeof record.name});
     owner->process->has_reserved_events |= record.thread == 0;
     place.order = record.write_ticks;
@@ -96,14 +106,20 @@ static bool holds_rings(struct trc_process *owner)
     return joins <= breaks;
 }
 
-static void mark_as_rings(struct trc_thread *thread)
+/* Snaps of one JVM overlap, so each has strands of its own. */
+static void set_rings_apart(struct trc_thread *thread)
 {
+    if (thread->records.count == thread->first_of_this_file)
+        return;
+    struct trc_thread *rings = add_strand(thread->owner, thread->id);
     for (size_t i = thread->first_of_this_file; i < thread->records.count; i++) {
-        struct record_place *place = &thread->records.items[i];
-        place->is_ring = true;
+        struct record_place place = thread->records.items[i];
+        place.is_ring = true;
         /* A snap writes all at once, so the time of writing says nothing of their order. */
-        place->order = place->last_ticks;
+        place.order = place.last_ticks;
+        VECTOR_APPEND(rings->records, place);
     }
+    thread->records.count = thread->first_of_this_file;
 }
 
 static bool add_input(void *state, struct input *input)
@@ -116,18 +132,19 @@ static bool add_input(void *state, struct input *input)
     struct trc_process *owner = find_process(index, input, &header);
     owner->process->omissions |= header.is_partial ? OMITS_UNSELECTED : 0;
     struct record_place place = {.file = (uint16_t)owner->files.count};
-    *VECTOR_PUSH(owner->files) = (struct trc_file){input, header.size};
+    *VECTOR_PUSH(owner->files) = (struct trc_file){.input = input, .header_size = header.size};
     for (; header.size + (uint64_t)place.number * header.record_size < input->size &&
            place.number < UINT32_MAX;
          place.number++)
         index_record(owner, place);
 
     bool are_rings = !header.is_external && holds_rings(owner);
+    owner->files.items[place.file].holds_rings = are_rings;
     if (!are_rings)
         owner->process->summary.kind = SEGMENT_STREAM;
     for (struct trc_thread *thread = owner->threads; thread; thread = thread->hh.next) {
         if (are_rings)
-            mark_as_rings(thread);
+            set_rings_apart(thread);
         thread->first_of_this_file = thread->records.count;
     }
     return true;
@@ -154,6 +171,24 @@ static void finish_thread(struct trc_thread *thread)
     find_thread(process, thread->id)->lacks_old_events = true;
 }
 
+static void list_files(const struct trc_process *owner)
+{
+    struct process *process = owner->process;
+    struct jvm_file *files =
+        arena_allocate(&process->model->arena, owner->files.count * sizeof *files);
+    for (size_t i = 0; i < owner->files.count; i++) {
+        const struct trc_file *file = &owner->files.items[i];
+        files[i] = (struct jvm_file){
+            .file = file->input->index,
+            .is_snap = file->holds_rings,
+            .has_events = file->last_write_ms != 0,
+            .written_ns = (int64_t)(file->last_write_ms * (uint64_t)NS_PER_MS),
+        };
+    }
+    process->jvm_files = files;
+    process->jvm_file_count = owner->files.count;
+}
+
 static void finish(void *state)
 {
     struct trc_index *index = state;
@@ -164,8 +199,9 @@ static void finish(void *state)
         process->summary.end_ns = (int64_t)(owner->header.last_write_ms * (uint64_t)NS_PER_MS);
         if (process->summary.kind == SEGMENT_SNAP)
             process->omissions |= OMITS_ENDED_THREADS;
-        for (struct trc_thread *thread = owner->threads; thread; thread = thread->hh.next)
-            finish_thread(thread);
+        for (size_t j = 0; j < owner->strands.count; j++)
+            finish_thread(owner->strands.items[j]);
+        list_files(owner);
     }
 }
 
@@ -181,8 +217,9 @@ static void release(void *state)
     struct trc_index *index = state;
     for (size_t i = 0; i < index->processes.count; i++) {
         struct trc_process *owner = index->processes.items[i];
-        for (struct trc_thread *thread = owner->threads; thread; thread = thread->hh.next)
-            free(thread->records.items);
+        for (size_t j = 0; j < owner->strands.count; j++)
+            free(owner->strands.items[j]->records.items);
+        free(owner->strands.items);
         HASH_CLEAR(hh, owner->threads);
         HASH_CLEAR(hh, owner->names);
         free(owner->files.items);

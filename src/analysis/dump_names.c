@@ -1,0 +1,119 @@
+#include "analysis/dump_names.h"
+
+#include "analysis/watch.h"
+#include "reader/cursor.h"
+
+enum {
+    DUMP_BEGINS,
+    DUMP_ENDS
+};
+
+static const struct watch watches[] = {
+    {"j9dmp", 9, DUMP_BEGINS, "s"},
+    {"j9dmp", 10, DUMP_ENDS, "s"},
+    {0},
+};
+
+const char *name_in_path(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\')
+        name--;
+    return name;
+}
+
+static bool take_field(struct slice *rest, size_t least, size_t most, uint64_t *value)
+{
+    struct slice digits = slice_take_digits(rest);
+    return digits.size >= least && digits.size <= most && slice_to_decimal(digits, value);
+}
+
+static bool take_stamp(struct slice rest, struct dump_stamp *stamp)
+{
+    return take_field(&rest, 8, 8, &stamp->date) && slice_take_prefix(&rest, ".") &&
+           take_field(&rest, 6, 6, &stamp->time) && slice_take_prefix(&rest, ".") &&
+           take_field(&rest, 1, 10, &stamp->pid) && slice_take_prefix(&rest, ".") &&
+           take_field(&rest, 4, 10, &stamp->sequence);
+}
+
+struct dump_stamp stamp_in(const char *path)
+{
+    struct dump_stamp stamp;
+    for (struct slice rest = slice_of(path ? name_in_path(path) : ""); rest.size > 0;) {
+        slice_take_until(&rest, '.');
+        if (take_stamp(rest, &stamp))
+            return stamp;
+    }
+    return (struct dump_stamp){0};
+}
+
+bool are_of_one_event(struct dump_stamp a, struct dump_stamp b)
+{
+    return a.date != 0 && a.date == b.date && a.time == b.time && a.pid == b.pid;
+}
+
+static bool is_about_a_dump(const struct tracepoint *tracepoint, const void *context)
+{
+    (void)context;
+    const struct watch *watch = find_watch(watches, tracepoint);
+    return watch && watch_fits(watch, tracepoint);
+}
+
+/* Dumps take turns, so the run that led to a Snap is the last, and is still open. */
+struct run_search {
+    const struct thread *thread;
+    bool is_open;
+};
+
+static void feed(struct dump_runs *runs, struct run_search *search, const struct event *event)
+{
+    struct arguments arguments;
+    if (!event->tracepoint || !event_decode(event, &arguments))
+        return;
+    struct dump_run *run = &runs->by_file.items[event->file];
+    if (search->thread != event_thread(event))
+        run->names.count = 0;
+    search->thread = event_thread(event);
+    search->is_open = find_watch(watches, event->tracepoint)->role == DUMP_BEGINS;
+    const char *path = arena_copy(&runs->arena, arguments.values[0].text);
+    *VECTOR_PUSH(run->names) = name_in_path(path);
+}
+
+static bool has_snap(const struct process *process)
+{
+    for (size_t i = 0; i < process->jvm_file_count; i++) {
+        if (process->jvm_files[i].is_snap)
+            return true;
+    }
+    return false;
+}
+
+void find_dump_runs(struct dump_runs *runs, struct trace *trace)
+{
+    const struct model *model = &trace->model;
+    struct run_search *searches = allocate(model->files.count, sizeof *searches);
+    VECTOR_EXTEND(runs->by_file, model->files.count);
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const struct filter filter = {.process = model->processes.items[i],
+                                      .wants = is_about_a_dump};
+        if (!has_snap(filter.process))
+            continue;
+        struct cursor *cursor = cursor_open(trace, &filter);
+        for (const struct event *event; (event = cursor_next(cursor));)
+            feed(runs, &searches[event->file], event);
+        cursor_close(cursor);
+    }
+    for (size_t i = 0; i < model->files.count; i++) {
+        if (!searches[i].is_open)
+            runs->by_file.items[i].names.count = 0;
+    }
+    free(searches);
+}
+
+void dump_runs_free(struct dump_runs *runs)
+{
+    for (size_t i = 0; i < runs->by_file.count; i++)
+        free(runs->by_file.items[i].names.items);
+    free(runs->by_file.items);
+    arena_free(&runs->arena);
+}

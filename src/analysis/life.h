@@ -1,0 +1,39 @@
+/* One life of a JVM or of another program, with all that was sent of it. */
+#ifndef TDFT_ANALYSIS_LIFE_H
+#define TDFT_ANALYSIS_LIFE_H
+
+#include "model/gc_log.h"
+#include "model/javacore.h"
+#include "model/model.h"
+
+struct life {
+    size_t index;
+    bool is_jvm;
+    uint64_t pid;                              /* 0 if unknown */
+    VECTOR(const struct process *) processes;  /* none if no trace was sent; else oldest first */
+    VECTOR(const struct javacore *) javacores; /* oldest first */
+    VECTOR(const struct gc_log *) gc_logs;     /* oldest first; they may overlap */
+    size_t incident_count;
+    /* Local time less UTC, from a javacore, or from its start in both a trace and another file. */
+    bool has_zone;
+    int64_t zone_ns;
+};
+
+typedef VECTOR(struct life *) life_list;
+
+struct life *add_life(life_list *lives);
+void life_list_free(life_list *lives);
+
+/* A pid of 0 fits any. */
+static inline bool pids_fit(uint64_t a, uint64_t b)
+{
+    return a == 0 || b == 0 || a == b;
+}
+
+/* On the local clock; 0 if no javacore or log says. */
+int64_t local_start_of(const struct life *life);
+
+/* The JVM that started then, or null. It learns the pid, which may be 0, and its zone. */
+struct life *life_that_started(const life_list *lives, uint64_t pid, int64_t local_start_ns);
+
+#endif

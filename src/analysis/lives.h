@@ -1,0 +1,15 @@
+/* Sorts traces, javacores and GC logs by the life that wrote them. */
+#ifndef TDFT_ANALYSIS_LIVES_H
+#define TDFT_ANALYSIS_LIVES_H
+
+#include "analysis/dump_names.h"
+#include "analysis/life.h"
+
+void find_lives(life_list *lives, const struct model *model, const struct dump_runs *runs);
+
+/* What the JVM called the file, which may have been renamed since. */
+struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
+                                uint32_t file);
+struct dump_stamp stamp_of_javacore(const struct model *model, const struct javacore *javacore);
+
+#endif
