@@ -63,8 +63,8 @@ static bool are_of_one_dump(const struct search *search, const struct life *life
         return are_of_one_event(own, other) && other.sequence < own.sequence;
     int64_t since_ns = elapsed_ns(utc_of(javacore, life), snap->written_ns);
     bool is_just_before = snap->has_events && since_ns > -NS_PER_SECOND / 10;
-    return is_just_before && (names(&search->runs.by_file.items[snap->file], javacore) ||
-                              since_ns < DUMP_LENGTH_NS);
+    return is_just_before &&
+           (names(&search->runs.by_file.items[snap->file], javacore) || since_ns < DUMP_LENGTH_NS);
 }
 
 /* Two events can fall in one second. Then a Snap's javacore is the last one before it. */
@@ -110,7 +110,8 @@ static void add_snaps(struct search *search, struct life *life)
     VECTOR_SORT(snaps, by_time_of_writing);
     for (size_t i = 0; i < snaps.count; i++) {
         const struct jvm_file *file = snaps.items[i].file;
-        struct incident *incident = add_incident(search, life, search->model->files.items[file->file]);
+        struct incident *incident =
+            add_incident(search, life, search->model->files.items[file->file]);
         incident->process = snaps.items[i].process;
         incident->is_snap = true;
         incident->has_time = file->has_events && process_has_dates(incident->process);

@@ -10,8 +10,8 @@ struct incident {
     const struct life *life;
     const char *file; /* its trace, or else its javacore, or else its log */
     bool has_time;
-    bool time_is_local; /* and its zone unknown */
-    int64_t time_ns;    /* of the dump, or else of the end */
+    bool time_is_local;              /* and its zone unknown */
+    int64_t time_ns;                 /* of the dump, or else of the end */
     const struct process *process;   /* null if it has no trace */
     const struct javacore *javacore; /* null if it has none */
     bool is_snap;                    /* its trace is one dump, and no stream */

@@ -18,8 +18,8 @@ static bool goes_on_from(const log_chain *chain, const struct gc_log *log)
 {
     const struct gc_log *first = chain->items[0];
     const struct gc_log *last = chain->items[chain->count - 1];
-    if (!pids_fit(log->pid, last->pid) ||
-        (log->arguments_hash && last->arguments_hash && log->arguments_hash != last->arguments_hash))
+    if (!pids_fit(log->pid, last->pid) || (log->arguments_hash && last->arguments_hash &&
+                                           log->arguments_hash != last->arguments_hash))
         return false;
     if (log->has_start)
         return first->has_start && first->local_first_ns == log->local_first_ns;

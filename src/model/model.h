@@ -82,7 +82,7 @@ struct process {
     VECTOR(struct property) properties;
     VECTOR(struct component *) components;
     struct code_map code;
-    struct thread *threads;       /* a hash table */
+    struct thread *threads;           /* a hash table */
     const struct jvm_file *jvm_files; /* none for a process that we recorded */
     size_t jvm_file_count;
     const struct trc_header *trc; /* for those who write OpenJ9's formats; else null */

@@ -1,5 +1,6 @@
 #include "reports/analyse.h"
 
+#include "analysis/repeats.h"
 #include "analysis/twins.h"
 #include "defs/known/known.h"
 #include "reader/read_ahead.h"
@@ -28,6 +29,7 @@ struct pass {
     VECTOR(struct audience) audiences; /* by tracepoint */
     run_list want_calls;
     struct twins twins;
+    struct repeats repeats;
 };
 
 static void find_audience(const struct analysis *analysis, const struct tracepoint *tracepoint,
@@ -61,12 +63,28 @@ static void feed_watched(const struct interest *interest, const struct event *ev
     }
 }
 
+static void feed_repeat(const struct audience *audience, const struct event *event)
+{
+    for (size_t i = 0; i < audience->interests.count; i++) {
+        const struct interest *interest = &audience->interests.items[i];
+        const struct report *report = interest->run->report;
+        if (report->wants_repeats && interest->watch)
+            feed_watched(interest, event, false);
+        else if (report->wants_repeats)
+            report->feed_unwatched(interest->run->state, event);
+    }
+}
+
 static void feed_event(struct pass *pass, const struct event *event)
 {
     struct scene *scene = &pass->analysis->scene;
     struct audience *audience = VECTOR_AT(pass->audiences, event->tracepoint->index);
     if (!audience->is_known)
         find_audience(pass->analysis, event->tracepoint, audience);
+    if (is_repeat(&pass->repeats, event)) {
+        feed_repeat(audience, event);
+        return;
+    }
 
     bool is_copy = event_process(event)->has_reserved_events && is_second_copy(&pass->twins, event);
     scene->twins += is_copy;
@@ -122,6 +140,8 @@ static void start_reports(struct pass *pass, const struct report *const *reports
             .state = allocate(1, report->state_size),
             .section = {.name = report->name, .title = report->title},
         };
+        if (report->start)
+            report->start(analysis->runs[i].state, &analysis->scene);
         if (report->opened)
             *VECTOR_PUSH(pass->want_calls) = &analysis->runs[i];
     }
@@ -147,6 +167,9 @@ static void finish_report(struct report_run *run, const struct scene *scene, boo
         date_chart(section->charts.items[i], &scene->census);
     if (run->report->opened && section->has_data && calls_depth_warning(scene->calls))
         add_note(section, "%s", calls_depth_warning(scene->calls));
+    /* A verdict states its own limits, for each incident. */
+    if (run->report == &verdict_report)
+        return;
     note_shortfall(section, run->report, &run->shortfall);
     if (!section->has_data && section->notes.count == 0 && run->report->watches)
         explain_absence(section, run->report, scene);
@@ -163,6 +186,7 @@ static void pass_free(struct pass *pass)
         free(pass->audiences.items[i].interests.items);
     free(pass->audiences.items);
     free(pass->want_calls.items);
+    free(pass->repeats.by_thread.items);
     free(pass->twins.by_tracepoint.items);
 }
 

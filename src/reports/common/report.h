@@ -24,9 +24,12 @@ struct report {
     const struct watch *watches;
     const char *option; /* that records what it needs */
     size_t state_size;  /* it starts zeroed */
+    bool wants_repeats; /* it is fed an event for each Snap that holds it, and not once */
 
     /* All but the last two may be null. */
 
+    /* Before the first event. Of the scene, only the model and the incidents are complete. */
+    void (*start)(void *state, const struct scene *scene);
     /* For watched events whose arguments are there. */
     void (*feed)(void *state, const struct event *event, int role,
                  const struct arguments *arguments);
