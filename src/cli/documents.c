@@ -15,6 +15,11 @@ const struct flag view_flags[] = {
     {0},
 };
 
+bool shows_json(void)
+{
+    return given.wants_json;
+}
+
 static enum status write_page(const struct document *document, const struct trace *trace)
 {
     if (given.wants_json)

@@ -11,4 +11,6 @@ extern const struct flag view_flags[];
 /* Ranks, writes and frees the document. The trace is only there so that it is not overwritten. */
 enum status show_document(struct document *document, const struct trace *trace);
 
+bool shows_json(void);
+
 #endif

@@ -5,20 +5,35 @@
 
 #include <unistd.h>
 
-static enum status report_on(struct trace *trace, const struct filter *filter,
+static enum status report_on(struct trace *trace, const char *title, const struct filter *filter,
                              const struct report *only)
 {
     struct analysis analysis;
     analyse(&analysis, trace, filter, only);
-    struct document document = {.title = basename(trace->inputs.items[0]->name),
-                                .is_overview = !only};
-    for (size_t i = 0; i < analysis.count; i++) {
-        if (only || analysis.runs[i].section.has_data)
-            document_add(&document, &analysis.runs[i].section);
+    struct document document = {.title = title, .is_overview = !only};
+    /* Figures that mix JVMs tell a person little. Programs have always been given them. */
+    bool has_only_verdicts = !only && !shows_json() && count_jvms(&analysis.scene.incidents) > 1;
+    for (struct report_run *run = analysis.runs; run < analysis.runs + analysis.count; run++) {
+        bool is_verdict = run->report == &verdict_report;
+        if (is_verdict && has_only_verdicts)
+            add_note(&run->section, "%s", HOW_TO_CHOOSE_A_JVM);
+        if (only || (run->section.has_data && (is_verdict || !has_only_verdicts)))
+            document_add(&document, &run->section);
     }
     enum status status = show_document(&document, trace);
     analysis_free(&analysis);
     return status;
+}
+
+/* The first operand without its folders, or else the file that --last found. */
+static char *title_for(const struct trace *trace, struct operands operands)
+{
+    struct slice path =
+        slice_of(operands.count > 0 ? operands.words[0] : trace->inputs.items[0]->name);
+    while (path.size > 1 && slice_ends_with(path, "/"))
+        path.size--;
+    const char *slash = memrchr(path.data, '/', path.size);
+    return duplicate(slash ? slice_between(slash + 1, slice_end(path)) : path);
 }
 
 static const struct report *find_report(const char *name)
@@ -54,18 +69,24 @@ static enum status run(struct operands operands)
     enum status status = open_traces(&trace, operands);
     if (status == STATUS_DONE)
         status = make_filter(&trace, &filter);
-    if (status == STATUS_DONE)
-        status = report_on(&trace, &filter, only);
+    if (status == STATUS_DONE) {
+        char *title = title_for(&trace, operands);
+        status = report_on(&trace, title, &filter, only);
+        free(title);
+    }
     return close_traces(&trace, status);
 }
 
 const struct command report_command = {
     .name = "report",
     .operands = "[NAME] TRACE... [--json | --html FILE]",
-    .summary = "Diagnose a trace, most important finding first",
-    .details = "NAME is summary, spans, gc, memory, failures, cache, jvmti or profile.\n"
-               "Without one, every report that the trace has data for is given in brief.",
-    .example = "tdftrace report gc Snap.trc --defs jdk/lib",
+    .summary = "Say what happened and why, with the evidence",
+    .details =
+        "TRACE is also a folder, a zip or tar, a javacore, a verbose GC log or a .hcd.\n"
+        "NAME is verdict, summary, spans, gc, memory, failures, cache, jvmti, profile, jit or\n"
+        "waits. Without one, the verdict comes first, and then each report that there is\n"
+        "data for, in brief.",
+    .example = "tdftrace report customer.zip",
     .flags = {view_flags, trace_flags, filter_flags},
     .run = run,
 };

@@ -4,6 +4,7 @@
 #include "analysis/twins.h"
 #include "defs/known/known.h"
 #include "reader/read_ahead.h"
+#include "reports/common/incident_list.h"
 
 const struct report *const all_reports[] = {&verdict_report, &summary_report, &spans_report,
                                             &gc_report,      &memory_report,  &failures_report,
@@ -168,8 +169,12 @@ static void finish_report(struct report_run *run, const struct scene *scene, boo
     if (run->report->opened && section->has_data && calls_depth_warning(scene->calls))
         add_note(section, "%s", calls_depth_warning(scene->calls));
     /* A verdict states its own limits, for each incident. */
-    if (run->report == &verdict_report)
+    if (run->report == &verdict_report) {
+        list_incidents(section);
         return;
+    }
+    if (section->has_data)
+        note_several_jvms(section, scene);
     note_shortfall(section, run->report, &run->shortfall);
     if (!section->has_data && section->notes.count == 0 && run->report->watches)
         explain_absence(section, run->report, scene);

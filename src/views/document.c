@@ -2,9 +2,10 @@
 
 void document_add(struct document *document, const struct section *section)
 {
-    *VECTOR_PUSH(document->sections) = section;
     if (section->verdicts.count > 0)
         document->verdicts = section;
+    else
+        *VECTOR_PUSH(document->sections) = section;
     for (size_t i = 0; i < section->findings.count; i++) {
         struct finding finding = section->findings.items[i];
         finding.order = document->findings.count;

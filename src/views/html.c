@@ -1,5 +1,6 @@
 /* One page that loads nothing. Its script builds it from the data, always as text nodes. */
 #include "views/generator.h"
+#include "views/verdict_words.h"
 #include "views/views.h"
 
 #include "base/escape.h"
@@ -113,6 +114,42 @@ static void gen_flame(const struct page *page, const struct call_tree *tree)
     }
 }
 
+static void gen_shown_list(const struct page *page, const char *key, const char *const *texts,
+                           size_t count)
+{
+    gen_array_member(page->json, key);
+    for (size_t i = 0; i < count && i < page->rows; i++)
+        gen_shown_text(page, texts[i]);
+    yajl_gen_array_close(page->json);
+}
+
+static void gen_verdict(const struct page *page, const struct section *section,
+                        const struct verdict *verdict)
+{
+    yajl_gen json = page->json;
+    struct sink words = sink_growing();
+    yajl_gen_map_open(json);
+    put_verdict_title(&words, section, verdict);
+    gen_shown_member(page, "title", sink_string(&words));
+    sink_rewind(&words, 0);
+    put_verdict_place(&words, verdict);
+    gen_shown_member(page, "place", sink_string(&words));
+    gen_shown_member(page, "text", verdict->text);
+    gen_number_member(json, "isFault", cause_is_fault(verdict->cause));
+    gen_shown_list(page, "frames", verdict->frames.items, verdict->frames.count);
+    gen_shown_list(page, "next", verdict->next.items, verdict->next.count);
+    gen_array_member(json, "evidence");
+    for (size_t i = 0; i < verdict->evidence.count && i < page->rows; i++) {
+        sink_rewind(&words, 0);
+        put_evidence_place(&words, &verdict->evidence.items[i]);
+        sink_printf(&words, "  %s", verdict->evidence.items[i].text);
+        gen_shown_text(page, sink_string(&words));
+    }
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+    sink_free(&words);
+}
+
 static void gen_section(const struct page *page, const struct section *section)
 {
     yajl_gen json = page->json;
@@ -120,9 +157,14 @@ static void gen_section(const struct page *page, const struct section *section)
     gen_text_member(json, "name", section->name);
     gen_text_member(json, "title", section->title);
     gen_number_member(json, "flameUnit", section->flame_unit);
-    gen_array_member(json, "notes");
-    for (size_t i = 0; i < section->notes.count; i++)
-        gen_shown_text(page, section->notes.items[i]);
+    gen_shown_list(page, "notes", section->notes.items, section->notes.count);
+    gen_array_member(json, "verdicts");
+    for (size_t i = 0; i < section->verdicts.count && i < page->rows; i++) {
+        const struct verdict *verdict = &section->verdicts.items[i];
+        if (verdict->incident->life->is_jvm || verdict->cause != CAUSE_NONE ||
+            section->verdicts.count == 1)
+            gen_verdict(page, section, verdict);
+    }
     yajl_gen_array_close(json);
     gen_array_member(json, "tables");
     for (size_t i = 0; i < section->tables.count; i++) {
@@ -150,6 +192,8 @@ static void put_data(struct sink *out, struct page page, const struct document *
     gen_shown_member(&page, "title", document->title);
     gen_array_member(json, "findings");
     for (size_t i = 0; i < document->findings.count && i < page.rows; i++) {
+        if (is_of_verdict(&document->findings.items[i]))
+            continue;
         yajl_gen_map_open(json);
         gen_text_member(json, "report", document->findings.items[i].report);
         gen_number_member(json, "importance", document->findings.items[i].importance);
@@ -157,6 +201,10 @@ static void put_data(struct sink *out, struct page page, const struct document *
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);
+    if (document->verdicts) {
+        gen_text(json, "verdict");
+        gen_section(&page, document->verdicts);
+    }
     gen_array_member(json, "sections");
     for (size_t i = 0; i < document->sections.count; i++)
         gen_section(&page, document->sections.items[i]);

@@ -44,12 +44,17 @@ static void gen_findings(yajl_gen json, const finding_list *findings)
     yajl_gen_array_close(json);
 }
 
-static void gen_section_members(yajl_gen json, const struct section *section)
+static void gen_notes(yajl_gen json, const struct section *section)
 {
     gen_array_member(json, "notes");
     for (size_t i = 0; i < section->notes.count; i++)
         gen_text(json, section->notes.items[i]);
     yajl_gen_array_close(json);
+}
+
+static void gen_section_members(yajl_gen json, const struct section *section)
+{
+    gen_notes(json, section);
     for (size_t i = 0; i < section->tables.count; i++) {
         const struct table *table = section->tables.items[i];
         gen_text(json, table->key);
@@ -71,6 +76,8 @@ void put_json_view(struct sink *out, const struct document *document)
     if (document->verdicts)
         gen_verdicts(json, document->verdicts);
     gen_findings(json, &document->findings);
+    if (document->verdicts && !document->is_overview)
+        gen_notes(json, document->verdicts);
     for (size_t i = 0; i < document->sections.count; i++) {
         if (document->is_overview) {
             gen_text(json, document->sections.items[i]->name);

@@ -1,6 +1,7 @@
 #include "views/views.h"
 
 #include "base/escape.h"
+#include "views/verdict_text.h"
 
 enum {
     COLUMN_LIMIT = 16,
@@ -95,6 +96,15 @@ static void put_record(struct sink *out, const struct table *table)
     sink_text(out, sink_size(out) > line_start ? "\n" : "");
 }
 
+static void put_notes(struct sink *out, const struct section *section)
+{
+    for (size_t i = 0; i < section->notes.count; i++) {
+        sink_text(out, i == 0 && section->has_data ? "\n  Note: " : "  Note: ");
+        put_escaped(out, section->notes.items[i]);
+        sink_char(out, '\n');
+    }
+}
+
 static void put_section(struct sink *out, const struct document *document,
                         const struct section *section)
 {
@@ -113,20 +123,44 @@ static void put_section(struct sink *out, const struct document *document,
             put_table(out, table, document->shows_all ? row_count(table) : limit,
                       document->shows_all);
     }
-    for (size_t i = 0; i < section->notes.count; i++) {
-        sink_text(out, i == 0 && section->has_data ? "\n  Note: " : "  Note: ");
-        put_escaped(out, section->notes.items[i]);
+    put_notes(out, section);
+}
+
+static void put_incidents(struct sink *out, const struct document *document)
+{
+    const struct section *section = document->verdicts;
+    const struct table *table = find_table(section, "incidents");
+    if (section->verdicts.count > 1)
+        sink_printf(out, "Verdicts%s\n", document->is_overview ? " (tdftrace report verdict)" : "");
+    if (table)
+        put_table(out, table, row_count(table), document->shows_all);
+    if (section->verdicts.count > 1)
+        put_notes(out, section);
+    put_verdicts(out, document);
+    if (section->verdicts.count == 1)
+        put_notes(out, section);
+}
+
+static void put_findings(struct sink *out, const struct document *document)
+{
+    size_t number = 0;
+    for (size_t i = 0; i < document->findings.count; i++) {
+        const struct finding *finding = &document->findings.items[i];
+        if (is_of_verdict(finding))
+            continue;
+        if (number == 0)
+            sink_text(out, sink_size(out) > 0 ? "\nFindings\n" : "Findings\n");
+        sink_printf(out, "%3zu. ", ++number);
+        put_escaped(out, finding->text);
         sink_char(out, '\n');
     }
 }
 
 void put_text_view(struct sink *out, const struct document *document)
 {
-    for (size_t i = 0; i < document->findings.count; i++) {
-        sink_printf(out, "%s%3zu. ", i == 0 ? "Findings\n" : "", i + 1);
-        put_escaped(out, document->findings.items[i].text);
-        sink_char(out, '\n');
-    }
+    if (document->verdicts)
+        put_incidents(out, document);
+    put_findings(out, document);
     for (size_t i = 0; i < document->sections.count; i++)
         put_section(out, document, document->sections.items[i]);
 }

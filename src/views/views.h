@@ -9,7 +9,7 @@ struct document {
     bool is_overview; /* of several sections; else of exactly one */
     bool shows_all;   /* every row in text */
     VECTOR(const struct section *) sections;
-    const struct section *verdicts; /* the one that has them; may be null */
+    const struct section *verdicts; /* not among the others; may be null */
     finding_list findings;
 };
 
@@ -22,6 +22,12 @@ void document_free(struct document *document);
 void put_text_view(struct sink *out, const struct document *document);
 void put_json_view(struct sink *out, const struct document *document);
 void put_html_view(struct sink *out, const struct document *document);
+
+/* For a view that shows the verdict itself. */
+static inline bool is_of_verdict(const struct finding *finding)
+{
+    return finding->importance == CAUSE_FOUND;
+}
 
 /* The rows to show when there is room for `limit`. */
 size_t first_shown_row(const struct table *table, size_t limit);

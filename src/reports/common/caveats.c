@@ -76,6 +76,13 @@ void explain_absence(struct section *section, const struct report *report,
                  report->option);
 }
 
+void note_several_jvms(struct section *section, const struct scene *scene)
+{
+    size_t count = count_jvms(&scene->incidents);
+    if (count > 1)
+        add_note(section, "The files are from %zu JVMs. " HOW_TO_CHOOSE_A_JVM, count);
+}
+
 static void note_unnamed_object(void *section, const char *text)
 {
     add_note(section, "%s", text);

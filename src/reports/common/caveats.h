@@ -20,4 +20,10 @@ void explain_absence(struct section *section, const struct report *report,
 /* What limits every figure of the trace. */
 void note_limits_of_trace(struct section *section, const struct scene *scene);
 
+#define HOW_TO_CHOOSE_A_JVM                                                                        \
+    "For the figures of one, name its folder or its files; inside an archive, as in "              \
+    "sent.zip/node1."
+
+void note_several_jvms(struct section *section, const struct scene *scene);
+
 #endif

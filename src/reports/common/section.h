@@ -85,7 +85,8 @@ enum importance {
     NOTABLE = 30,
     WORRYING = 60,
     GRAVE = 80,
-    FATAL = 100
+    FATAL = 100,
+    CAUSE_FOUND = 200 /* only a verdict */
 };
 
 struct finding {

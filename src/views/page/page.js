@@ -6,8 +6,10 @@
  * @typedef {{key: string, title: ?string, count: number, columns: Column[], rows: string[][]}} Table
  * @typedef {{name: string, points: [number, number][]}} Series
  * @typedef {{title: string, unit: number, kind: number, start: string, series: Series[]}} Chart
+ * @typedef {{title: string, place: string, text: string, isFault: number, frames: string[],
+ *            evidence: string[], next: string[]}} Verdict
  * @typedef {{name: string, title: string, notes: string[], tables: Table[], charts: Chart[],
- *            flame: [number, number, string][], flameUnit: number}} Section
+ *            flame: [number, number, string][], flameUnit: number, verdicts: Verdict[]}} Section
  * @typedef {{report: string, importance: number, text: string}} Finding
  * @typedef {{name: string, weight: number, parent: ?Frame, children: Frame[]}} Frame
  * @typedef {Record<string, string | number>} Attributes
@@ -224,7 +226,25 @@ function show(section) {
     ...section.tables.filter((table) => table.title).map(grid));
 }
 
-/** @type {{title: string, findings: Finding[], sections: Section[]}} */
+/** @type {(verdict: Verdict) => HTMLElement} */
+function showVerdict(verdict) {
+  const list = (/** @type {string} */ title, /** @type {string[]} */ items, kind = "") =>
+    items.length === 0 ? [] :
+      [make("h3", {}, title), make("ul", { class: kind }, ...items.map((item) => make("li", {}, item)))];
+  return make("article", { class: verdict.isFault ? "verdict grave" : "verdict" },
+    make("h2", {}, verdict.title), make("p", {}, verdict.text), make("p", { class: "place" }, verdict.place),
+    ...list("Stack, innermost first", verdict.frames, "lines"),
+    ...list("Evidence", verdict.evidence, "lines"), ...list("Next", verdict.next));
+}
+
+/** @type {(section: Section) => HTMLElement} */
+function showVerdicts(section) {
+  return make("section", { id: "report-verdict" }, ...section.tables.map(grid),
+    ...section.notes.map((note) => make("p", { class: "note" }, note)),
+    ...section.verdicts.map(showVerdict));
+}
+
+/** @type {{title: string, findings: Finding[], verdict?: Section, sections: Section[]}} */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const findings = data.findings.map(({ report, importance, text }) =>
   make("li", { class: importance >= GRAVE ? "grave" : "" }, make("a", { href: `#report-${report}` }, text)));
@@ -232,5 +252,6 @@ document.title = `${data.title} · tdftrace`;
 document.body.append(
   make("h1", {}, data.title),
   make("nav", {}, ...data.sections.map(({ name, title }) => make("a", { href: `#report-${name}` }, title))),
+  data.verdict ? showVerdicts(data.verdict) : "",
   findings.length > 0 ? make("ol", { class: "findings" }, ...findings) : "",
   ...data.sections.map(show));
