@@ -6,6 +6,7 @@ import tempfile
 
 from against_commit import AgainstCommit
 from against_targets import AgainstTargets
+from incidents_part import incidents
 from installing import install_commit, install_working_tree
 from lttng_peer import hide_other_daemons, lttng_daemon
 from measuring import Bench
@@ -15,8 +16,8 @@ from seeking_part import seeking
 from sides import built_with_peers
 from writing_parts import building, probes, recording, streaming
 
-PARTS = {part.__name__: part
-         for part in (recording, building, streaming, reading, seeking, memory, probes)}
+PARTS = {part.__name__: part for part in
+         (recording, building, streaming, reading, seeking, memory, probes, incidents)}
 
 
 def run_part(bench: Bench, name: str) -> None:
