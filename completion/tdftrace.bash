@@ -18,7 +18,7 @@ _tdftrace() {
     elif [[ $current == -* ]]; then
         choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \|    \)\(--[a-z-]*\) .*/\2/p')
     elif [[ $COMP_CWORD == 2 && $command == report ]]; then
-        choices="summary spans gc memory failures cache jvmti profile"
+        choices="verdict summary spans gc memory failures cache jvmti profile jit waits"
         compopt -o filenames 2>/dev/null
         mapfile -t COMPREPLY < <(compgen -f -- "$current")
     elif [[ $COMP_CWORD == 2 && $command =~ ^(ctl|snap|follow)$ ]]; then
