@@ -16,7 +16,8 @@ bool opens_span(const struct tdft_definition *definition)
 bool is_java_method(const char *component, const struct tdft_definition *definition)
 {
     return strcmp(component, "mt") == 0 &&
-           slice_starts_with(slice_of(definition->name), "Trc_Method");
+           (slice_starts_with(slice_of(definition->name), "Trc_Method") ||
+            (definition->format && strstr(definition->format, JAVA_METHOD_TEMPLATE)));
 }
 
 static bool is_marker(struct slice word)

@@ -14,6 +14,9 @@ enum {
 bool opens_span(const struct tdft_definition *definition);
 bool closes_span(const struct tdft_definition *definition);
 
+/* Class, method and signature. */
+#define JAVA_METHOD_TEMPLATE "%.*s.%.*s%.*s"
+
 /* Java method trace pairs by the method in its arguments, not by names. */
 bool is_java_method(const char *component, const struct tdft_definition *definition);
 
