@@ -2,15 +2,14 @@
 
 const struct java_thread *javacore_thread(const struct javacore *javacore, uint64_t id)
 {
-    for (size_t i = 0; id != 0 && i < javacore->threads.count; i++) {
-        if (javacore->threads.items[i]->id == id)
-            return javacore->threads.items[i];
-    }
-    return NULL;
+    struct java_thread *thread;
+    HASH_FIND(hh, javacore->threads_by_id, &id, sizeof id, thread);
+    return thread;
 }
 
 void javacore_destroy(struct javacore *javacore)
 {
+    HASH_CLEAR(hh, javacore->threads_by_id);
     for (size_t i = 0; i < javacore->threads.count; i++) {
         free(javacore->threads.items[i]->frames.items);
         free(javacore->threads.items[i]->native_frames.items);

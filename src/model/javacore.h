@@ -5,7 +5,7 @@
 #ifndef TDFT_MODEL_JAVACORE_H
 #define TDFT_MODEL_JAVACORE_H
 
-#include "base/memory.h"
+#include "base/hash.h"
 
 /* A line's content, and where it stands. */
 struct javacore_line {
@@ -15,7 +15,9 @@ struct javacore_line {
 
 struct java_frame {
     const char *method; /* "pkg/Class.method" */
-    const char *place;  /* "File.java:7", "Native Method" and the like */
+    const char *place;  /* "File.java:7", "Native Method" and the like, compiled or not */
+    bool is_native;
+    unsigned locks_entered; /* monitors, with the one that it has let go of to wait */
     size_t line;
 };
 
@@ -41,6 +43,7 @@ struct java_thread {
     size_t line;
     const char *state;    /* "R", "B", "CW", "P" and so on */
     const char *category; /* "Application", "GC", "JIT" and so on */
+    bool is_cut;          /* the file stops inside it, so its stacks may lack frames */
     bool has_cpu_time;
     int64_t cpu_ns;
     struct {
@@ -53,6 +56,7 @@ struct java_thread {
     } wait;
     VECTOR(struct java_frame) frames;          /* innermost first */
     VECTOR(struct native_frame) native_frames; /* likewise, with the dump's own on top */
+    UT_hash_handle hh;
 };
 
 /* A thread of a deadlock, which waits for a lock that the next one owns. */
@@ -89,6 +93,9 @@ struct javacore {
     const char *own_path; /* where the JVM wrote it */
     bool is_cut;          /* it stops before its end */
     bool has_all_threads;
+    bool has_all_locks;       /* so a deadlock that the JVM can detect would be in `cycles` */
+    bool threads_ran_on;      /* while it was written, so its parts may disagree */
+    size_t unmounted_threads; /* virtual ones, which are not in `threads` */
     uint64_t pid;
     const char *java_version;
 
@@ -102,7 +109,7 @@ struct javacore {
 
     struct {
         struct javacore_line line;
-        const char *name;    /* "gpf", "systhrow" and so on; "request" if the program asked */
+        const char *name;    /* "gpf", "systhrow" and so on; "request" if a program asked */
         const char *detail;  /* an exception's class, or an exit code */
         const char *message; /* the exception's */
         struct javacore_line sender;
@@ -111,6 +118,7 @@ struct javacore {
     struct {
         unsigned signal; /* the system's number */
         size_t signal_line;
+        /* These hold the value alone. The first two are in hex, without 0x. */
         struct javacore_line code; /* Signal_Code */
         struct javacore_line address;
         struct javacore_line module;
@@ -132,6 +140,7 @@ struct javacore {
     VECTOR(struct java_cycle) cycles;
     VECTOR(struct java_thread *) threads;     /* each once */
     const struct java_thread *current_thread; /* null if it names none */
+    struct java_thread *threads_by_id;        /* a hash table */
     struct arena arena;
 };
 
