@@ -34,6 +34,20 @@ static void gen_shown_member(const struct page *page, const char *key, const cha
     gen_shown_text(page, text);
 }
 
+/* As one text, with a line for each. */
+static void gen_frames(const struct page *page, const char *const *frames)
+{
+    struct sink shown = sink_growing();
+    size_t count = 0;
+    for (; frames[count] && count < page->rows; count++) {
+        sink_text(&shown, count > 0 ? "\n" : "");
+        escape_for_terminal(&shown, slice_first(slice_of(frames[count]), page->text_size));
+    }
+    sink_text(&shown, frames[count] ? "\n..." : "");
+    gen_text(page->json, sink_string(&shown));
+    sink_free(&shown);
+}
+
 static void gen_table(const struct page *page, const struct table *table)
 {
     yajl_gen json = page->json;
@@ -56,6 +70,10 @@ static void gen_table(const struct page *page, const struct table *table)
     for (size_t row = first; row < row_count(table) && row < first + limit; row++) {
         yajl_gen_array_open(json);
         for (size_t i = 0; i < table->column_count; i++) {
+            if (table->columns[i].unit == UNIT_FRAMES) {
+                gen_frames(page, row_at(table, row)[i].frames);
+                continue;
+            }
             sink_rewind(&text, 0);
             put_cell(&text, table->columns[i].unit, &row_at(table, row)[i]);
             gen_shown_text(page, sink_string(&text));

@@ -13,6 +13,14 @@ static void gen_time(yajl_gen json, int64_t time_ns)
     gen_text(json, sink_string(&text));
 }
 
+static void gen_frames(yajl_gen json, const char *const *frames)
+{
+    yajl_gen_array_open(json);
+    for (; *frames; frames++)
+        gen_text(json, *frames);
+    yajl_gen_array_close(json);
+}
+
 static void gen_row(yajl_gen json, const struct table *table, const struct cell *cells)
 {
     yajl_gen_map_open(json);
@@ -24,6 +32,8 @@ static void gen_row(yajl_gen json, const struct table *table, const struct cell 
         gen_text(json, sink_string(&key));
         if (unit == UNIT_TEXT)
             gen_text(json, cells[i].text);
+        else if (unit == UNIT_FRAMES)
+            gen_frames(json, cells[i].frames);
         else if (unit == UNIT_TIME && !isnan(cells[i].number))
             gen_time(json, cells[i].time_ns);
         else

@@ -8,12 +8,33 @@ enum {
     CELL_WIDTH = 60,
     LAST_CELL_WIDTH = 100,
     OVERVIEW_ROWS = 4,
+    SHOWN_FRAMES = 6,
     LINE_WIDTH = 110
 };
 
 static void put_escaped(struct sink *out, const char *text)
 {
     escape_for_terminal(out, slice_of(text));
+}
+
+/* Frames are no column here, but lines under their row. */
+static size_t columns_in_line(const struct table *table)
+{
+    return table->column_count - (table->columns[table->column_count - 1].unit == UNIT_FRAMES);
+}
+
+static void put_frames(struct sink *out, const char *const *frames, bool is_whole)
+{
+    size_t count = 0;
+    for (; frames[count]; count++) {
+        if (count >= SHOWN_FRAMES && !is_whole)
+            continue;
+        sink_text(out, "      at ");
+        put_escaped(out, frames[count]);
+        sink_char(out, '\n');
+    }
+    if (count > SHOWN_FRAMES && !is_whole)
+        sink_printf(out, "      and %zu more\n", count - SHOWN_FRAMES);
 }
 
 /* Returns the width of what it put. */
@@ -26,7 +47,7 @@ static size_t put_cut_cell(struct sink *out, const struct table *table, const st
     else
         sink_text(&plain, table->columns[column].title);
     size_t limit =
-        is_whole ? SIZE_MAX : (column + 1 == table->column_count ? LAST_CELL_WIDTH : CELL_WIDTH);
+        is_whole ? SIZE_MAX : (column + 1 == columns_in_line(table) ? LAST_CELL_WIDTH : CELL_WIDTH);
     struct slice text = sink_slice(&plain);
     size_t kept = text.size > limit ? limit - 3 : text.size;
     while (kept < text.size && (text.data[kept] & 0xc0) == 0x80)
@@ -41,17 +62,20 @@ static size_t put_cut_cell(struct sink *out, const struct table *table, const st
 static void put_row(struct sink *out, const struct table *table, const struct cell *row,
                     const size_t *widths, bool is_whole)
 {
-    for (size_t column = 0; column < table->column_count; column++) {
+    size_t count = columns_in_line(table);
+    for (size_t column = 0; column < count; column++) {
         sink_text(out, "  ");
         size_t start = sink_size(out);
         size_t padding = widths[column] - put_cut_cell(out, table, row, column, is_whole);
         enum unit unit = table->columns[column].unit;
         if (unit != UNIT_TEXT && unit != UNIT_TIME)
             sink_pad_left(out, start, sink_size(out) - start + padding, ' ');
-        else if (column + 1 < table->column_count)
+        else if (column + 1 < count)
             sink_repeat(out, ' ', padding);
     }
     sink_char(out, '\n');
+    if (row && count < table->column_count)
+        put_frames(out, row[count].frames, is_whole);
 }
 
 static void put_table(struct sink *out, const struct table *table, size_t limit, bool is_whole)
@@ -62,7 +86,7 @@ static void put_table(struct sink *out, const struct table *table, size_t limit,
     size_t widths[COLUMN_LIMIT] = {0};
     size_t start = sink_size(out);
     for (size_t row = first; row <= end; row++) {
-        for (size_t column = 0; column < table->column_count; column++) {
+        for (size_t column = 0; column < columns_in_line(table); column++) {
             size_t width =
                 put_cut_cell(out, table, row < end ? row_at(table, row) : NULL, column, is_whole);
             widths[column] = width > widths[column] ? width : widths[column];

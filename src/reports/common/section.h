@@ -13,7 +13,8 @@ enum unit {
     UNIT_BYTES,
     UNIT_DURATION,
     UNIT_PERCENT,
-    UNIT_TIME
+    UNIT_TIME,
+    UNIT_FRAMES /* only in a table's last column; in JSON a list of strings */
 };
 
 /* A list of these ends with a null key. In JSON a duration is in ms, and its key ends in _ms. */
@@ -28,6 +29,7 @@ struct cell {
     const char *text;
     double number;
     int64_t time_ns;
+    const char *const *frames; /* innermost first, ending with null; it must outlive the table */
     const struct tracepoint
         *source; /* of a row's first cell: what its figures count; may be null */
 };
@@ -36,6 +38,7 @@ struct cell {
 #define TEXT(value) ((struct cell){.text = (value)})
 #define NUMBER(value) ((struct cell){.number = (double)(value)})
 #define TIME(value) ((struct cell){.time_ns = (value)})
+#define FRAMES(value) ((struct cell){.frames = (value)})
 #define UNMEASURED ((struct cell){.number = NAN})
 
 struct table {
@@ -154,6 +157,7 @@ int64_t chart_start_ns(const struct chart *chart);
 
 /* A value with its unit. It lives as long as the section. */
 const char *spelled(struct section *section, enum unit unit, double number);
+/* Not for frames, which each view lays out in its own way. */
 void put_cell(struct sink *out, enum unit unit, const struct cell *cell);
 
 void section_free(struct section *section);

@@ -15,7 +15,7 @@
  * @typedef {Record<string, string | number>} Attributes
  */
 
-const UNIT = { text: 0, bytes: 2, duration: 3, time: 5 };
+const UNIT = { text: 0, bytes: 2, duration: 3, time: 5, frames: 6 };
 const KIND = { bars: 1, timeline: 2 };
 const GRAVE = 80;
 const WIDTH = 1070;
@@ -60,13 +60,22 @@ function searchBox(rows) {
   return box;
 }
 
+/** The innermost frame, which opens to show its callers.
+ * @type {(text: string) => HTMLElement} */
+function stackCell(text) {
+  const [innermost, ...callers] = text.split("\n");
+  return make("td", {}, callers.length === 0 ? innermost
+    : make("details", {}, make("summary", {}, innermost), callers.join("\n")));
+}
+
 /** @type {(table: Table) => HTMLElement} */
 function grid(table) {
   const classes = table.columns.map(({ unit }) =>
-    unit === UNIT.text || unit === UNIT.time ? "" : "number");
+    [UNIT.text, UNIT.time, UNIT.frames].includes(unit) ? "" : "number");
   const heads = table.columns.map((column, i) => make("th", { class: classes[i] }, column.title));
   const rows = table.rows.map((row) => make("tr", {}, ...row.map((text, i) =>
-    make("td", { class: text.length > 60 ? "long" : classes[i] }, text))));
+    table.columns[i].unit === UNIT.frames ? stackCell(text)
+      : make("td", { class: text.length > 60 ? "long" : classes[i] }, text))));
   const isEvents = table.key === "last_events";
   if (isEvents) rows.reverse();
   const extent = rows.length < table.count ? ` (${rows.length} of ${table.count})` : "";
