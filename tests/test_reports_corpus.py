@@ -64,7 +64,7 @@ def test_each_snap_gets_true_answers(snap):
     jvmti = real("jvmti", f"jvm/{snap}")
     calls = sum(row["calls"] for key in ("functions", "hooks", "blocking") for row in jvmti[key])
     assert 0 <= count("component = 'j9jvmti' and name like '%exit%'") - calls <= 2
-    assert "Record with: maximal=omrti" in real("profile", f"jvm/{snap}")["notes"][0]
+    assert "maximal={j9jit.39-41,j9vm.333}" in real("profile", f"jvm/{snap}")["notes"][0]
 
 
 def play(module, *steps):

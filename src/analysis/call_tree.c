@@ -1,5 +1,7 @@
 #include "analysis/call_tree.h"
 
+static const char other_calls[] = "(other calls)";
+
 static struct call_node *find_child(struct call_tree *tree, struct call_node *parent,
                                     const char *name)
 {
@@ -11,6 +13,13 @@ static struct call_node *find_child(struct call_tree *tree, struct call_node *pa
     key.name = name;
     struct call_node *child;
     HASH_FIND(hh, tree->hashed, &key, sizeof key, child);
+    if (!child && tree->node_limit && HASH_COUNT(tree->hashed) >= tree->node_limit) {
+        tree->is_full = true;
+        if (parent->key.name == other_calls)
+            return parent;
+        key.name = other_calls;
+        HASH_FIND(hh, tree->hashed, &key, sizeof key, child);
+    }
     if (!child) {
         child = arena_allocate(&tree->arena, sizeof *child);
         *child = (struct call_node){.key = key, .depth = parent->depth + 1};
@@ -30,6 +39,21 @@ struct call_node *call_tree_child(struct call_tree *tree, struct call_node *pare
         parent = parent->key.parent;
     }
     return find_child(tree, parent, name);
+}
+
+void call_tree_rename(struct call_tree *tree,
+                      const char *(*rename)(void *context, const char *name), void *context)
+{
+    struct call_tree old = *tree;
+    *tree = (struct call_tree){.is_cut = old.is_cut};
+    /* Parents were added before their children. Each leaves its successor in `latest_child`. */
+    for (struct call_node *node = old.hashed; node; node = node->hh.next) {
+        struct call_node *parent = node->depth == 1 ? &tree->root : node->key.parent->latest_child;
+        node->latest_child = find_child(tree, parent, rename(context, node->key.name));
+        node->latest_child->self += node->self;
+        node->latest_child->calls += node->calls;
+    }
+    call_tree_free(&old);
 }
 
 static int deepest_first(const struct call_node *a, const struct call_node *b)

@@ -9,30 +9,39 @@ enum role {
     METHOD_START,
     METHOD_CALLER,
     TWO_METHOD_CALLERS,
+    LAST_METHOD_CALLER,
     CODE_START,
     CODE_CALLER,
     UNSAMPLED_TIME,
+    /* The rest give names. */
     METHOD_NAME,
-    FALLBACK_NAME
+    FALLBACK_NAME,
+    LOADED_METHOD,
+    COMPILED_METHOD,
+    OLD_COMPILED_METHOD,
+    AOT_METHOD
 };
 
 const struct watch sample_watches[] = {
-    {"omrti", 8, METHOD_START, "n"},         {"omrti", 9, METHOD_CALLER, "n"},
-    {"omrti", 10, METHOD_NAME, "ns"},        {"omrti", 11, METHOD_NAME, "ns"},
-    {"omrti", 12, FALLBACK_NAME, "nns"},     {"j9jit", 15, METHOD_START, "n"},
-    {"j9jit", 16, METHOD_CALLER, "n"},       {"j9jit", 39, METHOD_START, "n"},
-    {"j9jit", 40, TWO_METHOD_CALLERS, "nn"}, {"j9jit", 41, METHOD_CALLER, "n"},
-    {"probe_cpu", 0, CODE_START, "n"},       {"probe_cpu", 1, CODE_CALLER, "n"},
-    {"probe_cpu", 2, UNSAMPLED_TIME, "nns"}, {0},
+    {"omrti", 8, METHOD_START, "n"},
+    {"omrti", 9, METHOD_CALLER, "n"},
+    {"omrti", 10, METHOD_NAME, "ns"},
+    {"omrti", 11, METHOD_NAME, "ns"},
+    {"omrti", 12, FALLBACK_NAME, "nns"},
+    {"j9jit", 39, METHOD_START, "n"},
+    {"j9jit", 40, TWO_METHOD_CALLERS, "nn"},
+    {"j9jit", 41, LAST_METHOD_CALLER, "n"},
+    {"j9jit", 15, METHOD_START, "n"},
+    {"j9jit", 16, METHOD_CALLER, "n"},
+    {"j9jit", 44, COMPILED_METHOD, "sssnnnnnn"},
+    {"j9jit", 18, OLD_COMPILED_METHOD, "sssnnnnnnnsnnnn"},
+    {"j9jit", 45, AOT_METHOD, "snnnnnn"},
+    {"j9vm", 333, LOADED_METHOD, "sssn"},
+    {"probe_cpu", 0, CODE_START, "n"},
+    {"probe_cpu", 1, CODE_CALLER, "n"},
+    {"probe_cpu", 2, UNSAMPLED_TIME, "nns"},
+    {0},
 };
-
-static const char **method_name(struct samples *samples, const struct event *event, uint64_t key)
-{
-    const uint64_t both[] = {event_process(event)->index, key};
-    samples->methods.record_size = sizeof(const char *);
-    return name_table_find(&samples->methods, (struct slice){(const char *)both, sizeof both})
-        ->record;
-}
 
 static void add_frame(frame_names *frames, const char *name)
 {
@@ -43,14 +52,8 @@ static void add_frame(frame_names *frames, const char *name)
 static void add_method(struct samples *samples, frame_names *frames, const struct event *event,
                        uint64_t key)
 {
-    const char *name = *method_name(samples, event, key);
-    if (!name) {
-        char buffer[2 * SINK_RESERVE_LIMIT];
-        struct sink text = sink_over(buffer, sizeof buffer);
-        sink_printf(&text, "0x%jx", (uintmax_t)key);
-        name = name_table_find(&samples->names, sink_slice(&text))->text;
-    }
-    add_frame(frames, name);
+    add_frame(frames,
+              name_sampled_frame(&samples->methods, event_process(event), key, frames->count == 0));
 }
 
 /* Code with no name counts under its object, since each address would be a function of its own. */
@@ -78,6 +81,8 @@ static void close_sample(struct samples *samples, frame_names *frames)
 {
     if (frames->count == 0)
         return;
+    if (frames->count > samples->deepest)
+        samples->deepest = frames->count;
     struct call_node *node = &samples->tree.root;
     while (frames->count > 0)
         node = call_tree_child(&samples->tree, node, frames->items[--frames->count]);
@@ -85,13 +90,30 @@ static void close_sample(struct samples *samples, frame_names *frames)
     samples->count++;
 }
 
-static void name_method(struct samples *samples, const struct event *event,
-                        const struct value *key_and_name, bool replaces)
+static void name_method(struct samples *samples, const struct event *event, enum role role,
+                        const struct value *values)
 {
-    const char **name = method_name(samples, event, key_and_name[0].bits);
-    struct slice text = slice_trim(key_and_name[1].text);
-    if (replaces || !*name)
-        *name = text.size > 0 ? name_table_find(&samples->names, text)->text : NULL;
+    static const struct {
+        uint8_t key, name; /* among the arguments */
+        enum name_period period;
+    } places[] = {
+        [METHOD_NAME] = {0, 1, NAMED_FROM_NOW},
+        [FALLBACK_NAME] = {1, 2, NAMED_UNLESS_KNOWN},
+        [LOADED_METHOD] = {3, 0, NAMED_FROM_NOW},
+        [COMPILED_METHOD] = {8, 2, NAMED_ALL_ALONG},
+        [OLD_COMPILED_METHOD] = {14, 2, NAMED_ALL_ALONG},
+        [AOT_METHOD] = {6, 0, NAMED_ALL_ALONG},
+    };
+    struct sink name = sink_growing();
+    sink_put(&name, values[places[role].name].text);
+    if (role == LOADED_METHOD) {
+        sink_char(&name, '.');
+        sink_put(&name, values[1].text);
+        sink_put(&name, values[2].text);
+    }
+    learn_method_name(&samples->methods, event_process(event), values[places[role].key].bits,
+                      slice_trim(sink_slice(&name)), places[role].period);
+    sink_free(&name);
 }
 
 static void add_unsampled(struct samples *samples, const struct event *event,
@@ -115,8 +137,8 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
     const struct value *values = arguments->values;
     struct open_sample *sample = VECTOR_AT(samples->open, event_thread(event)->index);
     frame_names *frames = &sample->frames;
-    if (role == METHOD_NAME || role == FALLBACK_NAME) {
-        name_method(samples, event, values + (role == FALLBACK_NAME), role == METHOD_NAME);
+    if (role >= METHOD_NAME) {
+        name_method(samples, event, (enum role)role, values);
         return;
     }
     if (role == UNSAMPLED_TIME) {
@@ -129,9 +151,11 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
         *VECTOR_AT(samples->accounted_ns, event_thread(event)->index) += SAMPLE_PERIOD_NS;
     if (role == METHOD_START || role == CODE_START) {
         close_sample(samples, frames);
+        samples->thread_count += !sample->has_samples;
+        sample->has_samples = true;
         sample->is_whole = event->tracepoint->ends_with_stack;
     } else if (frames->count == 0) {
-        samples->strays++;
+        samples->strays += role == TWO_METHOD_CALLERS && values[1].bits != 0 ? 2 : 1;
         return;
     }
     if (role == CODE_START || role == CODE_CALLER)
@@ -140,6 +164,8 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
         add_method(samples, frames, event, values[0].bits);
     if (role == TWO_METHOD_CALLERS && values[1].bits != 0)
         add_method(samples, frames, event, values[1].bits);
+    if (role == LAST_METHOD_CALLER)
+        close_sample(samples, frames);
 }
 
 void samples_note_loss(struct samples *samples, const struct event *loss)
@@ -151,6 +177,7 @@ void samples_finish(struct samples *samples)
 {
     for (size_t i = 0; i < samples->open.count; i++)
         close_sample(samples, &samples->open.items[i].frames);
+    settle_method_names(&samples->methods, &samples->tree);
     call_tree_finish(&samples->tree);
 }
 
@@ -181,7 +208,7 @@ void samples_free(struct samples *samples)
     free(samples->open.items);
     free(samples->accounted_ns.items);
     name_table_free(&samples->names);
-    name_table_free(&samples->methods);
+    sampled_methods_free(&samples->methods);
     name_table_free(&samples->unsampled);
     call_tree_free(&samples->tree);
 }

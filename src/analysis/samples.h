@@ -3,8 +3,8 @@
 #define TDFT_ANALYSIS_SAMPLES_H
 
 #include "analysis/call_tree.h"
+#include "analysis/sampled_methods.h"
 #include "analysis/watch.h"
-#include "model/names.h"
 
 extern const struct watch sample_watches[];
 
@@ -13,6 +13,7 @@ typedef VECTOR(const char *) frame_names;
 struct open_sample {
     frame_names frames; /* innermost first */
     bool is_whole;      /* its first event had the stack, so those of its callers add nothing */
+    bool has_samples;
 };
 
 struct unsampled_key {
@@ -31,10 +32,12 @@ struct unsampled_time {
 struct samples {
     struct call_tree tree;
     uint64_t count;
+    size_t thread_count;
+    size_t deepest;
     uint64_t strays;                 /* frames whose sample had lost its start */
     VECTOR(struct open_sample) open; /* by thread */
     struct name_table names;
-    struct name_table methods;   /* by process and key */
+    struct sampled_methods methods;
     struct name_table unsampled; /* of struct unsampled_time */
     VECTOR(double) accounted_ns; /* by thread: its samples, and the gaps that it states */
 };
@@ -43,7 +46,7 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
                   const struct arguments *arguments);
 void samples_note_loss(struct samples *samples, const struct event *loss);
 
-/* Closes the open samples and finishes the tree. */
+/* Closes the open samples, settles the names of methods and finishes the tree. */
 void samples_finish(struct samples *samples);
 
 /*

@@ -4,6 +4,7 @@
 #include "analysis/calls.h"
 #include "analysis/samples.h"
 #include "base/escape.h"
+#include "defs/known/known.h"
 #include "export/output.h"
 
 static void on_opened(void *context, struct call *call, const struct call *parent,
@@ -56,6 +57,8 @@ bool export_folded(const struct export_job *job)
     struct call_tree spans = {0};
     VECTOR(const struct watch *) watches = {0}; /* by tracepoint */
     struct calls *calls = calls_create((struct call_observer){&spans, on_opened, on_closed});
+    if (job->trace->model.known.count == 0)
+        add_known_modules(&job->trace->model.known);
     struct cursor *cursor = cursor_open(job->trace, job->filter);
     for (const struct event *event; (event = cursor_next(cursor));) {
         calls_feed(calls, event);

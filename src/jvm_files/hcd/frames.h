@@ -7,7 +7,10 @@
 
 /* `start` is the first few kilobytes of the input. */
 bool is_hcd_frames(const struct input *input, struct slice start);
-/* The same bytes without the framing. The result owns `input`. */
+/*
+ * The same bytes without the framing. The result owns `input`, which must have a log. Without a
+ * header, it says so and the result is `input` itself.
+ */
 struct input *join_hcd_frames(struct input *input);
 
 #endif

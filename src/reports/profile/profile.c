@@ -5,10 +5,13 @@
 
 #include <stdio.h>
 
+#define JVM_OPTION "maximal={j9jit.39-41,j9vm.333},output=FILE"
+
 struct heat {
     double self;
     double total;
-    const struct call_node *caller; /* the one with the most of its own samples */
+    const char *caller; /* the one with the most of its samples */
+    double caller_total;
 };
 
 static void feed(void *state, const struct event *event, int role,
@@ -33,14 +36,24 @@ static bool is_recursive(const struct call_node *node)
 
 static void gather(const struct call_tree *tree, struct name_table *heats)
 {
+    struct name_table by_caller = {.record_size = sizeof(double)};
     for (const struct call_node *node = tree->root.first_child; node;
          node = call_tree_next(node, true)) {
         struct heat *heat = name_table_find(heats, slice_of(node->key.name))->record;
         heat->self += node->self;
-        heat->total += is_recursive(node) ? 0 : node->total;
-        if (!heat->caller || node->total > heat->caller->total)
-            heat->caller = node;
+        if (is_recursive(node))
+            continue;
+        heat->total += node->total;
+        const char *const pair[] = {node->key.parent->key.name, node->key.name};
+        double *total =
+            name_table_find(&by_caller, (struct slice){(const char *)pair, sizeof pair})->record;
+        *total += node->total;
+        if (*total > heat->caller_total) {
+            heat->caller = pair[0];
+            heat->caller_total = *total;
+        }
     }
+    name_table_free(&by_caller);
 }
 
 static void add_unsampled(const struct samples *samples, const struct model *model,
@@ -75,21 +88,28 @@ static void add_unsampled(const struct samples *samples, const struct model *mod
              spelled(section, UNIT_DURATION, total_ns), row_at(table, 0)[0].text);
 }
 
-static void finish(void *state, const struct scene *scene, struct section *section)
+static void add_totals(const struct samples *samples, struct section *section)
 {
-    static const struct column totals[] = {{"samples", "Samples", UNIT_COUNT}, {0}};
+    static const struct column columns[] = {{"samples", "Samples", UNIT_COUNT},
+                                            {"threads", "Threads", UNIT_COUNT},
+                                            {"deepest", "Deepest stack", UNIT_COUNT},
+                                            {"unnamed_methods", "Unnamed methods", UNIT_COUNT},
+                                            {"unnamed_samples", "Their own samples", UNIT_COUNT},
+                                            {0}};
+    const struct sampled_methods *methods = &samples->methods;
+    bool has_methods = methods->frames > 0;
+    ADD_ROW(add_record(section, "totals", columns), NUMBER(samples->count),
+            NUMBER(samples->thread_count), NUMBER(samples->deepest),
+            has_methods ? NUMBER(methods->unnamed_methods) : UNMEASURED,
+            has_methods ? NUMBER(methods->unnamed.innermost) : UNMEASURED);
+}
+
+static const struct table *add_hottest(const struct samples *samples, struct section *section)
+{
     static const struct column columns[] = {
         {"name", "Function", UNIT_TEXT},           {"samples", "Own samples", UNIT_COUNT},
         {"self_share", "Own", UNIT_PERCENT},       {"total_share", "With callees", UNIT_PERCENT},
         {"caller", "Mostly called by", UNIT_TEXT}, {0}};
-    struct samples *samples = state;
-    samples_finish(samples);
-    if (samples->count == 0) {
-        section->has_data = samples->unsampled.all.count > 0;
-        add_unsampled(samples, scene->model, section);
-        return;
-    }
-    ADD_ROW(add_record(section, "totals", totals), NUMBER(samples->count));
     struct name_table heats = {.record_size = sizeof(struct heat)};
     gather(&samples->tree, &heats);
     struct table *table = add_table(section, "hot", "Hottest", columns);
@@ -97,15 +117,75 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         const struct heat *heat = heats.all.items[i]->record;
         ADD_ROW(table, TEXT(heats.all.items[i]->text), NUMBER(heat->self),
                 NUMBER(100 * heat->self / (double)samples->count),
-                NUMBER(100 * heat->total / (double)samples->count),
-                TEXT(heat->caller->key.parent->key.name));
+                NUMBER(100 * heat->total / (double)samples->count), TEXT(heat->caller));
     }
     name_table_free(&heats);
     sort_rows(table, 1);
-    add_finding(section, NOTABLE + 8, "%s is the hottest, with %.1f%% of %s samples.",
-                row_at(table, 0)[0].text, row_at(table, 0)[2].number,
-                spelled(section, UNIT_COUNT, (double)samples->count));
+    return table;
+}
+
+static void add_findings(const struct table *hottest, uint64_t samples, struct section *section)
+{
+    const struct cell *top = row_at(hottest, 0);
+    add_finding(section, NOTABLE + 8, "%s is the hottest, with %.1f%% of %s samples.", top[0].text,
+                top[2].number, spelled(section, UNIT_COUNT, (double)samples));
+    size_t row = 0;
+    while (row < row_count(hottest) &&
+           slice_starts_with(slice_of(row_at(hottest, row)->text), "0x"))
+        row++;
+    const struct cell *named = row > 0 && row < row_count(hottest) ? row_at(hottest, row) : NULL;
+    if (named && named[1].number > 0)
+        add_finding(section, NOTABLE + 7, "The hottest with a name is %s, with %.1f%%.",
+                    named[0].text, named[2].number);
+}
+
+/* A program of OMR's writes .trc files too, but its methods come through omrti. */
+static bool has_jvm(const struct model *model)
+{
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const struct process *process = model->processes.items[i];
+        if (process_component(process, "j9jit") || process_component(process, "j9vm") ||
+            slice_starts_with(slice_of(process_property(process, "runtime")), "JRE"))
+            return true;
+    }
+    return model->javacores.count + model->gc_logs.count > 0;
+}
+
+static void note_unnamed(const struct samples *samples, const struct model *model,
+                         struct section *section)
+{
+    const struct sampled_methods *methods = &samples->methods;
+    if (methods->unnamed_methods == 0)
+        return;
+    add_note(
+        section,
+        "Methods with no name (%s) are shown by address. They are %s of the %s frames, and the "
+        "innermost of %s of the %s samples. To name them, record from start-up with: %s",
+        spelled(section, UNIT_COUNT, (double)methods->unnamed_methods),
+        spelled(section, UNIT_COUNT, (double)methods->unnamed.frames),
+        spelled(section, UNIT_COUNT, (double)methods->frames),
+        spelled(section, UNIT_COUNT, (double)methods->unnamed.innermost),
+        spelled(section, UNIT_COUNT, (double)samples->count),
+        has_jvm(model) ? JVM_OPTION : "maximal=omrti,output=FILE");
+}
+
+static void finish(void *state, const struct scene *scene, struct section *section)
+{
+    struct samples *samples = state;
+    samples_finish(samples);
+    if (samples->count == 0) {
+        section->has_data = samples->unsampled.all.count > 0;
+        add_unsampled(samples, scene->model, section);
+        if (!section->has_data && has_jvm(scene->model))
+            add_note(section,
+                     "The files have no samples. A JVM takes them only while its JIT is on. Send a "
+                     "Health Center recording (.hcd), or record from start-up with: " JVM_OPTION);
+        return;
+    }
+    add_totals(samples, section);
+    add_findings(add_hottest(samples, section), samples->count, section);
     add_unsampled(samples, scene->model, section);
+    note_unnamed(samples, scene->model, section);
     if (samples->strays > 0)
         add_note(section, "%s frames had lost the start of their sample, and are left out.",
                  spelled(section, UNIT_COUNT, (double)samples->strays));
@@ -122,7 +202,7 @@ const struct report profile_report = {
     .name = "profile",
     .title = "Profile",
     .watches = sample_watches,
-    .option = "maximal=omrti,output=FILE (or tdftrace run --probe cpu)",
+    .option = "maximal=omrti,output=FILE (or tdftrace run --probe cpu; for a JVM, " JVM_OPTION ")",
     .state_size = sizeof(struct samples),
     .feed = feed,
     .note_loss = note_loss,
