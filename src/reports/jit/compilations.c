@@ -11,14 +11,23 @@ static const struct name *find_method(struct compilations *all, struct slice met
     return name_table_find(&all->methods, method);
 }
 
+/* The JIT tries again by other means, as when a method's AOT code turns out not to fit. */
+static void count_retry(struct compilations *all, const struct compiler_thread *thread,
+                        const struct name *name)
+{
+    if (thread->failed != name)
+        return;
+    ((struct compiled_method *)name->record)->retried++;
+    all->retried++;
+}
+
 void compilation_begins(struct compilations *all, const struct event *event, struct slice method)
 {
+    const struct name *name = find_method(all, method);
     struct compiler_thread *thread = thread_of(all, event);
-    thread->begun = find_method(all, method);
-    thread->writer = event->writer;
-    thread->begun_ns = event->time_ns;
-    if (thread->failed != thread->begun)
-        thread->failed = NULL;
+    count_retry(all, thread, name);
+    *thread = (struct compiler_thread){
+        .begun = name, .writer = event->writer, .begun_ns = event->time_ns};
 }
 
 /* Old JVMs give no reason, so there it shows only as a method's second body. */
@@ -55,10 +64,7 @@ void compilation_ends(struct compilations *all, const struct event *event,
         all->recompilations++;
     }
     struct compiler_thread *thread = thread_of(all, event);
-    if (thread->failed == name) {
-        method->retried += thread->failures;
-        all->retried += thread->failures;
-    }
+    count_retry(all, thread, name);
     *thread = (struct compiler_thread){0};
 }
 
@@ -71,8 +77,8 @@ void compilation_fails(struct compilations *all, const struct event *event, stru
     tally->last_failure_code = code;
     all->failures++;
     struct compiler_thread *thread = thread_of(all, event);
-    uint64_t earlier = thread->failed == name ? thread->failures : 0;
-    *thread = (struct compiler_thread){.failed = name, .failures = earlier + 1};
+    count_retry(all, thread, name);
+    *thread = (struct compiler_thread){.failed = name};
 }
 
 void compilations_note_loss(struct compilations *all, const struct event *loss)

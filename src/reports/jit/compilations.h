@@ -23,7 +23,7 @@ struct compiled_method {
     double ns;
     const char *last_level;
     uint64_t failures;
-    uint64_t retried; /* failures after which the same thread compiled it at once */
+    uint64_t retried; /* failures after which the same thread tried again at once */
     int64_t last_failure_code;
 };
 
@@ -31,8 +31,7 @@ struct compiler_thread {
     const struct name *begun; /* a method whose compilation has not ended; may be null */
     const struct thread_name *writer;
     int64_t begun_ns;
-    const struct name *failed; /* by its latest attempts; may be null */
-    uint64_t failures;
+    const struct name *failed; /* in its latest event; may be null */
 };
 
 /* A zeroed one is empty. */

@@ -110,7 +110,7 @@ static void add_totals(const struct jit *jit, const struct scene *scene, struct 
                                             {"recompilations", "Recompilations", UNIT_COUNT},
                                             {"aot_loads", "AOT loads", UNIT_COUNT},
                                             {"failures", "Failures", UNIT_COUNT},
-                                            {"retried", "Made good at once", UNIT_COUNT},
+                                            {"retried", "Retried at once", UNIT_COUNT},
                                             {0}};
     const struct compilations *all = &jit->compilations;
     bool knows_ends = all->count > 0 || was_traced(scene, COMPILED_ID);
@@ -207,7 +207,7 @@ static void add_methods(const struct compilations *all, struct section *section)
 static void add_failures(const struct compilations *all, struct section *section)
 {
     static const struct column columns[] = {{"count", "Count", UNIT_COUNT},
-                                            {"not_retried", "Not made good", UNIT_COUNT},
+                                            {"not_retried", "Not retried", UNIT_COUNT},
                                             {"code", "Last code", UNIT_COUNT},
                                             {"method", "Method", UNIT_TEXT},
                                             {0}};
@@ -220,12 +220,11 @@ static void add_failures(const struct compilations *all, struct section *section
                     NUMBER(method->last_failure_code), TEXT(name->text));
     }
     sort_rows(table, 1);
-    /* An attempt that the next one makes good costs next to nothing. */
+    /* A failure that is retried is everyday. */
     table->is_detail = all->retried == all->failures;
     if (!table->is_detail)
         add_finding(section, REMARK + 5,
-                    "Failed compilations that the trace does not show made good at once: %s, most "
-                    "often of %s.",
+                    "Failed compilations with no retry at once in the trace: %s, most often of %s.",
                     spelled(section, UNIT_COUNT, (double)(all->failures - all->retried)),
                     row_at(table, 0)[3].text);
 }
