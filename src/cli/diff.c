@@ -1,4 +1,4 @@
-#include "reports/diff.h"
+#include "reports/diff/diff.h"
 #include "cli/documents.h"
 #include "cli/traces.h"
 

@@ -1,6 +1,7 @@
 #include "views/views.h"
 
 #include "base/escape.h"
+#include "views/java_names.h"
 #include "views/verdict_text.h"
 
 enum {
@@ -48,6 +49,10 @@ static size_t put_cut_cell(struct sink *out, const struct table *table, const st
         sink_text(&plain, table->columns[column].title);
     size_t limit =
         is_whole ? SIZE_MAX : (column + 1 == columns_in_line(table) ? LAST_CELL_WIDTH : CELL_WIDTH);
+    if (row && sink_size(&plain) > limit && table->columns[column].unit == UNIT_TEXT) {
+        sink_rewind(&plain, 0);
+        put_short_method(&plain, slice_of(row[column].text), limit);
+    }
     struct slice text = sink_slice(&plain);
     size_t kept = text.size > limit ? limit - 3 : text.size;
     while (kept < text.size && (text.data[kept] & 0xc0) == 0x80)

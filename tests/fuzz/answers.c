@@ -1,7 +1,7 @@
 /* A trace of either format, through every report and view, diff, every export and SQL. */
 #include "base/io.h"
 #include "read_all.h"
-#include "reports/diff.h"
+#include "reports/diff/diff.h"
 #include "sql/database.h"
 #include "sql/results.h"
 #include "views/views.h"

@@ -1,42 +1,63 @@
 /* Time between each Entry and its Exit. */
-#include "reports/common/call_times.h"
 #include "reports/common/report.h"
+#include "reports/spans/span_totals.h"
+#include "reports/spans/tree_table.h"
+#include "template/pairing.h"
 
-struct span_totals {
-    const char *name; /* null if no call had this index */
-    const struct tracepoint *entry;
-    struct call_times times;
-    uint64_t unfinished;
+enum {
+    STACK_LIMIT = 500 * 1000,
+    /* Old JVMs have these for exits by exception, and type them as ordinary Exits. */
+    FIRST_OLD_THROW_ID = 12,
+    LAST_OLD_THROW_ID = 17
 };
 
-struct spans {
-    struct call_tree tree;
-    VECTOR(struct span_totals) totals; /* by the index of their name */
-};
+static void start(void *state, const struct scene *scene)
+{
+    (void)scene;
+    ((struct spans *)state)->tree.node_limit = STACK_LIMIT;
+}
 
 static void opened(void *state, struct call *call, const struct call *parent,
                    const struct event *entry)
 {
-    (void)entry;
     struct spans *spans = state;
+    *VECTOR_AT(spans->thrown_from, event_thread(entry)->index) = 0;
     call->note =
         call_tree_child(&spans->tree, parent ? parent->note : &spans->tree.root, call->name);
+}
+
+static bool is_by_exception(const struct span_totals *totals, const struct tracepoint *exit)
+{
+    return type_is_exceptional(exit->type) ||
+           (totals->is_java_method && exit->id >= FIRST_OLD_THROW_ID &&
+            exit->id <= LAST_OLD_THROW_ID);
 }
 
 static void closed(void *state, const struct call *call, const struct event *exit)
 {
     struct spans *spans = state;
     struct span_totals *totals = VECTOR_AT(spans->totals, call->name_index);
+    struct call_node *node = call->note;
+    if (!totals->name)
+        totals->is_java_method =
+            is_java_method(call->entry->component->name, call->entry->definition);
     totals->name = call->name;
     totals->entry = call->entry;
     if (!exit) {
         totals->unfinished++;
+        node->unfinished++;
         return;
     }
-    struct call_node *node = call->note;
     call_times_add(&totals->times, call, exit);
+    durations_add(&totals->self, (int64_t)fmin(call_self_ns(call, exit), 0x1p62));
     node->self += call_self_ns(call, exit);
     node->calls++;
+
+    size_t *thrown_from = &spans->thrown_from.items[event_thread(exit)->index];
+    bool throws = is_by_exception(totals, exit->tracepoint);
+    totals->exceptions += throws;
+    totals->own_exceptions += throws && *thrown_from <= call->depth;
+    *thrown_from = throws ? call->depth : 0;
 }
 
 /* Calls that lack an exit are unfinished only if an exit would have shown. */
@@ -48,24 +69,34 @@ static unsigned doubts_about_unfinished(const struct span_totals *totals, const 
            DOUBTS_NOT_ALWAYS_ON;
 }
 
+/* An exception whose Exit was off leaves its call unfinished. */
+static struct cell exceptions_of(const struct span_totals *totals, unsigned doubts)
+{
+    return totals->exceptions == 0 && doubts ? UNMEASURED : NUMBER(totals->exceptions);
+}
+
 static void add_calls(const struct spans *spans, const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
                                             CALL_TIME_COLUMNS,
                                             {"unfinished", "Unfinished", UNIT_COUNT},
+                                            {"exceptions", "Exceptions", UNIT_COUNT},
                                             {0}};
     struct table *table = add_table(section, "spans", "Calls by total time", columns);
     uint64_t unknown = 0;
     unsigned all_doubts = 0;
+    bool has_nameless_methods = false;
     for (size_t i = 0; i < spans->totals.count; i++) {
         const struct span_totals *totals = &spans->totals.items[i];
         if (!totals->name)
             continue;
         unsigned doubts = doubts_about_unfinished(totals, scene);
-        struct cell row[CALL_TIME_COLUMN_COUNT + 2] = {TEXT_FROM(totals->name, totals->entry)};
+        struct cell row[CALL_TIME_COLUMN_COUNT + 3] = {TEXT_FROM(totals->name, totals->entry)};
         fill_call_times(row + 1, &totals->times);
         row[CALL_TIME_COLUMN_COUNT + 1] = doubts ? UNMEASURED : NUMBER(totals->unfinished);
+        row[CALL_TIME_COLUMN_COUNT + 2] = exceptions_of(totals, doubts);
         add_row(table, row);
+        has_nameless_methods |= totals->is_java_method && !strchr(totals->name, '(');
         unknown += doubts ? totals->unfinished : 0;
         all_doubts |= doubts;
     }
@@ -75,6 +106,9 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
                  "show: %s. Record with: maximal=all{entry;exit}",
                  spelled(section, UNIT_COUNT, (double)unknown),
                  spelled_doubts(section, all_doubts));
+    if (has_nameless_methods)
+        add_note(section, "Some Java methods were traced without their names (minimal trace). "
+                          "Record with: methods={PATTERN},maximal=mt");
     sort_rows(table, 2);
     const struct cell *top = row_count(table) ? row_at(table, 0) : NULL;
     if (top && top[1].number > 0)
@@ -82,36 +116,6 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
                     top[0].text, spelled(section, UNIT_DURATION, top[2].number),
                     spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s",
                     spelled(section, UNIT_DURATION, top[6].number));
-}
-
-static void add_tree(const struct call_tree *tree, struct section *section)
-{
-    static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
-                                            {"calls", "Calls", UNIT_COUNT},
-                                            {"total", "Total", UNIT_DURATION},
-                                            {"self", "Self", UNIT_DURATION},
-                                            {0}};
-    struct table *table =
-        add_table(section, "tree", "Call tree, without branches under 0.5% of the time", columns);
-    struct sink name = sink_growing();
-    for (const struct call_node *node = tree->root.first_child; node;) {
-        bool is_shown = node->total > 0 && node->total >= tree->root.total / 200;
-        sink_rewind(&name, 0);
-        sink_repeat(&name, ' ', 2 * (node->depth - 1));
-        sink_text(&name, node->key.name);
-        if (is_shown)
-            ADD_ROW(table, TEXT(sink_string(&name)), NUMBER(node->calls), NUMBER(node->total),
-                    NUMBER(node->self));
-        node = call_tree_next(node, is_shown);
-    }
-    sink_free(&name);
-    if (tree->is_cut)
-        add_note(section,
-                 "The call tree is cut at a depth of %s, and lists the rest under \"(deeper "
-                 "calls)\". The table of calls is whole.",
-                 spelled(section, UNIT_COUNT, CALL_TREE_DEPTH_LIMIT));
-    table->is_detail = true;
-    table->shown_rows = 20;
 }
 
 static void finish(void *state, const struct scene *scene, struct section *section)
@@ -129,7 +133,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         add_note(section, "The trace has no Entry events. Record with: maximal=all{entry;exit}");
     call_tree_finish(&spans->tree);
     add_calls(spans, scene, section);
-    add_tree(&spans->tree, section);
+    add_tree_table(&spans->tree, section);
     section->flame = &spans->tree;
     section->flame_unit = UNIT_DURATION;
 }
@@ -137,8 +141,11 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct spans *spans = state;
-    for (size_t i = 0; i < spans->totals.count; i++)
+    for (size_t i = 0; i < spans->totals.count; i++) {
         call_times_free(&spans->totals.items[i].times);
+        durations_free(&spans->totals.items[i].self);
+    }
+    free(spans->thrown_from.items);
     free(spans->totals.items);
     call_tree_free(&spans->tree);
 }
@@ -146,6 +153,7 @@ static void release(void *state)
 const struct report spans_report = {.name = "spans",
                                     .title = "Spans",
                                     .state_size = sizeof(struct spans),
+                                    .start = start,
                                     .opened = opened,
                                     .closed = closed,
                                     .finish = finish,

@@ -1,6 +1,6 @@
 /* What changed from a good run to a bad one, ranked. Both analyses are of all reports. */
-#ifndef TDFT_REPORTS_DIFF_H
-#define TDFT_REPORTS_DIFF_H
+#ifndef TDFT_REPORTS_DIFF_DIFF_H
+#define TDFT_REPORTS_DIFF_DIFF_H
 
 #include "reports/analyse.h"
 
