@@ -37,6 +37,7 @@ enum java_wait {
 };
 
 struct java_thread {
+    size_t index;     /* in its javacore's list */
     const char *name; /* null for a thread that is not attached to the JVM */
     uint64_t id;      /* the J9VMThread address, which is its id in a trace too */
     uint64_t native_id;

@@ -42,6 +42,7 @@ static void start_thread(struct parser *parser, struct slice content)
     if (javacore_thread(javacore, id))
         return;
     struct java_thread *thread = arena_allocate(&javacore->arena, sizeof *thread);
+    thread->index = javacore->threads.count;
     *VECTOR_PUSH(javacore->threads) = parser->thread = thread;
     thread->name = is_attached ? arena_copy(&javacore->arena, name) : NULL;
     thread->id = id;

@@ -1,0 +1,26 @@
+/* Waits summed by kind and stack, whatever they were learnt from. */
+#ifndef TDFT_REPORTS_WAITS_WAIT_SITES_H
+#define TDFT_REPORTS_WAITS_WAIT_SITES_H
+
+#include "reports/common/section.h"
+
+/* Its texts must live as long as the section. */
+struct wait {
+    const char *kind;
+    const char *site;
+    const char *const *frames; /* ends with null */
+    double length_ns;          /* NaN if unknown */
+};
+
+/* A zeroed one is empty. */
+struct wait_sites {
+    struct wait_site *all; /* a hash table */
+    struct arena arena;
+};
+
+void count_wait(struct wait_sites *sites, struct wait wait);
+/* Fills the table, longest total first and then most frequent, and frees the sites. */
+void move_waits_to(struct table *table, struct wait_sites *sites);
+struct table *add_wait_table(struct section *section);
+
+#endif
