@@ -25,6 +25,17 @@ static void note_reserved(struct census *census, const struct event *event)
     process->has_reserved_events = true;
 }
 
+static void note_level(struct census *census, const struct event *event)
+{
+    const struct tdft_definition *definition = event->tracepoint->definition;
+    struct process_tally *process = VECTOR_AT(census->processes, event_process(event)->index);
+    /* The exception buffer has a rule of its own, whatever the level. */
+    if (!process->has_level_2 && definition && definition->level == 2 && !event->is_reserved) {
+        process->has_level_2 = true;
+        process->level_2_since_ns = event->steady_ns;
+    }
+}
+
 static inline void note_window(struct census *census, struct thread_tally *thread,
                                const struct event *event)
 {
@@ -68,6 +79,8 @@ void census_feed(struct census *census, const struct event *event)
     watch_clock(&census->steps, thread, event);
     note_window(census, thread, event);
     struct tracepoint_tally *tracepoint = VECTOR_AT(census->tracepoints, event->tracepoint->index);
+    if (!tracepoint->tracepoint)
+        note_level(census, event);
     tracepoint->tracepoint = event->tracepoint;
     count(&tracepoint->tally, event);
     count(&thread->tally, event);

@@ -45,6 +45,8 @@ struct process_tally {
     int64_t last_ns; /* of its last event, on the steady clock */
     bool has_reserved_events;
     int64_t reserved_since_ns; /* the exception buffer's first event, on the steady clock */
+    bool has_level_2;
+    int64_t level_2_since_ns; /* its first event of that level, on the steady clock */
 };
 
 /* A zeroed census is empty. */

@@ -22,6 +22,9 @@ static unsigned correct_by_events(const struct census *census, const struct ques
     /* Without a history, the options are only those of the end. */
     if (has_events && (doubts & DOUBT_OFF) && slice_of(question->process->history).size == 0)
         doubts ^= DOUBT_OFF | DOUBT_SWITCHED;
+    const struct process_tally *tally = census_process(census, question->process);
+    if (tally->has_level_2 && tally->level_2_since_ns <= question->period.from_ns)
+        doubts &= ~(unsigned)DOUBT_OFF_AT_STARTUP;
     return doubts;
 }
 
@@ -178,5 +181,8 @@ unsigned coverage_of_exits(const struct coverage *coverage, struct calls *calls,
             component->process, component->name, exits->items[i], thread, period, false};
         doubts |= coverage_of(coverage, &question);
     }
+    /* An Entry of level 2 was recorded only if that level was on by then. */
+    if (entry->definition->level == 2)
+        doubts &= ~(unsigned)DOUBT_OFF_AT_STARTUP;
     return doubts & DOUBTS_OF_COUNT;
 }

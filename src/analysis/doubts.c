@@ -12,6 +12,7 @@ static const struct {
     {DOUBT_PROBABLY_OFF, "they were probably off"},
     {DOUBT_UNSELECTED, "--select leaves them out"},
     {DOUBT_SWITCHED, "they were on for only part of the time"},
+    {DOUBT_OFF_AT_STARTUP, "they were off until the JVM had started"},
     {DOUBT_SUSPENDED, "tracing was suspended at times"},
     {DOUBT_OVERWRITTEN, "older history was overwritten"},
     {DOUBT_ENDED_THREADS, "the trace keeps nothing of threads that had ended"},

@@ -119,14 +119,43 @@ static struct enablement from_states(const struct states *states, enum doubt if_
     return (struct enablement){doubts, states->always};
 }
 
+/* Any -Xtrace option makes a JVM apply all of its default rules at once. */
+static bool delays_level_2(const struct process *process)
+{
+    struct slice rest = slice_of(process_property(process, "runtime_options"));
+    bool lists_arguments = rest.size > 0;
+    while (rest.size > 0) {
+        if (slice_starts_with(slice_take_line(&rest), "-Xtrace"))
+            return false;
+    }
+    return lists_arguments;
+}
+
+/* The active byte without the JVM's own rule for level 2, which its header spells in capitals. */
+static unsigned byte_at_startup(const struct process *process, const struct module_view *module,
+                                size_t id)
+{
+    unsigned char active = rules_first_byte(module, id);
+    for (struct slice rest = slice_of(process->options); rest.size > 0;) {
+        struct slice rule = slice_take_line(&rest);
+        if (!slice_equals(rule, slice_of("MAXIMAL=all{level2}")))
+            active = rules_apply_to_one(rule, module, id, active);
+    }
+    return active;
+}
+
 static struct enablement from_options(const struct process *process,
                                       const struct module_view *module, size_t id)
 {
     struct states states = {.always = RECORDED};
     add_state(&states, rules_apply_to_one(slice_of(process->options), module, id,
                                           rules_first_byte(module, id)));
-    return from_states(&states,
-                       can_replay_options(process, module->name) ? DOUBT_OFF : DOUBT_PROBABLY_OFF);
+    struct enablement enablement = from_states(
+        &states, can_replay_options(process, module->name) ? DOUBT_OFF : DOUBT_PROBABLY_OFF);
+    if (states.was_on && !(byte_at_startup(process, module, id) & RECORDED) &&
+        delays_level_2(process))
+        enablement.doubts |= DOUBT_OFF_AT_STARTUP;
+    return enablement;
 }
 
 static struct enablement from_recorder(const struct component *component, size_t id,

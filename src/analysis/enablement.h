@@ -11,7 +11,7 @@ struct enablement {
 /* Null if there are no definitions for it. */
 const struct module *find_module(const struct process *process, const char *component);
 
-/* The period is on the steady clock. */
+/* The period is on the steady clock. Only events tell whether it began after start-up. */
 struct enablement enablement_of(const struct process *process, const char *component, size_t id,
                                 struct period period);
 

@@ -18,6 +18,8 @@ static const struct {
     const char *sentence;
 } causes[] = {
     {DOUBT_SWITCHED, "perhaps off at the time: it was on for only part of the run."},
+    {DOUBT_OFF_AT_STARTUP, "perhaps off at the time: without an -Xtrace option, level 2 is on only "
+                           "once the JVM has started."},
     {DOUBT_SUSPENDED, "perhaps suspended: it is on, but tracing was suspended at times."},
     {DOUBT_LOST, "perhaps dropped: it is on, but events were lost; 'format' shows where."},
     {DOUBT_OVERWRITTEN, "perhaps overwritten: it is on, but older history is gone; keep it with "
