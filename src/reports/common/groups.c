@@ -12,6 +12,16 @@ struct short_text shortened(struct slice text)
     return copy;
 }
 
+struct short_text short_message_of(const struct event *event)
+{
+    char buffer[sizeof(struct short_text) + SINK_RESERVE_LIMIT];
+    struct sink text = sink_over(buffer, sizeof buffer);
+    struct arguments arguments;
+    event_decode(event, &arguments);
+    put_message(&text, event, &arguments);
+    return shortened(sink_slice(&text));
+}
+
 static struct slice make_key(struct sink *key, const char *const parts[3])
 {
     sink_rewind(key, 0);

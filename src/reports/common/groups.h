@@ -3,6 +3,7 @@
 #define TDFT_REPORTS_COMMON_GROUPS_H
 
 #include "analysis/durations.h"
+#include "model/message.h"
 #include "model/names.h"
 
 struct group {
@@ -37,5 +38,6 @@ struct short_text {
 };
 
 struct short_text shortened(struct slice text);
+struct short_text short_message_of(const struct event *event);
 
 #endif
