@@ -217,6 +217,10 @@ const struct known_tracepoint known_jvmti[] = {
     FAILED(576, "agent_library_no_function", "Library %s has no function %s"),
     FAILED(577, "agent_library_refused", "In library %s, function %s gave %d"),
     EXIT(578, 1, "agent_library", "Library %s is loaded, and its function %s succeeded"),
+    /* Older JVMs have these in place of 575 to 577. */
+    {"j9jvmti", 533, TYPE_EXCEPTION, 1, "library_not_opened", "Library %s cannot be opened"},
+    {"j9jvmti", 535, TYPE_EXCEPTION, 1, "load_function_missing", "The library has no function %s"},
+    {"j9jvmti", 536, TYPE_EXCEPTION, 1, "load_function_failed", "The load function gave %zd"},
     ENTRY(506, 1, "agent_search", "Looking among the agents for %s"),
     {"j9jvmti", 507, TYPE_EXIT, 1, "agent_search_found", "Agent %s is there"},
     {"j9jvmti", 508, TYPE_EXIT, 1, "agent_search_not_found", "Agent %s is not there"},

@@ -1,169 +1,199 @@
 /* What agents call, how slowly, and with what errors. */
 #include "reports/common/call_times.h"
-#include "reports/common/groups.h"
-#include "reports/common/report.h"
-#include "template/pairing.h"
+#include "reports/jvmti/agents.h"
+#include "reports/jvmti/exits.h"
+#include "reports/jvmti/names.h"
 
 #include <stdio.h>
 
-static const struct watch watches[] = {{"j9jvmti", ANY_ID, 0, ""}, {0}};
-
-typedef VECTOR(uint64_t) agent_stack;
-
-struct jvmti {
-    struct groups calls;             /* function, agent */
-    VECTOR(struct call_times) times; /* by the index of their group */
-    struct groups errors;            /* function, agent, error */
-    VECTOR(agent_stack) agents;      /* by thread, then by depth */
-    bool has_just_closed;
-    uint64_t lone_exits;
+enum {
+    OTHER_EVENT = AGENT_ROLE_COUNT
 };
 
-static const char *error_name(int64_t code)
-{
-    static const char *const names[] = {
-        [10] = "INVALID_THREAD",   [11] = "INVALID_THREAD_GROUP", [13] = "THREAD_NOT_SUSPENDED",
-        [14] = "THREAD_SUSPENDED", [15] = "THREAD_NOT_ALIVE",     [20] = "INVALID_OBJECT",
-        [21] = "INVALID_CLASS",    [22] = "CLASS_NOT_PREPARED",   [23] = "INVALID_METHODID",
-        [25] = "INVALID_FIELDID",  [31] = "NO_MORE_FRAMES",       [32] = "OPAQUE_FRAME",
-        [41] = "NOT_FOUND",        [98] = "NOT_AVAILABLE",        [99] = "MUST_POSSESS_CAPABILITY",
-        [100] = "NULL_POINTER",    [101] = "ABSENT_INFORMATION",  [103] = "ILLEGAL_ARGUMENT",
-        [104] = "NATIVE_METHOD",   [110] = "OUT_OF_MEMORY",       [112] = "WRONG_PHASE",
-        [113] = "INTERNAL",        [115] = "UNATTACHED_THREAD"};
-    return (uint64_t)code < COUNT_OF(names) && names[code] ? names[code] : "error";
-}
+enum {
+    A_LEVEL_5_EXIT = 2,
+    ADD_CAPABILITIES = 11,
+    GET_POTENTIAL_CAPABILITIES = 15
+};
 
-static bool is_ours(const struct tracepoint *tracepoint)
+static const struct watch watches[] = {
+    {"j9jvmti", A_LEVEL_5_EXIT, OTHER_EVENT, ""},
+    {"j9jvmti", 522, AGENT_LOADING, "s"},
+    {"j9jvmti", 523, AGENT_LOAD_RESULT, "n"},
+    {"j9jvmti", 504, AGENT_ATTACHING, "s"},
+    {"j9jvmti", 505, AGENT_ATTACH_RESULT, "sn"},
+    {"j9jvmti", 573, ATTACHING_DISABLED, ""},
+    {"j9jvmti", 502, LIBRARY_TRIED, "s"},
+    {"j9jvmti", 575, LIBRARY_NOT_OPENED, "ss"},
+    {"j9jvmti", 533, LIBRARY_NOT_OPENED, "s"},
+    {"j9jvmti", 576, FUNCTION_MISSING, "ss"},
+    {"j9jvmti", 535, FUNCTION_MISSING, "s"},
+    {"j9jvmti", 577, FUNCTION_FAILED, "ssn"},
+    {"j9jvmti", 536, FUNCTION_FAILED, "n"},
+    {"j9jvmti", ANY_ID, OTHER_EVENT, ""},
+    {"omrti", 7, OTHER_EVENT, ""},
+    {"omrti", 1, OTHER_EVENT, ""},
+    {"omrti", 2, OTHER_EVENT, ""},
+    {"omrti", 3, OTHER_EVENT, ""},
+    {"omrti", 4, OTHER_EVENT, ""},
+    {"omrti", 5, OTHER_EVENT, ""},
+    {0},
+};
+
+struct caller {
+    uint64_t environment; /* 0 if unknown */
+    bool is_the_jvm;
+};
+
+typedef VECTOR(struct caller) caller_stack;
+
+struct jvmti {
+    struct groups calls;                  /* function, agent */
+    VECTOR(struct call_times) times;      /* by the index of their group */
+    struct groups errors;                 /* function, agent, error */
+    VECTOR(caller_stack) callers;         /* by thread, then by depth */
+    VECTOR(struct exit_meaning) meanings; /* by tracepoint */
+    struct agents agents;
+    bool has_jvmti_events; /* and not only omrti's */
+    bool has_just_closed;
+    uint64_t lone_exits;
+    uint64_t unreadable_exits;
+};
+
+static bool is_of_jvmti(const struct tracepoint *tracepoint)
 {
     /* This is asked of every span in every trace, and the first letter mostly settles it. */
     const char *name = tracepoint->component->name;
     return name[0] == 'j' && strcmp(name, "j9jvmti") == 0;
 }
 
-static struct short_text function_of(struct slice name, uint32_t id)
+static const struct exit_meaning *meaning_of(struct jvmti *jvmti, const struct event *event)
 {
-    slice_take_prefix(&name, "Trc_JVMTI_");
-    if (!slice_starts_with(name, "jvmtiHook"))
-        slice_take_prefix(&name, "jvmti");
-    name = slice_take_until(&name, '_');
-    /* These replaced tracepoints of the same names without the 2. */
-    if (id >= 513 && id <= 518 && slice_ends_with(name, "2"))
-        name.size--;
-    return shortened(name);
+    struct exit_meaning *meaning = VECTOR_AT(jvmti->meanings, event->tracepoint->index);
+    if (meaning->kind == EXIT_NOT_LOOKED_AT)
+        *meaning = meaning_of_exit(event->tracepoint);
+    return meaning;
 }
 
-static void count_error(struct jvmti *jvmti, const struct event *exit, const char *function,
-                        const char *agent)
+static void count_error(struct jvmti *jvmti, const struct exit_meaning *meaning,
+                        const struct event *exit, const char *agent)
 {
-    const struct tracepoint *tracepoint = exit->tracepoint;
-    struct slice format = slice_of(tracepoint->definition->format);
-    size_t position = tracepoint->id == 500 || tracepoint->id == 505;
-    bool has_code =
-        position || (tracepoint->argument_count > 0 &&
-                     slice_ends_with(tracepoint->arguments[0].piece->literal, "returning ") &&
-                     slice_contains(format, "returning %d"));
-    struct arguments arguments;
-    char error[300];
-    if (has_code && event_decode(exit, &arguments) && position < arguments.count &&
-        tracepoint->arguments[position].piece->storage != STORE_TEXT) {
-        int64_t code = (int64_t)arguments.values[position].bits;
-        snprintf(error, sizeof error, "%s (%jd)", position ? "result" : error_name(code),
-                 (intmax_t)code);
-        if (code != 0)
-            group_add(&jvmti->errors, function, agent, error, 0)->source = tracepoint;
-    } else if (!has_code && type_is_exceptional(tracepoint->type)) {
-        /* The error is in the words, and any argument is no code. */
-        group_add(&jvmti->errors, function, agent, shortened(tracepoint->pieces[0].literal).text, 0)
-            ->source = tracepoint;
-    }
+    if (meaning->kind == EXIT_OF_HOOK)
+        return;
+    struct short_text error;
+    enum exit_outcome outcome = outcome_of_exit(meaning, exit, &error);
+    jvmti->unreadable_exits += outcome == EXIT_UNREADABLE;
+    if (outcome == EXIT_FAILED)
+        group_add(&jvmti->errors, meaning->function, agent, error.text, 0)->source =
+            exit->tracepoint;
 }
 
 static void opened(void *state, struct call *call, const struct call *parent,
                    const struct event *entry)
 {
-    (void)parent;
-    if (!is_ours(call->entry))
+    if (!is_of_jvmti(call->entry))
         return;
     struct jvmti *jvmti = state;
     struct arguments arguments;
-    bool has_agent = event_decode(entry, &arguments) && arguments.count > 0 &&
-                     strcmp(call->entry->arguments[0].name, "env") == 0 &&
-                     piece_is_pointer(call->entry->arguments[0].piece);
-    agent_stack *agents = VECTOR_AT(jvmti->agents, event_thread(entry)->index);
-    *VECTOR_AT(*agents, call->depth) = has_agent ? arguments.values[0].bits : 0;
+    bool has_environment = event_decode(entry, &arguments) && arguments.count > 0 &&
+                           piece_is_pointer(call->entry->arguments[0].piece);
+    caller_stack *callers = VECTOR_AT(jvmti->callers, event_thread(entry)->index);
+    *VECTOR_AT(*callers, call->depth) = (struct caller){
+        .environment = has_environment ? arguments.values[0].bits : 0,
+        .is_the_jvm = call->entry->id == GET_POTENTIAL_CAPABILITIES && parent &&
+                      parent->entry->id == ADD_CAPABILITIES && is_of_jvmti(parent->entry),
+    };
 }
 
 static void closed(void *state, const struct call *call, const struct event *exit)
 {
-    if (!exit || !is_ours(call->entry))
-        return;
     struct jvmti *jvmti = state;
-    uint64_t address = jvmti->agents.items[event_thread(exit)->index].items[call->depth];
-    char agent[32] = "";
-    if (address)
-        snprintf(agent, sizeof agent, "0x%jx", (uintmax_t)address);
-    /* By the exit's name, since a few functions fire another's entry. */
-    struct short_text function =
-        function_of(slice_of(exit->tracepoint->definition->name), exit->tracepoint->id);
-    const struct group *group = group_add(&jvmti->calls, function.text, agent, NULL, 0);
-    call_times_add(VECTOR_AT(jvmti->times, group->index), call, exit);
-    count_error(jvmti, exit, function.text, agent);
+    const struct exit_meaning *meaning = exit ? meaning_of(jvmti, exit) : NULL;
+    if (!meaning || meaning->kind == EXIT_OF_OTHER)
+        return;
     jvmti->has_just_closed = true;
+    struct caller caller = {0};
+    if (meaning->kind == EXIT_OF_FUNCTION && is_of_jvmti(call->entry))
+        caller = jvmti->callers.items[event_thread(exit)->index].items[call->depth];
+    if (caller.is_the_jvm)
+        return;
+    char agent[32] = "";
+    if (caller.environment)
+        snprintf(agent, sizeof agent, "0x%jx", (uintmax_t)caller.environment);
+    /* By the exit's name, since a few functions fire another's entry. */
+    const struct group *group = group_add(&jvmti->calls, meaning->function, agent, NULL, 0);
+    call_times_add(VECTOR_AT(jvmti->times, group->index), call, exit);
+    count_error(jvmti, meaning, exit, agent);
 }
 
 /* Called after `closed`, so only exits that found no entry are left. */
 static void feed(void *state, const struct event *event, int role,
                  const struct arguments *arguments)
 {
-    (void)role;
-    (void)arguments;
     struct jvmti *jvmti = state;
-    if (!jvmti->has_just_closed && closes_span(event->tracepoint->definition)) {
+    const struct exit_meaning *meaning = meaning_of(jvmti, event);
+    jvmti->has_jvmti_events |= is_of_jvmti(event->tracepoint);
+    if (role != OTHER_EVENT) {
+        agents_feed(&jvmti->agents, event, (enum agent_role)role, arguments);
+    } else if (!jvmti->has_just_closed && meaning->kind != EXIT_OF_OTHER) {
         jvmti->lone_exits++;
-        count_error(
-            jvmti, event,
-            function_of(slice_of(event->tracepoint->definition->name), event->tracepoint->id).text,
-            "");
+        count_error(jvmti, meaning, event, "");
     }
     jvmti->has_just_closed = false;
+}
+
+static void note_loss(void *state, const struct event *loss)
+{
+    struct jvmti *jvmti = state;
+    agents_note_loss(&jvmti->agents, loss);
 }
 
 static void add_calls(const struct jvmti *jvmti, struct section *section)
 {
     static const struct column columns[] = {
         {"function", "Function", UNIT_TEXT}, {"agent", "Agent", UNIT_TEXT}, CALL_TIME_COLUMNS, {0}};
+    static const struct column hook_columns[] = {{"function", "Hook", UNIT_TEXT},
+                                                 {"agent", "Agent", UNIT_TEXT},
+                                                 CALL_TIME_COLUMNS,
+                                                 {"event", "Event", UNIT_TEXT},
+                                                 {0}};
+    const size_t total = 3;
     struct table *functions = add_table(section, "functions", "Calls by agents", columns);
-    struct table *hooks = add_table(section, "hooks", "Events delivered to agents", columns);
+    struct table *hooks = add_table(section, "hooks", "The JVM's hooks for events", hook_columns);
     struct table *blocking = add_table(section, "blocking", "Waits on raw monitors", columns);
     const struct group *group;
     for (size_t i = 0; (group = group_at(&jvmti->calls, i)); i++) {
         struct slice name = slice_of(group->parts[0]);
-        struct table *table = slice_is(name, "RawMonitorWait") || slice_is(name, "RawMonitorEnter")
-                                  ? blocking
-                                  : functions;
-        struct cell row[2 + CALL_TIME_COLUMN_COUNT] = {
+        struct cell row[3 + CALL_TIME_COLUMN_COUNT] = {
             TEXT(name.data), TEXT(group->parts[1][0] ? group->parts[1] : NULL)};
         fill_call_times(row + 2, &jvmti->times.items[i]);
-        add_row(slice_starts_with(name, "jvmtiHook") ? hooks : table, row);
+        if (slice_take_prefix(&name, "jvmtiHook")) {
+            row[2 + CALL_TIME_COLUMN_COUNT] = TEXT(event_of_hook(name));
+            add_row(hooks, row);
+        } else {
+            bool blocks = slice_is(name, "RawMonitorWait") || slice_is(name, "RawMonitorEnter");
+            add_row(blocks ? blocking : functions, row);
+        }
     }
-    sort_rows(functions, 3);
-    sort_rows(hooks, 3);
-    sort_rows(blocking, 3);
+    sort_rows(functions, total);
+    sort_rows(hooks, total);
+    sort_rows(blocking, total);
     if (row_count(functions) > 0)
-        add_finding(section, REMARK + 2, "Agents spent the most time in %s: %s.",
+        add_finding(section, REMARK + 2, "Of the calls by agents, %s took the most time: %s.",
                     row_at(functions, 0)[0].text,
-                    spelled(section, UNIT_DURATION, row_at(functions, 0)[3].number));
+                    spelled(section, UNIT_DURATION, row_at(functions, 0)[total].number));
+    if (row_count(hooks) > 0)
+        add_note(section, "Hooks are not deliveries: one can run without calling an agent, and a "
+                          "thread that is ending is seldom still traced.");
 }
 
-static void finish(void *state, const struct scene *scene, struct section *section)
+static void add_errors(const struct jvmti *jvmti, struct section *section)
 {
     static const struct column columns[] = {{"function", "Function", UNIT_TEXT},
                                             {"agent", "Agent", UNIT_TEXT},
                                             {"count", "Times", UNIT_COUNT},
                                             {"error", "Error", UNIT_TEXT},
                                             {0}};
-    const struct jvmti *jvmti = state;
-    add_calls(jvmti, section);
     struct table *table = add_table(section, "errors", "Errors", columns);
     const struct group *group;
     for (size_t i = 0; (group = group_at(&jvmti->errors, i)); i++)
@@ -171,26 +201,45 @@ static void finish(void *state, const struct scene *scene, struct section *secti
                 TEXT(group->parts[1][0] ? group->parts[1] : NULL), NUMBER(group->count),
                 TEXT(group->parts[2]));
     sort_rows(table, 2);
-    if (row_count(table) > 0)
-        add_finding(section, NOTABLE + 5, "JVMTI's %s gave %s %s time%s.", row_at(table, 0)[0].text,
-                    row_at(table, 0)[3].text,
-                    spelled(section, UNIT_COUNT, row_at(table, 0)[2].number),
-                    row_at(table, 0)[2].number == 1 ? "" : "s");
-    if (jvmti->lone_exits > 0)
-        add_note(section, "%s exits had no entry, so they have no time or agent.",
-                 spelled(section, UNIT_COUNT, (double)jvmti->lone_exits));
+    if (row_count(table) == 0)
+        return;
+    const struct cell *top = row_at(table, 0);
+    add_finding(section, NOTABLE + 5, "%s%s gave %s %s time%s.",
+                slice_starts_with(slice_of(top[0].text), "omrti") ? "" : "JVMTI's ", top[0].text,
+                top[3].text, spelled(section, UNIT_COUNT, top[2].number),
+                top[2].number == 1 ? "" : "s");
+}
 
-    bool has_level_5 = false;
-    for (size_t i = 0; i < scene->census.tracepoints.count; i++) {
-        const struct tracepoint *tracepoint = scene->census.tracepoints.items[i].tracepoint;
-        has_level_5 |= tracepoint && tracepoint->definition && is_ours(tracepoint) &&
-                       tracepoint->definition->level >= 5;
-    }
-    if (section->has_data && !has_level_5)
+static void add_limits(const struct jvmti *jvmti, const struct scene *scene,
+                       struct section *section)
+{
+    if (jvmti->lone_exits > 0)
+        add_note(section, "Exits without an entry (%s) are not among the calls, and have no agent.",
+                 spelled(section, UNIT_COUNT, (double)jvmti->lone_exits));
+    if (jvmti->unreadable_exits > 0)
         add_note(section,
-                 "Most JVMTI functions are level 5, and none of those is here, so this is no full "
-                 "profile. Record with: %s",
+                 "Some calls (%s) may have failed: their results were not recorded, or not as "
+                 "expected. Record with: %s",
+                 spelled(section, UNIT_COUNT, (double)jvmti->unreadable_exits),
                  jvmti_report.option);
+    unsigned doubts = coverage_of_tracepoint(&scene->coverage, "j9jvmti", A_LEVEL_5_EXIT);
+    if (section->has_data && jvmti->has_jvmti_events && (doubts & DOUBTS_NOT_ALWAYS_ON))
+        add_note(section,
+                 "Most JVMTI functions and hooks are level 5, and %s, so calls and errors may be "
+                 "missing. Record with: %s",
+                 spelled_doubts(section, doubts & DOUBTS_NOT_ALWAYS_ON), jvmti_report.option);
+}
+
+static void finish(void *state, const struct scene *scene, struct section *section)
+{
+    struct jvmti *jvmti = state;
+    add_agents(&jvmti->agents, section);
+    add_errors(jvmti, section);
+    add_calls(jvmti, section);
+    /* Both components also have events that no agent caused. */
+    section->has_data =
+        jvmti->lone_exits > 0 || group_at(&jvmti->calls, 0) || group_at(&jvmti->agents.outcomes, 0);
+    add_limits(jvmti, scene, section);
 }
 
 static void release(void *state)
@@ -201,9 +250,11 @@ static void release(void *state)
     free(jvmti->times.items);
     groups_free(&jvmti->calls);
     groups_free(&jvmti->errors);
-    for (size_t i = 0; i < jvmti->agents.count; i++)
-        free(jvmti->agents.items[i].items);
-    free(jvmti->agents.items);
+    for (size_t i = 0; i < jvmti->callers.count; i++)
+        free(jvmti->callers.items[i].items);
+    free(jvmti->callers.items);
+    free(jvmti->meanings.items);
+    agents_free(&jvmti->agents);
 }
 
 const struct report jvmti_report = {
@@ -213,6 +264,7 @@ const struct report jvmti_report = {
     .option = "maximal=j9jvmti",
     .state_size = sizeof(struct jvmti),
     .feed = feed,
+    .note_loss = note_loss,
     .opened = opened,
     .closed = closed,
     .finish = finish,
