@@ -1,6 +1,5 @@
 #include "reports/memory/live_sites.h"
 
-#include "analysis/doubts.h"
 #include "model/stack.h"
 
 static const char loader[] = "the loader";
@@ -58,7 +57,7 @@ static double add_rows(const struct heap_blocks *heap, bool is_kept, struct tabl
     return bytes;
 }
 
-static void add_top_site(const struct table *table, size_t own_rows, unsigned doubts,
+static void add_top_site(const struct table *table, size_t own_rows, enum free_record frees,
                          struct section *section)
 {
     const struct cell *top = row_at(table, 0);
@@ -69,11 +68,12 @@ static void add_top_site(const struct table *table, size_t own_rows, unsigned do
         remark = ", apart from what libraries keep";
     add_finding(section, own_rows > 0 ? NOTABLE + 10 : REMARK,
                 "%s %s the most live memory%s: %s bytes in %s block%s.", top[0].text,
-                doubts ? "may hold" : "holds", remark, spelled(section, UNIT_COUNT, top[2].number),
+                frees != FREES_ALL ? "may hold" : "holds", remark,
+                spelled(section, UNIT_COUNT, top[2].number),
                 spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s");
 }
 
-void add_live_sites(const struct heap_blocks *heap, unsigned doubts, bool is_probed,
+void add_live_sites(const struct heap_blocks *heap, enum free_record frees, bool is_probed,
                     struct section *section)
 {
     static const struct column columns[] = {{"site", "Call site", UNIT_TEXT},
@@ -81,14 +81,15 @@ void add_live_sites(const struct heap_blocks *heap, unsigned doubts, bool is_pro
                                             {"bytes", "Bytes", UNIT_BYTES},
                                             {"kept_by", "Kept by", UNIT_TEXT},
                                             {0}};
-    struct table *table = add_table(
-        section, "live",
-        doubts ? "With no free in the trace, by call site" : "Still live, by call site", columns);
+    struct table *table = add_table(section, "live",
+                                    frees != FREES_ALL ? "With no free in the trace, by call site"
+                                                       : "Still live, by call site",
+                                    columns);
     table->column_count -= !is_probed;
     add_rows(heap, false, table);
     size_t own_rows = row_count(table);
     double kept_bytes = add_rows(heap, true, table);
-    if (doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS))
+    if (frees == FREES_NONE)
         return;
     if (row_count(table) > own_rows)
         add_note(section,
@@ -96,5 +97,5 @@ void add_live_sites(const struct heap_blocks *heap, unsigned doubts, bool is_pro
                  "use. Those sites come last.",
                  spelled(section, UNIT_COUNT, kept_bytes));
     if (row_count(table) > 0)
-        add_top_site(table, own_rows, doubts, section);
+        add_top_site(table, own_rows, frees, section);
 }

@@ -2,12 +2,13 @@
 #ifndef TDFT_REPORTS_MEMORY_LIVE_SITES_H
 #define TDFT_REPORTS_MEMORY_LIVE_SITES_H
 
+#include "reports/memory/blind_spots.h"
 #include "reports/memory/heap_blocks.h"
 
 struct name *site_at(struct heap_blocks *heap, const struct code_place *place);
 
-/* `doubts` are those about frees. Only the probes can tell what a library keeps. */
-void add_live_sites(const struct heap_blocks *heap, unsigned doubts, bool is_probed,
+/* Only the probes can tell what a library keeps. */
+void add_live_sites(const struct heap_blocks *heap, enum free_record frees, bool is_probed,
                     struct section *section);
 
 #endif

@@ -4,7 +4,7 @@
  */
 #include "analysis/images.h"
 #include "model/stack.h"
-#include "reports/common/report.h"
+#include "reports/memory/blind_spots.h"
 #include "reports/memory/live_sites.h"
 #include "reports/memory/virtual_memory.h"
 
@@ -28,11 +28,15 @@ enum role {
     PROBE_MAPPING,
 };
 
+enum {
+    LOW_ALLOCATION = 327
+};
+
 static const struct watch watches[] = {
     {"omrport", 333, ALLOCATE_ENTRY, "ns"},
     {"omrport", 322, ALLOCATE_EXIT, "n"},
     {"omrport", 326, ALLOCATE32_ENTRY, "n"},
-    {"omrport", 327, ALLOCATE_EXIT, "n"},
+    {"omrport", LOW_ALLOCATION, ALLOCATE_EXIT, "n"},
     {"omrport", 353, REALLOCATE_ENTRY, "nn"},
     {"omrport", 325, REALLOCATE_EXIT, "n"},
     {"omrport", 323, FREE, "n"},
@@ -94,7 +98,8 @@ struct memory {
     struct virtual_memory virtual;
     VECTOR(struct pending) threads;
     VECTOR(struct image) images; /* by process */
-    const struct tracepoint *first_allocator;
+    unsigned allocators;         /* of enum allocator */
+    bool has_port_pages;
     int64_t first_allocation_ns;
     int64_t latest_ns;
     uint64_t allocations;
@@ -157,15 +162,21 @@ static struct heap_block probed_block(struct memory *memory, const struct event 
     return (struct heap_block){*site, values[1].bits};
 }
 
+static enum allocator allocator_of(const struct tracepoint *tracepoint)
+{
+    if (tracepoint->id == LOW_ALLOCATION)
+        return ALLOCATOR_PORT_LOW;
+    return strcmp(tracepoint->component->name, "probe_mem") == 0 ? ALLOCATOR_PROBE : ALLOCATOR_PORT;
+}
+
 static void allocated(struct memory *memory, const struct event *event, uint64_t address,
                       struct heap_block block)
 {
     if (address == 0 || !block.site)
         return;
-    if (memory->allocations++ == 0) {
-        memory->first_allocator = event->tracepoint;
+    if (memory->allocations++ == 0)
         memory->first_allocation_ns = event->steady_ns;
-    }
+    memory->allocators |= allocator_of(event->tracepoint);
     memory->allocated_bytes += block.bytes;
     heap_allocate(&memory->heap, event, address, block);
 }
@@ -240,6 +251,7 @@ static void feed_heap(struct memory *memory, struct pending *pending, const stru
 static void feed_omrport_virtual(struct memory *memory, struct pending *pending, int role,
                                  const struct value *values)
 {
+    memory->has_port_pages = true;
     if (role == VIRTUAL_ENTRY) {
         pending->virtual_bytes = values[1].bits;
     } else {
@@ -273,31 +285,6 @@ static void note_loss(void *state, const struct event *loss)
     virtual_note_loss(&memory->virtual, loss);
 }
 
-static unsigned doubts_about_role(const struct memory *memory, const struct scene *scene,
-                                  enum role role)
-{
-    const char *component = memory->first_allocator->component->name;
-    const struct watch *watch = watches;
-    while (watch->component &&
-           (watch->role != (int)role || strcmp(watch->component, component) != 0))
-        watch++;
-    unsigned doubts = 0;
-    for (size_t i = 0; watch->component && i < scene->model->processes.count; i++) {
-        struct question question = {scene->model->processes.items[i], watch->component, watch->id,
-                                    .period = {memory->first_allocation_ns, INT64_MAX}};
-        unsigned own = coverage_of(&scene->coverage, &question);
-        doubts |= own & (DOUBT_NOT_LOADED | DOUBT_NOT_PROBED) ? 0 : own;
-    }
-    return doubts;
-}
-
-/* A block is live only if its free would have shown, on whichever thread. realloc frees too. */
-static unsigned doubts_about_frees(const struct memory *memory, const struct scene *scene)
-{
-    return doubts_about_role(memory, scene, FREE) |
-           doubts_about_role(memory, scene, PROBE_REALLOCATING);
-}
-
 static void add_process_notes(const struct memory *memory, struct section *section)
 {
     for (size_t i = 0; i < memory->bypasses.all.count; i++)
@@ -324,8 +311,9 @@ static void add_heap(struct memory *memory, const struct scene *scene, struct se
                                            {"unknown_frees", "Frees of earlier blocks", UNIT_COUNT},
                                            {0}};
     const struct heap_blocks *heap = &memory->heap;
-    unsigned doubts = memory->allocations > 0 ? doubts_about_frees(memory, scene) : 0;
-    bool has_frees = !(doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS));
+    enum free_record frees =
+        check_heap_record(scene, memory->allocators, memory->first_allocation_ns, section);
+    bool has_frees = frees != FREES_NONE;
     double unless_no_frees = has_frees ? 0 : NAN;
     if (memory->allocations > 0)
         ADD_ROW(add_record(section, "totals", totals),
@@ -337,16 +325,7 @@ static void add_heap(struct memory *memory, const struct scene *scene, struct se
                 NUMBER((double)heap->unknown_frees + unless_no_frees));
     else if (section->has_data && memory->bypasses.all.count == 0)
         add_note(section, "No allocation was recorded. Record with: %s", memory_report.option);
-    bool is_probed = memory->allocations > 0 &&
-                     strcmp(memory->first_allocator->component->name, "probe_mem") == 0;
-    add_live_sites(heap, doubts, is_probed, section);
-    if ((doubts & DOUBT_DAMAGED) && has_frees && !(doubts & DOUBT_SWITCHED))
-        add_note(section, "Frees may be missing, so blocks may look live that are not: %s.",
-                 spelled_doubts(section, doubts));
-    else if (doubts)
-        add_note(section,
-                 "Frees may be missing, so blocks may look live that are not: %s. Record with: %s",
-                 spelled_doubts(section, doubts), memory_report.option);
+    add_live_sites(heap, frees, memory->allocators & ALLOCATOR_PROBE, section);
     if (has_frees)
         chart_take(add_chart(section, "Live memory", UNIT_BYTES), "live bytes",
                    &memory->heap.growth);
@@ -362,6 +341,8 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     add_heap(memory, scene, section);
     add_process_notes(memory, section);
     add_virtual_memory(&memory->virtual, section);
+    if (memory->has_port_pages)
+        check_virtual_record(scene, section);
 }
 
 static void release(void *state)
