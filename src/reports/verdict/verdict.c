@@ -1,19 +1,127 @@
-#include "reports/common/report.h"
+/* The cause of each incident. Events go to its story, which is judged at the end. */
+#include "reports/verdict/native_program.h"
+#include "reports/verdict/weighing.h"
+
+struct known_watch {
+    bool is_known;
+    const struct watch *watch;
+};
+
+struct verdicts {
+    const struct incidents *incidents;
+    struct story *stories;              /* by incident */
+    VECTOR(struct known_watch) watches; /* by tracepoint */
+};
+
+/* The launcher's command is the main class, or a jar, and then the program's arguments. */
+static struct slice main_class_of(const struct incident *incident)
+{
+    struct slice command = option_value(incident, "-Dsun.java.command=");
+    if (command.size == 0)
+        return slice_of("");
+    struct slice name = slice_take_until(&command, ' ');
+    struct slice in_module = name;
+    slice_take_until(&in_module, '/');
+    return has_option_with(incident, "-Djdk.module.main=", "") ? in_module : name;
+}
+
+static void start(void *state, const struct scene *scene)
+{
+    struct verdicts *verdicts = state;
+    verdicts->incidents = &scene->incidents;
+    verdicts->stories = allocate(scene->incidents.all.count + 1, sizeof *verdicts->stories);
+    for (size_t i = 0; i < scene->incidents.all.count; i++)
+        verdicts->stories[i].main_class = main_class_of(scene->incidents.all.items[i]);
+}
+
+/* In a JVM's trace any event counts, since it shows that its thread went on. */
+static bool wants(const struct tracepoint *tracepoint)
+{
+    return process_has_thread_addresses(tracepoint->component->process) ||
+           bears_on_native_verdict(tracepoint);
+}
+
+static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
+{
+    const struct incident *incident = incident_of(verdicts->incidents, event);
+    return incident ? &verdicts->stories[incident->index] : NULL;
+}
+
+static void feed_any(void *state, const struct event *event)
+{
+    struct verdicts *verdicts = state;
+    struct known_watch *known = VECTOR_AT(verdicts->watches, event->tracepoint->index);
+    if (!known->is_known)
+        *known = (struct known_watch){true, clue_watch_of(event->tracepoint)};
+    struct story *story = story_of(verdicts, event);
+    if (story)
+        story_feed(story, event, known->watch);
+}
+
+static void feed_either_copy(void *state, const struct event *event, int role,
+                             const struct arguments *arguments)
+{
+    (void)role, (void)arguments;
+    if (wants(event->tracepoint))
+        feed_any(state, event);
+}
+
+static void note_loss(void *state, const struct event *loss)
+{
+    struct story *story = story_of(state, loss);
+    if (story && process_has_thread_addresses(event_process(loss)))
+        story_note_loss(story, loss);
+}
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    (void)state, (void)scene, (void)section;
+    const struct verdicts *verdicts = state;
+    section->has_data = true;
+    for (size_t i = 0; i < scene->incidents.all.count; i++) {
+        const struct incident *incident = scene->incidents.all.items[i];
+        struct verdict *verdict = VECTOR_PUSH(section->verdicts);
+        verdict->incident = incident;
+        struct inquiry inquiry = {
+            .section = section,
+            .scene = scene,
+            .incident = incident,
+            .javacore = incident->javacore,
+            .story = &verdicts->stories[i],
+            .verdict = verdict,
+        };
+        if (incident->life->is_jvm)
+            judge_jvm(&inquiry);
+        else
+            judge_native_program(&inquiry);
+        if (verdict->threads.count == 0 && verdict->thread_name)
+            *VECTOR_PUSH(verdict->threads) = verdict->thread_name;
+    }
 }
 
 static void release(void *state)
 {
-    (void)state;
+    struct verdicts *verdicts = state;
+    for (size_t i = 0; i < verdicts->incidents->all.count; i++)
+        story_free(&verdicts->stories[i]);
+    free(verdicts->stories);
+    free(verdicts->watches.items);
 }
+
+/* The collector's events are stored twice, and only the copy in a thread's own buffer names it. */
+static const struct watch stored_twice[] = {{"j9mm", ANY_ID, 0, ""}, {0}};
 
 const struct report verdict_report = {
     .name = "verdict",
     .title = "Verdict",
-    .state_size = 1,
+    .watches = stored_twice,
+    .state_size = sizeof(struct verdicts),
+    .wants_repeats = true,
+    .start = start,
+    .feed = feed_either_copy,
+    .feed_copy = feed_either_copy,
+    .wants_unwatched = wants,
+    .feed_unwatched = feed_any,
+    .note_loss = note_loss,
     .finish = finish,
     .release = release,
 };

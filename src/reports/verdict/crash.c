@@ -1,0 +1,270 @@
+/* A fatal signal in a JVM, abort() included. */
+#include "reports/verdict/families.h"
+#include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/standing.h"
+
+static bool is_abort(const struct clue *received)
+{
+    return slice_is(clue_text(received, 0), "SIGABRT");
+}
+
+/* Nothing survives these, so in a stream it does not matter how the thread went on. */
+static struct claim claim_of_fatal(const struct inquiry *inquiry, const struct trail *trail,
+                                   const struct clue *clue)
+{
+    struct claim claim = claim_by_standing(inquiry, CAUSE_CRASH, trail, clue);
+    bool is_in_dumps = trail == inquiry->dumper && clue->at.place > trail->dumping.previous.place;
+    bool ends_stream = !inquiry->incident->is_snap && !find_orderly_ending(inquiry->story) &&
+                       is_near_end(inquiry, trail->last);
+    if (is_in_dumps || ends_stream)
+        return (struct claim){CAUSE_CRASH, CERTAINTY_SHOWN, STANDING_LEADS, trail, clue};
+    return claim;
+}
+
+/* The default agents write these for a signal, and add a heap dump for an OutOfMemoryError. */
+static bool has_dumps_of_crash(const struct inquiry *inquiry, const struct dumping *dumping)
+{
+    const unsigned wanted = DUMP_CORE | DUMP_JAVACORE;
+    return (dumping->kinds & (wanted | DUMP_HEAP)) == wanted &&
+           !has_option_with(inquiry->incident, "-Xdump:system", "events=") &&
+           !has_option_with(inquiry->incident, "-Xdump:", "+system") &&
+           !has_option_with(inquiry->incident, "-Xdump:heap", "none");
+}
+
+struct claim find_crash(const struct inquiry *inquiry, const struct trail *trail)
+{
+    const struct clue *latest = trail->latest;
+    if (is_there(&latest[ROLE_COMPILER_CRASH]))
+        return claim_of_fatal(inquiry, trail, &latest[ROLE_COMPILER_CRASH]);
+    if (is_abort(&latest[ROLE_SIGNAL_RECEIVED]))
+        return claim_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_RECEIVED]);
+    if (is_signal_of_fault((uint64_t)clue_number(&latest[ROLE_SIGNAL_PASSED_ON], 1)))
+        return claim_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_PASSED_ON]);
+
+    const struct dumping *dumping = &trail->dumping;
+    bool ends_stream = !inquiry->incident->is_snap && is_there(&dumping->first) &&
+                       is_near_end(inquiry, dumping->last) && !find_orderly_ending(inquiry->story);
+    if (trail != inquiry->dumper && !ends_stream)
+        return (struct claim){0};
+    if (dumping->follows_signal_handler)
+        return (struct claim){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
+                              &latest[ROLE_GUARD_ENTERED]};
+    bool has_other_reason = leads_to(trail, trail->error.last, dumping->first.at) ||
+                            leads_to(trail, latest[ROLE_UNCAUGHT].at, dumping->first.at) ||
+                            leads_to(trail, latest[ROLE_EXIT].at, dumping->first.at);
+    if (has_dumps_of_crash(inquiry, dumping) && !has_other_reason)
+        return (struct claim){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
+                              &dumping->first};
+    return (struct claim){0};
+}
+
+static bool rests_on(const struct inquiry *inquiry, enum role role)
+{
+    const struct claim *claim = &inquiry->of_trace;
+    return claim->trail && claim->clue == &claim->trail->latest[role];
+}
+
+static void cite_trace(const struct inquiry *inquiry)
+{
+    const struct claim *claim = &inquiry->of_trace;
+    if (rests_on(inquiry, ROLE_GUARD_ENTERED))
+        cite_clue_as(inquiry, claim->clue,
+                     phrase(inquiry,
+                            "The last of %u guarded steps in a row, as in the handler of "
+                            "fatal signals",
+                            claim->trail->guards_in_a_row));
+    else if (claim->trail && claim->clue != &claim->trail->dumping.first)
+        cite_clue(inquiry, claim->clue);
+}
+
+static void advise_core(const struct inquiry *inquiry)
+{
+    advise(inquiry, "Open the core with gdb or jdmpview for the full native stack. If none was "
+                    "written, set ulimit -c unlimited before the next run.");
+}
+
+static void describe_abort(const struct inquiry *inquiry)
+{
+    const struct javacore *javacore = inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+    uint64_t sender = javacore ? javacore->event.sender_pid : 0;
+    if (rests_on(inquiry, ROLE_SIGNAL_RECEIVED))
+        sender = (uint64_t)clue_number(inquiry->of_trace.clue, 1);
+    if (javacore && javacore->event.sender.text)
+        cite_line(inquiry, javacore->event.sender.number, "%s", javacore->event.sender.text);
+    uint64_t own = inquiry->incident->life->pid;
+    inquiry->verdict->signal = "SIGABRT";
+    if (sender != 0 && own != 0 && sender != own) {
+        set_headline(inquiry, "SIGABRT from process %ju", (uintmax_t)sender);
+        tell(inquiry,
+             "Process %ju ended the JVM with SIGABRT, as kill -ABRT does. %s only happened to "
+             "receive it.",
+             (uintmax_t)sender, the_thread(inquiry, true));
+        advise(inquiry, "Find out why that process sent it: watchdogs do, when a service hangs.");
+        return;
+    }
+    const text_list *frames = &inquiry->verdict->frames;
+    const char *caller = NULL;
+    for (size_t i = 0; i + 1 < frames->count; i++)
+        caller = strcmp(frames->items[i], "abort") == 0 ? frames->items[i + 1] : caller;
+    set_headline(inquiry, "SIGABRT%s%s", caller ? " from " : "", caller ? caller : "");
+    tell(inquiry, "The JVM died of SIGABRT on %s", the_thread(inquiry, false));
+    if (caller)
+        tell(inquiry, ", where %s called abort()", caller);
+    else if (sender != 0 && sender == own)
+        tell(inquiry, ", which the process raised itself, as abort() does");
+    tell(inquiry, "%s.", javacore ? java_place(inquiry, failing_thread(javacore)) : "");
+    advise(inquiry, "Read the JVM's standard error: assert() and the C library's heap checks print "
+                    "their reason there before they abort.");
+    advise_core(inquiry);
+}
+
+static void describe_compiler_crash(const struct inquiry *inquiry, const char *method)
+{
+    const char *signal = inquiry->verdict->signal;
+    set_headline(inquiry, "%s in the JIT compiler", signal ? signal : "crash");
+    tell(inquiry, "The JIT compiler crashed%s%s on %s while it compiled %s.",
+         signal ? " with " : "", signal ? signal : "", the_thread(inquiry, false), method);
+    advise(inquiry, "To get round it, run with '-Xjit:exclude={%s}'.", method);
+    advise(inquiry, "Send the jitdump and the core to the JVM's makers, or try a newer build.");
+}
+
+static void cite_fault(const struct inquiry *inquiry)
+{
+    const struct javacore *javacore = inquiry->javacore;
+    const char *signal = inquiry->verdict->signal;
+    cite_line(inquiry, javacore->fault.signal_line, "Signal %u (%s)", javacore->fault.signal,
+              signal ? signal : "unknown");
+    const struct {
+        const char *title;
+        struct javacore_line line;
+    } facts[] = {{"Inaccessible address", javacore->fault.address},
+                 {"Module", javacore->fault.module},
+                 {"Symbol", javacore->fault.symbol},
+                 {"Compiling", javacore->fault.compiling_method},
+                 {"In compiled method", javacore->fault.compiled_method}};
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (facts[i].line.text)
+            cite_line(inquiry, facts[i].line.number, "%s: %s", facts[i].title, facts[i].line.text);
+    }
+}
+
+static bool read_hex(const struct inquiry *inquiry, struct javacore_line line, uint64_t *value)
+{
+    return line.text && slice_to_number(slice_of(phrase(inquiry, "0x%s", line.text)), value);
+}
+
+static void tell_address(const struct inquiry *inquiry)
+{
+    const uint64_t first_page = 4096;
+    const uint64_t from_kernel = 0x80; /* a fault for which the CPU gives no address */
+    uint64_t code = 1;
+    uint64_t address = 0;
+    read_hex(inquiry, inquiry->javacore->fault.code, &code);
+    /* A signal that a process sent has a code of 0 or less, and then the address means nothing. */
+    if ((int32_t)code <= 0)
+        tell(inquiry, " The signal was sent, as with kill or raise, and is no fault of that code.");
+    else if (code != from_kernel && slice_is(slice_of(inquiry->verdict->signal), "SIGSEGV") &&
+             read_hex(inquiry, inquiry->javacore->fault.address, &address))
+        tell(inquiry, " It touched address 0x%jx%s.", (uintmax_t)address,
+             address < first_page ? ", which suggests a null pointer" : "");
+}
+
+static void advise_by_module(const struct inquiry *inquiry, const char *module)
+{
+    struct slice name = slice_of(module);
+    const char *compiled = inquiry->javacore->fault.compiled_method.text;
+    if (compiled)
+        advise(inquiry,
+               "The fault is in compiled Java code: run with '-Xjit:exclude={%s}' to see "
+               "whether the compiler is to blame.",
+               compiled);
+    else if (slice_starts_with(name, "libj9") || slice_starts_with(name, "libjvm") ||
+             slice_starts_with(name, "libomr"))
+        advise(inquiry, "The fault is in the JVM's own code. Run with -Xcheck:jni to rule out "
+                        "damage by native code, and try a newer build.");
+    else if (slice_starts_with(name, "libc.so") || slice_starts_with(name, "libc-"))
+        advise(inquiry, "The C library is seldom to blame: look at its caller in the stack, and "
+                        "run with -Xcheck:jni.");
+    else if (module)
+        advise(inquiry, "Take the stack to whoever maintains %s, and run with -Xcheck:jni.",
+               module);
+    advise_core(inquiry);
+}
+
+static void describe_fault(const struct inquiry *inquiry)
+{
+    const struct javacore *javacore = inquiry->javacore;
+    struct verdict *verdict = inquiry->verdict;
+    verdict->signal = signal_name(inquiry, javacore->fault.signal);
+    cite_fault(inquiry);
+    if (javacore->fault.compiling_method.text) {
+        describe_compiler_crash(inquiry, javacore->fault.compiling_method.text);
+        return;
+    }
+    const char *signal = verdict->signal ? verdict->signal : "a fatal signal";
+    const char *path = javacore->fault.module.text;
+    const char *module = path ? name_in_path(path) : NULL;
+    const char *symbol = javacore->fault.symbol.text;
+    set_headline(inquiry, "%s%s%s", signal, module ? " in " : "", module ? module : "");
+    tell(inquiry, "%s crashed with %s", the_thread(inquiry, true), signal);
+    if (symbol && module)
+        tell(inquiry, " in %s of %s", symbol, module);
+    else if (symbol || module)
+        tell(inquiry, " in %s", symbol ? symbol : module);
+    const char *place = java_place(inquiry, failing_thread(javacore));
+    tell(inquiry, "%s%s.", *place && (symbol || module) ? "," : "", place);
+    tell_address(inquiry);
+    advise_by_module(inquiry, module);
+}
+
+static void describe_suspected_crash(const struct inquiry *inquiry)
+{
+    const struct trail *trail = inquiry->of_trace.trail;
+    const struct clue *attached = &trail->latest[ROLE_THREAD_ATTACHED];
+    set_headline(inquiry, "dumps as for a fatal signal");
+    if (rests_on(inquiry, ROLE_GUARD_ENTERED)) {
+        tell(inquiry,
+             "%s went through the steps of the JVM's handler of fatal signals, and then "
+             "wrote dumps.",
+             the_thread(inquiry, true));
+    } else if (leads_to(trail, attached->at, trail->dumping.first.at)) {
+        cite_clue(inquiry, attached);
+        tell(inquiry,
+             "%s attached itself to the JVM and at once wrote a core and a javacore, as it "
+             "would after abort() in native code.",
+             the_thread(inquiry, true));
+    } else {
+        tell(inquiry,
+             "%s wrote a core and a javacore but no heap dump, as the JVM does for a fatal "
+             "signal.",
+             the_thread(inquiry, true));
+    }
+    tell(inquiry, " The trace names no signal; the javacore of the same dump would settle it.");
+    advise(inquiry, "Ask for that javacore and the JVM's standard error: they have the signal, the "
+                    "library and the stack.");
+}
+
+void describe_crash(const struct inquiry *inquiry)
+{
+    const struct claim *claim = &inquiry->of_trace;
+    cite_trace(inquiry);
+    if (inquiry->of_javacore.cause) {
+        cite_event(inquiry);
+        bool is_gpf = slice_is(slice_of(inquiry->javacore->event.name), "gpf");
+        (is_gpf ? describe_fault : describe_abort)(inquiry);
+    } else if (rests_on(inquiry, ROLE_SIGNAL_RECEIVED)) {
+        describe_abort(inquiry);
+    } else if (rests_on(inquiry, ROLE_COMPILER_CRASH)) {
+        struct slice method = clue_text(claim->clue, 0);
+        describe_compiler_crash(inquiry, method.size ? phrase(inquiry, "%.*s", SLICE_ARGS(method))
+                                                     : "METHOD");
+    } else if (rests_on(inquiry, ROLE_SIGNAL_PASSED_ON)) {
+        inquiry->verdict->signal = signal_name(inquiry, (uint64_t)clue_number(claim->clue, 1));
+        set_headline(inquiry, "%s", inquiry->verdict->signal);
+        tell(inquiry, "%s crashed with %s.", the_thread(inquiry, true), inquiry->verdict->signal);
+        advise(inquiry, "Ask for the javacore of the crash: it has the library and the stack.");
+    } else {
+        describe_suspected_crash(inquiry);
+    }
+    tell_why_only_nearby(inquiry);
+}

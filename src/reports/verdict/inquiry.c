@@ -1,0 +1,151 @@
+#include "reports/verdict/inquiry.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    TEXT_LIMIT = 2000
+};
+
+static const char *keep_phrase(const struct inquiry *inquiry, const char *format, va_list arguments)
+{
+    char text[TEXT_LIMIT];
+    vsnprintf(text, sizeof text, format, arguments);
+    return arena_copy(&inquiry->section->arena, slice_of(text));
+}
+
+/* For the body of a function whose last named parameter is `format`. */
+#define KEEP_PHRASE(text)                                                                          \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (text) = keep_phrase(inquiry, format, arguments);                                          \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+const char *phrase(const struct inquiry *inquiry, const char *format, ...)
+{
+    const char *text;
+    KEEP_PHRASE(text);
+    return text;
+}
+
+const char *spelled_bytes(const struct inquiry *inquiry, uint64_t bytes)
+{
+    return spelled(inquiry->section, UNIT_BYTES, (double)bytes);
+}
+
+const char *the_thread(const struct inquiry *inquiry, bool is_first)
+{
+    const struct verdict *verdict = inquiry->verdict;
+    const char *word = is_first ? "Thread" : "thread";
+    if (verdict->thread_name)
+        return phrase(inquiry, "%s \"%s\"", word, verdict->thread_name);
+    if (verdict->thread)
+        return phrase(inquiry, "%s %s", word, verdict->thread);
+    return is_first ? "A thread" : "a thread";
+}
+
+void set_headline(const struct inquiry *inquiry, const char *format, ...)
+{
+    KEEP_PHRASE(inquiry->verdict->headline);
+}
+
+void tell(const struct inquiry *inquiry, const char *format, ...)
+{
+    const char *text;
+    KEEP_PHRASE(text);
+    const char *before = inquiry->verdict->text;
+    inquiry->verdict->text = before ? phrase(inquiry, "%s%s", before, text) : text;
+}
+
+void advise(const struct inquiry *inquiry, const char *format, ...)
+{
+    const char *text;
+    KEEP_PHRASE(text);
+    *VECTOR_PUSH(inquiry->verdict->next) = text;
+}
+
+void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const char *text)
+{
+    if (!is_there(clue))
+        return;
+    const struct event *event = &clue->kept.event;
+    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
+        .file = event_file(event),
+        .time_ns = event->time_ns,
+        .text = phrase(inquiry, "%s %s", event->tracepoint->label, text),
+    };
+}
+
+void cite_clue(const struct inquiry *inquiry, const struct clue *clue)
+{
+    if (is_there(clue))
+        cite_clue_as(inquiry, clue, message_of(inquiry->section, &clue->kept.event));
+}
+
+void cite_line(const struct inquiry *inquiry, size_t line, const char *format, ...)
+{
+    if (line == 0)
+        return;
+    struct evidence evidence = {.file = inquiry->scene->model->files.items[inquiry->javacore->file],
+                                .line = line};
+    KEEP_PHRASE(evidence.text);
+    *VECTOR_PUSH(inquiry->verdict->evidence) = evidence;
+}
+
+void blame_writer(const struct inquiry *inquiry, const struct thread_name *writer)
+{
+    bool has_name = *writer->text && strcmp(writer->text, "(unnamed thread)") != 0;
+    inquiry->verdict->thread = writer->thread->label;
+    inquiry->verdict->thread_name = has_name ? writer->text : NULL;
+}
+
+struct option_search {
+    const char *prefix;
+    const char *part;
+    struct slice value;
+};
+
+static void try_option(struct option_search *search, struct slice option)
+{
+    /* Letter case tells some options apart. */
+    struct slice prefix = slice_of(search->prefix);
+    if (slice_equals(slice_first(option, prefix.size), prefix) &&
+        (!search->part || slice_contains(option, search->part)))
+        search->value = slice_skip(option, prefix.size);
+}
+
+static struct slice find_option(const struct incident *incident, struct option_search search)
+{
+    const struct process *process = incident->process;
+    struct slice rest = slice_of(process ? process_property(process, "runtime_options") : NULL);
+    while (rest.size > 0)
+        try_option(&search, slice_take_line(&rest));
+    for (size_t i = 0; incident->javacore && i < incident->javacore->options.count; i++)
+        try_option(&search, slice_of(incident->javacore->options.items[i].text));
+    return search.value;
+}
+
+struct slice option_value(const struct incident *incident, const char *prefix)
+{
+    return find_option(incident, (struct option_search){.prefix = prefix});
+}
+
+bool has_option_with(const struct incident *incident, const char *prefix, const char *part)
+{
+    return find_option(incident, (struct option_search){.prefix = prefix, .part = part}).data;
+}
+
+const char *signal_name(const struct inquiry *inquiry, uint64_t number)
+{
+    const char *name = number < NSIG ? sigabbrev_np((int)number) : NULL;
+    return name && number > 0 ? phrase(inquiry, "SIG%s", name) : NULL;
+}
+
+bool is_signal_of_fault(uint64_t number)
+{
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
+           number == SIGTRAP || number == SIGABRT || number == SIGSYS;
+}

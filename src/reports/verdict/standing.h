@@ -1,0 +1,30 @@
+/* Whether what a thread did is the reason for this incident, or something that the JVM survived. */
+#ifndef TDFT_REPORTS_VERDICT_STANDING_H
+#define TDFT_REPORTS_VERDICT_STANDING_H
+
+#include "reports/verdict/inquiry.h"
+
+/* Fills in the inquiry's `dumper` or `triggerer`, if the incident is a Snap that has one. */
+void find_dumper(struct inquiry *inquiry);
+
+/* Whether the thread went straight from one to the other, and met no other fault on the way. */
+bool leads_to(const struct trail *trail, struct mark from, struct mark to);
+
+/* Whether the trace, or this Snap's moment, comes soon after. */
+bool is_near_end(const struct inquiry *inquiry, struct mark mark);
+
+enum standing standing_of(const struct inquiry *inquiry, const struct trail *trail,
+                          struct mark fault);
+
+/* Shown if the clue leads into the incident, and else likely. */
+struct claim claim_by_standing(const struct inquiry *inquiry, enum cause cause,
+                               const struct trail *trail, const struct clue *clue);
+
+/* Says why a claim that does not lead into the incident is only likely, and what would settle it.
+ */
+void tell_why_only_nearby(const struct inquiry *inquiry);
+
+/* The clue of an orderly shutdown or of an exit with status 0; else null. */
+const struct clue *find_orderly_ending(const struct story *story);
+
+#endif

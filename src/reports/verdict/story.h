@@ -1,0 +1,60 @@
+/* What each thread of a JVM did last, gathered in one pass over an incident's trace. */
+#ifndef TDFT_REPORTS_VERDICT_STORY_H
+#define TDFT_REPORTS_VERDICT_STORY_H
+
+#include "analysis/dump_names.h"
+#include "reports/verdict/memory_error.h"
+
+enum dump_kind {
+    DUMP_CORE = 1,
+    DUMP_HEAP = 2,
+    DUMP_JAVACORE = 4,
+    DUMP_SNAP = 8,
+};
+
+/* The dumps that a thread wrote for one event. */
+struct dumping {
+    struct clue first;
+    struct mark last;
+    struct mark previous; /* the end of those that it wrote for the event before */
+    struct dump_stamp stamp;
+    unsigned kinds; /* of enum dump_kind, by their names */
+    bool is_open;
+    bool follows_signal_handler;
+};
+
+/* One thread's part. The exception buffer counts as a thread, with assertions only. */
+struct trail {
+    const struct thread *thread;
+    const struct thread_name *writer; /* the latest */
+    bool is_reserved;
+    struct mark last;
+    /* Those of exceptions leave out OutOfMemoryErrors, and a stack walk is a new Throwable's. */
+    struct clue latest[ROLE_COUNT];
+    struct clue missing_main_class;
+    struct clue exception_class; /* the last that it loaded */
+    struct mark class_looked_up;
+    unsigned guards_in_a_row;
+    struct memory_error error;
+    struct dumping dumping;
+    UT_hash_handle hh;
+};
+
+/* A zeroed one is empty. */
+struct story {
+    struct trail *trails; /* a hash table, in order of their first events */
+    struct trail *recent;
+    const struct trail *last_to_write;
+    int64_t last_ns;
+    bool lacks_arguments;
+    struct slice main_class; /* as the launcher was given it; borrowed */
+    struct clue reserved_failure;
+    struct clue excessive_gc;
+};
+
+/* `watch` is from clue_watch_of, and may be null. */
+void story_feed(struct story *story, const struct event *event, const struct watch *watch);
+void story_note_loss(struct story *story, const struct event *loss);
+void story_free(struct story *story);
+
+#endif

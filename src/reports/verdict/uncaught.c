@@ -1,0 +1,87 @@
+/* A thread that ended with an exception pending. */
+#include "reports/verdict/families.h"
+#include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/standing.h"
+
+/* Before it gives up on a direct buffer, the JDK collects and then sleeps for half a second. */
+static bool may_be_for_direct_buffer(const struct trail *trail)
+{
+    const uint64_t unwinding_events = 200;
+    struct mark collected = trail->latest[ROLE_SYSTEM_GC_ENDS].at;
+    struct mark death = trail->latest[ROLE_UNCAUGHT].at;
+    return is_within(collected, death, unwinding_events, 3 * NS_PER_SECOND) &&
+           elapsed_ns(collected.time_ns, death.time_ns) > NS_PER_SECOND * 2 / 5;
+}
+
+/* The trace cannot always tell whether an OutOfMemoryError was caught, or replaced, on the way. */
+static bool may_be_memory_error(const struct trail *trail)
+{
+    uint64_t error = trail->error.last.place;
+    return may_be_for_direct_buffer(trail) ||
+           (error != 0 && error < trail->latest[ROLE_UNCAUGHT].at.place &&
+            error >= trail->latest[ROLE_EXCEPTION].at.place &&
+            error >= trail->latest[ROLE_STACK_WALK].at.place);
+}
+
+struct claim find_uncaught(const struct inquiry *inquiry, const struct trail *trail)
+{
+    const struct clue *clue = &trail->latest[ROLE_UNCAUGHT];
+    if (!is_there(clue))
+        return (struct claim){0};
+    struct claim claim = claim_by_standing(inquiry, CAUSE_UNCAUGHT_EXCEPTION, trail, clue);
+    /* The handler prints the stack, so the thread goes on for a while. Main's death is the end. */
+    if (!inquiry->incident->is_snap) {
+        bool was_dumped = leads_to(trail, clue->at, trail->dumping.first.at);
+        bool leads = strcmp(clue->kept.event.writer->text, "main") == 0 ||
+                     is_near_end(inquiry, was_dumped ? trail->dumping.last : clue->at);
+        claim.standing = leads ? STANDING_LEADS : STANDING_NEARBY;
+        claim.certainty = leads ? CERTAINTY_SHOWN : CERTAINTY_LIKELY;
+    }
+    if (may_be_memory_error(trail))
+        claim.certainty = CERTAINTY_LIKELY;
+    return claim;
+}
+
+static void describe_from_javacore(const struct inquiry *inquiry)
+{
+    const struct javacore *javacore = inquiry->javacore;
+    char *name =
+        arena_copy(&inquiry->section->arena,
+                   slice_of(javacore->event.detail ? javacore->event.detail : "exception"));
+    set_headline(inquiry, "uncaught %s", phrase(inquiry, "%s", name_in_path(name)));
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '.';
+    cite_event(inquiry);
+    tell(inquiry, "%s died of an uncaught %s", the_thread(inquiry, true), name);
+    if (javacore->event.message && *javacore->event.message)
+        tell(inquiry, " (\"%s\")", javacore->event.message);
+    const char *place = java_place(inquiry, failing_thread(javacore));
+    tell(inquiry, "%s%s.", *place ? ", thrown" : "", place);
+    if (is_for_memory_error(javacore))
+        tell(inquiry, " Its message is not one of the JVM's; the code that threw it would settle "
+                      "whether any memory ran out.");
+    advise(inquiry, "The stack is the exception's own. Any exception that caused it is in the "
+                    "JVM's standard error.");
+}
+
+void describe_uncaught(const struct inquiry *inquiry)
+{
+    if (inquiry->of_trace.clue)
+        cite_clue(inquiry, inquiry->of_trace.clue);
+    if (inquiry->of_javacore.cause) {
+        describe_from_javacore(inquiry);
+        return;
+    }
+    set_headline(inquiry, "uncaught exception");
+    tell(inquiry, "%s died of an uncaught exception, whose class the trace does not hold.",
+         the_thread(inquiry, true));
+    if (may_be_memory_error(inquiry->of_trace.trail))
+        tell(inquiry,
+             " It may have been an OutOfMemoryError%s; the JVM's standard error would "
+             "settle it.",
+             may_be_for_direct_buffer(inquiry->of_trace.trail) ? " for a direct buffer" : "");
+    else
+        tell_why_only_nearby(inquiry);
+    advise(inquiry, "Read the JVM's standard error for the class and the stack, or get them in a "
+                    "javacore with -Xdump:java:events=uncaught.");
+}

@@ -1,0 +1,160 @@
+/* Files that do not tell the cause: what they do show, and what to collect. */
+#include "reports/verdict/families.h"
+#include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/standing.h"
+
+static void describe_other_event(const struct inquiry *inquiry)
+{
+    const struct javacore *javacore = inquiry->javacore;
+    const char *event = javacore->event.name;
+    const char *detail = javacore->event.detail;
+    const char *place = java_place(inquiry, failing_thread(javacore));
+    cite_event(inquiry);
+    if (is_for_memory_error(javacore)) {
+        set_headline(inquiry, "OutOfMemoryError of unknown kind");
+        tell(inquiry,
+             "%s threw an OutOfMemoryError%s, but its message does not say that the heap "
+             "or native memory ran out.",
+             the_thread(inquiry, true), place);
+        advise(inquiry, "Look at the code that threw it, and at the Snap of the same dump.");
+    } else if (slice_is(slice_of(event), "corruptcache")) {
+        set_headline(inquiry, "corrupt shared cache");
+        tell(inquiry, "The JVM found its shared class cache corrupt, which it may have survived.");
+        advise(inquiry, "Add reset to -Xshareclasses once, to make the cache anew.");
+    } else {
+        set_headline(inquiry, "dump for event %s", event);
+        tell(inquiry,
+             "An -Xdump option asked for this dump on the event %s%s%s%s%s, which proves no "
+             "fault.",
+             event, detail ? " (" : "", detail ? detail : "", detail ? ")" : "", place);
+        advise(inquiry, "Ask whoever set that option what they were looking for.");
+    }
+}
+
+static const struct trail *find_exiting_thread(const struct story *story)
+{
+    const struct trail *trail = story->trails;
+    while (trail && !is_there(&trail->latest[ROLE_EXIT]))
+        trail = trail->hh.next;
+    return trail;
+}
+
+static void describe_exit(const struct inquiry *inquiry, const struct clue *exit)
+{
+    /* The JVM's handlers of SIGHUP, SIGINT and SIGTERM exit as a shell would report them. */
+    const int64_t by_signal = 128;
+    int64_t status = clue_number(exit, 0);
+    blame_writer(inquiry, exit->kept.event.writer);
+    cite_clue(inquiry, exit);
+    if (!clue_has_arguments(exit)) {
+        set_headline(inquiry, "exited");
+        tell(inquiry, "%s made the JVM exit, with a status that was not recorded.",
+             the_thread(inquiry, true));
+        return;
+    }
+    set_headline(inquiry, "exited with status %jd", (intmax_t)status);
+    tell(inquiry, "%s made the JVM exit with status %jd, and the trace shows no fault before it.",
+         the_thread(inquiry, true), (intmax_t)status);
+    if (status == by_signal + 1 || status == by_signal + 2 || status == by_signal + 15)
+        tell(inquiry, " That is the status after %s, so it was probably told to stop.",
+             signal_name(inquiry, (uint64_t)(status - by_signal)));
+    advise(inquiry, "To see who calls System.exit, run with -Xdump:java:events=vmstop.");
+}
+
+static void describe_unexplained_dumps(const struct inquiry *inquiry)
+{
+    const struct trail *dumper = inquiry->dumper;
+    struct mark collected = dumper->latest[ROLE_SYSTEM_GC_ENDS].at;
+    blame_writer(inquiry, dumper->writer);
+    set_headline(inquiry, "dump without a traced reason");
+    tell(inquiry, "%s wrote this Snap, but the trace does not show why.",
+         the_thread(inquiry, true));
+    if (dumper->dumping.kinds & DUMP_HEAP) {
+        tell(inquiry, " It wrote a heap dump too, as the JVM does for an OutOfMemoryError of any "
+                      "kind.");
+    } else if (has_option_with(inquiry->incident, "-Xdump", "OutOfMemoryError") &&
+               is_within(collected, dumper->dumping.first.at, 16, 3 * NS_PER_SECOND)) {
+        cite_clue(inquiry, &dumper->latest[ROLE_SYSTEM_GC_ENDS]);
+        tell(inquiry, " It had just called System.gc(), as the JDK does when direct buffers reach "
+                      "their limit.");
+    } else if (has_option_with(inquiry->incident, "-Xdump", "events=")) {
+        tell(inquiry, " The JVM's -Xdump options add events that need not be faults.");
+    }
+    advise(inquiry, "Ask for the javacore of the same dump: it names the event.");
+}
+
+static void describe_silent_snap(const struct inquiry *inquiry)
+{
+    if (inquiry->triggerer) {
+        blame_writer(inquiry, inquiry->triggerer->writer);
+        set_headline(inquiry, "Snap from a trigger");
+        tell(inquiry,
+             "This Snap may be from the trigger in -Xtrace, and its last events, on %s, "
+             "show no fault.",
+             the_thread(inquiry, false));
+        advise(inquiry, "Use javadump as the trigger's action too, to get the threads' stacks.");
+        return;
+    }
+    set_headline(inquiry, inquiry->story->trails ? "no fault in the Snap" : "empty Snap");
+    if (inquiry->story->trails)
+        tell(inquiry, "This Snap shows neither a fault nor why it was written.");
+    else
+        tell(inquiry, "This Snap has no events. The JVM writes such a one when tracing is off, or "
+                      "when it cannot start a thread.");
+    advise(inquiry, "Ask for the javacore of the same dump: it names the event.");
+}
+
+static void describe_unfinished_stream(const struct inquiry *inquiry)
+{
+    set_headline(inquiry, "no ending in the trace");
+    tell(inquiry,
+         "The trace shows no fault and no ending: the JVM was still running, was killed, or "
+         "did not write its last buffers.");
+    advise(inquiry, "If it died, look for its javacore and standard error, and for the kernel's "
+                    "out-of-memory killer in dmesg. If it hangs, take three javacores with "
+                    "kill -3, 30 seconds apart.");
+}
+
+static void describe_trace(const struct inquiry *inquiry)
+{
+    const struct trail *exiting = find_exiting_thread(inquiry->story);
+    if (exiting)
+        describe_exit(inquiry, &exiting->latest[ROLE_EXIT]);
+    else if (inquiry->dumper)
+        describe_unexplained_dumps(inquiry);
+    else if (inquiry->incident->is_snap)
+        describe_silent_snap(inquiry);
+    else
+        describe_unfinished_stream(inquiry);
+
+    const struct question question = {
+        .process = inquiry->incident->process, .component = "j9dmp", .id = 9, .period = ALL_TIME};
+    if (inquiry->story->lacks_arguments ||
+        (coverage_of(&inquiry->scene->coverage, &question) & DOUBT_OFF))
+        advise(inquiry, "The -Xtrace options left out events or arguments that would show a fault. "
+                        "Run without none and minimal, or add -Xtrace:maximal=all{level2}.");
+}
+
+static void describe_log(const struct inquiry *inquiry)
+{
+    set_headline(inquiry, "GC log only");
+    tell(inquiry, "A verbose GC log does not say how its JVM ended. 'tdftrace report gc' shows how "
+                  "the heap fared.");
+    advise(inquiry, "If the JVM failed, ask for its javacore and Snap files.");
+}
+
+void describe_unknown(const struct inquiry *inquiry)
+{
+    const struct javacore *javacore = inquiry->javacore;
+    if (javacore && javacore->event.name) {
+        describe_other_event(inquiry);
+    } else if (inquiry->incident->process) {
+        describe_trace(inquiry);
+    } else if (javacore) {
+        set_headline(inquiry, "javacore without its event");
+        tell(inquiry, "The javacore does not say why it was written.");
+        advise(inquiry, "Ask for the whole file, and for the Snap of the same dump.");
+    } else {
+        describe_log(inquiry);
+    }
+}

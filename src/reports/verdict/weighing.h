@@ -1,0 +1,9 @@
+/* Weighs what a JVM's trace and its javacore make of one incident, and writes the verdict. */
+#ifndef TDFT_REPORTS_VERDICT_WEIGHING_H
+#define TDFT_REPORTS_VERDICT_WEIGHING_H
+
+#include "reports/verdict/inquiry.h"
+
+void judge_jvm(struct inquiry *inquiry);
+
+#endif
