@@ -1,7 +1,7 @@
 #include "analysis/enablement.h"
 
 #include "analysis/doubts.h"
-#include "model/building.h"
+#include "model/definitions.h"
 #include "options/history.h"
 #include "options/rules.h"
 #include "probes/probe_names.h"
@@ -48,7 +48,7 @@ const struct module *find_module(const struct process *process, const char *comp
     const struct component *used = process_component(process, component);
     if (used || process->lists_modules)
         return used ? used->module : NULL;
-    return find_definitions(process->model, component);
+    return find_definitions(process, component);
 }
 
 /* What the active byte held during a period. */

@@ -1,18 +1,12 @@
 #include "analysis/log_owners.h"
 
+#include "base/file.h"
+
 /* A JVM that is dumping, or idle, logs nothing for a while. */
 #define QUIET_NS (NS_PER_SECOND * 3600)
 
 /* The files of one JVM, oldest first. */
 typedef VECTOR(const struct gc_log *) log_chain;
-
-static size_t shared_folders(const char *a, const char *b)
-{
-    size_t count = 0;
-    for (; *a && *a == *b; a++, b++)
-        count += *a == '/';
-    return count;
-}
 
 static bool goes_on_from(const log_chain *chain, const struct gc_log *log)
 {

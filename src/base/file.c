@@ -146,3 +146,11 @@ bool make_folders(const char *path)
     sink_free(&prefix);
     return done;
 }
+
+size_t shared_folders(const char *a, const char *b)
+{
+    size_t count = 0;
+    for (; *a && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}

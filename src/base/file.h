@@ -24,6 +24,9 @@ void new_file_discard(struct new_file *file);
 
 bool file_replace(const char *path, struct slice content);
 
+/* How many folders the two paths begin with in common, as they are spelled. */
+size_t shared_folders(const char *a, const char *b);
+
 /* Like mkdir -p. */
 bool make_folders(const char *path);
 

@@ -23,9 +23,11 @@ static enum status run(struct operands operands)
     if (operands.count != 2)
         return wrong_usage("name two traces: the good run's and the bad run's");
     struct trace traces[2] = {0};
-    enum status status = open_traces(&traces[0], (struct operands){operands.words, 1});
+    enum status status = open_evidence(&traces[0], (struct operands){operands.words, 1});
     if (status == STATUS_DONE)
-        status = open_traces(&traces[1], (struct operands){operands.words + 1, 1});
+        status = check_page_name(&traces[0]);
+    if (status == STATUS_DONE)
+        status = open_evidence(&traces[1], (struct operands){operands.words + 1, 1});
     if (status == STATUS_DONE)
         status = compare(traces);
     return close_traces(&traces[1], close_traces(&traces[0], status));

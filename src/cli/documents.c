@@ -20,13 +20,20 @@ bool shows_json(void)
     return given.wants_json;
 }
 
+enum status check_page_name(const struct trace *trace)
+{
+    if (given.html_path && trace_reads_file(trace, given.html_path))
+        return wrong_usage("%s is one of the traces being read; --html needs a name for the page",
+                           given.html_path);
+    return STATUS_DONE;
+}
+
 static enum status write_page(const struct document *document, const struct trace *trace)
 {
     if (given.wants_json)
         return wrong_usage("give either --json or --html, not both");
-    if (trace_reads_file(trace, given.html_path))
-        return wrong_usage("%s is one of the traces being read; --html needs a name for the page",
-                           given.html_path);
+    if (check_page_name(trace) != STATUS_DONE)
+        return STATUS_USAGE;
     struct sink page = sink_growing();
     put_html_view(&page, document);
     enum status status = file_replace(given.html_path, sink_slice(&page))

@@ -13,4 +13,7 @@ enum status show_document(struct document *document, const struct trace *trace);
 
 bool shows_json(void);
 
+/* Refuses a page that would replace an input. show_document does this for its own trace. */
+enum status check_page_name(const struct trace *trace);
+
 #endif

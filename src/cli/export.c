@@ -1,5 +1,6 @@
 #include "cli/filters.h"
 #include "cli/traces.h"
+#include "defs/catalog.h"
 #include "sql/database.h"
 
 #include <sys/stat.h>
@@ -31,8 +32,20 @@ static const struct flag flags[] = {
     {0},
 };
 
+static bool would_replace_sent_dat(const struct format *format, const struct trace *trace)
+{
+    struct sink companion = sink_growing();
+    put_companion_path(&companion, given.output);
+    bool would = format->write == export_trc && trace_has_source(trace, sink_string(&companion));
+    sink_free(&companion);
+    return would;
+}
+
 static enum status write_to_file(const struct format *format, struct export_job job)
 {
+    if (would_replace_sent_dat(format, job.trace))
+        return wrong_usage("the .dat file beside %s is being read; choose another name",
+                           given.output);
     if (trace_reads_file(job.trace, given.output))
         return wrong_usage("%s is one of the traces being read; choose another name", given.output);
     struct new_file file;
@@ -91,7 +104,8 @@ const struct command export_command = {
     .details =
         "chrome is Trace Event JSON for Perfetto UI, and folded is for flame-graph tools. tdft is "
         "a\n"
-        "compact archive that needs no definitions. trc also writes a .dat file beside FILE.",
+        "compact archive that needs no definitions. trc also writes a .dat file beside "
+        "FILE.\n" WHAT_A_TRACE_IS,
     .example = "tdftrace export --to jsonl app.tdft -o app.jsonl",
     .flags = {flags, trace_flags, filter_flags},
     .run = run,

@@ -25,7 +25,8 @@ const struct command format_command = {
     .summary = "List the events of one or more traces in time order",
     .details =
         "Each line has the time, the thread's id and name, the tracepoint, and its message.\n"
-        "> marks an Entry, < an Exit, * an exception, and ! a loss or a missing definition.",
+        "> marks an Entry, < an Exit, * an exception, and ! a loss or a missing "
+        "definition.\n" WHAT_A_TRACE_IS,
     .example = "tdftrace format --last --tail 5 --per-thread",
     .flags = {trace_flags, filter_flags, style_flags},
     .run = run,

@@ -6,6 +6,7 @@
 #include "base/zone.h"
 #include "cli/filters.h"
 #include "cli/traces.h"
+#include "model/javacore.h"
 
 enum {
     LABEL_WIDTH = 12
@@ -166,15 +167,42 @@ static void put_process(struct sink *out, struct trace *trace, const struct proc
     census_free(&census);
 }
 
+static void put_javacore(struct sink *out, const struct model *model,
+                         const struct javacore *javacore)
+{
+    sink_char(out, '\n');
+    put_lines(out, "File:", model->files.items[javacore->file]);
+    put_lines(out, "Format:", javacore->is_cut ? "javacore, cut short" : "javacore");
+    put_lines(out, "Runtime:", javacore->java_version);
+    if (javacore->pid) {
+        put_label(out, "Process:");
+        sink_printf(out, "%ju\n", (uintmax_t)javacore->pid);
+    }
+    put_lines(out, "Dump event:", javacore->event.name);
+    put_lines(out, "", javacore->event.detail);
+    if (javacore->threads.count > 0) {
+        put_label(out, "Threads:");
+        sink_text(out, javacore->has_all_threads ? "" : "at least ");
+        put_grouped(out, javacore->threads.count);
+        sink_char(out, '\n');
+    }
+}
+
 static enum status run(struct operands paths)
 {
     if (apply_zone() != STATUS_DONE)
         return STATUS_USAGE;
     struct trace trace;
-    enum status status = open_traces(&trace, paths);
-    if (status != STATUS_DONE)
-        return close_traces(&trace, status);
+    struct manifest manifest = {0};
+    enum status status = why ? open_traces(&trace, paths) : open_files(&trace, paths, &manifest);
     struct sink out = sink_growing();
+    if (status == STATUS_DONE && !why && !manifest.has_only_named_traces)
+        put_manifest(&out, &manifest);
+    manifest_free(&manifest);
+    if (status != STATUS_DONE) {
+        sink_free(&out);
+        return close_traces(&trace, status);
+    }
     bool is_known = !why;
     for (size_t i = 0; i < trace.model.processes.count; i++) {
         sink_text(&out, sink_size(&out) > 0 ? "\n" : "");
@@ -183,6 +211,10 @@ static enum status run(struct operands paths)
         else
             put_process(&out, &trace, trace.model.processes.items[i]);
     }
+    for (size_t i = 0; !why && i < trace.model.javacores.count; i++)
+        put_javacore(&out, &trace.model, trace.model.javacores.items[i]);
+    if (trace.model.processes.count == 0)
+        sink_text(&out, "\nThese files have no events. 'tdftrace report' says what they show.\n");
     status = print_and_free(&out);
     if (!is_known)
         status = fail("'%s' is in no module that this trace knows; it is mistyped, or its module "
@@ -195,6 +227,8 @@ const struct command info_command = {
     .name = "info",
     .operands = "TRACE",
     .summary = "Say how a process ended, what was enabled, and what each thread covers",
+    .details =
+        "For a folder or an archive, it first lists the files that were taken.\n" WHAT_A_TRACE_IS,
     .example = "tdftrace info --last",
     .flags = {flags, trace_flags, zone_flags},
     .run = run,

@@ -68,7 +68,7 @@ const struct command query_command = {
     .summary = "Ask a question in SQL",
     .details =
         "The tables are events, spans, threads and definitions, and one for each tracepoint\n"
-        "under its own name, with a column for each argument.",
+        "under its own name, with a column for each argument.\n" WHAT_A_TRACE_IS,
     .example = "tdftrace query 'select name, count(*) from events group by 1' app.tdft",
     .flags = {flags, trace_flags, filter_flags},
     .run = run,

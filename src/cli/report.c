@@ -66,7 +66,7 @@ static enum status run(struct operands operands)
 
     struct trace trace;
     struct filter filter;
-    enum status status = open_traces(&trace, operands);
+    enum status status = open_evidence(&trace, operands);
     if (status == STATUS_DONE)
         status = make_filter(&trace, &filter);
     if (status == STATUS_DONE) {

@@ -1,6 +1,7 @@
 #include "cli/traces.h"
 
 #include "base/calendar.h"
+#include "defs/known/known.h"
 #include "intake/intake.h"
 #include "live/recorders.h"
 #include "reader/warnings.h"
@@ -94,19 +95,73 @@ enum status open_definitions(struct trace *trace)
     return STATUS_DONE;
 }
 
-enum status open_traces(struct trace *trace, struct operands paths)
+static enum status take(struct trace *trace, struct operands paths, struct manifest *manifest)
 {
-    enum status status = open_definitions(trace);
     if (paths.count == 0 && !given.wants_last)
         return wrong_usage("name a trace file, or use --last");
-    if (status == STATUS_DONE && given.wants_last)
-        status = add_last(trace);
-    for (size_t i = 0; status == STATUS_DONE && i < paths.count; i++)
-        status = take_path(trace, paths.words[i]) ? STATUS_DONE : STATUS_FAILED;
-    if (status == STATUS_DONE) {
-        trace_finish(trace);
-        progress_start(&trace->log);
+    if (given.wants_last && add_last(trace) != STATUS_DONE)
+        return STATUS_FAILED;
+    if (!take_paths(trace, paths.words, paths.count, manifest))
+        return STATUS_FAILED;
+    progress_start(&trace->log);
+    return STATUS_DONE;
+}
+
+enum status open_files(struct trace *trace, struct operands paths, struct manifest *manifest)
+{
+    *manifest = (struct manifest){0};
+    enum status status = open_definitions(trace);
+    return status == STATUS_DONE ? take(trace, paths, manifest) : status;
+}
+
+enum status open_evidence(struct trace *trace, struct operands paths)
+{
+    struct manifest manifest = {0};
+    enum status status = open_definitions(trace);
+    add_known_modules(&trace->model.known);
+    if (status == STATUS_DONE)
+        status = take(trace, paths, &manifest);
+    manifest_free(&manifest);
+    return status;
+}
+
+static bool are_headers_alone(const struct model *model)
+{
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const struct process *process = model->processes.items[i];
+        bool may_have_events = process->jvm_file_count == 0;
+        for (size_t j = 0; j < process->jvm_file_count; j++)
+            may_have_events |= process->jvm_files[j].has_events;
+        if (may_have_events || process->omissions & OMITS_DAMAGED_PARTS)
+            return false;
     }
+    return true;
+}
+
+static enum status refuse_without_trace(const struct manifest *manifest)
+{
+    struct file_tally tally = {0};
+    for (size_t i = 0; i < manifest->files.count; i++)
+        tally.counts[manifest->files.items[i].kind] += !manifest->files.items[i].is_damaged;
+    struct sink found = sink_growing();
+    put_tally(&found, &tally);
+    enum status status = fail("no trace could be read, so there are no events%s%s%s",
+                              sink_size(&found) > 0 ? "; found " : "", sink_string(&found),
+                              sink_size(&found) > 0 ? ", which 'tdftrace report' reads" : "");
+    sink_free(&found);
+    return status;
+}
+
+enum status open_traces(struct trace *trace, struct operands paths)
+{
+    struct manifest manifest;
+    enum status status = open_files(trace, paths, &manifest);
+    if (status == STATUS_DONE && trace->model.processes.count == 0)
+        status = refuse_without_trace(&manifest);
+    else if (status == STATUS_DONE && are_headers_alone(&trace->model))
+        log_say(&trace->log, trace->model.processes.items[0]->path,
+                "there are no events, only a header; 'tdftrace info' shows it");
+    manifest_free(&manifest);
     return status;
 }
 
@@ -120,7 +175,7 @@ enum status close_traces(struct trace *trace, enum status status)
 {
     warn_about_definitions(trace);
     warn_about_names(trace);
-    if (status == STATUS_DONE && trace->log.damage_count > 0)
+    if (status == STATUS_DONE && (trace->log.damage_count > 0 || trace->has_lost_files))
         status = STATUS_DAMAGED;
     trace_close(trace);
     return status;

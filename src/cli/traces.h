@@ -3,14 +3,23 @@
 #define TDFT_CLI_TRACES_H
 
 #include "cli/command.h"
+#include "intake/manifest.h"
 #include "live/recorders.h"
 #include "reader/trace.h"
 
 extern const struct flag trace_flags[];
 extern const struct flag definition_flags[]; /* --defs alone */
 
-/* Returns STATUS_DONE if there is something to read. Call close_traces either way. */
+/* These return STATUS_DONE if there is something to read. Call close_traces either way. */
+enum status open_files(struct trace *trace, struct operands paths, struct manifest *manifest);
+/* For commands that have use only for events. */
 enum status open_traces(struct trace *trace, struct operands paths);
+/* For reports, which also get our own definitions. */
+enum status open_evidence(struct trace *trace, struct operands paths);
+
+#define WHAT_A_TRACE_IS                                                                            \
+    "TRACE is a .tdft or .trc file, a .hcd, a folder, or a zip or tar, or a place in one,\n"       \
+    "as in sent.zip/node1. It may be compressed with gzip, xz or zstd. - is standard input."
 
 /* The source of names for all traces of this command. It lasts until the end. */
 struct object_files *local_object_files(void);

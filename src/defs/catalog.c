@@ -7,7 +7,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -136,16 +135,26 @@ static bool is_foreign_dat(const char *path)
     return size <= 0 || !looks_like_dat((struct slice){start, (size_t)size});
 }
 
-static bool add_folder(module_list *catalog, const char *folder, int depth,
-                       struct diagnostics *diagnostics)
+void find_definition_files(const char *folder, int depth, path_list *paths)
+{
+    size_t kept = paths->count;
+    find_files(folder, definition_endings, depth, paths);
+    for (size_t i = kept; i < paths->count; i++) {
+        if (is_foreign_dat(paths->items[i]))
+            free(paths->items[i]);
+        else
+            paths->items[kept++] = paths->items[i];
+    }
+    paths->count = kept;
+}
+
+static bool add_folder(module_list *catalog, const char *folder, struct diagnostics *diagnostics)
 {
     path_list paths = {0};
-    find_files(folder, definition_endings, depth, &paths);
+    find_definition_files(folder, SHRT_MAX, &paths);
     bool good = true;
-    for (size_t i = 0; i < paths.count; i++) {
-        if (!is_foreign_dat(paths.items[i]))
-            good = add_file(catalog, paths.items[i], diagnostics) && good;
-    }
+    for (size_t i = 0; i < paths.count; i++)
+        good = add_file(catalog, paths.items[i], diagnostics) && good;
     path_list_free(&paths);
     return good;
 }
@@ -156,7 +165,7 @@ bool catalog_add(module_list *catalog, const char *path, struct diagnostics *dia
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return add_file(catalog, path, diagnostics);
     size_t before = catalog->count;
-    bool good = add_folder(catalog, path, SHRT_MAX, diagnostics);
+    bool good = add_folder(catalog, path, diagnostics);
     if (good && catalog->count == before)
         diagnose(diagnostics, SEVERITY_ERROR, NULL, (struct location){.path = path},
                  "this folder holds no .dat or .tdf definitions");
@@ -169,28 +178,6 @@ void put_companion_path(struct sink *path, const char *trace_path)
     sink_put(path,
              slice_first(name, name.size - (slice_ends_with(name, ".trc") ? strlen(".trc") : 0)));
     sink_text(path, ".dat");
-}
-
-void catalog_search(module_list *catalog, const char *trace_path)
-{
-    static const char *const java_folders[] = {"lib", "jre/lib"};
-    struct diagnostics quiet = {0};
-    struct sink companion = sink_growing();
-    put_companion_path(&companion, trace_path);
-    if (!is_foreign_dat(sink_string(&companion)))
-        add_file(catalog, companion.begin, &quiet);
-    sink_free(&companion);
-    char *copy = duplicate(slice_of(trace_path));
-    add_folder(catalog, dirname(copy), 1, &quiet);
-    free(copy);
-
-    const char *java_home = getenv("JAVA_HOME");
-    for (size_t i = 0; java_home && *java_home && i < COUNT_OF(java_folders); i++) {
-        struct sink folder = sink_growing();
-        sink_printf(&folder, "%s/%s", java_home, java_folders[i]);
-        add_folder(catalog, sink_string(&folder), 1, &quiet);
-        sink_free(&folder);
-    }
 }
 
 const struct module *catalog_find(const module_list *catalog, const char *name)

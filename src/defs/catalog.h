@@ -13,15 +13,14 @@ bool catalog_add(module_list *catalog, const char *path, struct diagnostics *dia
 /* The .dat file that `export --to trc` writes beside a trace. */
 void put_companion_path(struct sink *path, const char *trace_path);
 
-/* Adds what it can from beside a trace and from under JAVA_HOME, and says nothing. */
-void catalog_search(module_list *catalog, const char *trace_path);
-
 const struct module *catalog_find(const module_list *catalog, const char *name);
 
 typedef VECTOR(char *) path_list;
 
 /* Appends, in a fixed order, the files under `root` that have one of the endings. */
 bool find_files(const char *root, const char *const endings[], int depth, path_list *paths);
+/* Likewise the .tdf files, and those .dat files that hold definitions. */
+void find_definition_files(const char *folder, int depth, path_list *paths);
 void path_list_free(path_list *paths);
 
 #endif

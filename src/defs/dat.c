@@ -110,29 +110,50 @@ static bool parse_line(struct dat_parser *parser, struct slice rest)
     return true;
 }
 
+static bool parse_text(struct dat_parser *parser, struct slice text)
+{
+    struct slice version = take_filled_line(&text, &parser->line);
+    uint64_t major;
+    if (!parse_version(version, &major))
+        return reject(parser, NULL,
+                      "this is not a .dat file; its first line must be a version such as 5.1");
+    if (major != 5)
+        return reject(parser, version.data,
+                      "only .dat files of version 5 can be read; older ones are for Java 1.4");
+
+    bool good = true;
+    for (struct slice line; good && (line = take_filled_line(&text, &parser->line)).size > 0;) {
+        /* A further version line comes from joining files with cat. */
+        good = parse_version(line, &major) || parse_line(parser, line);
+        if (good && parser->modules.count > MODULE_LIMIT)
+            good = reject(parser, line.data, "a file can have at most 4096 modules");
+    }
+    return good;
+}
+
+/* Last first: the first match counts, and a module's later lines replace its earlier ones. */
+static void hand_over(struct dat_parser *parser, module_list *modules)
+{
+    for (; parser->modules.count > 0; parser->modules.count--)
+        *VECTOR_PUSH(*modules) = parser->modules.items[parser->modules.count - 1];
+}
+
 bool dat_parse(const char *path, struct slice text, module_list *modules,
                struct diagnostics *diagnostics)
 {
     struct dat_parser parser = {.diagnostics = diagnostics, .line.path = path};
-    struct slice version = take_filled_line(&text, &parser.line);
-    uint64_t major;
-    if (!parse_version(version, &major))
-        return reject(&parser, NULL,
-                      "this is not a .dat file; its first line must be a version such as 5.1");
-    if (major != 5)
-        return reject(&parser, version.data,
-                      "only .dat files of version 5 can be read; older ones are for Java 1.4");
-
-    bool good = true;
-    for (struct slice line; good && (line = take_filled_line(&text, &parser.line)).size > 0;) {
-        /* A further version line comes from joining files with cat. */
-        good = parse_version(line, &major) || parse_line(&parser, line);
-        if (good && parser.modules.count > MODULE_LIMIT)
-            good = reject(&parser, line.data, "a file can have at most 4096 modules");
-    }
-    /* Last first: the first match counts, and a module's later lines replace its earlier ones. */
-    for (; good && parser.modules.count > 0; parser.modules.count--)
-        *VECTOR_PUSH(*modules) = parser.modules.items[parser.modules.count - 1];
+    bool good = parse_text(&parser, text);
+    if (good)
+        hand_over(&parser, modules);
     module_list_free(&parser.modules);
     return good;
+}
+
+size_t dat_parse_until_fault(const char *path, struct slice text, module_list *modules)
+{
+    struct dat_parser parser = {.diagnostics = &(struct diagnostics){0}, .line.path = path};
+    bool good = parse_text(&parser, text);
+    hand_over(&parser, modules);
+    module_list_free(&parser.modules);
+    return good ? 0 : parser.line.line_number;
 }

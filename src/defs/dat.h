@@ -11,4 +11,7 @@ bool looks_like_dat(struct slice text);
 bool dat_parse(const char *path, struct slice text, module_list *modules,
                struct diagnostics *diagnostics);
 
+/* Keeps what came before an error, and says nothing. Returns the number of its line, or 0. */
+size_t dat_parse_until_fault(const char *path, struct slice text, module_list *modules);
+
 #endif

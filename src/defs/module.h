@@ -30,7 +30,8 @@ struct module {
     const char *dat_file;
     const char *submodules; /* separated by commas */
     bool auxiliary;
-    bool is_known; /* from our own table, so most of its definitions are blank */
+    bool is_known; /* in part or whole from our own table, so many definitions are blank */
+    const struct module *completes; /* null, or the shorter one that its start is borrowed from */
     VECTOR(struct tdft_definition) definitions;
     VECTOR(struct source_detail) details; /* empty for a module from a trace */
     struct arena strings;

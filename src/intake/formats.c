@@ -1,46 +1,121 @@
 #include "intake/formats.h"
 
-#include "decoders/openj9/trc.h"
-#include "decoders/tdft/tdft.h"
+#include "decoders/decoder.h"
+#include "defs/dat.h"
+#include "input/memory_input.h"
+#include "intake/decompression.h"
+#include "intake/members.h"
 #include "jvm_files/hcd/dictionary.h"
 #include "jvm_files/hcd/frames.h"
 #include "jvm_files/javacore/reading.h"
 #include "jvm_files/verbosegc/reading.h"
 
-enum {
-    START_SIZE = 4096
-};
+#include <elf.h>
 
-/* Files that have no events. */
 static const struct {
+    const char *name;
     bool (*recognises)(const struct input *input, struct slice start);
-    bool (*read)(struct model *model, struct input *input);
-} formats[] = {
-    {is_javacore, read_javacore},
-    {is_gc_log, read_gc_log},
-    {is_method_dictionary, read_method_dictionary},
+    bool (*read)(struct model *model, struct input *input); /* for those that have no events */
+} kinds[FILE_KIND_COUNT] = {
+    [FILE_TRACE] = {"trace"},
+    [FILE_HCD_TRACE] = {"Health Center trace", is_hcd_frames},
+    [FILE_JAVACORE] = {"javacore", is_javacore, read_javacore},
+    [FILE_GC_LOG] = {"verbose GC log", is_gc_log, read_gc_log},
+    [FILE_METHOD_NAMES] = {"method list", is_method_dictionary, read_method_dictionary},
+    [FILE_DEFINITIONS] = {".dat file"},
+    [FILE_ARCHIVE] = {"archive"},
+    [FILE_COMPRESSED] = {"compressed file"},
+    [FILE_CORE] = {"core file"},
+    [FILE_HEAP_DUMP] = {"heap dump"},
+    [FILE_FORMATTED_TRACE] = {"formatted trace"},
+    [FILE_FOREIGN_ARCHIVE] = {"7z, rar or bzip2 file"},
+    [FILE_EMPTY] = {"empty file"},
+    [FILE_OTHER] = {"other file"},
 };
 
-bool is_known_format(struct input *input)
+const char *kind_name(enum file_kind kind)
 {
-    char bytes[START_SIZE] = {0};
-    struct slice start = {bytes, input_read(input, 0, bytes, sizeof bytes)};
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i].recognises(input, start))
-            return true;
-    }
-    return is_hcd_frames(input, start) || tdft_decoder.recognises(bytes) ||
-           trc_decoder.recognises(bytes);
+    return kinds[kind].name;
 }
 
-bool add_by_content(struct trace *trace, struct input *input)
+static bool is_trace(struct slice start)
 {
-    char bytes[START_SIZE];
+    char signature[SIGNATURE_SIZE] = {0};
+    memcpy(signature, start.data, slice_first(start, sizeof signature).size);
+    return is_trace_signature(signature);
+}
+
+/* A version alone would fit many files, so the first definition has to parse too. */
+static bool is_dat(struct slice start)
+{
+    struct slice rest = start;
+    for (int filled = 0; filled < 2 && rest.size > 0;)
+        filled += slice_trim(slice_take_line(&rest)).size > 0;
+    module_list modules = {0};
+    dat_parse("", slice_between(start.data, rest.data), &modules, &(struct diagnostics){0});
+    bool has_definition = modules.count > 0;
+    module_list_free(&modules);
+    return has_definition;
+}
+
+static bool is_core(struct slice start)
+{
+    const size_t type = offsetof(Elf64_Ehdr, e_type);
+    return start.size >= sizeof(Elf64_Ehdr) && slice_starts_with(start, ELFMAG) &&
+           start.data[type + (start.data[EI_DATA] == ELFDATA2MSB)] == ET_CORE;
+}
+
+/* Only so that a message can say what was sent instead. */
+static enum file_kind kind_of_unreadable(struct slice start)
+{
+    if (is_core(start))
+        return FILE_CORE;
+    if (slice_starts_with(slice_skip(start, 2), "portable heap dump") ||
+        slice_starts_with(start, "JAVA PROFILE "))
+        return FILE_HEAP_DUMP;
+    if (slice_starts_with(slice_trim_left(start), "Trace Summary"))
+        return FILE_FORMATTED_TRACE;
+    if (slice_starts_with(start, "7z\xbc\xaf") || slice_starts_with(start, "Rar!\x1a") ||
+        (slice_starts_with(start, "BZh") && slice_starts_with(slice_skip(start, 4), "1AY&SY")))
+        return FILE_FOREIGN_ARCHIVE;
+    return FILE_OTHER;
+}
+
+static enum file_kind kind_of_jvm_file(const char *name, struct slice start)
+{
+    struct log silent = {0};
+    struct input *input = memory_input(name, start);
+    if (!input)
+        out_of_memory();
+    input->log = &silent;
+    enum file_kind kind = FILE_TRACE;
+    while (kind < FILE_OTHER && !(kinds[kind].recognises && kinds[kind].recognises(input, start)))
+        kind++;
+    input_close(input);
+    return kind;
+}
+
+enum file_kind kind_of_file(const char *name, struct slice start)
+{
+    if (start.size == 0)
+        return FILE_EMPTY;
+    if (is_compressed(start))
+        return FILE_COMPRESSED;
+    /* Before the text formats, since the start of an archive may show its first member. */
+    if (is_archive(start))
+        return FILE_ARCHIVE;
+    if (is_trace(start))
+        return FILE_TRACE;
+    if (is_dat(start))
+        return FILE_DEFINITIONS;
+    enum file_kind kind = kind_of_jvm_file(name, start);
+    return kind == FILE_OTHER ? kind_of_unreadable(start) : kind;
+}
+
+bool add_by_kind(struct trace *trace, enum file_kind kind, struct input *input)
+{
     input->log = &trace->log;
-    struct slice start = {bytes, input_read(input, 0, bytes, sizeof bytes)};
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i].recognises(input, start))
-            return trace_keep_input(trace, input) && formats[i].read(&trace->model, input);
-    }
-    return trace_add_input(trace, is_hcd_frames(input, start) ? join_hcd_frames(input) : input);
+    if (kinds[kind].read)
+        return trace_keep_input(trace, input) && kinds[kind].read(&trace->model, input);
+    return trace_add_input(trace, kind == FILE_HCD_TRACE ? join_hcd_frames(input) : input);
 }

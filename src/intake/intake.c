@@ -1,84 +1,120 @@
 #include "intake/intake.h"
 
-#include "base/io.h"
-#include "decoders/openj9/trc.h"
-#include "decoders/tdft/tdft.h"
-#include "defs/catalog.h"
-#include "input/memory_input.h"
-#include "intake/formats.h"
+#include "intake/copies.h"
+#include "intake/operands.h"
+#include "intake/sent_definitions.h"
+#include "model/definitions.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+struct intake {
+    struct trace *trace;
+    struct manifest *manifest;
+    struct gathering gathering;
+    struct originals originals;
+    VECTOR(struct input *) definitions; /* open for as long as a copy may follow */
+    VECTOR(bool) is_damaged;            /* by the model's index of a file */
+    size_t read_count;
+};
 
-static bool is_wanted(struct slice start)
+static void take_definitions(struct intake *intake, struct input *input, struct taken_file *taken)
 {
-    struct input *input = memory_input("", start);
-    struct log silent = {0};
-    input->log = &silent;
-    bool wanted = is_known_format(input);
-    input_close(input);
-    return wanted;
+    *VECTOR_PUSH(intake->definitions) = input;
+    if (taken->original)
+        note_copied_definitions(&intake->trace->model, input->name, taken->original);
+    else
+        taken->is_damaged |= !add_sent_definitions(intake->trace, input);
 }
 
-static bool take_members(struct trace *trace, const char *path)
+/* False if its reader refuses it. */
+static bool take_evidence(struct intake *intake, struct input *input, struct taken_file *taken)
 {
-    struct archive *archive = archive_read_new();
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_format_zip(archive);
-    archive_read_support_format_tar(archive);
-    archive_read_support_format_raw(archive);
-    struct archive_entry *entry;
-    bool is_taken = false;
-    bool is_open = archive_read_open_filename(archive, path, 65536) == ARCHIVE_OK;
-    while (is_open && archive_read_next_header(archive, &entry) == ARCHIVE_OK) {
-        struct sink bytes = sink_growing();
-        char block[65536];
-        for (la_ssize_t got; (got = archive_read_data(archive, block, sizeof block)) > 0;) {
-            sink_put(&bytes, (struct slice){block, (size_t)got});
-            if (!is_wanted(sink_slice(&bytes))) {
-                sink_rewind(&bytes, 0);
-                break;
-            }
-        }
-        struct sink name = sink_growing();
-        sink_text(&name, path);
-        if (archive_format(archive) != ARCHIVE_FORMAT_RAW)
-            sink_printf(&name, "/%s", archive_entry_pathname(entry));
-        void *pages;
-        struct input *input =
-            sink_size(&bytes) ? blank_input(sink_string(&name), sink_size(&bytes), &pages) : NULL;
-        if (input) {
-            memcpy(pages, bytes.begin, input->size);
-            is_taken |= add_by_content(trace, input);
-        }
-        sink_free(&name);
-        sink_free(&bytes);
-    }
-    archive_read_free(archive);
-    return is_taken;
+    size_t index = intake->trace->model.files.count;
+    *VECTOR_AT(intake->is_damaged, index) = input->is_damaged;
+    bool is_read = add_by_kind(intake->trace, taken->kind, input);
+    intake->read_count += is_read;
+    taken->is_damaged |= !is_read || input->is_damaged;
+    return is_read;
 }
 
-bool take_path(struct trace *trace, const char *path)
+static bool take_file(struct intake *intake, struct gathered_file file)
 {
-    struct stat status;
-    char start[SIGNATURE_SIZE] = {0};
-    if (stat(path, &status) != 0 || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode)))
-        return trace_add_file(trace, path);
-    path_list paths = {0};
-    find_files(path, (const char *const[]){"", NULL}, 64, &paths);
-    bool is_taken = false;
-    for (size_t i = 0; i < paths.count; i++) {
-        int fd = open(paths.items[i], O_RDONLY | O_CLOEXEC);
-        bool is_trace = read_at(fd, start, sizeof start, 0) == sizeof start &&
-                        (tdft_decoder.recognises(start) || trc_decoder.recognises(start));
-        close(fd);
-        is_taken |=
-            is_trace ? trace_add_file(trace, paths.items[i]) : take_members(trace, paths.items[i]);
+    struct arena *arena = &intake->trace->model.arena;
+    struct input *input = file.input;
+    input->log = &intake->trace->log;
+    const struct input *original = input->is_live ? NULL : find_original(&intake->originals, input);
+    struct taken_file *taken = VECTOR_PUSH(intake->manifest->files);
+    *taken = (struct taken_file){
+        .name = arena_copy(arena, slice_of(input->name)),
+        .kind = file.kind,
+        .size = input->size,
+        .original = original ? arena_copy(arena, slice_of(original->name)) : NULL,
+        .is_damaged = input->is_damaged,
+    };
+    intake->manifest->has_only_named_traces &= file.kind == FILE_TRACE;
+    if (file.kind == FILE_DEFINITIONS)
+        take_definitions(intake, input, taken);
+    else if (original)
+        input_close(input);
+    else
+        return take_evidence(intake, input, taken);
+    return true;
+}
+
+static bool take_operand(struct intake *intake, const char *operand)
+{
+    struct gathering *gathering = &intake->gathering;
+    enum operand_outcome outcome = gather_operand(gathering, operand);
+    intake->manifest->has_only_named_traces &= outcome == OPERAND_IS_FILE;
+    for (enum file_kind kind = 0; kind < FILE_KIND_COUNT; kind++)
+        intake->manifest->passed_over.counts[kind] += gathering->passed_over.counts[kind];
+    bool goes_on = outcome != OPERAND_FAILED;
+    for (size_t i = 0; i < gathering->files.count; i++) {
+        if (!goes_on) {
+            input_close(gathering->files.items[i].input);
+        } else if (!take_file(intake, gathering->files.items[i])) {
+            intake->trace->has_lost_files = true;
+            goes_on = outcome == OPERAND_HOLDS_FILES && intake->trace->inputs.count <= INPUT_LIMIT;
+        }
     }
-    path_list_free(&paths);
-    return is_taken || trace_add_file(trace, path);
+    return goes_on;
+}
+
+/* A decoder cannot see every fault that a checksum has shown. */
+static void pass_damage_on(const struct intake *intake)
+{
+    const struct model *model = &intake->trace->model;
+    for (size_t file = 0; file < intake->is_damaged.count; file++) {
+        for (size_t i = 0; intake->is_damaged.items[file] && i < model->processes.count; i++) {
+            struct process *process = model->processes.items[i];
+            bool is_its_file = process->path == model->files.items[file];
+            for (size_t j = 0; j < process->jvm_file_count; j++)
+                is_its_file |= process->jvm_files[j].file == file;
+            process->omissions |= is_its_file ? OMITS_DAMAGED_PARTS : 0;
+        }
+    }
+}
+
+bool take_paths(struct trace *trace, char *const paths[], size_t count, struct manifest *manifest)
+{
+    *manifest = (struct manifest){.has_only_named_traces = true};
+    struct intake intake = {trace, manifest, .gathering = {trace, holding_create()},
+                            .read_count = trace->inputs.count};
+    bool is_good = true;
+    for (size_t i = 0; is_good && i < count; i++)
+        is_good = take_operand(&intake, paths[i]);
+    if (is_good && intake.read_count == 0 && intake.definitions.count > 0 && !trace->has_lost_files)
+        log_say(&trace->log, paths[0], "nothing to read: found .dat files, and no trace for them");
+    is_good = is_good && intake.read_count > 0;
+    if (is_good) {
+        trace_finish(trace);
+        pass_damage_on(&intake);
+    }
+
+    originals_free(&intake.originals);
+    for (size_t i = 0; i < intake.definitions.count; i++)
+        input_close(intake.definitions.items[i]);
+    free(intake.definitions.items);
+    free(intake.is_damaged.items);
+    free(intake.gathering.files.items);
+    holding_release(intake.gathering.holding);
+    return is_good;
 }

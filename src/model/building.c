@@ -1,6 +1,5 @@
 #include "model/building.h"
 
-#include "defs/catalog.h"
 #include "model/gc_log.h"
 #include "model/javacore.h"
 #include "model/method_names.h"
@@ -41,6 +40,9 @@ void model_free(struct model *model)
     HASH_CLEAR(hh, model->names);
     module_list_free(&model->catalog);
     module_list_free(&model->known);
+    module_list_free(&model->completed);
+    name_table_free(&model->searched_paths);
+    free(model->definition_files.items);
     free(model->javacores.items);
     free(model->gc_logs.items);
     free(model->method_names.items);
@@ -105,23 +107,6 @@ struct component *component_create(struct process *process, struct slice name,
     component->name = arena_copy(arena, name);
     component->container = arena_copy(arena, container);
     return *VECTOR_PUSH(process->components) = component;
-}
-
-static bool share_a_folder(const char *a, const char *b)
-{
-    return slice_equals(slice_between(a, basename(a)), slice_between(b, basename(b)));
-}
-
-const struct module *find_definitions(struct model *model, const char *component)
-{
-    const struct module *module = catalog_find(&model->catalog, component);
-    while (!module && !model->has_given_definitions && model->searched_files < model->files.count) {
-        const char *const *file = &model->files.items[model->searched_files++];
-        if (file == model->files.items || !share_a_folder(file[0], file[-1]))
-            catalog_search(&model->catalog, *file);
-        module = catalog_find(&model->catalog, component);
-    }
-    return module ? module : catalog_find(&model->known, component);
 }
 
 struct thread *find_thread(struct process *process, uint64_t id)

@@ -17,8 +17,6 @@ void process_set_property(struct process *process, struct slice key, struct slic
 
 struct component *component_create(struct process *process, struct slice name,
                                    struct slice container);
-/* From the catalog, or else from beside the files, or else our own. Null if there are none. */
-const struct module *find_definitions(struct model *model, const char *component);
 
 struct thread *find_thread(struct process *process, uint64_t id);
 /* The name ends at its first NUL. */

@@ -9,11 +9,20 @@
 #include "defs/module.h"
 #include "layout/format.h"
 #include "model/code_map.h"
+#include "model/names.h"
 #include "options/selection.h"
 #include "template/shortcut.h"
 
 enum {
     WRITER_NAME_LIMIT = 512
+};
+
+/* One that nobody named. Its modules are a run of the catalog. */
+struct definition_file {
+    const char *path;
+    bool is_of_java_home;
+    size_t first;
+    size_t end;
 };
 
 /* A zeroed one is empty. */
@@ -29,10 +38,13 @@ struct model {
     struct thread_name *names; /* a hash table */
     size_t tracepoint_count;
 
-    module_list catalog;
+    module_list catalog; /* first those that were given, then those of `definition_files` */
+    VECTOR(struct definition_file) definition_files;
     module_list known;          /* stand in for what the catalog lacks; see defs/known/known.h */
+    module_list completed;      /* the catalog's, with known ones added */
     bool has_given_definitions; /* so no others are searched for */
     size_t searched_files;
+    struct name_table searched_paths;
     struct code_namer *namer; /* borrowed; null: only the names that the trace stores */
     struct arena arena;
 };

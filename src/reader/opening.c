@@ -18,23 +18,29 @@ static bool copy_pipe(int from, int to, trace_test *is_a_trace)
         ssize_t size = read(from, block, sizeof block);
         if (size <= 0 || !write_all(to, block, (size_t)size))
             return size == 0;
-        if (is_first && size >= 8 && !is_a_trace(block))
+        if (is_first && is_a_trace && size >= 8 && !is_a_trace(block))
             return true;
     }
 }
 
 /* The merge needs to seek, so what comes through a pipe is stored first. */
-static struct input *spool(const char *name, int fd, trace_test *is_a_trace)
+static struct input *spool(const char *name, struct slice start, int fd, trace_test *is_a_trace)
 {
     FILE *copy = tmpfile();
     if (!copy)
         return NULL;
-    struct input *input =
-        copy_pipe(fd, fileno(copy), is_a_trace) ? descriptor_input(name, fileno(copy)) : NULL;
+    bool is_copied =
+        write_all(fileno(copy), start.data, start.size) && copy_pipe(fd, fileno(copy), is_a_trace);
+    struct input *input = is_copied ? descriptor_input(name, fileno(copy)) : NULL;
     int error = errno;
     fclose(copy);
     errno = error;
     return input;
+}
+
+struct input *spool_pipe(const char *name, struct slice start, int fd)
+{
+    return spool(name, start, fd, NULL);
 }
 
 /* Takes a still copy of a ring that is being written. False on failure; no input if it is no ring.
@@ -63,7 +69,7 @@ struct input *open_input(struct open_files *files, const char *name, int fd, tra
     if (fstat(fd, &status) != 0)
         return NULL;
     if (!S_ISREG(status.st_mode))
-        return spool(name, fd, is_a_trace);
+        return spool(name, slice_of(""), fd, is_a_trace);
     bool is_live = file_is_growing(fd);
     struct input *input = NULL;
     if (is_live && !freeze(name, fd, (size_t)status.st_size, &input))

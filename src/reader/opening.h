@@ -14,4 +14,7 @@ typedef bool trace_test(const char *start);
 struct input *open_input(struct open_files *files, const char *name, int fd,
                          trace_test *is_a_trace);
 
+/* For a pipe from which `start` has been read already. Likewise null on failure. */
+struct input *spool_pipe(const char *name, struct slice start, int fd);
+
 #endif

@@ -22,7 +22,7 @@ static size_t decoder_for(const char start[SIGNATURE_SIZE])
     return i;
 }
 
-static bool is_a_trace(const char *start)
+bool is_trace_signature(const char *start)
 {
     return decoder_for(start) < DECODER_COUNT;
 }
@@ -93,7 +93,7 @@ static bool add_opened(struct trace *trace, const char *name, struct input *inpu
 
 bool trace_add_descriptor(struct trace *trace, const char *name, int fd)
 {
-    return add_opened(trace, name, open_input(NULL, name, fd, is_a_trace));
+    return add_opened(trace, name, open_input(NULL, name, fd, is_trace_signature));
 }
 
 bool trace_add_file(struct trace *trace, const char *path)
@@ -101,7 +101,8 @@ bool trace_add_file(struct trace *trace, const char *path)
     if (strcmp(path, "-") == 0)
         return trace_add_descriptor(trace, path, STDIN_FILENO);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
-    struct input *input = fd >= 0 ? open_input(&trace->open_files, path, fd, is_a_trace) : NULL;
+    struct input *input =
+        fd >= 0 ? open_input(&trace->open_files, path, fd, is_trace_signature) : NULL;
     int error = errno;
     if (fd >= 0)
         close(fd);
@@ -117,16 +118,43 @@ void trace_finish(struct trace *trace)
     }
 }
 
-bool trace_reads_file(const struct trace *trace, const char *path)
+void trace_note_source(struct trace *trace, const struct stat *file)
 {
-    struct stat target;
-    for (size_t i = 0; stat(path, &target) == 0 && i < trace->inputs.count; i++) {
-        struct stat input;
-        if (stat(trace->inputs.items[i]->name, &input) == 0 && input.st_dev == target.st_dev &&
-            input.st_ino == target.st_ino)
+    *VECTOR_PUSH(trace->sources) = (struct source_file){file->st_dev, file->st_ino};
+}
+
+static bool is_same_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+bool trace_has_source(const struct trace *trace, const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return false;
+    for (size_t i = 0; i < trace->sources.count; i++) {
+        if (trace->sources.items[i].device == file.st_dev &&
+            trace->sources.items[i].inode == file.st_ino)
+            return true;
+    }
+    for (size_t i = 0; i < trace->inputs.count; i++) {
+        if (is_same_file(trace->inputs.items[i]->name, &file))
             return true;
     }
     return false;
+}
+
+bool trace_reads_file(const struct trace *trace, const char *path)
+{
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    for (size_t i = 0; exists && i < trace->model.catalog.count; i++) {
+        if (is_same_file(trace->model.catalog.items[i]->path, &file))
+            return true;
+    }
+    return trace_has_source(trace, path);
 }
 
 void trace_close(struct trace *trace)
@@ -139,5 +167,6 @@ void trace_close(struct trace *trace)
     for (size_t i = 0; i < trace->inputs.count; i++)
         input_close(trace->inputs.items[i]);
     free(trace->inputs.items);
+    free(trace->sources.items);
     *trace = (struct trace){0};
 }

@@ -4,7 +4,7 @@
 
 #include "reader/trace.h"
 
-/* One for each component whose events lacked definitions or did not fit them. Returns how many. */
+/* Of the components whose events lacked definitions or did not fit them. Returns how many. */
 size_t warn_about_definitions(struct trace *trace);
 
 /* Calls `say` with one sentence for each object that gave no names, and why. */

@@ -6,6 +6,7 @@
 
 #include "defs/dat.h"
 #include "model/building.h"
+#include "model/definitions.h"
 #include "model/tracepoints.h"
 
 enum {
@@ -43,7 +44,7 @@ static inline int stage_open(void **state)
     stage->process->encoding.pointer_size = 8;
     stage->process->options = "maximal=all{level1}\n";
     stage->component = component_create(stage->process, slice_of("m"), slice_of(""));
-    stage->component->module = find_definitions(&stage->model, "m");
+    stage->component->module = find_definitions(stage->process, "m");
     return stage->component->module ? 0 : -1;
 }
 

@@ -1,6 +1,7 @@
 #include "decoders/openj9/thread_reader.h"
 
 #include "base/invariant.h"
+#include "model/definitions.h"
 #include "model/tracepoints.h"
 
 #include <stdlib.h>
@@ -179,7 +180,7 @@ static const struct stored_name *find_name(struct trc_thread *thread, struct sli
     }
     name->id_offset = is_internal ? 0 : TRC_ID_OFFSET;
     name->component = component_create(thread->strand.process, module, container);
-    name->component->module = find_definitions(model, name->component->name);
+    name->component->module = find_definitions(thread->strand.process, name->component->name);
     return name;
 }
 

@@ -1,6 +1,7 @@
 #include "decoders/tdft/metadata.h"
 
 #include "decoders/tdft/code_records.h"
+#include "model/definitions.h"
 #include "model/tracepoints.h"
 
 static struct slice take_string(struct slice *payload)
@@ -245,9 +246,11 @@ static void borrow_missing_templates(const struct component *component, struct m
         struct tdft_definition *definition = &module->definitions.items[id];
         if (definition->format)
             continue;
-        lender = lender ? lender : find_definitions(component->process->model, component->name);
+        lender = lender ? lender : find_definitions(component->process, component->name);
         if (!lender || id >= lender->definitions.count)
             return;
+        if (lender->is_known && !lender->definitions.items[id].format)
+            continue;
         const char *own_groups = definition->groups;
         *definition = lender->definitions.items[id];
         if (own_groups && *own_groups)

@@ -21,7 +21,10 @@ static bool lacks_definitions(const struct model *model, const char *name)
 {
     for (size_t i = 0; i < model->processes.count; i++) {
         const struct component *component = process_component(model->processes.items[i], name);
-        if (component && (!component->module || component->lacks_definitions))
+        if (!component)
+            continue;
+        /* Our own table has all that reports need, and little else. */
+        if (!component->module || (component->lacks_definitions && !component->module->is_known))
             return true;
     }
     return false;
