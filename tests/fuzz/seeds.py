@@ -6,11 +6,13 @@ import struct
 import sys
 from pathlib import Path
 
+import java_writer
 import tdft_writer
 import trc_writer
 
 ROOT = Path(__file__).parents[2]
-folders = {name: Path(sys.argv[1]) / name for name in ("trc", "tdft", "dat", "tdf", "answers")}
+folders = {name: Path(sys.argv[1]) / name
+           for name in ("trc", "tdft", "dat", "tdf", "hcd", "answers")}
 for folder in folders.values():
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -20,6 +22,19 @@ for seed in range(12):
                                ring=seed % 4 == 1, mode=seed % 2)
     events = trc_writer.random_events(rng, layout, 25, 2)
     (folders["trc"] / str(seed)).write_bytes(trc_writer.write(layout, events)[0])
+
+jvm = java_writer.Jvm(size=300)
+jvm.load("a/A.f()V", 1)
+for keys in ([1], [2, 1], [3, 2, 2, 1]):
+    jvm.sample(*keys)
+jvm.begin("a/A.g()V")
+jvm.fail("a/A.g()V")
+jvm.compiled("a/A.g()V", key=2, reason="G")
+jvm.aot_load("a/A.h()V", key=4)
+with jvm.call("a/A.f()V"), jvm.call("a/A.g()V", throws=True):
+    pass
+(folders["hcd"] / "0").write_bytes(
+    b"".join(jvm.frames()) + java_writer.dictionary({3: "a/B.h()La/A;"}))
 
 (folders["dat"] / "5.1").write_text(trc_writer.DAT)
 (folders["dat"] / "5.0").write_text('5.0\r\na 0 1 1 N Trc_a "  %d"\r\nb 2 1 3 Y Trc_a " >%s"\r\n')
@@ -88,7 +103,8 @@ def trace_of(watched, rng):
 # The second byte picks what is done with the trace; see answers.c.
 REPORTS, ALL_USES = range(2), range(6)
 traces = [(trace_of(watched, random.Random(1)), REPORTS)
-          for watched in map(watched_tracepoints, sorted(ROOT.glob("src/reports/*.c"))) if watched]
+          for watched in map(watched_tracepoints, sorted(ROOT.glob("src/reports/**/*.c")))
+          if watched]
 traces += [((folders["trc"] / "0").read_bytes(), ALL_USES),
            *(((folders["tdft"] / f"1-1.0.0-{kind}.tdft").read_bytes(), ALL_USES)
              for kind in ("snap", "probed"))]

@@ -94,16 +94,19 @@ static void look_at_time(struct search *search, const struct call_pair *pair)
     if (!time.what)
         return;
     const double *values = time.values_ns;
+    bool follows = fabs(pair->like_for_like_ns) < time.effect_ns / 2;
     struct change change = {
         .subject = pair->name,
         .ratio = time.what,
+        .remark = follows ? "by who calls it" : NULL,
         .unit = UNIT_DURATION,
         .values = {values[GOOD], values[BAD]},
         .is_present = {true, true},
         .score = ratio_score((double[]){fmin(values[0], values[1]), fmax(values[0], values[1])}),
         .is_uncertain = bad->is_java_method && search->comparison->traces_other_methods};
-    *VECTOR_PUSH(search->candidates) = (struct candidate){
-        change, time.effect_ns, values[BAD] > values[GOOD] ? 1 : GAIN_FACTOR, NULL};
+    double factor =
+        (values[BAD] > values[GOOD] ? 1 : GAIN_FACTOR) * (follows ? FOLLOWER_FACTOR : 1);
+    *VECTOR_PUSH(search->candidates) = (struct candidate){change, time.effect_ns, factor, NULL};
 }
 
 static bool is_traced_in_both(const struct comparison *comparison, const struct call_pair *pair)

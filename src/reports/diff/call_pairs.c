@@ -7,6 +7,7 @@ struct edge {
     struct name *caller; /* null at the top of a stack */
     struct name *callee;
     double calls[2];
+    double self_ns[2];
 };
 
 /* The calls that one name gets from others. */
@@ -60,13 +61,14 @@ static void add_edges(struct name_table *edges, const struct name_table *aliases
     for (const struct call_node *node = tree->root.first_child; node;
          node = call_tree_next(node, true)) {
         struct name *const ends[] = {pair_of(aliases, node->key.parent), pair_of(aliases, node)};
-        if (!ends[1] || ends[0] == ends[1])
+        if (!ends[1])
             continue;
         struct edge *edge =
             name_table_find(edges, (struct slice){(const char *)ends, sizeof ends})->record;
         edge->caller = ends[0];
         edge->callee = ends[1];
         edge->calls[side] += (double)(node->calls + node->unfinished);
+        edge->self_ns[side] += node->self;
     }
 }
 
@@ -105,13 +107,36 @@ static void find_leaders(const struct name_table *pairs, const struct name_table
     struct inflow *inflows = allocate(pairs->all.count + 1, sizeof *inflows);
     for (size_t i = 0; i < edges->all.count; i++) {
         const struct edge *edge = edges->all.items[i]->record;
-        add_inflow(&inflows[edge->callee->index], edge);
+        if (edge->caller != edge->callee)
+            add_inflow(&inflows[edge->callee->index], edge);
     }
     for (size_t i = 0; i < pairs->all.count; i++) {
         struct call_pair *pair = pairs->all.items[i]->record;
         pair->leader = follows_callers(pair, &inflows[i]) ? inflows[i].main_caller : NULL;
     }
     free(inflows);
+}
+
+/* A shared helper, such as one that waits, takes as long as each of its callers asks. */
+static void share_out_time(const struct edge *edge)
+{
+    struct call_pair *callee = edge->callee->record;
+    struct call_pair *caller = edge->caller ? edge->caller->record : NULL;
+    const struct call_figures *good = &callee->sides[GOOD];
+    if (good->calls == 0)
+        return;
+    bool has_new_caller = caller && caller->sides[GOOD].calls == 0;
+    double usual_ns = edge->calls[GOOD] > 0 ? edge->self_ns[GOOD] / edge->calls[GOOD]
+                                            : good->self_ns / good->calls;
+    if (!has_new_caller)
+        callee->like_for_like_ns += edge->self_ns[BAD] - usual_ns * edge->calls[BAD];
+    /* A callee that follows its caller is credited whole, later. */
+    if (!caller || caller == callee || callee->leader)
+        return;
+    caller->count_effect_ns +=
+        has_new_caller
+            ? edge->self_ns[BAD]
+            : edge->self_ns[GOOD] * fabs(caller->sides[BAD].calls / caller->sides[GOOD].calls - 1);
 }
 
 static double own_count_effect_ns(const struct call_pair *pair)
@@ -126,6 +151,12 @@ static double own_count_effect_ns(const struct call_pair *pair)
 static void credit_leaders(const struct name_table *pairs)
 {
     const size_t longest_chain = 256;
+    double *effects_ns = allocate(pairs->all.count + 1, sizeof *effects_ns);
+    for (size_t i = 0; i < pairs->all.count; i++) {
+        struct call_pair *pair = pairs->all.items[i]->record;
+        pair->count_effect_ns += own_count_effect_ns(pair);
+        effects_ns[i] = pair->count_effect_ns;
+    }
     for (size_t i = 0; i < pairs->all.count; i++) {
         struct call_pair *pair = pairs->all.items[i]->record;
         struct call_pair *head = pair;
@@ -135,13 +166,12 @@ static void credit_leaders(const struct name_table *pairs)
             if (head == pair)
                 pair->leader = NULL;
         }
-        double effect_ns = own_count_effect_ns(pair);
-        pair->count_effect_ns += effect_ns;
         if (head == pair)
             continue;
-        head->count_effect_ns += effect_ns;
+        head->count_effect_ns += effects_ns[i];
         head->leads_a_change |= counts_differ(pair->sides[GOOD].calls, pair->sides[BAD].calls);
     }
+    free(effects_ns);
 }
 
 void pair_calls(struct name_table *pairs, const struct spans *const runs[2])
@@ -154,6 +184,8 @@ void pair_calls(struct name_table *pairs, const struct spans *const runs[2])
         add_edges(&edges, &aliases, &runs[side]->tree, side);
     }
     find_leaders(pairs, &edges);
+    for (size_t i = 0; i < edges.all.count; i++)
+        share_out_time(edges.all.items[i]->record);
     credit_leaders(pairs);
     name_table_free(&aliases);
     name_table_free(&edges);

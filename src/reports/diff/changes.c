@@ -30,6 +30,33 @@ static unsigned doubts_about(const struct comparison *comparison, const struct c
     return doubts & relevant & ~(unsigned)DOUBT_NOT_LOADED;
 }
 
+/* Null if no process of the run has it. */
+static const struct component *find_component(const struct analysis *run, const char *name)
+{
+    const struct model *model = run->scene.model;
+    const struct component *component = NULL;
+    for (size_t i = 0; !component && i < model->processes.count; i++)
+        component = process_component(model->processes.items[i], name);
+    return component;
+}
+
+static bool has_full_definitions(const struct component *component)
+{
+    return component->module && !component->module->is_known;
+}
+
+/* Subjects are matched by name. A method's is in its events, and any other in its definition. */
+static bool is_named_otherwise(const struct comparison *comparison, const struct change *change)
+{
+    if (!change->source || (change->is_present[0] && change->is_present[1]))
+        return false;
+    const char *name = change->source->component->name;
+    const struct component *good = find_component(comparison->runs[0], name);
+    const struct component *bad = find_component(comparison->runs[1], name);
+    return good && bad && strcmp(name, "mt") != 0 &&
+           has_full_definitions(good) != has_full_definitions(bad);
+}
+
 /* A time is zero if it was less than a tick of the clock, and then there is no ratio. */
 static void put_ratio(struct sink *out, const char *what, const double values[2])
 {
@@ -47,6 +74,10 @@ bool add_change(struct comparison *comparison, const struct change *change)
     unsigned doubts = doubts_about(comparison, change);
     if (doubts & (DOUBTS_NEVER_ON | DOUBT_NO_ARGUMENTS)) {
         comparison->incomparable++;
+        return false;
+    }
+    if (is_named_otherwise(comparison, change)) {
+        comparison->has_unlike_definitions = true;
         return false;
     }
     comparison->doubts |= doubts;
@@ -81,6 +112,9 @@ void finish_changes(struct comparison *comparison)
                  "Some differences (%zu) are left out, because their tracepoints were on in only "
                  "one of the runs, or lacked their arguments. Record both with the same options.",
                  comparison->incomparable);
+    if (comparison->has_unlike_definitions)
+        add_note(section, "Some components are left out, because definitions were found for only "
+                          "one of the runs. Name them with --defs.");
     if (comparison->traces_other_methods)
         add_note(section, "The runs have different methods= options. A method's self time includes "
                           "those of its callees that were not traced.");

@@ -10,6 +10,7 @@ struct comparison {
     struct table *changes;
     unsigned doubts;
     size_t incomparable;
+    bool has_unlike_definitions;
     bool has_java_methods;
     bool traces_other_methods;
     struct name_table spoken_for; /* tracepoints whose change is told as that of their call */

@@ -10,6 +10,7 @@ enum {
     TAIL_NOISE_NS = 100 * 1000,
     /* A thread that loses its CPU waits a few time slices. */
     SCHEDULING_NOISE_NS = 20 * 1000 * 1000,
+    START_UP_NOISE_NS = 100 * 1000 * 1000,
     ALWAYS_MATERIAL_NS = 250 * 1000 * 1000
 };
 
@@ -41,12 +42,19 @@ static bool is_slower_at(const struct contrast *contrast, double share, double r
     return slow >= ratio * fast && slow - fast >= noise_ns;
 }
 
+/* For a change that rests on very few calls: the less it costs, the larger it must be. */
+static double telling_ratio(const struct contrast *contrast)
+{
+    if (contrast->effect_ns >= ALWAYS_MATERIAL_NS)
+        return 1.5;
+    return contrast->effect_ns >= START_UP_NOISE_NS ? 2 : 3;
+}
+
 /* Caches and clock speeds can double the time of short calls, so that alone must cost much. */
 static bool median_differs(const struct contrast *contrast)
 {
     if (contrast->calls < FEWEST_CALLS_FOR_MEDIAN)
-        return contrast->is_material &&
-               is_slower_at(contrast, 0.5, contrast->effect_ns >= ALWAYS_MATERIAL_NS ? 1.5 : 2, 1);
+        return contrast->is_material && is_slower_at(contrast, 0.5, telling_ratio(contrast), 1);
     /* Where calls are of two kinds, a few more of one would move the median far. */
     bool are_apart =
         durations_percentile(contrast->slow, 0.4) > durations_percentile(contrast->fast, 0.6);
@@ -105,7 +113,8 @@ struct time_change compare_self_times(const struct span_totals *good, const stru
                                             contrast->effect_ns};
         }
         /* One or two calls that took very long. */
-        if (contrast->is_material && mean_of(contrast->slow) >= 2 * mean_of(contrast->fast))
+        if (contrast->is_material &&
+            mean_of(contrast->slow) >= fmax(telling_ratio(contrast), 2) * mean_of(contrast->fast))
             return (struct time_change){has_no_callees ? "mean time" : "mean self time",
                                         {mean_of(&good->self), mean_of(&bad->self)},
                                         contrast->effect_ns};

@@ -85,7 +85,6 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
     struct table *table = add_table(section, "spans", "Calls by total time", columns);
     uint64_t unknown = 0;
     unsigned all_doubts = 0;
-    bool has_nameless_methods = false;
     for (size_t i = 0; i < spans->totals.count; i++) {
         const struct span_totals *totals = &spans->totals.items[i];
         if (!totals->name)
@@ -96,7 +95,6 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
         row[CALL_TIME_COLUMN_COUNT + 1] = doubts ? UNMEASURED : NUMBER(totals->unfinished);
         row[CALL_TIME_COLUMN_COUNT + 2] = exceptions_of(totals, doubts);
         add_row(table, row);
-        has_nameless_methods |= totals->is_java_method && !strchr(totals->name, '(');
         unknown += doubts ? totals->unfinished : 0;
         all_doubts |= doubts;
     }
@@ -106,9 +104,6 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
                  "show: %s. Record with: maximal=all{entry;exit}",
                  spelled(section, UNIT_COUNT, (double)unknown),
                  spelled_doubts(section, all_doubts));
-    if (has_nameless_methods)
-        add_note(section, "Some Java methods were traced without their names (minimal trace). "
-                          "Record with: methods={PATTERN},maximal=mt");
     sort_rows(table, 2);
     const struct cell *top = row_count(table) ? row_at(table, 0) : NULL;
     if (top && top[1].number > 0)
@@ -116,6 +111,25 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
                     top[0].text, spelled(section, UNIT_DURATION, top[2].number),
                     spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s",
                     spelled(section, UNIT_DURATION, top[6].number));
+}
+
+static void note_missing_names(const struct spans *spans, struct section *section)
+{
+    bool lacks_methods = false;
+    bool lacks_definitions = false;
+    for (size_t i = 0; i < spans->totals.count; i++) {
+        const struct span_totals *totals = &spans->totals.items[i];
+        if (totals->name && totals->is_java_method)
+            lacks_methods |= !strchr(totals->name, '(');
+        else if (totals->name)
+            lacks_definitions |= totals->entry->component->module->is_known;
+    }
+    if (lacks_methods)
+        add_note(section, "Some Java methods were traced without their names (minimal trace). "
+                          "Record with: methods={PATTERN},maximal=mt");
+    if (lacks_definitions)
+        add_note(section, "Without the JVM's .dat files only a few of its own calls are seen, and "
+                          "their self time includes the rest. Name the files with --defs.");
 }
 
 static void finish(void *state, const struct scene *scene, struct section *section)
@@ -133,6 +147,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         add_note(section, "The trace has no Entry events. Record with: maximal=all{entry;exit}");
     call_tree_finish(&spans->tree);
     add_calls(spans, scene, section);
+    note_missing_names(spans, section);
     add_tree_table(&spans->tree, section);
     section->flame = &spans->tree;
     section->flame_unit = UNIT_DURATION;
