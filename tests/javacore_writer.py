@@ -6,6 +6,8 @@ from trc_writer import START_MS
 
 START_NANOTIME = 5_000_000_000_000
 RULE = "NULL           " + "-" * 72
+THREAD_OBJECT = "java/lang/Thread:0x00000000FFF00020"
+STATES = {"Blocked": "B", "Waiting": "CW", "Parked": "P", None: "R"}
 OUT_OF_MEMORY = "java/lang/OutOfMemoryError"
 
 
@@ -18,9 +20,9 @@ class Wait:
 
     def text(self):
         if isinstance(self.owner, Thread):
-            owner = f'"{self.owner.name}" (J9VMThread:0x{self.owner.id:016X}, java/lang/Thread:0x00000000FFF00020)'
+            owner = f'"{self.owner.name}" (J9VMThread:0x{self.owner.id:016X}, {THREAD_OBJECT})'
         elif self.owner:
-            owner = f'"{self.owner}" (J9VMThread:<null>, java/lang/Thread:0x00000000FFF00020)'
+            owner = f'"{self.owner}" (J9VMThread:<null>, {THREAD_OBJECT})'
         else:
             owner = "<unknown>" if self.kind == "Parked" else "<unowned>"
         return f"{self.kind} on: {self.object} Owned by: {owner}"
@@ -28,7 +30,7 @@ class Wait:
 
 @dataclass
 class Thread:
-    """Frames are innermost first: "pkg/Class.method", with "(place)" or not, or "+LOCK" for a lock entered."""
+    """Frames, innermost first, are "pkg/Class.method", maybe with "(place)", or "+LOCK_HELD"."""
     name: str  # None for a thread that is not attached
     id: int = 0
     frames: list = ()
@@ -44,20 +46,23 @@ class Thread:
         if self.name is None:
             yield "3XMTHREADINFO      Anonymous native thread"
         else:
-            state = self.state or {"Blocked": "B", "Waiting": "CW", "Parked": "P", None: "R"}[self.wait and self.wait.kind]
-            yield (f'3XMTHREADINFO      "{self.name}" J9VMThread:0x{self.id:016X}, omrthread_t:0x00007F0000001000, '
-                   f"java/lang/Thread:0x00000000FFF00020, state:{state}, prio=5")
-        yield f"3XMTHREADINFO1            (native thread ID:0x{native_id:X}, native priority:0x5, native policy:UNKNOWN)"
+            state = self.state or STATES[self.wait and self.wait.kind]
+            yield (f'3XMTHREADINFO      "{self.name}" J9VMThread:0x{self.id:016X}, '
+                   f"omrthread_t:0x00007F0000001000, {THREAD_OBJECT}, state:{state}, prio=5")
+        yield f"3XMTHREADINFO1            (native thread ID:0x{native_id:X}, native priority:0x5)"
         if self.name is not None and self.cpu is not None:
-            yield f'3XMCPUTIME               CPU usage total: {self.cpu:.9f} secs, current category="{self.category}"'
+            yield (f"3XMCPUTIME               CPU usage total: {self.cpu:.9f} secs, "
+                   f'current category="{self.category}"')
         if self.wait:
             yield f"3XMTHREADBLOCK     {self.wait.text()}"
-        yield "3XMTHREADINFO3           " + ("Java callstack:" if self.frames else "No Java callstack associated with this thread")
+        yield "3XMTHREADINFO3           " + (
+            "Java callstack:" if self.frames else "No Java callstack associated with this thread")
         for frame in self.frames:
             if frame.startswith("+"):
                 yield f"5XESTACKTRACE                   (entered lock: {frame[1:]}, entry count: 1)"
             else:
-                yield f"4XESTACKTRACE                at {frame}" + ("" if "(" in frame else "(Source.java:7)")
+                place = "" if "(" in frame else "(Source.java:7)"
+                yield f"4XESTACKTRACE                at {frame}{place}"
         yield "3XMTHREADINFO3           Native callstack:"
         yield from (f"4XENATIVESTACK               {frame}" for frame in self.native_frames)
         yield "NULL"
@@ -77,7 +82,7 @@ class Javacore:
     sequence: int = 1
     zone_minutes: int = 0
     java: int = 17  # 8 does not name its zone
-    fault: dict = field(default_factory=dict)  # such as {"Signal_Number": "0000000B", "Module": "/lib/libz.so"}
+    fault: dict = field(default_factory=dict)  # such as {"Signal_Number": "0000000B"}
     options: list = ()
     environment: list = ()
     limits: dict = field(default_factory=dict)
@@ -89,21 +94,24 @@ class Javacore:
 
     def moment(self, seconds, is_local=True):
         zone = timezone(timedelta(minutes=self.zone_minutes if is_local else 0))
-        return datetime.fromtimestamp(0, zone) + timedelta(milliseconds=self.start_ms, seconds=seconds)
+        since_1970 = timedelta(milliseconds=self.start_ms, seconds=seconds)
+        return datetime.fromtimestamp(0, zone) + since_1970
 
     def date(self, seconds, is_local=True):
         return self.moment(seconds, is_local).strftime("%Y/%m/%d at %H:%M:%S:%f")[:-3]
 
     @property
     def name(self):
-        return f"javacore.{self.moment(self.seconds):%Y%m%d.%H%M%S}.{self.pid}.{self.sequence:04}.txt"
+        moment = self.moment(self.seconds)
+        return f"javacore.{moment:%Y%m%d.%H%M%S}.{self.pid}.{self.sequence:04}.txt"
 
     def title(self):
         if self.event == "request":
-            yield "1TISIGINFO     Dump Requested By User (00100000) Through com.ibm.jvm.Dump.javaDumpToFile"
+            yield "1TISIGINFO     Dump Requested By User (00100000) Through com.ibm.jvm.Dump"
         else:
-            detail = "".join(f' "{text}"' for text in (self.detail, self.message) if text is not None)
-            yield f'1TISIGINFO     Dump Event "{self.event}" (00004000){detail and " Detail" + detail} received'
+            texts = [f' "{text}"' for text in (self.detail, self.message) if text is not None]
+            detail = " Detail" + "".join(texts) if texts else ""
+            yield f'1TISIGINFO     Dump Event "{self.event}" (00004000){detail} received'
         if self.sender_pid:
             yield f'1TISIGPID      Signalling process id {self.sender_pid} name "/usr/bin/bash"'
         if self.java > 8:
@@ -111,7 +119,8 @@ class Javacore:
         yield f"1TIDATETIME    Date: {self.date(self.seconds)}"
         if self.java > 8:
             hours, minutes = divmod(abs(self.zone_minutes), 60)
-            offset = f"{'-' if self.zone_minutes < 0 else '+'}{hours}:{minutes:02}" if self.zone_minutes else ""
+            sign = "-" if self.zone_minutes < 0 else "+"
+            offset = f"{sign}{hours}:{minutes:02}" if self.zone_minutes else ""
             yield f"1TITIMEZONE    Timezone: UTC{offset} (ZONE)"
         yield f"1TINANOTIME    System nanotime: {START_NANOTIME + round(self.seconds * 1e9)}"
         yield f"1TIFILENAME    Javacore filename:    /srv/logs/{self.name}"
@@ -128,9 +137,11 @@ class Javacore:
         yield f"1CIPROCESSID   Process ID: {self.pid} (0x{self.pid:X})"
         yield f"1CICMDLINE     java {' '.join(self.options)} Main"
         yield from (f"2CIUSERARG               {option}" for option in self.options)
-        yield from (f"2CIUSERLIMIT   {name:20} {soft:>20} {soft:>20}" for name, soft in self.limits.items())
+        yield from (f"2CIUSERLIMIT   {name:20} {soft:>20} {soft:>20}"
+                    for name, soft in self.limits.items())
         yield from (f"2CIENVVAR      {variable}" for variable in self.environment)
-        yield "3CICGRPINFO        Memory Limit : " + (f"{self.container_limit} bytes" if self.container_limit else "Not Set")
+        limit = f"{self.container_limit} bytes" if self.container_limit else "Not Set"
+        yield f"3CICGRPINFO        Memory Limit : {limit}"
 
     def native_memory_lines(self):
         for depth, name, size in self.native_memory:
@@ -149,7 +160,7 @@ class Javacore:
                 yield f'2LKDEADLOCKTHR  Thread "{thread.name}" (0x{thread.id:016X})'
                 yield "3LKDEADLOCKWTR    is waiting for:"
                 if thread.wait.kind != "Parked":
-                    yield "4LKDEADLOCKMON      sys_mon_t:0x00007F0000002000 infl_mon_t: 0x00007F0000002080:"
+                    yield "4LKDEADLOCKMON      sys_mon_t:0x00002000 infl_mon_t: 0x00002080:"
                 yield f"4LKDEADLOCKOBJ      {thread.wait.object}"
                 yield "3LKDEADLOCKOWN    which is owned by:"
             yield f'2LKDEADLOCKTHR  Thread "{cycle[0].name}" (0x{cycle[0].id:016X})'
@@ -168,13 +179,14 @@ class Javacore:
 
     def bytes(self):
         """A lone surrogate in a name, such as U+DCFF, stands for a byte that is not UTF-8."""
-        sections = {"TITLE": self.title(), "GPINFO": self.fault_lines(), "ENVINFO": self.environment_lines(),
+        sections = {"TITLE": self.title(), "GPINFO": self.fault_lines(),
+                    "ENVINFO": self.environment_lines(),
                     "NATIVEMEMINFO": self.native_memory_lines(), "MEMINFO": self.heap_lines(),
                     "LOCKS": self.lock_lines(), "THREADS": self.thread_lines()}
         lines = []
         for name, content in sections.items():
-            lines += [f"0SECTION       {name} subcomponent dump routine", "NULL           " + "=" * 31, *content, RULE]
-        lines += ["0SECTION       Javadump End section", "NULL           " + "-" * 22 + " END OF DUMP " + "-" * 37, ""]
+            lines += [f"0SECTION       {name} subcomponent dump routine", *content, RULE]
+        lines += ["0SECTION       Javadump End section", "NULL           --- END OF DUMP ---", ""]
         return "\n".join(lines).encode(errors="surrogateescape")
 
     def write(self, folder):
