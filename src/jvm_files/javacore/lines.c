@@ -35,6 +35,8 @@ bool lines_next(struct lines *lines, struct slice *line)
         lines->unread = slice_skip(lines->unread, part.size + 1);
         lines->is_whole = end != NULL;
     } while (!lines->is_whole && fill(lines));
+    while (size > 0 && lines->line[size - 1] == '\r')
+        size--;
     lines->number++;
     *line = slice_trim((struct slice){lines->line, size});
     return true;
