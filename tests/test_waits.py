@@ -194,6 +194,7 @@ def test_odd_names(name):
     lambda data: data.replace(b"\n", b"\r"),
     lambda data: data.replace(b"\n", b" \t\n\n"),
     lambda data: data.rstrip(),
+    lambda data: data.decode().replace(" Main", " \U0001f600" * 50_000).encode("utf-16"),
     lambda data: data.replace(b" Main", b" -cp " + b"x" * 300_000),
 ])
 def test_as_people_save_them(save):

@@ -1,13 +1,58 @@
 #include "jvm_files/javacore/lines.h"
 
+#include <iconv.h>
+
+/* PowerShell saves what it redirects as UTF-16. */
+static const char *encoding_of(struct slice start)
+{
+    if (slice_starts_with(start, "\xff\xfe"))
+        return "UTF-16LE";
+    return slice_starts_with(start, "\xfe\xff") ? "UTF-16BE" : NULL;
+}
+
+/* Converts what fits in the piece, and removes that from `bytes`. */
+static struct slice take_converted(const char *encoding, struct slice *bytes, char *piece)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return slice_of("");
+    char *out = piece;
+    size_t room = LINE_PIECE_SIZE;
+    iconv(converter, (char **)&bytes->data, &bytes->size, &out, &room);
+    iconv_close(converter);
+    return slice_between(piece, out);
+}
+
+bool has_early_line(struct slice start, bool (*is_wanted)(struct slice line))
+{
+    char piece[LINE_PIECE_SIZE];
+    const char *encoding = encoding_of(start);
+    struct slice text = encoding ? take_converted(encoding, &start, piece) : start;
+    while (text.size > 0) {
+        struct slice line = slice_trim(slice_take_line(&text));
+        if (memchr(line.data, 0, line.size))
+            return false;
+        if (is_wanted(line))
+            return true;
+    }
+    return false;
+}
+
 static bool fill(struct lines *lines)
 {
     if (lines->unread.size > 0)
         return true;
-    size_t size = input_read(lines->input, lines->offset, lines->piece, sizeof lines->piece);
+    size_t size = input_read(lines->input, lines->offset, lines->stored, sizeof lines->stored);
+    lines->unread = (struct slice){lines->stored, size};
+    if (lines->offset == 0)
+        lines->encoding = encoding_of(lines->unread);
+    if (lines->encoding) {
+        struct slice rest = lines->unread;
+        lines->unread = take_converted(lines->encoding, &rest, lines->converted);
+        size -= rest.size;
+    }
     lines->offset += size;
-    lines->unread = (struct slice){lines->piece, size};
-    return size > 0;
+    return lines->unread.size > 0;
 }
 
 struct lines *lines_open(struct input *input)
@@ -17,7 +62,7 @@ struct lines *lines_open(struct input *input)
     fill(lines);
     /* A CR ends a line only where no LF does, so that line numbers are those that an editor shows.
      */
-    lines->ending = memchr(lines->piece, '\n', lines->unread.size) ? '\n' : '\r';
+    lines->ending = memchr(lines->unread.data, '\n', lines->unread.size) ? '\n' : '\r';
     return lines;
 }
 

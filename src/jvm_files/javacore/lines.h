@@ -14,11 +14,16 @@ struct lines {
     size_t number; /* of the last line given, from 1 */
     bool is_whole; /* the last line given had its ending */
     char ending;
+    const char *encoding; /* null unless it has to be converted */
     uint64_t offset;
-    struct slice unread; /* in `piece` */
-    char piece[LINE_PIECE_SIZE];
+    struct slice unread; /* in one of the next two */
+    char stored[LINE_PIECE_SIZE];
+    char converted[LINE_PIECE_SIZE];
     char line[LINE_LIMIT];
 };
+
+/* Whether `is_wanted` holds for any line in the first bytes of a text. */
+bool has_early_line(struct slice start, bool (*is_wanted)(struct slice line));
 
 /* The caller frees it. */
 struct lines *lines_open(struct input *input);

@@ -31,23 +31,15 @@ static struct slice take_tag(struct slice *line)
     return tag;
 }
 
-static bool is_title(struct slice tag, struct slice content)
+static bool is_title(struct slice line)
 {
-    return slice_is(tag, "0SECTION") && slice_starts_with(content, "TITLE subcomponent");
+    return slice_is(take_tag(&line), "0SECTION") && slice_starts_with(line, "TITLE subcomponent");
 }
 
 bool is_javacore(const struct input *input, struct slice start)
 {
     (void)input;
-    while (start.size > 0) {
-        struct slice line = slice_trim(slice_take_line(&start));
-        if (memchr(line.data, 0, line.size))
-            return false;
-        struct slice tag = take_tag(&line);
-        if (is_title(tag, line))
-            return true;
-    }
-    return false;
+    return has_early_line(start, is_title);
 }
 
 static const struct tag *find_tag(struct slice name)
@@ -133,8 +125,8 @@ static void read_line(struct reading *reading, const struct lines *lines, struct
 static bool read_lines(struct reading *reading, struct lines *lines)
 {
     for (struct slice content; lines_next(lines, &content);) {
+        bool is_first_line = is_title(content);
         struct slice tag = take_tag(&content);
-        bool is_first_line = is_title(tag, content);
         if (is_first_line && reading->place != BEFORE_TITLE)
             return false;
         if (reading->place == AFTER_END || (reading->place == BEFORE_TITLE && !is_first_line))
