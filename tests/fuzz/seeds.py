@@ -9,10 +9,11 @@ from pathlib import Path
 import java_writer
 import tdft_writer
 import trc_writer
+from javacore_writer import OUT_OF_MEMORY, Javacore, Thread, Wait
 
 ROOT = Path(__file__).parents[2]
 folders = {name: Path(sys.argv[1]) / name
-           for name in ("trc", "tdft", "dat", "tdf", "hcd", "answers")}
+           for name in ("trc", "tdft", "dat", "tdf", "hcd", "javacore", "answers")}
 for folder in folders.values():
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -44,6 +45,27 @@ for path in ROOT.glob("tests/fixtures/*/*.tdft"):
     # A recorder is mostly unused space, which would only slow the fuzzer down.
     (folders["tdft"] / f"{path.parent.name}-{path.name}").write_bytes(
         path.read_bytes()[:90000])
+
+
+def javacores():
+    """Series of two, for each kind of event. A form feed parts them; see javacore.c."""
+    owner = Thread("a", 0x100, ["sun/nio/ch/Net.poll(Native Method)", "a/A.run", "+a/A@0x1"],
+                   native_frames=["f+0x1 (0x10 [libj9dmp29.so+0x2])", "(0x20 [libc.so.6+0x3])"])
+    first, second = (Thread(name, 0x200 + ord(name), ["a/B.run"]) for name in "bc")
+    first.wait, second.wait = Wait("Blocked", owner=second), Wait("Parked", owner=first)
+    threads = [owner, first, second, Thread("d", 0x400, ["a/D.run"], Wait("Blocked", owner=owner))]
+    for facts in ({}, {"cycles": [[first, second]]},
+                  {"event": "gpf", "current": owner, "fault": {"Signal_Number": "B"}},
+                  {"event": "traceassert", "current": owner, "history": ["ASSERTION FAILED"]},
+                  {"event": "systhrow", "current": owner, "detail": OUT_OF_MEMORY,
+                   "message": "native memory exhausted", "limits": {"RLIMIT_AS": 5},
+                   "native_memory": [(1, "JRE", 5000), (2, "Threads", 4000)],
+                   "options": ["-Xmx1g", "-Xdump:java:events=user,exec='a'", "-agentlib:a=b"]}):
+        yield b"\f".join(Javacore(threads, seconds=seconds, **facts).bytes() for seconds in (5, 9))
+
+
+for number, series in enumerate(javacores()):
+    (folders["javacore"] / str(number)).write_bytes(series)
 
 
 def with_stored_name(ring):

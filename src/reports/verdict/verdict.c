@@ -1,6 +1,7 @@
 /* The cause of each incident. Events go to its story, which is judged at the end. */
 #include "reports/verdict/native_program.h"
 #include "reports/verdict/weighing.h"
+#include "reports/waits/hangs.h"
 
 struct known_watch {
     bool is_known;
@@ -96,6 +97,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         if (verdict->threads.count == 0 && verdict->thread_name)
             *VECTOR_PUSH(verdict->threads) = verdict->thread_name;
     }
+    describe_hangs(section, scene);
 }
 
 static void release(void *state)

@@ -55,8 +55,13 @@ static void describe_dump(struct section *section, struct verdict *verdict,
     struct symptom blockage = worst_blockage(section, series, dump);
     struct symptom standstill = worst_standstill(section, series, dump);
     struct symptom worst = is_worse(standstill, blockage) ? standstill : blockage;
-    if (worst.importance > REMARK || worst.threads >= TELLING_QUEUE)
-        add_symptom(section, verdict, worst);
+    if (worst.importance <= REMARK && worst.threads < TELLING_QUEUE)
+        return;
+    add_symptom(section, verdict, worst);
+    *VECTOR_PUSH(verdict->next) =
+        series->count > 1
+            ? "tdftrace report waits has the stacks, and each thread's CPU time."
+            : "Take three javacores with kill -3, some seconds apart, for tdftrace report waits.";
 }
 
 void describe_hangs(struct section *section, const struct scene *scene)
