@@ -17,7 +17,8 @@ static enum status report_on(struct trace *trace, const char *title, const struc
         bool is_verdict = run->report == &verdict_report;
         if (is_verdict && has_only_verdicts)
             add_note(&run->section, "%s", HOW_TO_CHOOSE_A_JVM);
-        if (only || (run->section.has_data && (is_verdict || !has_only_verdicts)))
+        if (only ? run->report == only
+                 : run->section.has_data && (is_verdict || !has_only_verdicts))
             document_add(&document, &run->section);
     }
     enum status status = show_document(&document, trace);

@@ -2,5 +2,7 @@
 
 void gc_log_destroy(struct gc_log *log)
 {
+    free(log->pauses.items);
+    free(log->incidentals.items);
     free(log);
 }

@@ -1,8 +1,8 @@
-/* What one file of a verbose GC log says. */
+/* What a verbose GC log says, for one unbroken run of entries in one file. */
 #ifndef TDFT_MODEL_GC_LOG_H
 #define TDFT_MODEL_GC_LOG_H
 
-#include "base/memory.h"
+#include "model/gc_pause.h"
 
 struct gc_log {
     uint32_t file; /* an index of the model's */
@@ -16,6 +16,14 @@ struct gc_log {
     uint64_t last_id;
     /* A hash of the JVM's arguments, which each rotated file repeats; 0 if it has none. */
     uint64_t arguments_hash;
+    double heap_limit; /* in bytes; 0 if it does not say */
+
+    /* Like the above, but without the opening entry that each rotated file may repeat. */
+    uint64_t first_event_id;   /* 0 if it has nothing else */
+    struct period local_whole; /* in which no pause is cut short at its end */
+    size_t unfinished_pauses;
+    gc_pause_list pauses;
+    gc_incidental_list incidentals;
 };
 
 void gc_log_destroy(struct gc_log *log);

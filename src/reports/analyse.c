@@ -141,6 +141,8 @@ static void start_reports(struct pass *pass, const struct report *const *reports
             .state = allocate(1, report->state_size),
             .section = {.name = report->name, .title = report->title},
         };
+        if (report == &gc_report)
+            analysis->scene.gc_traces = analysis->runs[i].state;
         if (report->start)
             report->start(analysis->runs[i].state, &analysis->scene);
         if (report->opened)
@@ -206,7 +208,9 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
         add_known_modules(&trace->model.known);
     find_incidents(&scene->incidents, trace);
     scene->calls = calls_create((struct call_observer){&pass.want_calls, on_opened, on_closed});
-    start_reports(&pass, only ? (const struct report *const[]){only, NULL} : all_reports);
+    /* The verdict asks how the heap came to be full. */
+    const struct report *const chosen[] = {only, only == &verdict_report ? &gc_report : NULL, NULL};
+    start_reports(&pass, only ? chosen : all_reports);
 
     struct read_ahead *events = read_ahead_open(trace, filter, true);
     for (const struct event *event; (event = read_ahead_next(events));) {
@@ -217,6 +221,10 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
     }
     read_ahead_close(events);
 
+    for (struct report_run *run = analysis->runs; run < analysis->runs + analysis->count; run++) {
+        if (run->report->end)
+            run->report->end(run->state);
+    }
     for (size_t i = 0; i < analysis->count; i++)
         finish_report(&analysis->runs[i], scene, !only);
     pass_free(&pass);

@@ -19,7 +19,10 @@ struct analysis {
     struct report_run *runs;
 };
 
-/* A null `only` runs them all. The analysis must stay where it is until it is freed. */
+/*
+ * A null `only` runs them all; else it is the first run, before any that it needs. The analysis
+ * must stay where it is until it is freed.
+ */
 void analyse(struct analysis *analysis, struct trace *trace, const struct filter *filter,
              const struct report *only);
 void analysis_free(struct analysis *analysis);

@@ -15,6 +15,7 @@ struct scene {
     struct calls *calls;
     struct incidents incidents;
     uint64_t twins;
+    const struct gc_traces *gc_traces; /* for the gc report and the verdict */
 };
 
 struct report {
@@ -42,6 +43,8 @@ struct report {
     void (*opened)(void *state, struct call *call, const struct call *parent,
                    const struct event *entry);
     void (*closed)(void *state, const struct call *call, const struct event *exit);
+    /* After the last event, and before any report finishes. */
+    void (*end)(void *state);
 
     void (*finish)(void *state, const struct scene *scene, struct section *section);
     void (*release)(void *state);

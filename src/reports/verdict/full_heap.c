@@ -165,7 +165,7 @@ void describe_full_heap(const struct inquiry *inquiry)
     tell_why_only_nearby(inquiry);
 
     struct heap_trend trend =
-        heap_trend_before(inquiry->section, inquiry->scene->model, inquiry->incident);
+        heap_trend_before(inquiry->section, inquiry->scene, inquiry->incident);
     if (trend.text && inquiry->verdict->certainty == CERTAINTY_SHOWN)
         tell(inquiry, " %s", trend.text);
     if (trend.text && trend.evidence.file)

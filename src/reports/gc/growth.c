@@ -1,0 +1,112 @@
+#include "reports/gc/growth.h"
+
+enum {
+    SLICE_COUNT = 10,
+    FEWEST_COLLECTIONS = 5,
+    FEWEST_BEFORE_SPIKE = 3,
+    FEWEST_GROWING_SLICES = 4
+};
+
+/* Shares of the heap's size. */
+#define LEAST_RISE 0.1
+#define LEAST_FULLNESS 0.5
+/* Shares of the rise. */
+#define STILL_LOW 0.3
+#define SLICE_GROWTH 0.03
+#define STEEPEST_FIFTH 0.6
+/* A share of the time. */
+#define LATE 0.75
+
+struct sample {
+    const struct gc_pause *pause;
+    /* Pauses are left out, since a full heap spends most of its time in them and hardly grows. */
+    double running_ns;
+    /*
+     * The least that survived this or any later collection. Most collections leave garbage in the
+     * old generation, and that saw-tooth is no growth.
+     */
+    double floor;
+};
+
+typedef VECTOR(struct sample) sample_list;
+
+static sample_list samples_until(const gc_pause_list *pauses, int64_t end_ns)
+{
+    sample_list samples = {0};
+    double paused_ns = 0;
+    for (size_t i = 0; i < pauses->count && pauses->items[i].start.steady_ns <= end_ns; i++) {
+        const struct gc_pause *pause = &pauses->items[i];
+        if (!isnan(pause->survived)) {
+            const struct gc_pause *first = samples.count > 0 ? samples.items[0].pause : pause;
+            double since_ns = (double)elapsed_ns(first->start.steady_ns, pause->start.steady_ns);
+            *VECTOR_PUSH(samples) = (struct sample){pause, since_ns - paused_ns, pause->survived};
+        }
+        paused_ns += samples.count > 0 ? (double)pause->length_ns : 0;
+    }
+    for (size_t i = samples.count; i-- > 1;)
+        samples.items[i - 1].floor = fmin(samples.items[i - 1].floor, samples.items[i].floor);
+    return samples;
+}
+
+/* The last sample by this share of the time. */
+static const struct sample *sample_at(const sample_list *samples, double share)
+{
+    const struct sample *sample = &samples->items[samples->count - 1];
+    double limit_ns = share * sample->running_ns;
+    while (sample > samples->items && sample->running_ns > limit_ns)
+        sample--;
+    return sample;
+}
+
+/* Whether it goes on through much of the time, and most of it is in no one fifth. */
+static bool is_spread_out(const sample_list *samples, double rise)
+{
+    double floors[SLICE_COUNT + 1];
+    for (size_t i = 1; i <= SLICE_COUNT; i++)
+        floors[i] = sample_at(samples, (double)i / SLICE_COUNT)->floor;
+    size_t growing = 0;
+    for (size_t i = 2; i <= SLICE_COUNT; i++) {
+        growing += floors[i] - floors[i - 1] >= SLICE_GROWTH * rise;
+        if (i > 2 && floors[i] - floors[i - 2] > STEEPEST_FIFTH * rise)
+            return false;
+    }
+    return growing >= FEWEST_GROWING_SLICES;
+}
+
+static void find_shape(const sample_list *samples, struct growth *growth)
+{
+    const struct sample *last = &samples->items[samples->count - 1];
+    /* In the first slice a program is loading what it will keep. */
+    const struct sample *base = sample_at(samples, 1.0 / SLICE_COUNT);
+    double rise = last->floor - base->floor;
+    double total = last->pause->after.total;
+    if (samples->count < FEWEST_COLLECTIONS || last->running_ns <= 0 ||
+        !(rise >= LEAST_RISE * total && last->floor >= LEAST_FULLNESS * total))
+        return;
+    const struct sample *low = last;
+    while (low > base && low->floor > base->floor + STILL_LOW * rise)
+        low--;
+    if (low->running_ns >= LATE * last->running_ns &&
+        low - samples->items + 1 >= FEWEST_BEFORE_SPIKE) {
+        growth->shape = GROWTH_SUDDEN;
+        base = low;
+    } else {
+        growth->shape = is_spread_out(samples, rise) ? GROWTH_STEADY : GROWTH_UNEVEN;
+    }
+    growth->from = base->pause;
+    growth->from_bytes = base->floor;
+}
+
+struct growth growth_until(const gc_pause_list *pauses, int64_t end_ns)
+{
+    sample_list samples = samples_until(pauses, end_ns);
+    struct growth growth = {.collections = samples.count};
+    if (samples.count > 0) {
+        growth.first = growth.from = samples.items[0].pause;
+        growth.last = samples.items[samples.count - 1].pause;
+        growth.from_bytes = samples.items[0].floor;
+        find_shape(&samples, &growth);
+    }
+    free(samples.items);
+    return growth;
+}

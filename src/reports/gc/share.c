@@ -1,0 +1,33 @@
+#include "reports/gc/share.h"
+
+struct gc_share gc_share_of(const struct gc_history *history)
+{
+    const gc_pause_list *pauses = &history->pauses;
+    struct period all = {pauses->items[0].start.steady_ns, history->end_ns};
+    if (history->doubts || history->whole.count == 0)
+        return (struct gc_share){.period_ns = fmax(period_length_ns(all), 0), .percent = NAN};
+
+    struct gc_share share = {0};
+    all.to_ns = history->whole.items[history->whole.count - 1].to_ns;
+    double kept_ns = 0;
+    for (size_t i = 0; i < history->whole.count; i++) {
+        struct period period = common_period(history->whole.items[i], all);
+        if (period.from_ns < period.to_ns) {
+            kept_ns += period_length_ns(period);
+            share.dumping_ns += periods_share_ns(&history->dumps, period);
+        }
+    }
+    share.unkept_ns = period_length_ns(all) - kept_ns;
+    share.period_ns = kept_ns - share.dumping_ns;
+
+    /* A heap dump begins with a collection, which only the log has. */
+    double paused_ns = 0;
+    for (size_t i = 0; i < pauses->count; i++) {
+        struct period pause = gc_pause_period(&pauses->items[i]);
+        paused_ns += period_length_ns(pause) - periods_share_ns(&history->dumps, pause);
+    }
+    bool is_one_pause = pauses->count == 1 && share.period_ns < paused_ns + 2 * (double)NS_PER_MS;
+    share.percent =
+        share.period_ns > 0 && !is_one_pause ? fmin(100 * paused_ns / share.period_ns, 100) : NAN;
+    return share;
+}

@@ -1,0 +1,17 @@
+/* How much of a JVM's time went on pauses. */
+#ifndef TDFT_REPORTS_GC_SHARE_H
+#define TDFT_REPORTS_GC_SHARE_H
+
+#include "reports/gc/history.h"
+
+struct gc_share {
+    double period_ns; /* since the first pause, less the next two */
+    double dumping_ns;
+    double unkept_ns; /* between Snaps, or between the files of a log */
+    double percent;   /* NaN if pauses may be missing, or nothing else is on record */
+};
+
+/* The history must have a pause. */
+struct gc_share gc_share_of(const struct gc_history *history);
+
+#endif
