@@ -132,6 +132,15 @@ static void note_missing_names(const struct spans *spans, struct section *sectio
                           "their self time includes the rest. Name the files with --defs.");
 }
 
+static bool has_java_methods(const struct spans *spans)
+{
+    for (size_t i = 0; i < spans->totals.count; i++) {
+        if (spans->totals.items[i].is_java_method)
+            return true;
+    }
+    return false;
+}
+
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     struct spans *spans = state;
@@ -148,7 +157,8 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     call_tree_finish(&spans->tree);
     add_calls(spans, scene, section);
     note_missing_names(spans, section);
-    add_tree_table(&spans->tree, section);
+    /* Whoever traces methods has chosen them, and wants to see the quick ones too. */
+    add_tree_table(&spans->tree, has_java_methods(spans), section);
     section->flame = &spans->tree;
     section->flame_unit = UNIT_DURATION;
 }

@@ -1,9 +1,9 @@
 #include "reports/spans/tree_table.h"
 
 enum {
-    FEWEST_ROWS = 40,
+    SHOWN_ROWS = 40,
     MOST_ROWS = 1000,
-    /* Between those two, a branch is shown if it has one part in this many of the time. */
+    /* A branch is heavy if it has one part in this many of the time. */
     SHARE_DIVISOR = 200
 };
 
@@ -30,7 +30,7 @@ struct cut {
     size_t left_out;
 };
 
-static struct cut choose_cut(const struct call_tree *tree)
+static struct cut choose_cut(const struct call_tree *tree, size_t fewest_rows)
 {
     VECTOR(const struct call_node *) nodes = {0};
     for (const struct call_node *node = tree->root.first_child; node;
@@ -42,7 +42,8 @@ static struct cut choose_cut(const struct call_tree *tree)
     struct cut cut = {.left_out = nodes.count};
     for (size_t i = 0; i < nodes.count && i < MOST_ROWS; i++) {
         const struct call_node *node = nodes.items[i];
-        if (i >= FEWEST_ROWS && node->total < tree->root.total / SHARE_DIVISOR)
+        bool is_heavy = node->total > 0 && node->total >= tree->root.total / SHARE_DIVISOR;
+        if (i >= fewest_rows && !is_heavy)
             break;
         cut.equals = cut.lightest && compare_nodes(cut.lightest, node) == 0 ? cut.equals + 1 : 1;
         cut.lightest = node;
@@ -77,14 +78,15 @@ static void note_limits(const struct call_tree *tree, struct section *section)
                  spelled(section, UNIT_COUNT, (double)tree->node_limit));
 }
 
-void add_tree_table(const struct call_tree *tree, struct section *section)
+void add_tree_table(const struct call_tree *tree, bool keeps_light_branches,
+                    struct section *section)
 {
     static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
                                             {"calls", "Calls", UNIT_COUNT},
                                             {"total", "Total", UNIT_DURATION},
                                             {"self", "Self", UNIT_DURATION},
                                             {0}};
-    struct cut cut = choose_cut(tree);
+    struct cut cut = choose_cut(tree, keeps_light_branches ? SHOWN_ROWS : 0);
     struct table *table =
         add_table(section, "tree",
                   cut.left_out ? "Call tree, without its lightest branches" : "Call tree", columns);
@@ -103,5 +105,5 @@ void add_tree_table(const struct call_tree *tree, struct section *section)
     sink_free(&name);
     note_limits(tree, section);
     table->is_detail = true;
-    table->shown_rows = FEWEST_ROWS;
+    table->shown_rows = SHOWN_ROWS;
 }

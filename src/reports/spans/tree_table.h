@@ -4,7 +4,8 @@
 
 #include "reports/common/section.h"
 
-/* The tree must be finished. */
-void add_tree_table(const struct call_tree *tree, struct section *section);
+/* The tree must be finished. Light branches are kept only as far as they fill one screen. */
+void add_tree_table(const struct call_tree *tree, bool keeps_light_branches,
+                    struct section *section);
 
 #endif
