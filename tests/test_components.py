@@ -210,8 +210,8 @@ def test_each_kind_of_failure_has_its_row_once():
     write("omrport", [(368, "a.c:1", 10), *region, (369, "a.c:1", 20), *region, *region, (506,),
                       (508, 30), (226, 0), (226, -1), (219, 5), (219, -105), (220, "/x"),
                       (221, -102)], "maximal=omrport")
-    assert Counter(rows(report("failures")["failures"], "operation", "error", "count",
-                        "largest_bytes", "subject")) == Counter([
+    keys = "operation", "error", "count", "largest_bytes", "subject"
+    assert Counter(rows(report("failures")["failures"], *keys)) == Counter([
         ("allocate", "out of memory", 1, 10, "a.c:1"),
         ("allocate", "out of memory below 4 GB", 1, 20, "a.c:1"),
         ("reserve", "no region below 4 GB", 2, 1 << 23, "a.c:1"),

@@ -40,18 +40,20 @@ static const struct watch watches[] = {
     {0},
 };
 
-struct caller {
+struct open_call {
     uint64_t environment; /* 0 if unknown */
-    bool is_the_jvm;
+    bool is_by_the_jvm;
+    /* Only this report's calls count, so that other components' definitions change no figure. */
+    double children_ns;
 };
 
-typedef VECTOR(struct caller) caller_stack;
+typedef VECTOR(struct open_call) open_calls;
 
 struct jvmti {
     struct groups calls;                  /* function, agent */
     VECTOR(struct call_times) times;      /* by the index of their group */
     struct groups errors;                 /* function, agent, error */
-    VECTOR(caller_stack) callers;         /* by thread, then by depth */
+    VECTOR(open_calls) open;              /* by thread */
     VECTOR(struct exit_meaning) meanings; /* by tracepoint */
     struct agents agents;
     bool has_jvmti_events; /* and not only omrti's */
@@ -88,42 +90,58 @@ static void count_error(struct jvmti *jvmti, const struct exit_meaning *meaning,
             exit->tracepoint;
 }
 
+static bool is_ours(const struct tracepoint *tracepoint)
+{
+    const char *name = tracepoint->component->name;
+    return is_of_jvmti(tracepoint) || (name[0] == 'o' && strcmp(name, "omrti") == 0);
+}
+
 static void opened(void *state, struct call *call, const struct call *parent,
                    const struct event *entry)
 {
-    if (!is_of_jvmti(call->entry))
+    if (!is_ours(call->entry))
         return;
     struct jvmti *jvmti = state;
     struct arguments arguments;
     bool has_environment = event_decode(entry, &arguments) && arguments.count > 0 &&
                            piece_is_pointer(call->entry->arguments[0].piece);
-    caller_stack *callers = VECTOR_AT(jvmti->callers, event_thread(entry)->index);
-    *VECTOR_AT(*callers, call->depth) = (struct caller){
+    open_calls *open = VECTOR_AT(jvmti->open, event_thread(entry)->index);
+    *VECTOR_PUSH(*open) = (struct open_call){
         .environment = has_environment ? arguments.values[0].bits : 0,
-        .is_the_jvm = call->entry->id == GET_POTENTIAL_CAPABILITIES && parent &&
-                      parent->entry->id == ADD_CAPABILITIES && is_of_jvmti(parent->entry),
+        .is_by_the_jvm = call->entry->id == GET_POTENTIAL_CAPABILITIES && parent &&
+                         parent->entry->id == ADD_CAPABILITIES && is_of_jvmti(parent->entry),
     };
+}
+
+static void count_call(struct jvmti *jvmti, const struct open_call *own, const struct call *call,
+                       const struct event *exit)
+{
+    const struct exit_meaning *meaning = meaning_of(jvmti, exit);
+    char agent[32] = "";
+    if (own->environment && meaning->kind == EXIT_OF_FUNCTION)
+        snprintf(agent, sizeof agent, "0x%jx", (uintmax_t)own->environment);
+    /* By the exit's name, since a few functions fire another's entry. */
+    const struct group *group = group_add(&jvmti->calls, meaning->function, agent, NULL, 0);
+    struct call timed = *call;
+    timed.children_ns = own->children_ns;
+    call_times_add(VECTOR_AT(jvmti->times, group->index), &timed, exit);
+    count_error(jvmti, meaning, exit, agent);
 }
 
 static void closed(void *state, const struct call *call, const struct event *exit)
 {
+    if (!is_ours(call->entry))
+        return;
     struct jvmti *jvmti = state;
-    const struct exit_meaning *meaning = exit ? meaning_of(jvmti, exit) : NULL;
-    if (!meaning || meaning->kind == EXIT_OF_OTHER)
-        return;
-    jvmti->has_just_closed = true;
-    struct caller caller = {0};
-    if (meaning->kind == EXIT_OF_FUNCTION && is_of_jvmti(call->entry))
-        caller = jvmti->callers.items[event_thread(exit)->index].items[call->depth];
-    if (caller.is_the_jvm)
-        return;
-    char agent[32] = "";
-    if (caller.environment)
-        snprintf(agent, sizeof agent, "0x%jx", (uintmax_t)caller.environment);
-    /* By the exit's name, since a few functions fire another's entry. */
-    const struct group *group = group_add(&jvmti->calls, meaning->function, agent, NULL, 0);
-    call_times_add(VECTOR_AT(jvmti->times, group->index), call, exit);
-    count_error(jvmti, meaning, exit, agent);
+    open_calls *open = &jvmti->open.items[call->writer->thread->index];
+    struct open_call own = open->items[--open->count];
+    bool is_counted = exit && meaning_of(jvmti, exit)->kind != EXIT_OF_OTHER && !own.is_by_the_jvm;
+    if (open->count > 0)
+        open->items[open->count - 1].children_ns +=
+            is_counted ? (double)call_duration_ns(call, exit) : own.children_ns;
+    if (is_counted)
+        count_call(jvmti, &own, call, exit);
+    jvmti->has_just_closed = exit != NULL;
 }
 
 /* Called after `closed`, so only exits that found no entry are left. */
@@ -250,9 +268,9 @@ static void release(void *state)
     free(jvmti->times.items);
     groups_free(&jvmti->calls);
     groups_free(&jvmti->errors);
-    for (size_t i = 0; i < jvmti->callers.count; i++)
-        free(jvmti->callers.items[i].items);
-    free(jvmti->callers.items);
+    for (size_t i = 0; i < jvmti->open.count; i++)
+        free(jvmti->open.items[i].items);
+    free(jvmti->open.items);
     free(jvmti->meanings.items);
     agents_free(&jvmti->agents);
 }
