@@ -29,27 +29,28 @@ static void take_result(struct agents *agents, struct agent_attempt *attempt, co
     conclude(agents, attempt, result == 0 ? success : failed, result == 0 ? "" : attempt->reason);
 }
 
-/* Old and new JVMs differ in the arguments before the last. */
-static void note_reason(struct agent_attempt *attempt, enum agent_role role,
-                        const struct arguments *arguments)
+/* Older JVMs trace a failure as an Exception with one argument, and newer ones as an Exit. */
+static void note_reason(struct agent_attempt *attempt, const struct event *event,
+                        enum agent_role role, const struct value *values)
 {
+    const uint32_t first_newer_id = 574;
+    bool is_newer = event->tracepoint->id >= first_newer_id;
     char *reason = attempt->reason;
     size_t size = sizeof attempt->reason;
-    const struct value *last = &arguments->values[arguments->count - 1];
     if (role == FUNCTION_FAILED)
-        snprintf(reason, size, "its load function gave %d", (int)last->bits);
+        snprintf(reason, size, "its load function gave %d", (int)values[is_newer ? 2 : 0].bits);
     else if (role == FUNCTION_MISSING)
-        snprintf(reason, size, "it has no function %s", shortened(last->text).text);
-    else if (arguments->count > 1)
-        snprintf(reason, size, "%s", shortened(last->text).text);
+        snprintf(reason, size, "it has no function %s",
+                 shortened(values[is_newer ? 1 : 0].text).text);
+    else if (is_newer)
+        snprintf(reason, size, "%s", shortened(values[1].text).text);
     else
         snprintf(reason, size, "its library cannot be opened");
 }
 
 void agents_feed(struct agents *agents, const struct event *event, enum agent_role role,
-                 const struct arguments *arguments)
+                 const struct value *values)
 {
-    const struct value *values = arguments->values;
     struct agent_attempt *attempt = VECTOR_AT(agents->threads, event_thread(event)->index);
     switch (role) {
     case AGENT_LOADING:
@@ -71,7 +72,7 @@ void agents_feed(struct agents *agents, const struct event *event, enum agent_ro
         snprintf(attempt->reason, sizeof attempt->reason, "this JVM lets no agent attach");
         break;
     default:
-        note_reason(attempt, role, arguments);
+        note_reason(attempt, event, role, values);
         break;
     }
 }

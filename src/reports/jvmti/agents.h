@@ -25,7 +25,7 @@ struct agents {
 };
 
 void agents_feed(struct agents *agents, const struct event *event, enum agent_role role,
-                 const struct arguments *arguments);
+                 const struct value *values);
 void agents_note_loss(struct agents *agents, const struct event *loss);
 void add_agents(struct agents *agents, struct section *section);
 void agents_free(struct agents *agents);

@@ -43,7 +43,7 @@ static struct exit_meaning meaning_by_name(const struct tracepoint *tracepoint)
 {
     static const struct {
         const char *prefix;
-        int kind;
+        enum exit_kind kind;
         const char *shown;
     } prefixes[] = {
         {"Trc_JVMTI_jvmtiHook", EXIT_OF_HOOK, "jvmtiHook"},

@@ -4,14 +4,16 @@
 
 #include "reports/common/groups.h"
 
+enum exit_kind {
+    EXIT_NOT_LOOKED_AT,
+    EXIT_OF_OTHER, /* no Exit, or one of the loader, whose results are no error codes */
+    EXIT_OF_FUNCTION,
+    EXIT_OF_OMR_FUNCTION,
+    EXIT_OF_HOOK
+};
+
 struct exit_meaning {
-    enum {
-        EXIT_NOT_LOOKED_AT,
-        EXIT_OF_OTHER, /* no Exit, or one of the loader, whose results are no error codes */
-        EXIT_OF_FUNCTION,
-        EXIT_OF_OMR_FUNCTION,
-        EXIT_OF_HOOK
-    } kind;
+    enum exit_kind kind;
     char function[80];
     const char *fixed_error; /* of an Exit that serves one error; its arguments are no code */
     bool has_code;

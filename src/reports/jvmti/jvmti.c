@@ -152,7 +152,7 @@ static void feed(void *state, const struct event *event, int role,
     const struct exit_meaning *meaning = meaning_of(jvmti, event);
     jvmti->has_jvmti_events |= is_of_jvmti(event->tracepoint);
     if (role != OTHER_EVENT) {
-        agents_feed(&jvmti->agents, event, (enum agent_role)role, arguments);
+        agents_feed(&jvmti->agents, event, (enum agent_role)role, arguments->values);
     } else if (!jvmti->has_just_closed && meaning->kind != EXIT_OF_OTHER) {
         jvmti->lone_exits++;
         count_error(jvmti, meaning, event, "");
