@@ -213,8 +213,9 @@ static void add_notices(const struct cache *cache, struct section *section)
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    const struct cache *cache = state;
-    add_lookup_totals(&cache->lookups, scene, section);
+    struct cache *cache = state;
+    lookups_ask_coverage(&cache->lookups, watches, &scene->coverage);
+    add_lookup_totals(&cache->lookups, section);
     add_startups(&cache->startups, section);
     add_fullness(cache, section);
     add_stale_paths(cache, section);

@@ -62,32 +62,31 @@ void lookups_note_loss(struct lookups *lookups, const struct event *loss)
     *VECTOR_AT(lookups->in_doubt, event_thread(loss)->index) = NULL;
 }
 
-/* Over the tracepoints that have the role, apart from one that only old JVMs emit. */
-static unsigned doubts_about(const struct scene *scene, enum lookup_role role)
+void lookups_ask_coverage(struct lookups *lookups, const struct watch *watches,
+                          const struct coverage *coverage)
 {
+    /* Only old JVMs emit this one, so its being on proves nothing. */
     const uint16_t old_store = 1333;
-    unsigned doubts = 0;
-    for (const struct watch *watch = cache_report.watches; watch->component; watch++) {
-        if (watch->role != (int)role || watch->id == old_store)
+    for (const struct watch *watch = watches; watch->component; watch++) {
+        if (watch->role >= LOOKUP_ROLE_COUNT || watch->id == old_store)
             continue;
-        unsigned own = coverage_of_tracepoint(&scene->coverage, watch->component, watch->id);
-        doubts |= own & (*watch->expects ? ~0U : DOUBTS_OF_COUNT);
+        unsigned doubts = coverage_of_tracepoint(coverage, watch->component, watch->id);
+        lookups->doubts[watch->role] |= *watch->expects ? doubts : doubts & DOUBTS_OF_COUNT;
     }
-    return doubts;
+    lookups->is_partial = coverage_of_trace(coverage) != 0;
 }
 
 /* A default Snap's counts start where its history does, so start-up is only one more thing lost. */
-static bool was_traced(const struct scene *scene, enum lookup_role role)
+static bool was_traced(const struct lookups *lookups, enum lookup_role role)
 {
-    return !(doubts_about(scene, role) & (DOUBTS_NEVER_ON | DOUBT_SWITCHED | DOUBT_NO_ARGUMENTS));
+    return !(lookups->doubts[role] & (DOUBTS_NEVER_ON | DOUBT_SWITCHED | DOUBT_NO_ARGUMENTS));
 }
 
 /* Any number is a lower bound, but 0 would read as "never", which needs the whole history. */
-static double count_of(const struct lookups *lookups, const struct scene *scene,
-                       enum lookup_role role)
+static double count_of(const struct lookups *lookups, enum lookup_role role)
 {
     double count = lookups->counts[role];
-    return count > 0 || doubts_about(scene, role) == 0 ? count : NAN;
+    return count > 0 || lookups->doubts[role] == 0 ? count : NAN;
 }
 
 struct class_figures {
@@ -99,54 +98,53 @@ struct class_figures {
     bool has_both_sides;
 };
 
-static struct class_figures figure_classes(const struct lookups *lookups, const struct scene *scene)
+static struct class_figures figure_classes(const struct lookups *lookups)
 {
     const double *counts = lookups->counts;
     struct class_figures figures = {NAN, NAN, NAN, NAN, NAN, false};
     /* A class is stored after it was missed. */
     double seen_misses = fmax(lookups->seen_misses, counts[CLASS_STORED]);
-    if (was_traced(scene, CLASS_MISSED))
+    if (was_traced(lookups, CLASS_MISSED))
         figures.misses = counts[CLASS_MISSED];
     else if (seen_misses > 0)
         figures.fewest_misses = seen_misses;
 
-    enum lookup_role hit = was_traced(scene, CLASS_FOUND) ? CLASS_FOUND : CLASS_SUPPLIED;
+    enum lookup_role hit = was_traced(lookups, CLASS_FOUND) ? CLASS_FOUND : CLASS_SUPPLIED;
     /* Beside misses, no hits is a result even in a part of the history. */
     bool has_misses = figures.misses > 0 || figures.fewest_misses > 0;
-    if (was_traced(scene, hit))
-        figures.hits = has_misses ? counts[hit] : count_of(lookups, scene, hit);
+    if (was_traced(lookups, hit))
+        figures.hits = has_misses ? counts[hit] : count_of(lookups, hit);
 
     figures.has_both_sides = hit == CLASS_FOUND && !isnan(figures.misses);
     if (figures.has_both_sides)
         figures.rate = 100 * figures.hits / (figures.hits + figures.misses);
-    else if (has_misses && doubts_about(scene, hit) == 0)
+    else if (has_misses && lookups->doubts[hit] == 0)
         figures.highest_rate =
             100 * figures.hits / (figures.hits + fmax(figures.misses, figures.fewest_misses));
     return figures;
 }
 
-static void add_class_finding(const struct class_figures *figures, bool is_new,
-                              const struct scene *scene, struct section *section)
+static void add_class_finding(const struct lookups *lookups, const struct class_figures *figures,
+                              struct section *section)
 {
     const char *hits = spelled(section, UNIT_COUNT, figures->hits);
     const char *plural = figures->hits == 1 ? "" : "es";
     double misses = fmax(figures->misses, figures->fewest_misses);
     double rate = fmax(figures->rate, figures->highest_rate);
-    bool is_partial = coverage_of_trace(&scene->coverage) != 0;
+    bool is_new = lookups->counts[CACHE_IS_NEW] > 0;
     if (!isnan(rate))
         add_finding(section, rate < 50 && !is_new ? NOTABLE + 5 : REMARK + 5,
                     "The cache%s supplied %s class%s, %s%.1f%% of those looked for%s.",
                     is_new ? " was new, and" : "", hits, plural,
                     isnan(figures->rate) ? "at most " : "", rate,
-                    is_partial ? " in what the trace kept" : "");
+                    lookups->is_partial ? " in what the trace kept" : "");
     else if (!isnan(figures->hits) && misses > 0)
         add_finding(section, REMARK + 5,
                     "In what the trace kept, the cache supplied %s class%s and missed at least %s.",
                     hits, plural, spelled(section, UNIT_COUNT, misses));
 }
 
-static void add_classes(const struct lookups *lookups, const struct scene *scene,
-                        struct section *section)
+static void add_classes(const struct lookups *lookups, struct section *section)
 {
     static const struct column columns[] = {
         {"hits", "Classes found", UNIT_COUNT},
@@ -159,30 +157,29 @@ static void add_classes(const struct lookups *lookups, const struct scene *scene
         {"hit_rate", "Class hit rate", UNIT_PERCENT},
         {"estimated_hit_rate", "Hit rate, at most", UNIT_PERCENT},
         {0}};
-    struct class_figures figures = figure_classes(lookups, scene);
+    struct class_figures figures = figure_classes(lookups);
     if (section->has_data && !figures.has_both_sides)
         add_note(section,
                  "Class %s were not all recorded, so the hit rate is unknown. Record with: "
                  "maximal={j9shr.1197,j9shr.1322,j9shr.1326-1328}",
                  isnan(figures.misses) ? "misses" : "hits");
-    double refused = count_of(lookups, scene, CLASS_REFUSED);
-    if (refused > 0 && !was_traced(scene, CLASS_REFUSED))
+    double refused = count_of(lookups, CLASS_REFUSED);
+    if (refused > 0 && !was_traced(lookups, CLASS_REFUSED))
         add_note(section, "More stores may have been refused. Record with: "
                           "maximal={j9shr.1424,j9shr.1566,j9shr.2330}");
-    double stored = count_of(lookups, scene, CLASS_STORED);
-    if (doubts_about(scene, CLASS_STORED) & DOUBT_SWITCHED)
+    double stored = count_of(lookups, CLASS_STORED);
+    if (lookups->doubts[CLASS_STORED] & DOUBT_SWITCHED)
         stored = NAN;
-    double stale = count_of(lookups, scene, ITEM_STALE);
+    double stale = count_of(lookups, ITEM_STALE);
     if (!(figures.hits > 0 || figures.misses > 0 || figures.fewest_misses > 0 || stored > 0 ||
           refused > 0 || stale > 0))
         return;
-    ADD_ROW(
-        add_record(section, "classes", columns), NUMBER(figures.hits), NUMBER(figures.misses),
-        NUMBER(figures.fewest_misses),
-        NUMBER(was_traced(scene, CLASS_DECLINED) ? count_of(lookups, scene, CLASS_DECLINED) : NAN),
-        NUMBER(stored), NUMBER(refused), NUMBER(stale), NUMBER(figures.rate),
-        NUMBER(figures.highest_rate));
-    add_class_finding(&figures, lookups->counts[CACHE_IS_NEW] > 0, scene, section);
+    ADD_ROW(add_record(section, "classes", columns), NUMBER(figures.hits), NUMBER(figures.misses),
+            NUMBER(figures.fewest_misses),
+            NUMBER(was_traced(lookups, CLASS_DECLINED) ? count_of(lookups, CLASS_DECLINED) : NAN),
+            NUMBER(stored), NUMBER(refused), NUMBER(stale), NUMBER(figures.rate),
+            NUMBER(figures.highest_rate));
+    add_class_finding(lookups, &figures, section);
 }
 
 /* One tracepoint gives both outcomes, so either shows that the other would have been recorded. */
@@ -204,10 +201,9 @@ static void add_methods(const double *counts, struct section *section)
                 NUMBER(counts[AOT_NOT_STORED] + unless_no_stores));
 }
 
-void add_lookup_totals(const struct lookups *lookups, const struct scene *scene,
-                       struct section *section)
+void add_lookup_totals(const struct lookups *lookups, struct section *section)
 {
-    add_classes(lookups, scene, section);
+    add_classes(lookups, section);
     add_methods(lookups->counts, section);
 }
 

@@ -29,6 +29,8 @@ enum lookup_role {
 /* A zeroed one is empty. */
 struct lookups {
     double counts[LOOKUP_ROLE_COUNT];
+    unsigned doubts[LOOKUP_ROLE_COUNT];
+    bool is_partial; /* the trace lacks some of its history */
     double seen_misses;
     double methods_without_room;
     struct groups misses;            /* class */
@@ -40,8 +42,11 @@ void lookups_feed(struct lookups *lookups, const struct event *event, enum looku
                   const struct value *values);
 void lookups_note_loss(struct lookups *lookups, const struct event *loss);
 
-void add_lookup_totals(const struct lookups *lookups, const struct scene *scene,
-                       struct section *section);
+/* After the last event, and before the totals. */
+void lookups_ask_coverage(struct lookups *lookups, const struct watch *watches,
+                          const struct coverage *coverage);
+
+void add_lookup_totals(const struct lookups *lookups, struct section *section);
 void add_missed_classes(const struct lookups *lookups, struct section *section);
 
 void lookups_free(struct lookups *lookups);

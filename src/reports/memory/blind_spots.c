@@ -94,7 +94,7 @@ static void note_missing_frees(unsigned doubts, struct section *section)
     bool options_would_help = !(doubts & DOUBT_DAMAGED) || (doubts & DOUBTS_OF_OPTIONS);
     add_note(section, "Frees may be missing, so blocks may look live that are not: %s.%s%s",
              spelled_doubts(section, doubts), options_would_help ? " Record with: " : "",
-             options_would_help ? memory_report.option : "");
+             options_would_help ? MEMORY_OPTION : "");
 }
 
 enum free_record check_heap_record(const struct scene *scene, unsigned allocators, int64_t since_ns,

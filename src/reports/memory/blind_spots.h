@@ -4,6 +4,10 @@
 
 #include "reports/common/report.h"
 
+#define MEMORY_OPTION                                                                              \
+    "maximal={omrport.322-329,omrport.333,omrport.353,omrport.374},output=FILE (or "               \
+    "tdftrace run --probe mem)"
+
 /* The allocators that had allocations in the trace. */
 enum allocator {
     ALLOCATOR_PORT = 1,

@@ -361,8 +361,7 @@ const struct report memory_report = {
     .name = "memory",
     .title = "Memory",
     .watches = watches,
-    .option = "maximal={omrport.322-329,omrport.333,omrport.353,omrport.374},output=FILE (or "
-              "tdftrace run --probe mem)",
+    .option = MEMORY_OPTION,
     .state_size = sizeof(struct memory),
     .feed = feed,
     .wants_unwatched = is_about_exec,
