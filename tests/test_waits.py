@@ -73,7 +73,17 @@ def test_one_javacore_has_no_times():
 def test_a_copy_of_a_javacore_makes_no_series():
     path, = write_series(pile_up())
     Path("copy.txt").write_bytes(path.read_bytes())
-    assert waits(path, "copy.txt") == waits(path)
+    report = waits(path, "copy.txt")
+    assert "left out" in report["notes"].pop(0)
+    assert report == waits(path)
+
+
+def test_jvms_stay_apart():
+    paths = [Javacore(pile_up(), pid=pid, seconds=pid).write(Path()) for pid in (10, 20)]
+    report = waits(*paths)
+    assert report["unmoved"] == []
+    assert [finding["text"].split(": ")[0] for finding in report["findings"]] == [
+        f"The JVM of {path}" for path in paths]
 
 
 def test_contention_that_clears_is_no_hang():

@@ -13,9 +13,7 @@ static const char *joined(struct section *section, const char *first, const char
 {
     struct sink text = sink_growing();
     sink_printf(&text, "%s%s%s", slice_of(first).data, between, slice_of(second).data);
-    const char *kept = arena_copy(&section->arena, sink_slice(&text));
-    sink_free(&text);
-    return kept;
+    return keep_phrase(section, &text);
 }
 
 static void cite(struct verdict *verdict, const struct sighting *sighting, size_t line,

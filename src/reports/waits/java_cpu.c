@@ -1,6 +1,7 @@
 #include "reports/waits/java_cpu.h"
 
 #include "analysis/dump_names.h"
+#include "reports/waits/java_phrases.h"
 
 /* In percent of one CPU. */
 #define IDLE_SHARE 0.1
@@ -104,17 +105,19 @@ static void add_cpu_finding(struct section *section, const struct java_series *s
                             const struct cpu_sums *sums)
 {
     const struct career *busiest = sums->busiest;
+    if (!busiest)
+        return;
     double period_ns = (double)series->dumps[series->count - 1].time_ns;
-    if (!busiest || period_ns < NS_PER_SECOND || cpu_share(busiest->cpu) < IDLE_SHARE)
+    if (period_ns < NS_PER_SECOND || cpu_share(busiest->cpu) < IDLE_SHARE)
         return;
     bool is_mostly_gc = sums->gc_ns > sums->all_ns / 2 && sums->gc_ns > period_ns / 2;
     add_finding(
         section, is_mostly_gc || cpu_share(busiest->cpu) >= FULL_SHARE ? NOTABLE : REMARK,
-        "In the %s between the javacores, threads used at least %s of CPU, with %s in GC "
+        "%sIn the %s between the javacores, threads used at least %s of CPU, with %s in GC "
         "threads and %s in JIT threads. The busiest was \"%.120s\", with %s.",
-        spelled(section, UNIT_DURATION, period_ns), spelled(section, UNIT_DURATION, sums->all_ns),
-        spelled(section, UNIT_DURATION, sums->gc_ns), spelled(section, UNIT_DURATION, sums->jit_ns),
-        slice_of(busiest->last->thread->name).data,
+        heading_of(section, series), spelled(section, UNIT_DURATION, period_ns),
+        spelled(section, UNIT_DURATION, sums->all_ns), spelled(section, UNIT_DURATION, sums->gc_ns),
+        spelled(section, UNIT_DURATION, sums->jit_ns), slice_of(busiest->last->thread->name).data,
         spelled(section, UNIT_DURATION, (double)busiest->cpu.cpu_ns));
 }
 

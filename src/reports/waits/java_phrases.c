@@ -1,5 +1,14 @@
 #include "reports/waits/java_phrases.h"
 
+#include "analysis/dump_names.h"
+
+const char *keep_phrase(struct section *section, struct sink *text)
+{
+    const char *kept = arena_copy(&section->arena, sink_slice(text));
+    sink_free(text);
+    return kept;
+}
+
 const char *site_of(struct section *section, const struct sighting *sighting)
 {
     if (sighting->activity.kind == ACTIVITY_UNKNOWN)
@@ -9,9 +18,7 @@ const char *site_of(struct section *section, const struct sighting *sighting)
     sink_text(&text, frame->method);
     if (frame->place)
         sink_printf(&text, "(%s)", frame->place);
-    const char *site = arena_copy(&section->arena, sink_slice(&text));
-    sink_free(&text);
-    return site;
+    return keep_phrase(section, &text);
 }
 
 const char *const *frames_of(struct section *section, const struct sighting *sighting)
@@ -21,4 +28,13 @@ const char *const *frames_of(struct section *section, const struct sighting *sig
     for (size_t i = 0; i < count; i++)
         frames[i] = sighting->thread->frames.items[i].method;
     return frames;
+}
+
+const char *heading_of(struct section *section, const struct java_series *series)
+{
+    if (series->is_alone)
+        return "";
+    struct sink text = sink_growing();
+    sink_printf(&text, "The JVM of %s: ", name_in_path(series->dumps[0].file));
+    return keep_phrase(section, &text);
 }

@@ -1,13 +1,18 @@
-/* A sighting as text for a report. Each lives as long as the section. */
+/* Sightings and series as text for a report. Each lives as long as the section. */
 #ifndef TDFT_REPORTS_WAITS_JAVA_PHRASES_H
 #define TDFT_REPORTS_WAITS_JAVA_PHRASES_H
 
 #include "reports/common/section.h"
 #include "reports/waits/java_series.h"
 
+/* Frees the sink. */
+const char *keep_phrase(struct section *section, struct sink *text);
+
 /* "pkg/Class.method(File.java:7)"; null if it has no Java stack. */
 const char *site_of(struct section *section, const struct sighting *sighting);
 /* Its methods, ending with null. The sighting may be null. */
 const char *const *frames_of(struct section *section, const struct sighting *sighting);
+/* For the start of a finding: which JVM it is about, or nothing if there is only one. */
+const char *heading_of(struct section *section, const struct java_series *series);
 
 #endif

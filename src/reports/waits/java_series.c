@@ -170,7 +170,10 @@ static void add_dump(struct java_series *series, const struct javacore *javacore
     if (!last || (since_ns > 0 && since_ns < LONGEST_SERIES_NS - last->time_ns)) {
         dump.time_ns = last ? last->time_ns + since_ns : 0;
         series->dumps[series->count++] = dump;
-    } else if (since_ns == 0 && javacore->threads.count > last->javacore->threads.count) {
+        return;
+    }
+    series->copies++;
+    if (since_ns == 0 && javacore->threads.count > last->javacore->threads.count) {
         dump.time_ns = last->time_ns;
         *last = dump;
     }
@@ -179,7 +182,8 @@ static void add_dump(struct java_series *series, const struct javacore *javacore
 void java_series_build(struct java_series *series, const struct model *model,
                        const struct life *life)
 {
-    *series = (struct java_series){.pid = life->pid};
+    *series = (struct java_series){.pid = life->pid,
+                                   .is_alone = life->javacores.count == model->javacores.count};
     series->dumps = allocate(life->javacores.count, sizeof *series->dumps);
     for (size_t i = 0; i < life->javacores.count; i++) {
         const struct javacore *javacore = life->javacores.items[i];

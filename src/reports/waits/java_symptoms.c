@@ -43,13 +43,6 @@ static void put_stay(struct sink *out, struct section *section, const struct sta
                     spelled(section, UNIT_PERCENT, cpu_share(stay->cpu)));
 }
 
-static const char *keep(struct section *section, struct sink *text)
-{
-    const char *kept = arena_copy(&section->arena, sink_slice(text));
-    sink_free(text);
-    return kept;
-}
-
 static bool has_ended(const struct owner *owner)
 {
     return owner->waiter->thread->wait.owner_has_ended;
@@ -116,8 +109,8 @@ struct symptom worst_blockage(struct section *section, const struct java_series 
         put_owner(&text, section, worst);
         put_persistence(&text, section, series, worst);
         sink_char(&text, '.');
-        symptom = (struct symptom){importance_of(worst), worst->blocked, keep(section, &text),
-                                   worst->sighting, worst->waiter};
+        symptom = (struct symptom){importance_of(worst), worst->blocked,
+                                   keep_phrase(section, &text), worst->sighting, worst->waiter};
     }
     free(owners.items);
     return symptom;
@@ -168,7 +161,7 @@ static const char *standstill_text(struct section *section, struct symptom sympt
         sink_printf(&text, "; %s more stayed in that method",
                     spelled(section, UNIT_COUNT, (double)symptom.threads - 1));
     sink_char(&text, '.');
-    return keep(section, &text);
+    return keep_phrase(section, &text);
 }
 
 struct symptom worst_standstill(struct section *section, const struct java_series *series,

@@ -17,6 +17,7 @@ struct survey {
     struct table *javacores;
     owner_list owners;
     VECTOR(const struct stay *) stuck;
+    size_t copies;
     bool has_timed_wait;
     bool has_series;
 };
@@ -99,11 +100,14 @@ static void survey_series(struct survey *survey, const struct java_series *serie
         standstill = is_worse(here, standstill) ? here : standstill;
     }
     if (blockage.text)
-        add_finding(survey->section, blockage.importance, "%s", blockage.text);
+        add_finding(survey->section, blockage.importance, "%s%s",
+                    heading_of(survey->section, series), blockage.text);
     bool is_told = standstill.culprit && blockage.culprit && standstill.threads == 1 &&
                    standstill.culprit->stay == blockage.culprit->stay;
     if (standstill.text && !is_told)
-        add_finding(survey->section, standstill.importance, "%s", standstill.text);
+        add_finding(survey->section, standstill.importance, "%s%s",
+                    heading_of(survey->section, series), standstill.text);
+    survey->copies += series->copies;
     survey->has_series |= series->count > 1;
     survey->section->has_data |= series->count > 0;
 }
@@ -187,6 +191,9 @@ static void note_limits(const struct survey *survey, const struct model *model)
         if (javacore->unmounted_threads > 0)
             add_note(section, "%s also lists unmounted virtual threads, which are left out.", file);
     }
+    if (survey->copies > 0)
+        add_note(section, "Javacores left out for being no later than another of their JVM: %zu.",
+                 survey->copies);
     if (survey->has_timed_wait)
         add_note(section,
                  "A wait's time runs from the first javacore that shows it to the last, so "
