@@ -49,8 +49,8 @@ def pile_up():
 
 def test_the_head_of_a_chain_is_blamed():
     report = waits(*write_series(*[pile_up()] * 3))
-    assert set(pick(report["owners"], "thread", "blocked", "blocked_directly", "state")) == {
-        ("loader", 6, 1, "io")}
+    assert pick(report["owners"], "thread", "blocked", "blocked_directly", "state") == [
+        ("loader", 6, 1, "io")]
     assert report["owners"][0]["frames"][:3] == [
         "sun/nio/ch/Net.poll", "sun/nio/ch/NioSocketImpl.read", "app/Db.query"]
     assert report["findings"][0]["text"] == (
@@ -72,7 +72,7 @@ def test_one_javacore_has_no_times():
 
 def test_a_copy_of_a_javacore_makes_no_series():
     path, = write_series(pile_up())
-    Path("copy.txt").write_bytes(path.read_bytes())
+    Path("copy.txt").write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     report = waits(path, "copy.txt")
     assert "left out" in report["notes"].pop(0)
     assert report == waits(path)

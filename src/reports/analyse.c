@@ -180,8 +180,11 @@ static void finish_report(struct report_run *run, const struct scene *scene, boo
     note_shortfall(section, run->report, &run->shortfall);
     if (!section->has_data && section->notes.count == 0 && run->report->watches)
         explain_absence(section, run->report, scene);
-    /* An overview says this once, in its summary. */
-    if (section->has_data && (!is_overview || run->report == &summary_report))
+    /* An overview says this once, in its summary. Waits come from javacores, and not from events.
+     */
+    bool states_limits =
+        is_overview ? run->report == &summary_report : run->report != &waits_report;
+    if (section->has_data && states_limits)
         note_limits_of_trace(section, scene);
     /* An overview also shows a report that had events and could use none, to say why. */
     section->has_data |= is_overview && run->shortfall.minimal + run->shortfall.misfits > 0;

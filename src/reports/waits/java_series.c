@@ -165,18 +165,19 @@ static int64_t time_between(const struct javacore *before, const struct javacore
 static void add_dump(struct java_series *series, const struct javacore *javacore, const char *file)
 {
     struct java_dump dump = {.javacore = javacore, .file = file};
-    struct java_dump *last = series->count > 0 ? &series->dumps[series->count - 1] : NULL;
-    int64_t since_ns = last ? time_between(last->javacore, javacore) : 0;
-    if (!last || (since_ns > 0 && since_ns < LONGEST_SERIES_NS - last->time_ns)) {
-        dump.time_ns = last ? last->time_ns + since_ns : 0;
+    if (series->count == 0) {
         series->dumps[series->count++] = dump;
         return;
     }
-    series->copies++;
-    if (since_ns == 0 && javacore->threads.count > last->javacore->threads.count) {
-        dump.time_ns = last->time_ns;
+    struct java_dump *last = &series->dumps[series->count - 1];
+    int64_t since_ns = time_between(last->javacore, javacore);
+    bool is_later = since_ns > 0 && since_ns < LONGEST_SERIES_NS - last->time_ns;
+    dump.time_ns = last->time_ns + (is_later ? since_ns : 0);
+    series->copies += !is_later;
+    if (is_later)
+        series->dumps[series->count++] = dump;
+    else if (since_ns == 0 && javacore->threads.count > last->javacore->threads.count)
         *last = dump;
-    }
 }
 
 void java_series_build(struct java_series *series, const struct model *model,

@@ -119,6 +119,30 @@ static const char *state_of(const struct owner *owner)
     return owner->waiter->thread->wait.owner_has_ended ? "ended" : NULL;
 }
 
+static const struct stay *stay_of(const struct owner *owner)
+{
+    return owner->sighting ? owner->sighting->stay : NULL;
+}
+
+static int by_stay(const void *left, const void *right)
+{
+    int order = COMPARE((uintptr_t)stay_of(left), (uintptr_t)stay_of(right));
+    return order ? order : by_threads_blocked(left, right);
+}
+
+/* An owner that stays in one place is listed once, for the javacore where it blocks the most. */
+static void drop_repeated(owner_list *owners)
+{
+    VECTOR_SORT(*owners, by_stay);
+    size_t kept = 0;
+    for (size_t i = 0; i < owners->count; i++) {
+        const struct stay *stay = stay_of(&owners->items[i]);
+        if (kept == 0 || !stay || stay != stay_of(&owners->items[kept - 1]))
+            owners->items[kept++] = owners->items[i];
+    }
+    owners->count = kept;
+}
+
 static void add_owner_table(struct survey *survey)
 {
     static const struct column columns[] = {
@@ -133,6 +157,7 @@ static void add_owner_table(struct survey *survey)
     };
     struct table *table = add_table(survey->section, "owners", "Owners that block others", columns);
     table->shown_rows = SHOWN_STACKS;
+    drop_repeated(&survey->owners);
     VECTOR_SORT(survey->owners, by_threads_blocked);
     for (size_t i = 0; i < survey->owners.count; i++) {
         const struct owner *owner = &survey->owners.items[i];
