@@ -93,6 +93,7 @@ def test_contention_that_clears_is_no_hang():
     paths = write_series(dump(1), dump(2), dump(3))
     report = waits(*paths)
     assert "did not move" not in findings(report)
+    assert pick(report["unmoved"], "thread", "cpu_ms") == [("b", 2000)]
     assert pick(report["waits"], "count", "total_ms") == [(3, None)]
     assert "blocked" not in tool("report", "verdict", *paths).stdout
 
@@ -117,6 +118,7 @@ def test_contention_that_clears_is_no_hang():
 def test_waiting_for_work_is_not_news(frames, wait, is_news):
     report = waits(*write_series(*[[Thread("t", 0x100, frames, wait and Wait(wait))]] * 2))
     assert (len(report["unmoved"]), report["javacores"][0]["idle"]) == (is_news, not is_news)
+    assert ("No busy thread was seen to stay in one place." in report["notes"]) != is_news
 
 
 def test_a_loop_is_one_place():

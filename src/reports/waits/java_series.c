@@ -6,7 +6,6 @@
 
 /* A javacore has each thread walk its own native stack, which costs it up to a millisecond. */
 #define CPU_FOR_A_DUMP_NS (3 * NS_PER_MS)
-#define SHORTEST_STAY_NS NS_PER_SECOND
 #define LONGEST_SERIES_NS (NS_PER_SECOND * 3600 * 24 * 3650)
 
 enum {

@@ -5,6 +5,8 @@
 #include "analysis/life.h"
 #include "reports/waits/java_activity.h"
 
+#define SHORTEST_STAY_NS NS_PER_SECOND
+
 /* CPU time that was used in a period. It is unknown if the period is 0. */
 struct cpu_use {
     int64_t cpu_ns;

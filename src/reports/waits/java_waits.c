@@ -88,8 +88,18 @@ static void survey_dump(struct survey *survey, const struct java_series *series,
     }
 }
 
+static bool could_show_stays(const struct java_series *series)
+{
+    for (size_t i = 0; i < series->count; i++) {
+        if (!series->dumps[i].javacore->has_all_threads)
+            return false;
+    }
+    return series->count > 1 && series->dumps[series->count - 1].time_ns >= SHORTEST_STAY_NS;
+}
+
 static void survey_series(struct survey *survey, const struct java_series *series)
 {
+    size_t stuck_before = survey->stuck.count;
     struct symptom blockage = {0};
     struct symptom standstill = {0};
     for (size_t i = 0; i < series->count; i++) {
@@ -107,6 +117,9 @@ static void survey_series(struct survey *survey, const struct java_series *serie
     if (standstill.text && !is_told)
         add_finding(survey->section, standstill.importance, "%s%s",
                     heading_of(survey->section, series), standstill.text);
+    if (survey->stuck.count == stuck_before && could_show_stays(series))
+        add_note(survey->section, "%sNo busy thread was seen to stay in one place.",
+                 heading_of(survey->section, series));
     survey->copies += series->copies;
     survey->has_series |= series->count > 1;
     survey->section->has_data |= series->count > 0;
