@@ -258,6 +258,17 @@ def test_the_limit_on_layers():
     assert "over 16 layers" in tool("info", save("x", gzip.compress(content)), status=1).stderr
 
 
+def test_archives_that_multiply_are_refused_and_cost_no_other_file(whole):
+    content = zstd(bytes(1 << 20))
+    for _ in range(5):
+        content = zstd(tarred({str(n): content for n in range(16)}))
+    save("whole/0", content)
+    save("whole/a.trc", zstd(THREE["a.trc"]))
+    by_file, said = read("whole", status=3)
+    assert under("whole/", by_file) == whole
+    assert said.count("\n") == 1 and "not read: it expands to over 2,000 times" in said
+
+
 @unsanitized
 def test_a_member_that_expands_too_far_is_refused_and_a_core_is_never_held(whole):
     zeros = zstd(bytes(16 << 20))

@@ -70,10 +70,11 @@ static bool bears_on_selection(const struct gathering *gathering, const char *na
 static void tell_fault(struct gathering *gathering, const char *name, enum fault fault,
                        const char *reason)
 {
+    bool ends_all_layers = fault == FAULT_CUT || !may_expand(&gathering->allowance);
     if (fault == FAULT_NONE || !bears_on_selection(gathering, name) ||
-        (fault == FAULT_CUT && gathering->has_told_cut))
+        (ends_all_layers && gathering->has_told_end))
         return;
-    gathering->has_told_cut |= fault == FAULT_CUT || !may_expand(&gathering->allowance);
+    gathering->has_told_end |= ends_all_layers;
     char text[256];
     snprintf(text, sizeof text, "%s: %s", fault == FAULT_REFUSED ? "not read" : "damaged", reason);
     tell_loss(gathering, name, text);
@@ -96,12 +97,13 @@ static bool is_named_like_a_dump(const char *name)
 static void pass_over(struct gathering *gathering, struct origin origin, enum file_kind kind,
                       struct stream *stream)
 {
-    if (!is_selected(gathering, origin.name))
-        return;
+    bool is_wanted = is_selected(gathering, origin.name);
     /* Damage may be why it was not recognised, and only the checksum at its end tells. */
-    if (kind == FILE_OTHER && stream->is_expanded)
+    if (is_wanted && kind == FILE_OTHER && stream->is_expanded)
         stream_seek(stream, CHECKED_SIZE);
-    if (stream->fault != FAULT_NONE)
+    if (stream->is_expanded)
+        gathering->allowance.sampled += stream->buffer_offset + stream->end;
+    if (!is_wanted || stream->fault != FAULT_NONE)
         return;
     gathering->passed_over.counts[kind]++;
     if (is_named_like_a_dump(origin.name))
@@ -117,7 +119,7 @@ static bool visit_member(void *context, struct member *member)
     struct gathering *gathering = visit->gathering;
     if (!count_member(gathering, visit->origin.name))
         return false;
-    gathering->has_told_cut = false;
+    gathering->has_told_end = false;
     struct sink name = sink_growing();
     sink_text(&name, visit->origin.name);
     put_member_path(&name, slice_of(member->path));
@@ -136,8 +138,7 @@ static void gather_archive(struct gathering *gathering, struct origin origin, st
     gathering->has_met_archive = true;
     struct archive_visit visit = {gathering, origin, .encrypted_count = 0};
     struct archive_fault fault = visit_members(stream, visit_member, &visit);
-    if (may_expand(&gathering->allowance) || !gathering->has_told_cut)
-        tell_fault(gathering, origin.name, fault.kind, fault.reason);
+    tell_fault(gathering, origin.name, fault.kind, fault.reason);
     if (visit.encrypted_count == 0)
         return;
     struct sink text = sink_growing();
@@ -183,8 +184,7 @@ static void gather_stream(struct gathering *gathering, struct origin origin, str
     size_t first = gathering->files.count;
     enum file_kind kind = kind_of_stream(origin.name, stream);
     gather_content(gathering, origin, kind, stream);
-    if (may_expand(&gathering->allowance) || !gathering->has_told_cut)
-        tell_fault(gathering, origin.name, stream->fault, stream->reason);
+    tell_fault(gathering, origin.name, stream->fault, stream->reason);
     bool spoils_all =
         is_readable(kind) ? stream->fault != FAULT_NONE : stream->fault == FAULT_GARBLED;
     for (size_t i = first; spoils_all && i < gathering->files.count; i++)
@@ -225,7 +225,7 @@ bool gather_file(struct gathering *gathering, const char *name, bool name_is_pat
     struct stat status;
     if (fstat(fd, &status) != 0)
         return false;
-    gathering->has_told_cut = false;
+    gathering->has_told_end = false;
     if (!S_ISREG(status.st_mode))
         return gather_pipe(gathering, name, fd);
     struct input *input = open_input(name_is_path ? &trace->open_files : NULL, name, fd, NULL);

@@ -24,7 +24,7 @@ struct gathering {
     VECTOR(struct gathered_file) files;
     struct file_tally passed_over;
     bool has_met_archive;
-    bool has_told_cut; /* every layer around a cut sees it too */
+    bool has_told_end; /* every layer around a cut or a limit sees it too */
 };
 
 /* `fd` stays the caller's. False, with errno, if it cannot be used. */
