@@ -103,7 +103,8 @@ def test_packages():
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".", timeout=300)
     [package] = Path().glob("tdftrace_*.deb")
     depends = run("dpkg-deb", "--field", package, "Depends").stdout
-    assert {"libc6", "libdw1", "libsqlite3-0", "libyajl2", "libzstd1"} <= {
+    assert {"libarchive13", "libc6", "libdw1", "libexpat1", "liblzma5", "libsqlite3-0", "libyajl2",
+            "libzstd1", "zlib1g"} <= {
         item.split()[0] for item in depends.split(",")}
     run("dpkg-deb", "--extract", package, "deb")
     run("tar", "xf", *Path().glob("tdftrace-*.tar.gz"), "--strip-components=1",

@@ -114,10 +114,11 @@ def test_names_as_people_make_them():
     assert sorted(os.listdir()) == ["shm", "z"]
 
 
-def test_a_sparse_recorder_in_a_tar():
+@pytest.mark.parametrize("flag", ["--sparse", "--format=v7"])
+def test_a_recorder_in_an_unusual_tar(flag):
     record("note=kept")
     subprocess.run(["cp", "--sparse=always", "r.tdft", "sparse.tdft"], check=True)
-    subprocess.run(["tar", "-Scf", "r.tar", "sparse.tdft"], check=True)
+    subprocess.run(["tar", flag, "-cf", "r.tar", "sparse.tdft"], check=True)
     assert contents("r.tar") == contents("r.tdft") != []
 
 
@@ -151,7 +152,7 @@ def garbled(content, at, size=8):
 @pytest.mark.parametrize("through_pipe", [False, True])
 @pytest.mark.parametrize("archiver", ["zip", "stored zip", "streamed zip"])
 @pytest.mark.parametrize("distance, named", [(0, False), (40, True), (700, True)])
-def test_a_damaged_member_of_a_zip_costs_only_itself(archiver, distance, named, through_pipe, whole):
+def test_a_damaged_member_costs_only_itself(archiver, distance, named, through_pipe, whole):
     with zipfile.ZipFile(save("z", ARCHIVERS[archiver](THREE))) as archive:
         start = archive.getinfo("b.trc").header_offset
     content = garbled(Path("z").read_bytes(), start + distance)
@@ -161,11 +162,13 @@ def test_a_damaged_member_of_a_zip_costs_only_itself(archiver, distance, named, 
     assert ("/b.trc: damaged" if named else "a header is garbled") in said
 
 
-def test_a_garbled_header_of_a_tar_and_a_garbled_directory_of_a_zip(whole):
+def test_a_garbled_header_or_directory(whole):
     with tarfile.open(save("t", tarred(THREE))) as archive:
         start = archive.getmember("b.trc").offset
     by_file, said = read(save("t", garbled(tarred(THREE), start)), status=3)
     assert set(by_file) == {"t/a.trc", "t/c.trc"} and "t: damaged" in said
+    content = zipped({"first": trace(4), **THREE})
+    assert under("z/", read(save("z", garbled(content, 0)), status=3)[0]) == whole
     content = zipped(THREE)
     by_file, _ = read(save("z", garbled(content, content.rindex(b"PK\1\2"))), status=3)
     assert under("z/", by_file) == whole
@@ -196,7 +199,7 @@ def test_a_refused_trace_costs_only_itself_unless_it_is_named(whole):
     save("whole/Snap.20260301.091502.812.0003.trc", b"")
     by_file, said = read("whole", status=3)
     assert under("whole/", by_file) == whole
-    assert "whole/bad: " in said and "0003.trc: warning: passed over, since it is empty" in said
+    assert "whole/bad: " in said and "0003.trc: the file is empty" in said
     tool("format", "whole/a.trc", "whole/bad", status=1)
 
 
@@ -206,7 +209,8 @@ def test_encrypted_members():
         content[content.rindex(signature) + flags] |= 1
     by_file, said = read(save("z", content), status=3)
     assert len(by_file) == 2
-    assert said == "tdftrace: z: not read: c.trc is encrypted; unpack the archive with its password\n"
+    assert said == \
+        "tdftrace: z: not read: c.trc is encrypted; unpack the archive with its password\n"
 
 
 def test_with_nothing_to_read_it_says_what_was_found():

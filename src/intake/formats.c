@@ -17,20 +17,22 @@ static const struct {
     bool (*recognises)(const struct input *input, struct slice start);
     bool (*read)(struct model *model, struct input *input); /* for those that have no events */
 } kinds[FILE_KIND_COUNT] = {
-    [FILE_TRACE] = {"trace"},
-    [FILE_HCD_TRACE] = {"Health Center trace", is_hcd_frames},
-    [FILE_JAVACORE] = {"javacore", is_javacore, read_javacore},
-    [FILE_GC_LOG] = {"verbose GC log", is_gc_log, read_gc_log},
-    [FILE_METHOD_NAMES] = {"method list", is_method_dictionary, read_method_dictionary},
-    [FILE_DEFINITIONS] = {".dat file"},
-    [FILE_ARCHIVE] = {"archive"},
-    [FILE_COMPRESSED] = {"compressed file"},
-    [FILE_CORE] = {"core file"},
-    [FILE_HEAP_DUMP] = {"heap dump"},
-    [FILE_FORMATTED_TRACE] = {"formatted trace"},
-    [FILE_FOREIGN_ARCHIVE] = {"7z, rar or bzip2 file"},
-    [FILE_EMPTY] = {"empty file"},
-    [FILE_OTHER] = {"other file"},
+    [FILE_TRACE] = {.name = "trace"},
+    [FILE_HCD_TRACE] = {.name = "Health Center trace", .recognises = is_hcd_frames},
+    [FILE_JAVACORE] = {.name = "javacore", .recognises = is_javacore, .read = read_javacore},
+    [FILE_GC_LOG] = {.name = "verbose GC log", .recognises = is_gc_log, .read = read_gc_log},
+    [FILE_METHOD_NAMES] = {.name = "method list",
+                           .recognises = is_method_dictionary,
+                           .read = read_method_dictionary},
+    [FILE_DEFINITIONS] = {.name = ".dat file"},
+    [FILE_ARCHIVE] = {.name = "archive"},
+    [FILE_COMPRESSED] = {.name = "compressed file"},
+    [FILE_CORE] = {.name = "core file"},
+    [FILE_HEAP_DUMP] = {.name = "heap dump"},
+    [FILE_FORMATTED_TRACE] = {.name = "formatted trace"},
+    [FILE_FOREIGN_ARCHIVE] = {.name = "7z, rar or bzip2 file"},
+    [FILE_EMPTY] = {.name = "empty file"},
+    [FILE_OTHER] = {.name = "other file"},
 };
 
 const char *kind_name(enum file_kind kind)

@@ -2,6 +2,7 @@
 
 #include "intake/decompression.h"
 #include "intake/members.h"
+#include "intake/zip_layout.h"
 #include "reader/opening.h"
 
 #include <sys/stat.h>
@@ -88,10 +89,14 @@ static void keep(struct gathering *gathering, enum file_kind kind, struct input 
 
 static bool is_named_like_a_dump(const char *name)
 {
+    static const char *const endings[] = {".trc", ".txt", ".gz", ".xz", ".zst"};
     struct slice rest = slice_of(basename(name));
-    bool is_snap = slice_take_prefix(&rest, "Snap.") && slice_ends_with(rest, ".trc");
-    bool is_javacore = slice_take_prefix(&rest, "javacore.") && slice_ends_with(rest, ".txt");
-    return (is_snap || is_javacore) && slice_take_digits(&rest).size == strlen("20260301");
+    if (!slice_take_prefix(&rest, "Snap.") && !slice_take_prefix(&rest, "javacore."))
+        return false;
+    bool has_ending = false;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        has_ending |= slice_ends_with(rest, endings[i]);
+    return has_ending && slice_take_digits(&rest).size == strlen("YYYYMMDD");
 }
 
 static void pass_over(struct gathering *gathering, struct origin origin, enum file_kind kind,
@@ -105,10 +110,12 @@ static void pass_over(struct gathering *gathering, struct origin origin, enum fi
         gathering->allowance.sampled += stream->buffer_offset + stream->end;
     if (!is_wanted || stream->fault != FAULT_NONE)
         return;
-    gathering->passed_over.counts[kind]++;
-    if (is_named_like_a_dump(origin.name))
-        log_say(&gathering->trace->log, origin.name, "warning: passed over, since %s",
-                kind == FILE_EMPTY ? "it is empty" : "it does not start as such a dump does");
+    if ((kind == FILE_EMPTY || kind == FILE_OTHER) && is_named_like_a_dump(origin.name))
+        tell_loss(gathering, origin.name,
+                  kind == FILE_EMPTY ? "the file is empty"
+                                     : "damaged: it does not start as a Snap or javacore does");
+    else
+        gathering->passed_over.counts[kind]++;
 }
 
 static void gather_stream(struct gathering *gathering, struct origin origin, struct stream *stream);
@@ -183,6 +190,9 @@ static void gather_stream(struct gathering *gathering, struct origin origin, str
 {
     size_t first = gathering->files.count;
     enum file_kind kind = kind_of_stream(origin.name, stream);
+    /* Its first member's header may be what is garbled. */
+    if (kind == FILE_OTHER && zip_has_directory(stream))
+        kind = FILE_ARCHIVE;
     gather_content(gathering, origin, kind, stream);
     tell_fault(gathering, origin.name, stream->fault, stream->reason);
     bool spoils_all =

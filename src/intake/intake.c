@@ -96,7 +96,8 @@ static void pass_damage_on(const struct intake *intake)
 bool take_paths(struct trace *trace, char *const paths[], size_t count, struct manifest *manifest)
 {
     *manifest = (struct manifest){.has_only_named_traces = true};
-    struct intake intake = {trace, manifest, .gathering = {trace, holding_create()},
+    struct intake intake = {trace, manifest,
+                            .gathering = {.trace = trace, .holding = holding_create()},
                             .read_count = trace->inputs.count};
     bool is_good = true;
     for (size_t i = 0; is_good && i < count; i++)

@@ -7,6 +7,9 @@
 #include <locale.h>
 
 enum {
+    TAR_HEADER_SIZE = 512,
+    TAR_CHECKSUM_OFFSET = 148,
+    TAR_CHECKSUM_SIZE = 8,
     TAR_MAGIC_OFFSET = 257,
     RESTART_LIMIT = 100,
 };
@@ -42,9 +45,23 @@ struct content {
     int status; /* that came with the block */
 };
 
+/* The oldest format has only its checksum to go by. */
+static bool is_tar(struct slice start)
+{
+    if (start.size < TAR_HEADER_SIZE)
+        return false;
+    char stored[TAR_CHECKSUM_SIZE + 1] = {0};
+    memcpy(stored, start.data + TAR_CHECKSUM_OFFSET, TAR_CHECKSUM_SIZE);
+    unsigned long sum = 0;
+    for (size_t i = 0; i < TAR_HEADER_SIZE; i++)
+        sum += i - TAR_CHECKSUM_OFFSET < TAR_CHECKSUM_SIZE ? ' ' : (uint8_t)start.data[i];
+    return strtoul(stored, NULL, 8) == sum ||
+           slice_starts_with(slice_skip(start, TAR_MAGIC_OFFSET), "ustar");
+}
+
 bool is_archive(struct slice start)
 {
-    return is_zip(start) || slice_starts_with(slice_skip(start, TAR_MAGIC_OFFSET), "ustar");
+    return is_zip(start) || is_tar(start);
 }
 
 static la_ssize_t on_read(struct archive *archive, void *context, const void **bytes)
@@ -243,8 +260,9 @@ struct archive_fault visit_members(struct stream *archive, member_visitor *visit
     /* libarchive drops a name that the locale cannot spell. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t usual = uselocale(utf8);
-    struct walk walk = {archive, visit, context, .fault = {FAULT_NONE}};
-    if (is_zip(stream_peek(archive, TAR_MAGIC_OFFSET)))
+    struct walk walk = {archive, visit, context, .fault.kind = FAULT_NONE};
+    struct slice start = stream_peek(archive, TAR_HEADER_SIZE);
+    if (is_zip(start) || !is_tar(start))
         walk_zip(&walk);
     else
         run(&walk, TAR);

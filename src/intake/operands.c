@@ -132,8 +132,7 @@ enum operand_outcome gather_operand(struct gathering *gathering, const char *ope
         log_say(log, operand, "the archive has no such trace or folder; 'info' lists what it has");
         return OPERAND_FAILED;
     }
-    if (gathering->files.count == 0 ? has_passed_over || !is_explained
-                                    : is_selection && !has_evidence(gathering))
+    if (!is_explained && (is_selection ? !has_evidence(gathering) : gathering->files.count == 0))
         say_what_was_found(gathering, operand);
     return OPERAND_HOLDS_FILES;
 }

@@ -7,13 +7,14 @@ import sys
 from pathlib import Path
 
 import java_writer
+import sent_files
 import tdft_writer
 import trc_writer
 from javacore_writer import OUT_OF_MEMORY, Javacore, Thread, Wait
 
 ROOT = Path(__file__).parents[2]
 folders = {name: Path(sys.argv[1]) / name
-           for name in ("trc", "tdft", "dat", "tdf", "hcd", "javacore", "answers")}
+           for name in ("trc", "tdft", "dat", "tdf", "hcd", "javacore", "intake", "answers")}
 for folder in folders.values():
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -66,6 +67,14 @@ def javacores():
 
 for number, series in enumerate(javacores()):
     (folders["javacore"] / str(number)).write_bytes(series)
+
+sent = {"m.dat": sent_files.DAT, "a/Snap.trc": sent_files.trace(1, 5),
+        "a/javacore": sent_files.JAVACORE, "core": sent_files.CORE}
+for name, archive in sent_files.ARCHIVERS.items():
+    (folders["intake"] / name).write_bytes(archive(sent))
+    (folders["intake"] / f"{name} in tar").write_bytes(sent_files.tarred({"in": archive(sent)}))
+for name, compress in sent_files.COMPRESSORS.items():
+    (folders["intake"] / name).write_bytes(compress(sent_files.tarred(sent)))
 
 
 def with_stored_name(ring):
