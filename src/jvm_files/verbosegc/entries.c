@@ -154,14 +154,15 @@ static void take_heap(struct entries *entries, const struct element *element)
 
 static void take_operation(struct entries *entries, const struct element *element)
 {
-    static const char *const phases[] = {[GC_MARKED] = "mark",
-                                         [GC_SWEPT] = "sweep",
-                                         [GC_COMPACTED] = "compact",
-                                         [GC_UNLOADED] = "classunload"};
+    static const struct {
+        const char *type;
+        enum gc_happening phase;
+    } phases[] = {{"mark", GC_MARKED}, {"global mark", GC_MARKED}, {"mark increment", GC_MARKED},
+                  {"sweep", GC_SWEPT}, {"compact", GC_COMPACTED},  {"classunload", GC_UNLOADED}};
     double length_ns = length_of(element, "timems");
-    for (size_t phase = 0; phase < COUNT_OF(phases); phase++) {
-        if (has_value(element, "type", phases[phase]))
-            add_incidental(entries, (enum gc_happening)phase, length_ns);
+    for (size_t i = 0; i < COUNT_OF(phases); i++) {
+        if (has_value(element, "type", phases[i].type))
+            add_incidental(entries, phases[i].phase, length_ns);
     }
     if (has_value(element, "type", "syncgc") && !isnan(length_ns)) {
         entries->pause.kinds = GC_GLOBAL;

@@ -107,6 +107,9 @@ static void note_share(struct section *section, const struct totals *totals)
     if (totals->share.dumping_ns > 0)
         add_note(section, "The period and the share leave out %s spent writing dumps.",
                  spelled(section, UNIT_DURATION, totals->share.dumping_ns));
+    if (totals->share.may_hold_dumps)
+        add_note(section, "A log does not show dumps, so the share may be too low. With the Snap, "
+                          "the time spent writing them is left out.");
     if (totals->share.unkept_ns > 0)
         add_note(section,
                  "No file covers %s between the first pause and the last. The period and the share "
@@ -166,8 +169,9 @@ static void add_pauses(struct section *section, const struct totals *totals)
             add_note(section, "The trace holds no whole pause. Record with: %s", gc_report.option);
         return;
     }
-    struct gc_share share =
-        totals->pausing_jvms == 1 ? totals->share : (struct gc_share){NAN, 0, 0, NAN};
+    struct gc_share share = totals->pausing_jvms == 1
+                                ? totals->share
+                                : (struct gc_share){.period_ns = NAN, .percent = NAN};
     ADD_ROW(record, NUMBER(count), NUMBER(total_ns), NUMBER(longest_ns), NUMBER(share.period_ns),
             NUMBER(share.percent), TEXT(name_of_source(logged, count)));
     note_share(section, totals);

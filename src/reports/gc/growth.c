@@ -13,14 +13,19 @@ enum {
 /* Shares of the rise. */
 #define STILL_LOW 0.3
 #define SLICE_GROWTH 0.03
+#define LARGEST_STEP 0.5
 #define STEEPEST_FIFTH 0.6
 /* A share of the time. */
 #define LATE 0.75
 
+enum axis {
+    WITHOUT_PAUSES,
+    WITH_PAUSES
+};
+
 struct sample {
     const struct gc_pause *pause;
-    /* Pauses are left out, since a full heap spends most of its time in them and hardly grows. */
-    double running_ns;
+    double since_ns; /* the first */
     /*
      * The least that survived this or any later collection. Most collections leave garbage in the
      * old generation, and that saw-tooth is no growth.
@@ -30,7 +35,7 @@ struct sample {
 
 typedef VECTOR(struct sample) sample_list;
 
-static sample_list samples_until(const gc_pause_list *pauses, int64_t end_ns)
+static sample_list samples_until(const gc_pause_list *pauses, int64_t end_ns, enum axis axis)
 {
     sample_list samples = {0};
     double paused_ns = 0;
@@ -38,10 +43,10 @@ static sample_list samples_until(const gc_pause_list *pauses, int64_t end_ns)
         const struct gc_pause *pause = &pauses->items[i];
         if (!isnan(pause->survived)) {
             const struct gc_pause *first = samples.count > 0 ? samples.items[0].pause : pause;
-            double since_ns = (double)elapsed_ns(first->start.steady_ns, pause->start.steady_ns);
-            *VECTOR_PUSH(samples) = (struct sample){pause, since_ns - paused_ns, pause->survived};
+            double all_ns = (double)elapsed_ns(first->start.steady_ns, pause->start.steady_ns);
+            *VECTOR_PUSH(samples) = (struct sample){pause, all_ns - paused_ns, pause->survived};
         }
-        paused_ns += samples.count > 0 ? (double)pause->length_ns : 0;
+        paused_ns += samples.count > 0 && axis == WITHOUT_PAUSES ? (double)pause->length_ns : 0;
     }
     for (size_t i = samples.count; i-- > 1;)
         samples.items[i - 1].floor = fmin(samples.items[i - 1].floor, samples.items[i].floor);
@@ -52,18 +57,34 @@ static sample_list samples_until(const gc_pause_list *pauses, int64_t end_ns)
 static const struct sample *sample_at(const sample_list *samples, double share)
 {
     const struct sample *sample = &samples->items[samples->count - 1];
-    double limit_ns = share * sample->running_ns;
-    while (sample > samples->items && sample->running_ns > limit_ns)
+    double limit_ns = share * sample->since_ns;
+    while (sample > samples->items && sample->since_ns > limit_ns)
         sample--;
     return sample;
 }
 
-/* Whether it goes on through much of the time, and most of it is in no one fifth. */
-static bool is_spread_out(const sample_list *samples, double rise)
+/* Between two collections it is taken to rise evenly. */
+static double floor_at(const sample_list *samples, double share)
 {
+    const struct sample *last = &samples->items[samples->count - 1];
+    const struct sample *before = sample_at(samples, share);
+    if (before == last || before[1].since_ns <= before->since_ns)
+        return before->floor;
+    double way =
+        (share * last->since_ns - before->since_ns) / (before[1].since_ns - before->since_ns);
+    return before->floor + way * (before[1].floor - before->floor);
+}
+
+/* Whether it goes on through much of the time, with most of it in no one fifth and no one step. */
+static bool is_spread_out(const sample_list *samples, const struct sample *base, double rise)
+{
+    for (const struct sample *next = base + 1; next < samples->items + samples->count; next++) {
+        if (next->floor - next[-1].floor > LARGEST_STEP * rise)
+            return false;
+    }
     double floors[SLICE_COUNT + 1];
     for (size_t i = 1; i <= SLICE_COUNT; i++)
-        floors[i] = sample_at(samples, (double)i / SLICE_COUNT)->floor;
+        floors[i] = floor_at(samples, (double)i / SLICE_COUNT);
     size_t growing = 0;
     for (size_t i = 2; i <= SLICE_COUNT; i++) {
         growing += floors[i] - floors[i - 1] >= SLICE_GROWTH * rise;
@@ -80,26 +101,25 @@ static void find_shape(const sample_list *samples, struct growth *growth)
     const struct sample *base = sample_at(samples, 1.0 / SLICE_COUNT);
     double rise = last->floor - base->floor;
     double total = last->pause->after.total;
-    if (samples->count < FEWEST_COLLECTIONS || last->running_ns <= 0 ||
+    if (samples->count < FEWEST_COLLECTIONS || last->since_ns <= 0 ||
         !(rise >= LEAST_RISE * total && last->floor >= LEAST_FULLNESS * total))
         return;
     const struct sample *low = last;
     while (low > base && low->floor > base->floor + STILL_LOW * rise)
         low--;
-    if (low->running_ns >= LATE * last->running_ns &&
-        low - samples->items + 1 >= FEWEST_BEFORE_SPIKE) {
+    if (low->since_ns >= LATE * last->since_ns && low - samples->items + 1 >= FEWEST_BEFORE_SPIKE) {
         growth->shape = GROWTH_SUDDEN;
         base = low;
     } else {
-        growth->shape = is_spread_out(samples, rise) ? GROWTH_STEADY : GROWTH_UNEVEN;
+        growth->shape = is_spread_out(samples, base, rise) ? GROWTH_STEADY : GROWTH_UNEVEN;
     }
     growth->from = base->pause;
     growth->from_bytes = base->floor;
 }
 
-struct growth growth_until(const gc_pause_list *pauses, int64_t end_ns)
+static struct growth growth_on(const gc_pause_list *pauses, int64_t end_ns, enum axis axis)
 {
-    sample_list samples = samples_until(pauses, end_ns);
+    sample_list samples = samples_until(pauses, end_ns, axis);
     struct growth growth = {.collections = samples.count};
     if (samples.count > 0) {
         growth.first = growth.from = samples.items[0].pause;
@@ -109,4 +129,17 @@ struct growth growth_until(const gc_pause_list *pauses, int64_t end_ns)
     }
     free(samples.items);
     return growth;
+}
+
+/*
+ * A full heap spends most of its time in pauses and hardly grows, which would hide a spike. But if
+ * pauses fill nearly all of the record, what is left is too little to show an even slope.
+ */
+struct growth growth_until(const gc_pause_list *pauses, int64_t end_ns)
+{
+    struct growth growth = growth_on(pauses, end_ns, WITHOUT_PAUSES);
+    if (growth.shape != GROWTH_UNEVEN)
+        return growth;
+    struct growth overall = growth_on(pauses, end_ns, WITH_PAUSES);
+    return overall.shape == GROWTH_STEADY ? overall : growth;
 }

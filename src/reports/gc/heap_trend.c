@@ -18,7 +18,7 @@
 #define HUGE_IF_ROOMY 0.05
 #define ROOMY 0.7
 
-#define HOW_TO_LOG "-Xverbosegclog:gc.%%pid.xml,5,10000 keeps hours of collections."
+#define HOW_TO_LOG "-Xverbosegclog:gc.%%pid.%%seq.xml,5,10000 keeps hours of collections."
 
 static const char *__attribute__((format(printf, 2, 3)))
 sentence(struct section *section, const char *format, ...)
@@ -85,7 +85,7 @@ static struct heap_trend unknown_trend(struct section *section, const struct gc_
     if (!growth->last)
         return (struct heap_trend){
             .why_unknown = sentence(
-                section, "%s: no collection before it is on record. " HOW_TO_LOG, question)};
+                section, "%s: the last collections are not on record. " HOW_TO_LOG, question)};
     const char *seen =
         spelled(section, UNIT_DURATION, (double)time_between(growth->first, growth->last));
     const char *from = spelled(section, UNIT_BYTES, growth->from_bytes);

@@ -1,13 +1,12 @@
 #include "reports/gc/history.h"
 
+#include "reports/gc/incidentals.h"
 #include "reports/gc/log_clock.h"
 
 /* From the end of one dump to the start of the next of the same event. */
 #define BETWEEN_DUMPS_NS (NS_PER_MS * 100)
-/* A log's times are cut to milliseconds, and an event's two copies are microseconds apart. */
-#define SAME_MOMENT_NS (NS_PER_MS * 2)
-/* An allocation fails in the log when its pause ends, and in the trace when its thread goes on. */
-#define SAME_FAILURE_NS NS_PER_SECOND
+/* Two records of one event are microseconds apart. */
+#define SAME_MOMENT_NS (NS_PER_MS / 2)
 
 /* The best source after the logs comes first. Each adds only what lies outside those before it. */
 enum rank {
@@ -79,37 +78,13 @@ static void add_logs(struct merging *merging, const struct life *life)
     }
     for (size_t i = 0; i < logs.whole.count; i++) {
         struct period period = logs.whole.items[i];
-        /* Its last pause may be shorter than what was cut off the time. */
+        /* The pause at either end may be shorter than what was cut off its time. */
+        take_period(merging, around(period, NS_PER_MS));
         period.to_ns = shifted_ns(period.to_ns, NS_PER_MS);
-        take_period(merging, period);
         *VECTOR_PUSH(history->whole) = common_period(period, chosen);
     }
     join_taken(merging);
     log_history_free(&logs);
-}
-
-/* A failure that a trace holds too is taken from there, with the name of its space. */
-static void add_failures(struct merging *merging, const gc_incidental_list *traced)
-{
-    gc_incidental_list *all = &merging->history.incidentals;
-    period_list failures = {0};
-    for (size_t i = 0; i < traced->count; i++)
-        *VECTOR_PUSH(failures) = around(moment_of(&traced->items[i]), SAME_FAILURE_NS);
-    join_periods(&failures, 0);
-    size_t kept = 0;
-    bool has_logged_failure = false;
-    for (size_t i = 0; i < all->count; i++) {
-        bool is_failure = all->items[i].what == GC_FAILED_TO_ALLOCATE;
-        has_logged_failure |= is_failure;
-        if (!is_failure || !periods_hold(&failures, all->items[i].place.steady_ns))
-            all->items[kept++] = all->items[i];
-    }
-    /* Without a zone, nothing tells whether they are the same. */
-    bool is_in_log = merging->history.has_local_times && has_logged_failure && kept == all->count;
-    all->count = kept;
-    for (size_t i = 0; i < traced->count && !is_in_log; i++)
-        *VECTOR_PUSH(*all) = traced->items[i];
-    free(failures.items);
 }
 
 /* On the steady clock. One of several files ends when it was written, not when its JVM did. */
@@ -135,28 +110,28 @@ static void add_dumps(struct merging *merging, const struct incident *incident)
     }
 }
 
-/* What traces hold outside pauses. It comes next after the logs. */
-static void add_traced_incidentals(struct merging *merging)
+/* What one recording holds outside pauses. Logs have every resize, but not every failure. */
+static void add_traced_incidentals(struct merging *merging, const struct process *process)
 {
     struct gc_history *history = &merging->history;
-    gc_incidental_list failures = {0};
+    gc_incidental_list traced = {0};
     for (size_t i = 0; i < merging->incidents.count; i++) {
         const struct incident *incident = merging->incidents.items[i];
         const struct gc_trace *trace = gc_trace_of(merging->scene->gc_traces, incident);
+        if (incident->process != process)
+            continue;
         for (size_t j = 0; j < trace->incidentals.count; j++) {
             struct gc_incidental incidental = trace->incidentals.items[j];
-            if (incidental.what == GC_FAILED_TO_ALLOCATE)
-                *VECTOR_PUSH(failures) = incidental;
-            else if (!history->has_local_times &&
-                     !periods_hold(&merging->near, incidental.place.steady_ns))
-                *VECTOR_PUSH(history->incidentals) = incidental;
+            bool may_be_logged = history->has_local_times ||
+                                 periods_hold(&merging->near, incidental.place.steady_ns);
+            if (incidental.what == GC_FAILED_TO_ALLOCATE || !may_be_logged)
+                *VECTOR_PUSH(traced) = incidental;
         }
         if (!history->has_local_times)
             add_dumps(merging, incident);
     }
-    add_failures(merging, &failures);
-    join_periods(&history->dumps, BETWEEN_DUMPS_NS);
-    free(failures.items);
+    add_new_incidentals(&history->incidentals, &traced, !history->has_local_times);
+    free(traced.items);
 }
 
 /* From its first pause on. */
@@ -279,7 +254,9 @@ struct gc_history gc_history_of(const struct scene *scene, const struct life *li
         add_logs(&merging, life);
     if (life->processes.count > 0 && !history->has_local_times)
         history->start_ns = life->processes.items[0]->summary.start_ns;
-    add_traced_incidentals(&merging);
+    for (size_t i = 0; i < life->processes.count; i++)
+        add_traced_incidentals(&merging, life->processes.items[i]);
+    join_periods(&history->dumps, BETWEEN_DUMPS_NS);
     add_traced_pauses(&merging);
     VECTOR_SORT(history->pauses, by_gc_place);
     VECTOR_SORT(history->incidentals, by_gc_place);

@@ -1,5 +1,18 @@
 #include "reports/gc/share.h"
 
+static bool goes_on_after_failure(const struct gc_history *history)
+{
+    int64_t last_ns = history->pauses.items[history->pauses.count - 1].start.steady_ns;
+    for (size_t i = 0; i < history->incidentals.count; i++) {
+        const struct gc_incidental *incidental = &history->incidentals.items[i];
+        bool is_failure =
+            incidental->what == GC_FAILED_TO_ALLOCATE || incidental->what == GC_GAVE_UP;
+        if (is_failure && incidental->place.line != 0 && incidental->place.steady_ns < last_ns)
+            return true;
+    }
+    return false;
+}
+
 struct gc_share gc_share_of(const struct gc_history *history)
 {
     const gc_pause_list *pauses = &history->pauses;
@@ -7,7 +20,8 @@ struct gc_share gc_share_of(const struct gc_history *history)
     if (history->doubts || history->whole.count == 0)
         return (struct gc_share){.period_ns = fmax(period_length_ns(all), 0), .percent = NAN};
 
-    struct gc_share share = {0};
+    struct gc_share share = {.may_hold_dumps =
+                                 history->dumps.count == 0 && goes_on_after_failure(history)};
     all.to_ns = history->whole.items[history->whole.count - 1].to_ns;
     double kept_ns = 0;
     for (size_t i = 0; i < history->whole.count; i++) {

@@ -7,8 +7,9 @@
 struct gc_share {
     double period_ns; /* since the first pause, less the next two */
     double dumping_ns;
-    double unkept_ns; /* between Snaps, or between the files of a log */
-    double percent;   /* NaN if pauses may be missing, or nothing else is on record */
+    double unkept_ns;    /* between Snaps, or between the files of a log */
+    bool may_hold_dumps; /* a log goes on after the heap ran out, and no trace shows its dumps */
+    double percent;      /* NaN if pauses may be missing, or nothing else is on record */
 };
 
 /* The history must have a pause. */
