@@ -6,6 +6,7 @@ import struct
 import sys
 from pathlib import Path
 
+import gc_writer
 import java_writer
 import sent_files
 import tdft_writer
@@ -14,7 +15,8 @@ from javacore_writer import OUT_OF_MEMORY, Javacore, Thread, Wait
 
 ROOT = Path(__file__).parents[2]
 folders = {name: Path(sys.argv[1]) / name
-           for name in ("trc", "tdft", "dat", "tdf", "hcd", "javacore", "intake", "answers")}
+           for name in ("trc", "tdft", "dat", "tdf", "hcd", "javacore", "verbosegc", "intake",
+                        "answers")}
 for folder in folders.values():
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -75,6 +77,25 @@ for name, archive in sent_files.ARCHIVERS.items():
     (folders["intake"] / f"{name} in tar").write_bytes(sent_files.tarred({"in": archive(sent)}))
 for name, compress in sent_files.COMPRESSORS.items():
     (folders["intake"] / name).write_bytes(compress(sent_files.tarred(sent)))
+
+
+def gc_logs():
+    """A form feed parts the files; see verbosegc.c."""
+    pauses = gc_writer.sawtooth([100 * gc_writer.MB * i for i in range(1, 9)])
+    log = gc_writer.Log([gc_writer.Pause(5, 0.04), *pauses,
+                         gc_writer.Pause(81_000, 9, gc_writer.HEAP, refused=24)], pid=7)
+    yield log.text()
+    yield "\f".join([log.text(0, 3), log.text(2, 5), log.text(7)])
+    yield (log.text(0, 1) + log.entry("gc-op", 50, 'type="heartbeat"')
+           + '<quanta quantumCount="3" meanTimeMs="2.0" maxTimeMs="3.0" />'
+           + '<free-mem type="heap" maxBytes="5" />'
+           + log.entry("gc-op", 90, 'type="syncgc" timems="4.0"')
+           + '<syncgc-info reason="system GC" /><heap-resize type="expand" amount="1" />'
+           + '<warning details="excessive gc activity detected, will fail on allocate" />')
+
+
+for number, text in enumerate(gc_logs()):
+    (folders["verbosegc"] / str(number)).write_text(text)
 
 
 def with_stored_name(ring):
