@@ -91,7 +91,7 @@ def test_what_was_not_measured_is_not_zero():
     record("note=a")
     result = report("gc", "r.tdft")
     assert result["pauses"]["count"] is None and "maximal=j9mm" in result["notes"][0]
-    assert set(report("r.tdft")) == {"findings", "summary"}
+    assert set(report("r.tdft")) == {"verdicts", "findings", "summary"}
     scenario("j9mm", {133: (0, "Start", "%s")}, [(1, 1, 133, b"text\0")])
     assert "another build" in report("gc", "x.trc")["notes"][0]
     assert "did you mean 'memory'" in tool("report", "memroy", "r.tdft", status=2).stderr

@@ -26,7 +26,7 @@ def test_gc(snap, count, total, longest):
 
 def test_the_cause_leads_the_report():
     assert "1,048,584 bytes" in real("", "jvm/heap-exhausted")["findings"][0]["text"]
-    assert "out of memory" in real("", "jvm/native-leak")["findings"][0]["text"]
+    assert "below 4 GB" in real("", "jvm/native-leak")["findings"][0]["text"]
 
 
 def test_a_failed_32_bit_allocation_counts_once():
@@ -37,7 +37,7 @@ def test_a_failed_32_bit_allocation_counts_once():
 
 def test_the_thread_that_dumped_leads_the_report_of_a_crash():
     text = real("", "jvm/native-fault")["findings"][0]["text"]
-    assert "Default Executor-thread-2239" in text and text.endswith(".0001.dmp")
+    assert "Default Executor-thread-2239" in text and "fatal signals" in text
 
 
 def test_a_high_percentile_of_few_calls_is_their_maximum():

@@ -22,6 +22,7 @@ class Layout:
     counter: int = 7
     version: int = 5
     options: str = "MAXIMAL=all"
+    arguments: str = "-Xone"
 
     def pack(self, fields, *values):
         word = "Q" if self.pointer == 8 else "I"
@@ -50,7 +51,7 @@ def header(layout):
         block(b"UTTS", layout.pack("QQiiii", START_TICKS, START_MS, layout.mode, 1,
                                    layout.pointer, 0)),
         block(b"UTSS", b"test runtime\0"),
-        block(b"UTSO", b"-Xone\n\0"),
+        block(b"UTSO", layout.arguments.encode() + b"\n\0"),
         block(b"UTTA", layout.options.encode().replace(b"\n", b"\0") + b"\0"),
         block(b"UTPR", block(b"PINF", processor)),
     ]

@@ -179,8 +179,7 @@ static void gen_section(const struct page *page, const struct section *section)
     gen_array_member(json, "verdicts");
     for (size_t i = 0; i < section->verdicts.count && i < page->rows; i++) {
         const struct verdict *verdict = &section->verdicts.items[i];
-        if (verdict->incident->life->is_jvm || verdict->cause != CAUSE_NONE ||
-            section->verdicts.count == 1)
+        if (!verdict_is_routine(verdict) || section->verdicts.count == 1)
             gen_verdict(page, section, verdict);
     }
     yajl_gen_array_close(json);

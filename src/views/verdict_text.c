@@ -101,6 +101,8 @@ void put_verdicts(struct sink *out, const struct document *document)
         const struct life *life = verdict->incident->life;
         /* With no fault, the last dump of a JVM tells most. */
         bool sums_up = faults == 0 && i == count - 1 && life->incident_count == count;
+        if (count > 1 && verdict_is_routine(verdict) && !document->shows_all)
+            continue;
         if (shows_each || sums_up)
             put_verdict(out, document, verdict, true);
         else if (cause_is_fault(verdict->cause))

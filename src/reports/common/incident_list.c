@@ -51,8 +51,7 @@ static void add_incident_table(struct section *section)
     for (size_t i = 0; i < section->verdicts.count; i++) {
         const struct verdict *verdict = &section->verdicts.items[i];
         const struct incident *incident = verdict->incident;
-        /* A build or a server has hundreds of processes that simply ended. */
-        if (!incident->life->is_jvm && verdict->cause == CAUSE_NONE)
+        if (verdict_is_routine(verdict))
             continue;
         struct sink time = sink_growing();
         put_incident_time(&time, incident, false);
@@ -65,10 +64,25 @@ static void add_incident_table(struct section *section)
                 TEXT(incident->file + folder_size));
         sink_free(&time);
     }
-    size_t left_out = section->verdicts.count - (table ? row_count(table) : 0);
-    if (left_out > 0)
-        add_note(section, "%s%zu %sprocess%s ended normally.", table ? "" : "All ", left_out,
-                 table ? "other " : "", left_out == 1 ? "" : "es");
+}
+
+static void note_routine_endings(struct section *section)
+{
+    size_t normal = 0;
+    size_t unknown = 0;
+    for (size_t i = 0; i < section->verdicts.count; i++) {
+        const struct verdict *verdict = &section->verdicts.items[i];
+        if (verdict_is_routine(verdict))
+            *(verdict->cause == CAUSE_NONE ? &normal : &unknown) += 1;
+    }
+    if (normal > 0)
+        add_note(section, "%s%zu process%s ended normally.",
+                 normal == section->verdicts.count ? "All " : "", normal, normal == 1 ? "" : "es");
+    if (unknown > 0)
+        add_note(section,
+                 "%zu process%s no recorded ending, as after _exit or a kill, or while still "
+                 "running. 'tdftrace report verdict --all' lists each.",
+                 unknown, unknown == 1 ? " has" : "es have");
 }
 
 void list_incidents(struct section *section)
@@ -78,6 +92,8 @@ void list_incidents(struct section *section)
         if (cause_is_fault(verdict->cause))
             add_finding(section, CAUSE_FOUND, "%s", verdict->text);
     }
-    if (section->verdicts.count > 1)
+    if (section->verdicts.count > 1) {
         add_incident_table(section);
+        note_routine_endings(section);
+    }
 }

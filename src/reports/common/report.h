@@ -15,6 +15,7 @@ struct scene {
     struct calls *calls;
     struct incidents incidents;
     uint64_t twins;
+    bool has_verdicts; /* they are shown too, so findings need not name a cause */
     const struct gc_traces *gc_traces; /* for the gc report and the verdict */
 };
 

@@ -58,6 +58,12 @@ static inline bool cause_is_fault(enum cause cause)
     return cause != CAUSE_UNKNOWN && cause != CAUSE_NONE && cause != CAUSE_REQUESTED;
 }
 
+/* A build or a server has hundreds of processes that simply ended, many of them by _exit. */
+static inline bool verdict_is_routine(const struct verdict *verdict)
+{
+    return !verdict->incident->life->is_jvm && !cause_is_fault(verdict->cause) && !verdict->signal;
+}
+
 void verdict_free(struct verdict *verdict);
 
 #endif

@@ -121,7 +121,7 @@ static void add_overview(const struct scene *scene, struct section *section)
         const char *name = process_title(process);
         sink_rewind(&ending, 0);
         put_ending(&ending, process);
-        if (process->summary.ending == ENDING_SIGNAL)
+        if (process->summary.ending == ENDING_SIGNAL && !scene->has_verdicts)
             add_finding(section, GRAVE + 5, "%s (pid %u) ended %s.", name, process->summary.pid,
                         sink_string(&ending));
     }
@@ -234,19 +234,27 @@ static void add_last_events(const struct summary *summary, struct section *secti
     table->shown_rows = 5;
 }
 
+static bool is_in_verdict(const struct scene *scene, const struct event *assertion)
+{
+    const struct process *process = event_process(assertion);
+    return scene->has_verdicts &&
+           (process_has_thread_addresses(process) || process->summary.ending == ENDING_ASSERTION);
+}
+
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     const struct summary *summary = state;
     section->has_data = true;
     for (size_t i = 0; i < summary->assertions.count; i++) {
         const struct event *event = &summary->assertions.items[i].event;
-        add_finding(section, FATAL + 5, "On %s: %s", thread_title(section, event->writer),
-                    message_of(section, event));
+        if (!is_in_verdict(scene, event))
+            add_finding(section, FATAL + 5, "On %s: %s", thread_title(section, event->writer),
+                        message_of(section, event));
     }
-    /* The thread that meets a crash or an OutOfMemoryError writes the dumps. */
+    /* A dump may have been asked for, so it is no alarm. */
     const struct event *dump = &summary->first_dump.event;
-    if (dump->tracepoint)
-        add_finding(section, WORRYING, "The first dump in this trace was started on %s: %s",
+    if (dump->tracepoint && !scene->has_verdicts)
+        add_finding(section, REMARK, "The first dump in this trace was started on %s: %s",
                     thread_title(section, dump->writer), message_of(section, dump));
     if (summary->sandboxed_processes > 0)
         add_finding(section, WORRYING,

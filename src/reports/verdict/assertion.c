@@ -21,7 +21,7 @@ struct claim find_assertion(const struct inquiry *inquiry, const struct trail *t
 
     /* Its own dumps leave no trace, so other dumps at the end were for something else. */
     bool ends_jvm = is_last && !inquiry->dumper && is_near_end(inquiry, clue->at) &&
-                    !find_orderly_ending(inquiry->story);
+                    !ends_in_order_after(inquiry->story, clue->at);
     if (!ends_jvm) {
         struct claim claim = claim_by_standing(inquiry, CAUSE_ASSERTION, trail, clue);
         return is_defined ? claim : (struct claim){0};

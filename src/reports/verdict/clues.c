@@ -38,6 +38,7 @@ static const struct watch watches[] = {
 
     {"j9vm", 319, ROLE_CLASS_LOOKED_UP, "nnsn"},
     {"j9jvmti", 575, ROLE_AGENT_NOT_OPENED, "ss"},
+    {"j9jvmti", 533, ROLE_AGENT_NOT_OPENED, "s"},
     {"j9jvmti", 574, ROLE_AGENT_NOT_FOUND, "ns"},
     {"j9jvmti", 577, ROLE_AGENT_REFUSED, "ssn"},
     {"j9jvmti", 523, ROLE_AGENT_RESULT, "n"},

@@ -1,62 +1,7 @@
-/* A fatal signal in a JVM, abort() included. */
+/* The verdict on a crash. */
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
 #include "reports/verdict/standing.h"
-
-static bool is_abort(const struct clue *received)
-{
-    return slice_is(clue_text(received, 0), "SIGABRT");
-}
-
-/* Nothing survives these, so in a stream it does not matter how the thread went on. */
-static struct claim claim_of_fatal(const struct inquiry *inquiry, const struct trail *trail,
-                                   const struct clue *clue)
-{
-    struct claim claim = claim_by_standing(inquiry, CAUSE_CRASH, trail, clue);
-    bool is_in_dumps = trail == inquiry->dumper && clue->at.place > trail->dumping.previous.place;
-    bool ends_stream = !inquiry->incident->is_snap && !find_orderly_ending(inquiry->story) &&
-                       is_near_end(inquiry, trail->last);
-    if (is_in_dumps || ends_stream)
-        return (struct claim){CAUSE_CRASH, CERTAINTY_SHOWN, STANDING_LEADS, trail, clue};
-    return claim;
-}
-
-/* The default agents write these for a signal, and add a heap dump for an OutOfMemoryError. */
-static bool has_dumps_of_crash(const struct inquiry *inquiry, const struct dumping *dumping)
-{
-    const unsigned wanted = DUMP_CORE | DUMP_JAVACORE;
-    return (dumping->kinds & (wanted | DUMP_HEAP)) == wanted &&
-           !has_option_with(inquiry->incident, "-Xdump:system", "events=") &&
-           !has_option_with(inquiry->incident, "-Xdump:", "+system") &&
-           !has_option_with(inquiry->incident, "-Xdump:heap", "none");
-}
-
-struct claim find_crash(const struct inquiry *inquiry, const struct trail *trail)
-{
-    const struct clue *latest = trail->latest;
-    if (is_there(&latest[ROLE_COMPILER_CRASH]))
-        return claim_of_fatal(inquiry, trail, &latest[ROLE_COMPILER_CRASH]);
-    if (is_abort(&latest[ROLE_SIGNAL_RECEIVED]))
-        return claim_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_RECEIVED]);
-    if (is_signal_of_fault((uint64_t)clue_number(&latest[ROLE_SIGNAL_PASSED_ON], 1)))
-        return claim_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_PASSED_ON]);
-
-    const struct dumping *dumping = &trail->dumping;
-    bool ends_stream = !inquiry->incident->is_snap && is_there(&dumping->first) &&
-                       is_near_end(inquiry, dumping->last) && !find_orderly_ending(inquiry->story);
-    if (trail != inquiry->dumper && !ends_stream)
-        return (struct claim){0};
-    if (dumping->follows_signal_handler)
-        return (struct claim){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
-                              &latest[ROLE_GUARD_ENTERED]};
-    bool has_other_reason = leads_to(trail, trail->error.last, dumping->first.at) ||
-                            leads_to(trail, latest[ROLE_UNCAUGHT].at, dumping->first.at) ||
-                            leads_to(trail, latest[ROLE_EXIT].at, dumping->first.at);
-    if (has_dumps_of_crash(inquiry, dumping) && !has_other_reason)
-        return (struct claim){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
-                              &dumping->first};
-    return (struct claim){0};
-}
 
 static bool rests_on(const struct inquiry *inquiry, enum role role)
 {
@@ -111,8 +56,8 @@ static void describe_abort(const struct inquiry *inquiry)
     if (caller)
         tell(inquiry, ", where %s called abort()", caller);
     else if (sender != 0 && sender == own)
-        tell(inquiry, ", which the process raised itself, as abort() does");
-    tell(inquiry, "%s.", javacore ? java_place(inquiry, failing_thread(javacore)) : "");
+        tell(inquiry, ", sent by the process itself, as in abort()");
+    tell(inquiry, "%s.", javacore ? java_caller(inquiry, failing_thread(javacore)) : "");
     advise(inquiry, "Read the JVM's standard error: assert() and the C library's heap checks print "
                     "their reason there before they abort.");
     advise_core(inquiry);
@@ -211,8 +156,7 @@ static void describe_fault(const struct inquiry *inquiry)
         tell(inquiry, " in %s of %s", symbol, module);
     else if (symbol || module)
         tell(inquiry, " in %s", symbol ? symbol : module);
-    const char *place = java_place(inquiry, failing_thread(javacore));
-    tell(inquiry, "%s%s.", *place && (symbol || module) ? "," : "", place);
+    tell(inquiry, "%s.", java_caller(inquiry, failing_thread(javacore)));
     tell_address(inquiry);
     advise_by_module(inquiry, module);
 }

@@ -27,30 +27,16 @@ static struct claim claim_by_parts(const struct memory_error *error)
     return (struct claim){0};
 }
 
-static bool died_of_error(const struct trail *trail)
-{
-    struct mark error = trail->error.last;
-    struct mark death = trail->latest[ROLE_UNCAUGHT].at;
-    const struct dumping *dumping = &trail->dumping;
-    /* The dumps for the error lie between, whether or not the death brought more. */
-    struct mark dumped = dumping->last.place < death.place ? dumping->last : dumping->previous;
-    struct mark from = dumped.place > error.place && dumped.place < death.place ? dumped : error;
-    /* Unwinding takes a few events for each frame that has a handler. */
-    const uint64_t unwinding_events = 200;
-    return is_within(from, death, unwinding_events, NS_PER_SECOND) &&
-           trail->latest[ROLE_EXCEPTION].at.place < error.place + 1 &&
-           trail->latest[ROLE_STACK_WALK].at.place < error.place + 1;
-}
-
 static enum standing standing_of_error(const struct inquiry *inquiry, const struct trail *trail)
 {
-    const struct clue *death = &trail->latest[ROLE_UNCAUGHT];
-    if (died_of_error(trail) && find_uncaught(inquiry, trail).standing == STANDING_LEADS)
+    struct mark error = trail->error.last;
+    bool died_of_it = trail->death.error_place == error.place;
+    if (died_of_it && find_uncaught(inquiry, trail).standing == STANDING_LEADS)
         return STANDING_LEADS;
-    enum standing standing = standing_of(inquiry, trail, trail->error.last);
     bool was_survived =
-        !inquiry->incident->is_snap && (find_orderly_ending(inquiry->story) || is_there(death));
-    return was_survived ? STANDING_NEARBY : standing;
+        find_orderly_ending(inquiry->story) || trail->latest[ROLE_UNCAUGHT].at.place > error.place;
+    return was_survived && !inquiry->incident->is_snap ? STANDING_NEARBY
+                                                       : standing_of(inquiry, trail, error);
 }
 
 /* With level 2 off, as it is during start-up, the error itself leaves no event. */

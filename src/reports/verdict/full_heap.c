@@ -26,7 +26,9 @@ static void add_traced_frames(const struct inquiry *inquiry, const struct memory
 static const char *limit_of_heap(const struct inquiry *inquiry)
 {
     struct slice size = option_value(inquiry->incident, "-Xmx");
-    return size.size > 0 ? phrase(inquiry, "-Xmx%.*s", SLICE_ARGS(size)) : NULL;
+    return size.size > 0 && ascii_is_digit(size.data[0])
+               ? phrase(inquiry, "-Xmx%.*s", SLICE_ARGS(size))
+               : NULL;
 }
 
 static void tell_state_of_heap(const struct inquiry *inquiry, bool was_forced)
@@ -130,8 +132,8 @@ static bool describe_failure(const struct inquiry *inquiry, const struct memory_
     tell(inquiry, "%s got an OutOfMemoryError%s: the Java heap had no room",
          the_thread(inquiry, true), place);
     if (bytes > 0)
-        tell(inquiry, " for %s%s", is_huge ? "one huge request of " : "",
-             spelled_bytes(inquiry, bytes));
+        tell(inquiry, " for %s%s bytes", is_huge ? "one huge request of " : "",
+             spelled(inquiry->section, UNIT_COUNT, (double)bytes));
     tell_state_of_heap(inquiry, error && is_there(&error->parts[PART_FORCED]));
     return is_huge;
 }

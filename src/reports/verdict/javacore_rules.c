@@ -143,19 +143,35 @@ static bool is_in_jdk(const struct java_frame *frame)
     return false;
 }
 
+/* Null if it has no frames. */
+static const struct java_frame *frame_of_program(const struct java_thread *thread)
+{
+    for (size_t i = 0; thread && i < thread->frames.count; i++) {
+        if (!is_in_jdk(&thread->frames.items[i]))
+            return &thread->frames.items[i];
+    }
+    return thread && thread->frames.count > 0 ? thread->frames.items : NULL;
+}
+
+static const char *frame_after(const struct inquiry *inquiry, const char *words,
+                               const struct java_frame *frame)
+{
+    if (!frame)
+        return "";
+    if (!frame->place || frame->is_native)
+        return phrase(inquiry, "%s%s", words, frame->method);
+    return phrase(inquiry, "%s%s (%s)", words, frame->method, frame->place);
+}
+
 const char *java_place(const struct inquiry *inquiry, const struct java_thread *thread)
 {
-    if (!thread || thread->frames.count == 0)
-        return "";
-    size_t i = 0;
-    while (i < thread->frames.count && is_in_jdk(&thread->frames.items[i]))
-        i++;
-    i = i < thread->frames.count ? i : 0;
-    const struct java_frame *frame = &thread->frames.items[i];
-    const char *word = i == 0 ? "in" : "under";
-    if (!frame->place)
-        return phrase(inquiry, " %s %s", word, frame->method);
-    return phrase(inquiry, " %s %s (%s)", word, frame->method, frame->place);
+    const struct java_frame *frame = frame_of_program(thread);
+    return frame_after(inquiry, frame && frame == thread->frames.items ? " in " : " under ", frame);
+}
+
+const char *java_caller(const struct inquiry *inquiry, const struct java_thread *thread)
+{
+    return frame_after(inquiry, ", under ", frame_of_program(thread));
 }
 
 void cite_event(const struct inquiry *inquiry)

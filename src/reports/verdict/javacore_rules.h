@@ -24,6 +24,8 @@ void add_java_frames(const struct inquiry *inquiry, const struct java_thread *th
 
 /* Such as " in Shop.pay (Shop.java:7)": the innermost frame outside the JDK. Else empty. */
 const char *java_place(const struct inquiry *inquiry, const struct java_thread *thread);
+/* The same frame, to follow the name of native code. */
+const char *java_caller(const struct inquiry *inquiry, const struct java_thread *thread);
 
 void cite_event(const struct inquiry *inquiry);
 

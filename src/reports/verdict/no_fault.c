@@ -9,11 +9,13 @@ enum {
     J9VM_WINDING_UP = 37
 };
 
+/* These events come only once the JVM has started. */
 static unsigned doubts_about(const struct inquiry *inquiry, size_t id)
 {
     const struct question question = {
         .process = inquiry->incident->process, .component = "j9vm", .id = id, .period = ALL_TIME};
-    return coverage_of(&inquiry->scene->coverage, &question) & DOUBTS_OF_COUNT;
+    return coverage_of(&inquiry->scene->coverage, &question) & DOUBTS_OF_COUNT &
+           ~(unsigned)DOUBT_OFF_AT_STARTUP;
 }
 
 static bool is_main_thread(const struct trail *trail)
@@ -56,7 +58,8 @@ struct claim find_no_fault(const struct inquiry *inquiry)
     bool fits_request = inquiry->dumper
                             ? was_asked_by_signal(inquiry->dumper)
                             : incident->is_snap && !inquiry->triggerer && inquiry->story->trails &&
-                                  has_option_with(incident, "-Xdump", "user");
+                                  (has_option_with(incident, "-Xdump", "events=user") ||
+                                   has_option_with(incident, "-Xdump", "+user"));
     if (fits_request)
         return (struct claim){CAUSE_REQUESTED, CERTAINTY_LIKELY, STANDING_LEADS, NULL, NULL};
     return (struct claim){0};

@@ -147,13 +147,13 @@ void tell_why_only_nearby(const struct inquiry *inquiry)
 
 const struct clue *find_orderly_ending(const struct story *story)
 {
-    const struct clue *found = NULL;
-    for (const struct trail *trail = story->trails; trail; trail = trail->hh.next) {
-        const struct clue *exit = &trail->latest[ROLE_EXIT];
-        if (is_there(exit))
-            return clue_has_arguments(exit) && clue_number(exit, 0) == 0 ? exit : NULL;
-        if (is_there(&trail->latest[ROLE_WINDING_UP]))
-            found = &trail->latest[ROLE_WINDING_UP];
-    }
-    return found;
+    if (!story->exit)
+        return story->winding_up;
+    return clue_has_arguments(story->exit) && clue_number(story->exit, 0) == 0 ? story->exit : NULL;
+}
+
+bool ends_in_order_after(const struct story *story, struct mark mark)
+{
+    const struct clue *ending = find_orderly_ending(story);
+    return ending && ending->at.time_ns > mark.time_ns;
 }

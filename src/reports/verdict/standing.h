@@ -26,5 +26,6 @@ void tell_why_only_nearby(const struct inquiry *inquiry);
 
 /* The clue of an orderly shutdown or of an exit with status 0; else null. */
 const struct clue *find_orderly_ending(const struct story *story);
+bool ends_in_order_after(const struct story *story, struct mark mark);
 
 #endif

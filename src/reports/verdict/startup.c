@@ -74,7 +74,7 @@ struct claim find_startup_failure(const struct inquiry *inquiry, const struct tr
 {
     struct claim claim = find_agent_failure(inquiry, trail);
     claim = claim.cause ? claim : find_cache_failure(inquiry, trail);
-    return claim.cause ? claim : find_early_exit(trail);
+    return claim.cause || trail->has_main_class ? claim : find_early_exit(trail);
 }
 
 static void describe_agent(const struct inquiry *inquiry, const struct clue *latest,

@@ -3,7 +3,9 @@
 enum {
     /* The handler of fatal signals prints its report in about 13 guarded steps. */
     HANDLER_GUARDS = 6,
+    EVENTS_BETWEEN_GUARDS = 8,
     EVENTS_BETWEEN_DUMPS = 16,
+    EVENTS_OF_UNWINDING = 200, /* a few for each frame that has a handler */
     WALK_FILLS_STACK_TRACE = 0x100,
     EVENTS_OF_A_LOSS = 1000
 };
@@ -69,11 +71,11 @@ static void begin_dump(struct trail *trail, const struct event *event,
         dumping->previous = dumping->last;
         dumping->stamp = (struct dump_stamp){0};
         dumping->kinds = 0;
-        struct mark entered = trail->latest[ROLE_GUARD_ENTERED].at;
-        dumping->follows_signal_handler =
-            trail->guards_in_a_row >= HANDLER_GUARDS &&
-            entered.place > trail->latest[ROLE_GUARD_LEFT].at.place &&
-            is_within(entered, trail->last, EVENTS_BETWEEN_DUMPS, INT64_MAX);
+
+        dumping->follows_signal_handler = trail->guards_in_a_row >= HANDLER_GUARDS &&
+                                          trail->open_guards > 0 &&
+                                          is_within(trail->latest[ROLE_GUARD_ENTERED].at,
+                                                    trail->last, EVENTS_BETWEEN_DUMPS, INT64_MAX);
     }
     dumping->stamp = stamp.date != 0 ? stamp : dumping->stamp;
     dumping->kinds |= kind;
@@ -98,18 +100,51 @@ static void feed_class(const struct story *story, struct trail *trail, const str
         return;
     struct slice name = arguments->values[2].text;
     bool is_found = arguments->values[3].bits != 0;
-    if (is_main_class(story->main_class, name))
-        set_clue(&trail->missing_main_class, event, is_found ? (struct mark){0} : trail->last);
-    else if (is_found && (slice_ends_with(name, "Exception") || slice_ends_with(name, "Error")))
+    if (is_main_class(story->main_class, name)) {
+        /* A loader first asks its parents, which do not have it. */
+        trail->has_main_class |= is_found;
+        if (!is_found)
+            set_clue(&trail->missing_main_class, event, trail->last);
+    } else if (is_found && (slice_ends_with(name, "Exception") || slice_ends_with(name, "Error"))) {
         set_clue(&trail->exception_class, event, trail->last);
+    }
 }
 
 static void count_guard(struct trail *trail)
 {
-    const uint64_t entry_and_exit = 2;
-    bool is_in_a_row = is_within(trail->latest[ROLE_GUARD_ENTERED].at, trail->last,
-                                 2 * entry_and_exit, NS_PER_SECOND * 5);
-    trail->guards_in_a_row = is_in_a_row ? trail->guards_in_a_row + 1 : 1;
+    struct mark before = trail->latest[ROLE_GUARD_ENTERED].at;
+    if (!is_within(before, trail->last, EVENTS_BETWEEN_GUARDS, NS_PER_SECOND * 5))
+        trail->guards_in_a_row = trail->open_guards = 0;
+    trail->guards_in_a_row++;
+    trail->open_guards++;
+}
+
+static void note_death(struct trail *trail)
+{
+    struct mark error = trail->error.last;
+    struct mark collected = trail->latest[ROLE_SYSTEM_GC_ENDS].at;
+    bool follows_error = error.place > trail->latest[ROLE_UNCAUGHT].at.place &&
+                         error.place >= trail->latest[ROLE_EXCEPTION].at.place &&
+                         error.place >= trail->latest[ROLE_STACK_WALK].at.place;
+    struct mark thrown = trail->dumping.last.place > error.place ? trail->dumping.last : error;
+    bool is_prompt = is_within(thrown, trail->last, EVENTS_OF_UNWINDING, NS_PER_SECOND);
+    trail->death = (struct death){
+        .error_place = follows_error && is_prompt ? error.place : 0,
+        .may_follow_error = follows_error,
+        /* Before it gives up on one, the JDK collects and then sleeps for half a second. */
+        .may_be_for_direct_buffer =
+            is_within(collected, trail->last, EVENTS_OF_UNWINDING, NS_PER_SECOND * 3) &&
+            elapsed_ns(collected.time_ns, trail->last.time_ns) > NS_PER_SECOND * 2 / 5,
+    };
+}
+
+/* Reporting an OutOfMemoryError can run out of memory again. Later, the id is another thread's. */
+static bool is_dying_of_error(const struct trail *trail)
+{
+    struct mark death = trail->latest[ROLE_UNCAUGHT].at;
+    return trail->death.error_place != 0 &&
+           trail->latest[ROLE_THREAD_ENDED].at.place < death.place &&
+           is_within(death, trail->last, UINT64_MAX, NS_PER_SECOND * 60);
 }
 
 static bool is_worth_keeping(const struct trail *trail, enum role role,
@@ -138,9 +173,18 @@ static void feed_clue(struct story *story, struct trail *trail, const struct eve
         feed_class(story, trail, event, arguments);
     } else if (role == ROLE_GUARD_ENTERED) {
         count_guard(trail);
+    } else if (role == ROLE_GUARD_LEFT) {
+        trail->open_guards -= trail->open_guards > 0;
+    } else if (role == ROLE_UNCAUGHT) {
+        note_death(trail);
+    } else if (role == ROLE_EXIT) {
+        story->exit = &trail->latest[role];
+    } else if (role == ROLE_WINDING_UP) {
+        story->winding_up = &trail->latest[role];
     }
     const struct error_context context = {trail->latest, &story->reserved_failure};
-    memory_error_feed(&trail->error, &context, event, role, trail->last, arguments);
+    if (!is_dying_of_error(trail))
+        memory_error_feed(&trail->error, &context, event, role, trail->last, arguments);
     if (is_worth_keeping(trail, role, arguments))
         set_clue(&trail->latest[role], event, trail->last);
 }

@@ -23,6 +23,14 @@ struct dumping {
     bool follows_signal_handler;
 };
 
+/* What lay behind a thread's uncaught exception. It is noted at once, since printing it adds more.
+ */
+struct death {
+    uint64_t error_place;  /* that of the OutOfMemoryError that it died of; else 0 */
+    bool may_follow_error; /* no other exception came after one, but the way is not plain */
+    bool may_be_for_direct_buffer;
+};
+
 /* One thread's part. The exception buffer counts as a thread, with assertions only. */
 struct trail {
     const struct thread *thread;
@@ -32,9 +40,12 @@ struct trail {
     /* Those of exceptions leave out OutOfMemoryErrors, and a stack walk is a new Throwable's. */
     struct clue latest[ROLE_COUNT];
     struct clue missing_main_class;
+    bool has_main_class;
     struct clue exception_class; /* the last that it loaded */
     struct mark class_looked_up;
     unsigned guards_in_a_row;
+    unsigned open_guards; /* of those */
+    struct death death;
     struct memory_error error;
     struct dumping dumping;
     UT_hash_handle hh;
@@ -45,6 +56,8 @@ struct story {
     struct trail *trails; /* a hash table, in order of their first events */
     struct trail *recent;
     const struct trail *last_to_write;
+    const struct clue *exit; /* each null if it has none */
+    const struct clue *winding_up;
     int64_t last_ns;
     bool lacks_arguments;
     struct slice main_class; /* as the launcher was given it; borrowed */

@@ -3,24 +3,11 @@
 #include "reports/verdict/javacore_rules.h"
 #include "reports/verdict/standing.h"
 
-/* Before it gives up on a direct buffer, the JDK collects and then sleeps for half a second. */
-static bool may_be_for_direct_buffer(const struct trail *trail)
+/* An OutOfMemoryError would make it another cause. */
+static bool may_be_memory_error(const struct inquiry *inquiry, const struct trail *trail)
 {
-    const uint64_t unwinding_events = 200;
-    struct mark collected = trail->latest[ROLE_SYSTEM_GC_ENDS].at;
-    struct mark death = trail->latest[ROLE_UNCAUGHT].at;
-    return is_within(collected, death, unwinding_events, 3 * NS_PER_SECOND) &&
-           elapsed_ns(collected.time_ns, death.time_ns) > NS_PER_SECOND * 2 / 5;
-}
-
-/* The trace cannot always tell whether an OutOfMemoryError was caught, or replaced, on the way. */
-static bool may_be_memory_error(const struct trail *trail)
-{
-    uint64_t error = trail->error.last.place;
-    return may_be_for_direct_buffer(trail) ||
-           (error != 0 && error < trail->latest[ROLE_UNCAUGHT].at.place &&
-            error >= trail->latest[ROLE_EXCEPTION].at.place &&
-            error >= trail->latest[ROLE_STACK_WALK].at.place);
+    return trail->death.may_follow_error || trail->death.may_be_for_direct_buffer ||
+           inquiry->story->lacks_arguments;
 }
 
 struct claim find_uncaught(const struct inquiry *inquiry, const struct trail *trail)
@@ -37,7 +24,7 @@ struct claim find_uncaught(const struct inquiry *inquiry, const struct trail *tr
         claim.standing = leads ? STANDING_LEADS : STANDING_NEARBY;
         claim.certainty = leads ? CERTAINTY_SHOWN : CERTAINTY_LIKELY;
     }
-    if (may_be_memory_error(trail))
+    if (may_be_memory_error(inquiry, trail))
         claim.certainty = CERTAINTY_LIKELY;
     return claim;
 }
@@ -75,11 +62,11 @@ void describe_uncaught(const struct inquiry *inquiry)
     set_headline(inquiry, "uncaught exception");
     tell(inquiry, "%s died of an uncaught exception, whose class the trace does not hold.",
          the_thread(inquiry, true));
-    if (may_be_memory_error(inquiry->of_trace.trail))
+    if (may_be_memory_error(inquiry, inquiry->of_trace.trail))
         tell(inquiry,
              " It may have been an OutOfMemoryError%s; the JVM's standard error would "
              "settle it.",
-             may_be_for_direct_buffer(inquiry->of_trace.trail) ? " for a direct buffer" : "");
+             inquiry->of_trace.trail->death.may_be_for_direct_buffer ? " for a direct buffer" : "");
     else
         tell_why_only_nearby(inquiry);
     advise(inquiry, "Read the JVM's standard error for the class and the stack, or get them in a "

@@ -31,14 +31,6 @@ static void describe_other_event(const struct inquiry *inquiry)
     }
 }
 
-static const struct trail *find_exiting_thread(const struct story *story)
-{
-    const struct trail *trail = story->trails;
-    while (trail && !is_there(&trail->latest[ROLE_EXIT]))
-        trail = trail->hh.next;
-    return trail;
-}
-
 static void describe_exit(const struct inquiry *inquiry, const struct clue *exit)
 {
     /* The JVM's handlers of SIGHUP, SIGINT and SIGTERM exit as a shell would report them. */
@@ -99,7 +91,7 @@ static void describe_silent_snap(const struct inquiry *inquiry)
     if (inquiry->story->trails)
         tell(inquiry, "This Snap shows neither a fault nor why it was written.");
     else
-        tell(inquiry, "This Snap has no events. The JVM writes such a one when tracing is off, or "
+        tell(inquiry, "This Snap has no events. That happens when tracing is off, or "
                       "when it cannot start a thread.");
     advise(inquiry, "Ask for the javacore of the same dump: it names the event.");
 }
@@ -117,9 +109,8 @@ static void describe_unfinished_stream(const struct inquiry *inquiry)
 
 static void describe_trace(const struct inquiry *inquiry)
 {
-    const struct trail *exiting = find_exiting_thread(inquiry->story);
-    if (exiting)
-        describe_exit(inquiry, &exiting->latest[ROLE_EXIT]);
+    if (inquiry->story->exit)
+        describe_exit(inquiry, inquiry->story->exit);
     else if (inquiry->dumper)
         describe_unexplained_dumps(inquiry);
     else if (inquiry->incident->is_snap)
@@ -135,6 +126,23 @@ static void describe_trace(const struct inquiry *inquiry)
                         "Run without none and minimal, or add -Xtrace:maximal=all{level2}.");
 }
 
+/* A recording for a profile is stopped while its JVM runs, and has few other events on. */
+static bool is_profile(const struct inquiry *inquiry)
+{
+    const size_t sample = 39;
+    const struct component *jit = process_component(inquiry->incident->process, "j9jit");
+    return !inquiry->incident->is_snap && !inquiry->story->exit &&
+           census_events_of(&inquiry->scene->census, jit, sample) > 0;
+}
+
+static void describe_profile(const struct inquiry *inquiry)
+{
+    set_headline(inquiry, "a profile");
+    tell(inquiry, "This is a profile of a running JVM. It shows no fault, and does not say how the "
+                  "JVM ended.");
+    advise(inquiry, "See its hot methods with 'tdftrace report profile'.");
+}
+
 static void describe_log(const struct inquiry *inquiry)
 {
     set_headline(inquiry, "GC log only");
@@ -148,6 +156,8 @@ void describe_unknown(const struct inquiry *inquiry)
     const struct javacore *javacore = inquiry->javacore;
     if (javacore && javacore->event.name) {
         describe_other_event(inquiry);
+    } else if (inquiry->incident->process && is_profile(inquiry)) {
+        describe_profile(inquiry);
     } else if (inquiry->incident->process) {
         describe_trace(inquiry);
     } else if (javacore) {
