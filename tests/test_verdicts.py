@@ -9,6 +9,7 @@ from fault_writer import (EXCEPTION_BUFFER, PID, THREAD_ENDED, UNCAUGHT, WOUND_U
                           assertion, crash_dumps, dump_name, dumps, frames, guarded_steps, halted,
                           heap_error, looked_up, memory_dumps, native_error, no_low_memory, no_room,
                           no_thread, raised, step, thrown_in_java, work, write)
+from gc_writer import MB, Log, sawtooth
 from javacore_writer import OUT_OF_MEMORY, Javacore, Wait
 from javacore_writer import Thread as JavaThread
 from support import CORPUS, record, tool
@@ -322,6 +323,14 @@ def test_snap_and_javacore_together(story, dump, expected, words):
     assert outcome(verdict) == expected and words in words_of(verdict)
 
 
+@pytest.mark.parametrize("refused, expected", [(0, ("unknown", None)), (64, (HEAP, "likely"))])
+def test_a_lone_log_needs_a_refused_allocation(refused, expected):
+    pauses = sawtooth([10 * MB * i for i in range(1, 30)])
+    pauses[-1].refused = refused
+    Log(pauses).save(Path("gc.xml"))
+    assert outcome(verdicts("gc.xml")[0]) == expected
+
+
 def test_a_filter_that_hides_events_leaves_nothing_shown():
     write("jvm.trc", [*heap_error(), OTHER, 1, *WOUND_UP], **STREAM)
     assert outcome(verdicts("jvm.trc", "--thread", "worker")[0]) == (HEAP, "likely")
@@ -403,3 +412,12 @@ def test_servers(name, cause, certainty, thread, words):
     [verdict] = verdicts(CORPUS / "trc/jvm" / name)
     assert (*outcome(verdict), verdict["thread_name"]) == (cause, certainty, thread)
     assert words in " ".join([verdict["text"], *verdict["next"]])
+
+
+@needs_corpus
+@pytest.mark.parametrize("folder, expected", [("heap-balanced", (HEAP, "likely")),
+                                              ("heap-gencon", (HEAP, "likely")),
+                                              ("gc-gencon", ("unknown", None))])
+def test_a_gc_log_alone(folder, expected):
+    [verdict] = verdicts(*(CORPUS / "incidents" / folder).glob("verbosegc*"))
+    assert outcome(verdict) == expected

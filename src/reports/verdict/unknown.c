@@ -143,14 +143,6 @@ static void describe_profile(const struct inquiry *inquiry)
     advise(inquiry, "See its hot methods with 'tdftrace report profile'.");
 }
 
-static void describe_log(const struct inquiry *inquiry)
-{
-    set_headline(inquiry, "GC log only");
-    tell(inquiry, "A verbose GC log does not say how its JVM ended. 'tdftrace report gc' shows how "
-                  "the heap fared.");
-    advise(inquiry, "If the JVM failed, ask for its javacore and Snap files.");
-}
-
 void describe_unknown(const struct inquiry *inquiry)
 {
     const struct javacore *javacore = inquiry->javacore;
@@ -160,11 +152,9 @@ void describe_unknown(const struct inquiry *inquiry)
         describe_profile(inquiry);
     } else if (inquiry->incident->process) {
         describe_trace(inquiry);
-    } else if (javacore) {
+    } else {
         set_headline(inquiry, "javacore without its event");
         tell(inquiry, "The javacore does not say why it was written.");
         advise(inquiry, "Ask for the whole file, and for the Snap of the same dump.");
-    } else {
-        describe_log(inquiry);
     }
 }

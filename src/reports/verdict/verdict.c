@@ -1,4 +1,5 @@
 /* The cause of each incident. Events go to its story, which is judged at the end. */
+#include "reports/verdict/lone_log.h"
 #include "reports/verdict/native_program.h"
 #include "reports/verdict/weighing.h"
 #include "reports/waits/hangs.h"
@@ -90,7 +91,9 @@ static void finish(void *state, const struct scene *scene, struct section *secti
             .story = &verdicts->stories[i],
             .verdict = verdict,
         };
-        if (incident->life->is_jvm)
+        if (!incident->process && !incident->javacore)
+            judge_lone_log(&inquiry);
+        else if (incident->life->is_jvm)
             judge_jvm(&inquiry);
         else
             judge_native_program(&inquiry);
