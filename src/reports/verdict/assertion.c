@@ -8,23 +8,23 @@ enum {
     EVENTS_OF_DYING = 8
 };
 
-struct claim find_assertion(const struct inquiry *inquiry, const struct trail *trail)
+struct opinion find_assertion(const struct inquiry *inquiry, const struct trail *trail)
 {
     const struct clue *clue = &trail->latest[ROLE_ASSERTION];
     if (!is_there(clue))
-        return (struct claim){0};
+        return (struct opinion){0};
     bool is_last = is_within(clue->at, trail->last,
                              inquiry->incident->is_snap ? 0 : EVENTS_OF_DYING, INT64_MAX);
     bool is_defined = clue->kept.event.tracepoint->definition;
     if (!is_defined && !is_last)
-        return (struct claim){0};
+        return (struct opinion){0};
 
     /* Its own dumps leave no trace, so other dumps at the end were for something else. */
     bool ends_jvm = is_last && !inquiry->dumper && is_near_end(inquiry, clue->at) &&
                     !ends_in_order_after(inquiry->story, clue->at);
     if (!ends_jvm) {
-        struct claim claim = claim_by_standing(inquiry, CAUSE_ASSERTION, trail, clue);
-        return is_defined ? claim : (struct claim){0};
+        struct opinion opinion = opinion_by_standing(inquiry, CAUSE_ASSERTION, trail, clue);
+        return is_defined ? opinion : (struct opinion){0};
     }
     /* The macro puts every condition in brackets. */
     struct assertion assertion;
@@ -32,9 +32,9 @@ struct claim find_assertion(const struct inquiry *inquiry, const struct trail *t
                                   assertion.condition.data[0] == '(');
     if (has_option_with(inquiry->incident, "-Xtrace", "nofatalassert") &&
         trail != inquiry->story->last_to_write)
-        return (struct claim){CAUSE_ASSERTION, CERTAINTY_LIKELY, STANDING_NEARBY, trail, clue};
-    return (struct claim){CAUSE_ASSERTION, is_sure ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
-                          STANDING_LEADS, trail, clue};
+        return (struct opinion){CAUSE_ASSERTION, CERTAINTY_LIKELY, STANDING_NEARBY, trail, clue};
+    return (struct opinion){CAUSE_ASSERTION, is_sure ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
+                            STANDING_LEADS, trail, clue};
 }
 
 /* As "file:line: condition". Null if neither file has it. */

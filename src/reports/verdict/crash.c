@@ -5,21 +5,21 @@
 
 static bool rests_on(const struct inquiry *inquiry, enum role role)
 {
-    const struct claim *claim = &inquiry->of_trace;
-    return claim->trail && claim->clue == &claim->trail->latest[role];
+    const struct opinion *opinion = &inquiry->of_trace;
+    return opinion->trail && opinion->clue == &opinion->trail->latest[role];
 }
 
 static void cite_trace(const struct inquiry *inquiry)
 {
-    const struct claim *claim = &inquiry->of_trace;
+    const struct opinion *opinion = &inquiry->of_trace;
     if (rests_on(inquiry, ROLE_GUARD_ENTERED))
-        cite_clue_as(inquiry, claim->clue,
+        cite_clue_as(inquiry, opinion->clue,
                      phrase(inquiry,
                             "The last of %u guarded steps in a row, as in the handler of "
                             "fatal signals",
-                            claim->trail->guards_in_a_row));
-    else if (claim->trail && claim->clue != &claim->trail->dumping.first)
-        cite_clue(inquiry, claim->clue);
+                            opinion->trail->guards_in_a_row));
+    else if (opinion->trail && opinion->clue != &opinion->trail->dumping.first)
+        cite_clue(inquiry, opinion->clue);
 }
 
 static void advise_core(const struct inquiry *inquiry)
@@ -190,7 +190,7 @@ static void describe_suspected_crash(const struct inquiry *inquiry)
 
 void describe_crash(const struct inquiry *inquiry)
 {
-    const struct claim *claim = &inquiry->of_trace;
+    const struct opinion *opinion = &inquiry->of_trace;
     cite_trace(inquiry);
     if (inquiry->of_javacore.cause) {
         cite_event(inquiry);
@@ -199,11 +199,11 @@ void describe_crash(const struct inquiry *inquiry)
     } else if (rests_on(inquiry, ROLE_SIGNAL_RECEIVED)) {
         describe_abort(inquiry);
     } else if (rests_on(inquiry, ROLE_COMPILER_CRASH)) {
-        struct slice method = clue_text(claim->clue, 0);
+        struct slice method = clue_text(opinion->clue, 0);
         describe_compiler_crash(inquiry, method.size ? phrase(inquiry, "%.*s", SLICE_ARGS(method))
                                                      : "METHOD");
     } else if (rests_on(inquiry, ROLE_SIGNAL_PASSED_ON)) {
-        inquiry->verdict->signal = signal_name(inquiry, (uint64_t)clue_number(claim->clue, 1));
+        inquiry->verdict->signal = signal_name(inquiry, (uint64_t)clue_number(opinion->clue, 1));
         set_headline(inquiry, "%s", inquiry->verdict->signal);
         tell(inquiry, "%s crashed with %s.", the_thread(inquiry, true), inquiry->verdict->signal);
         advise(inquiry, "Ask for the javacore of the crash: it has the library and the stack.");

@@ -8,17 +8,17 @@ static bool is_abort(const struct clue *received)
 }
 
 /* Nothing survives these, so in a stream it does not matter how the thread went on. */
-static struct claim claim_of_fatal(const struct inquiry *inquiry, const struct trail *trail,
-                                   const struct clue *clue)
+static struct opinion opinion_of_fatal(const struct inquiry *inquiry, const struct trail *trail,
+                                       const struct clue *clue)
 {
-    struct claim claim = claim_by_standing(inquiry, CAUSE_CRASH, trail, clue);
+    struct opinion opinion = opinion_by_standing(inquiry, CAUSE_CRASH, trail, clue);
     bool is_in_dumps = trail == inquiry->dumper && clue->at.place > trail->dumping.previous.place;
     bool ends_stream = !inquiry->incident->is_snap &&
                        !ends_in_order_after(inquiry->story, clue->at) &&
                        is_near_end(inquiry, trail->last);
     if (is_in_dumps || ends_stream)
-        return (struct claim){CAUSE_CRASH, CERTAINTY_SHOWN, STANDING_LEADS, trail, clue};
-    return claim;
+        return (struct opinion){CAUSE_CRASH, CERTAINTY_SHOWN, STANDING_LEADS, trail, clue};
+    return opinion;
 }
 
 /* The default agents write these for a signal, and add a heap dump for an OutOfMemoryError. */
@@ -31,30 +31,30 @@ static bool has_dumps_of_crash(const struct inquiry *inquiry, const struct dumpi
            !has_option_with(inquiry->incident, "-Xdump:heap", "none");
 }
 
-struct claim find_crash(const struct inquiry *inquiry, const struct trail *trail)
+struct opinion find_crash(const struct inquiry *inquiry, const struct trail *trail)
 {
     const struct clue *latest = trail->latest;
     if (is_there(&latest[ROLE_COMPILER_CRASH]))
-        return claim_of_fatal(inquiry, trail, &latest[ROLE_COMPILER_CRASH]);
+        return opinion_of_fatal(inquiry, trail, &latest[ROLE_COMPILER_CRASH]);
     if (is_abort(&latest[ROLE_SIGNAL_RECEIVED]))
-        return claim_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_RECEIVED]);
+        return opinion_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_RECEIVED]);
     if (is_signal_of_fault((uint64_t)clue_number(&latest[ROLE_SIGNAL_PASSED_ON], 1)))
-        return claim_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_PASSED_ON]);
+        return opinion_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_PASSED_ON]);
 
     const struct dumping *dumping = &trail->dumping;
     bool ends_stream = !inquiry->incident->is_snap && is_there(&dumping->first) &&
                        is_near_end(inquiry, dumping->last) &&
                        !ends_in_order_after(inquiry->story, dumping->last);
     if (trail != inquiry->dumper && !ends_stream)
-        return (struct claim){0};
+        return (struct opinion){0};
     if (dumping->follows_signal_handler)
-        return (struct claim){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
-                              &latest[ROLE_GUARD_ENTERED]};
+        return (struct opinion){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
+                                &latest[ROLE_GUARD_ENTERED]};
     bool has_other_reason = leads_to(trail, trail->error.last, dumping->first.at) ||
                             leads_to(trail, latest[ROLE_UNCAUGHT].at, dumping->first.at) ||
                             leads_to(trail, latest[ROLE_EXIT].at, dumping->first.at);
     if (has_dumps_of_crash(inquiry, dumping) && !has_other_reason)
-        return (struct claim){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
-                              &dumping->first};
-    return (struct claim){0};
+        return (struct opinion){CAUSE_CRASH, CERTAINTY_LIKELY, STANDING_LEADS, trail,
+                                &dumping->first};
+    return (struct opinion){0};
 }

@@ -1,6 +1,6 @@
 /*
  * The families of cause for a JVM, a file for each. A `find` says what one thread's trail makes of
- * the incident. A `describe` writes the verdict, from whichever claims agree with it; its cause,
+ * the incident. A `describe` writes the verdict, from whichever opinions agree with it; its cause,
  * certainty, thread and frames are already there.
  */
 #ifndef TDFT_REPORTS_VERDICT_FAMILIES_H
@@ -8,28 +8,28 @@
 
 #include "reports/verdict/inquiry.h"
 
-struct claim find_assertion(const struct inquiry *inquiry, const struct trail *trail);
+struct opinion find_assertion(const struct inquiry *inquiry, const struct trail *trail);
 void describe_assertion(const struct inquiry *inquiry);
 
-struct claim find_crash(const struct inquiry *inquiry, const struct trail *trail);
+struct opinion find_crash(const struct inquiry *inquiry, const struct trail *trail);
 void describe_crash(const struct inquiry *inquiry);
 
-struct claim find_exhaustion(const struct inquiry *inquiry, const struct trail *trail);
+struct opinion find_exhaustion(const struct inquiry *inquiry, const struct trail *trail);
 void describe_full_heap(const struct inquiry *inquiry);
 void describe_native_exhaustion(const struct inquiry *inquiry);
 
-struct claim find_uncaught(const struct inquiry *inquiry, const struct trail *trail);
+struct opinion find_uncaught(const struct inquiry *inquiry, const struct trail *trail);
 void describe_uncaught(const struct inquiry *inquiry);
 
-struct claim find_startup_failure(const struct inquiry *inquiry, const struct trail *trail);
+struct opinion find_startup_failure(const struct inquiry *inquiry, const struct trail *trail);
 void describe_startup_failure(const struct inquiry *inquiry);
 
 /* Only a javacore shows one. */
 enum certainty certainty_of_deadlock(const struct inquiry *inquiry);
 void describe_deadlock(const struct inquiry *inquiry);
 
-/* For a trace in which no thread met a fault: none, requested or no claim. */
-struct claim find_no_fault(const struct inquiry *inquiry);
+/* For a trace in which no thread met a fault: none, requested or no opinion. */
+struct opinion find_no_fault(const struct inquiry *inquiry);
 void describe_normal_end(const struct inquiry *inquiry);
 void describe_request(const struct inquiry *inquiry);
 

@@ -9,10 +9,10 @@
 /* Null unless the trace follows the error. */
 static const struct memory_error *traced_error(const struct inquiry *inquiry)
 {
-    const struct claim *claim = &inquiry->of_trace;
-    for (size_t i = 0; claim->trail && i < PART_COUNT; i++) {
-        if (claim->clue == &claim->trail->error.parts[i])
-            return &claim->trail->error;
+    const struct opinion *opinion = &inquiry->of_trace;
+    for (size_t i = 0; opinion->trail && i < PART_COUNT; i++) {
+        if (opinion->clue == &opinion->trail->error.parts[i])
+            return &opinion->trail->error;
     }
     return NULL;
 }

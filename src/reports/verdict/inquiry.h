@@ -12,8 +12,8 @@ enum standing {
     STANDING_LEADS,   /* into the dump on the dumping thread, or into the end of a stream */
 };
 
-/* What one file makes of the incident. A zeroed one is no claim. */
-struct claim {
+/* What one file makes of the incident. A zeroed one is no opinion. */
+struct opinion {
     enum cause cause;
     enum certainty certainty;
     /* The rest is for a trace. */
@@ -31,9 +31,9 @@ struct inquiry {
     const struct trail *dumper;    /* the thread that wrote this Snap; may be null */
     const struct trail *triggerer; /* else the one whose tracepoint may have set it off */
     /* Once they are weighed, each is zeroed unless it agrees with the verdict. */
-    struct claim of_trace;
-    struct claim of_javacore;
-    struct claim survived; /* a fault in the trace that is not the cause */
+    struct opinion of_trace;
+    struct opinion of_javacore;
+    struct opinion survived; /* a fault in the trace that is not the cause */
     struct verdict *verdict;
 };
 

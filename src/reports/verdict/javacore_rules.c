@@ -48,14 +48,14 @@ static enum cause cause_of_event(const struct javacore *javacore)
     return !cause && is_event(javacore, "uncaught") ? CAUSE_UNCAUGHT_EXCEPTION : cause;
 }
 
-struct claim claim_of_event(const struct javacore *javacore)
+struct opinion opinion_of_event(const struct javacore *javacore)
 {
     enum cause cause = cause_of_event(javacore);
     bool may_hide_deadlock = !javacore->has_all_locks;
     bool may_hide_memory_error = cause == CAUSE_UNCAUGHT_EXCEPTION && is_for_memory_error(javacore);
     if ((cause == CAUSE_REQUESTED && may_hide_deadlock) || may_hide_memory_error)
-        return (struct claim){.cause = cause, .certainty = CERTAINTY_LIKELY};
-    return (struct claim){.cause = cause, .certainty = cause ? CERTAINTY_SHOWN : CERTAINTY_NONE};
+        return (struct opinion){.cause = cause, .certainty = CERTAINTY_LIKELY};
+    return (struct opinion){.cause = cause, .certainty = cause ? CERTAINTY_SHOWN : CERTAINTY_NONE};
 }
 
 static bool is_in(const struct native_frame *frame, const char *object_prefix)

@@ -5,7 +5,7 @@
 #include "reports/verdict/inquiry.h"
 
 /* By the event that it was written for. Deadlocks are left to the caller. */
-struct claim claim_of_event(const struct javacore *javacore);
+struct opinion opinion_of_event(const struct javacore *javacore);
 
 /* Whether the event throws an OutOfMemoryError, of whatever kind. */
 bool is_for_memory_error(const struct javacore *javacore);

@@ -45,15 +45,15 @@ static bool was_asked_by_signal(const struct trail *dumper)
            leads_to(dumper, received->at, dumper->dumping.first.at);
 }
 
-struct claim find_no_fault(const struct inquiry *inquiry)
+struct opinion find_no_fault(const struct inquiry *inquiry)
 {
     const struct incident *incident = inquiry->incident;
     const struct clue *ending = find_orderly_ending(inquiry->story);
     bool is_sure = ending && !incident->is_snap && !doubts_about(inquiry, J9VM_UNCAUGHT);
     ending = ending ? ending : find_end_of_main(inquiry);
     if (ending)
-        return (struct claim){CAUSE_NONE, is_sure ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
-                              STANDING_LEADS, NULL, ending};
+        return (struct opinion){CAUSE_NONE, is_sure ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
+                                STANDING_LEADS, NULL, ending};
     /* The thread that serves kill -3 is not attached, and so leaves no events. */
     bool fits_request = inquiry->dumper
                             ? was_asked_by_signal(inquiry->dumper)
@@ -61,8 +61,8 @@ struct claim find_no_fault(const struct inquiry *inquiry)
                                   (has_option_with(incident, "-Xdump", "events=user") ||
                                    has_option_with(incident, "-Xdump", "+user"));
     if (fits_request)
-        return (struct claim){CAUSE_REQUESTED, CERTAINTY_LIKELY, STANDING_LEADS, NULL, NULL};
-    return (struct claim){0};
+        return (struct opinion){CAUSE_REQUESTED, CERTAINTY_LIKELY, STANDING_LEADS, NULL, NULL};
+    return (struct opinion){0};
 }
 
 void describe_normal_end(const struct inquiry *inquiry)

@@ -122,12 +122,12 @@ enum standing standing_of(const struct inquiry *inquiry, const struct trail *tra
     return had_own_dumps || !is_near_end(inquiry, fault) ? STANDING_EARLIER : STANDING_NEARBY;
 }
 
-struct claim claim_by_standing(const struct inquiry *inquiry, enum cause cause,
-                               const struct trail *trail, const struct clue *clue)
+struct opinion opinion_by_standing(const struct inquiry *inquiry, enum cause cause,
+                                   const struct trail *trail, const struct clue *clue)
 {
     enum standing standing = standing_of(inquiry, trail, clue->at);
-    return (struct claim){cause, standing == STANDING_LEADS ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
-                          standing, trail, clue};
+    return (struct opinion){cause, standing == STANDING_LEADS ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
+                            standing, trail, clue};
 }
 
 void tell_why_only_nearby(const struct inquiry *inquiry)

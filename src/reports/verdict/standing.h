@@ -17,10 +17,11 @@ enum standing standing_of(const struct inquiry *inquiry, const struct trail *tra
                           struct mark fault);
 
 /* Shown if the clue leads into the incident, and else likely. */
-struct claim claim_by_standing(const struct inquiry *inquiry, enum cause cause,
-                               const struct trail *trail, const struct clue *clue);
+struct opinion opinion_by_standing(const struct inquiry *inquiry, enum cause cause,
+                                   const struct trail *trail, const struct clue *clue);
 
-/* Says why a claim that does not lead into the incident is only likely, and what would settle it.
+/* Says why an opinion that does not lead into the incident is only likely, and what would settle
+ * it.
  */
 void tell_why_only_nearby(const struct inquiry *inquiry);
 

@@ -20,29 +20,29 @@ static bool carried_on_after(const struct inquiry *inquiry, const struct trail *
            strcmp(trail->writer->text, "main") == 0;
 }
 
-static struct claim claim_of(const struct trail *trail, const struct clue *clue, bool is_sure)
+static struct opinion opinion_of(const struct trail *trail, const struct clue *clue, bool is_sure)
 {
-    return (struct claim){CAUSE_STARTUP_FAILURE, is_sure ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
-                          STANDING_LEADS, trail, clue};
+    return (struct opinion){CAUSE_STARTUP_FAILURE, is_sure ? CERTAINTY_SHOWN : CERTAINTY_LIKELY,
+                            STANDING_LEADS, trail, clue};
 }
 
 /* Every agent is first looked for inside the executable, so only the loader's result counts. */
-static struct claim find_agent_failure(const struct inquiry *inquiry, const struct trail *trail)
+static struct opinion find_agent_failure(const struct inquiry *inquiry, const struct trail *trail)
 {
     const struct clue *result = &trail->latest[ROLE_AGENT_RESULT];
     const struct clue *reason = &trail->latest[ROLE_AGENT_NOT_OPENED];
     for (enum role role = ROLE_AGENT_NOT_FOUND; role <= ROLE_AGENT_REFUSED; role++)
         reason = trail->latest[role].at.place > reason->at.place ? &trail->latest[role] : reason;
     if (clue_number(result, 0) != 0 && !carried_on_after(inquiry, trail, result))
-        return claim_of(trail, is_there(reason) ? reason : result, is_on_first_thread(result));
+        return opinion_of(trail, is_there(reason) ? reason : result, is_on_first_thread(result));
     if (is_on_first_thread(reason) && reason->at.place > result->at.place &&
         !carried_on_after(inquiry, trail, reason))
-        return claim_of(trail, reason, false);
-    return (struct claim){0};
+        return opinion_of(trail, reason, false);
+    return (struct opinion){0};
 }
 
 /* Sharing that is on by default, or `nonfatal`, lets the JVM go on without its cache. */
-static struct claim find_cache_failure(const struct inquiry *inquiry, const struct trail *trail)
+static struct opinion find_cache_failure(const struct inquiry *inquiry, const struct trail *trail)
 {
     const struct clue *failure = &trail->latest[ROLE_CACHE_FAILED];
     const struct clue *no_obstacle = &trail->latest[ROLE_CACHE_NO_OBSTACLE];
@@ -51,30 +51,30 @@ static struct claim find_cache_failure(const struct inquiry *inquiry, const stru
         no_obstacle->at.place > failure->at.place ||
         (is_there(no_obstacle) && no_obstacle->kept.event.tracepoint->id == on_by_default) ||
         has_option_with(inquiry->incident, "-Xshareclasses", "nonfatal"))
-        return (struct claim){0};
-    return claim_of(trail, failure, has_option_with(inquiry->incident, "-Xshareclasses", ""));
+        return (struct opinion){0};
+    return opinion_of(trail, failure, has_option_with(inquiry->incident, "-Xshareclasses", ""));
 }
 
-static struct claim find_early_exit(const struct trail *trail)
+static struct opinion find_early_exit(const struct trail *trail)
 {
     const struct clue *exit = &trail->latest[ROLE_EXIT];
     const struct clue *winding_up = &trail->latest[ROLE_WINDING_UP];
     bool has_failed = clue_number(exit, 0) != 0;
     if (has_failed && is_there(&trail->missing_main_class))
-        return claim_of(trail, &trail->missing_main_class, true);
+        return opinion_of(trail, &trail->missing_main_class, true);
     /* A buffer keeps the name that it began with, so with few events on, main has this one too. */
     if (has_failed && is_on_first_thread(exit))
-        return claim_of(trail, exit, trail->class_looked_up.place != 0);
+        return opinion_of(trail, exit, trail->class_looked_up.place != 0);
     if (!is_there(exit) && is_on_first_thread(winding_up))
-        return claim_of(trail, winding_up, false);
-    return (struct claim){0};
+        return opinion_of(trail, winding_up, false);
+    return (struct opinion){0};
 }
 
-struct claim find_startup_failure(const struct inquiry *inquiry, const struct trail *trail)
+struct opinion find_startup_failure(const struct inquiry *inquiry, const struct trail *trail)
 {
-    struct claim claim = find_agent_failure(inquiry, trail);
-    claim = claim.cause ? claim : find_cache_failure(inquiry, trail);
-    return claim.cause || trail->has_main_class ? claim : find_early_exit(trail);
+    struct opinion opinion = find_agent_failure(inquiry, trail);
+    opinion = opinion.cause ? opinion : find_cache_failure(inquiry, trail);
+    return opinion.cause || trail->has_main_class ? opinion : find_early_exit(trail);
 }
 
 static void describe_agent(const struct inquiry *inquiry, const struct clue *latest,

@@ -10,23 +10,23 @@ static bool may_be_memory_error(const struct inquiry *inquiry, const struct trai
            inquiry->story->lacks_arguments;
 }
 
-struct claim find_uncaught(const struct inquiry *inquiry, const struct trail *trail)
+struct opinion find_uncaught(const struct inquiry *inquiry, const struct trail *trail)
 {
     const struct clue *clue = &trail->latest[ROLE_UNCAUGHT];
     if (!is_there(clue))
-        return (struct claim){0};
-    struct claim claim = claim_by_standing(inquiry, CAUSE_UNCAUGHT_EXCEPTION, trail, clue);
+        return (struct opinion){0};
+    struct opinion opinion = opinion_by_standing(inquiry, CAUSE_UNCAUGHT_EXCEPTION, trail, clue);
     /* The handler prints the stack, so the thread goes on for a while. Main's death is the end. */
     if (!inquiry->incident->is_snap) {
         bool was_dumped = leads_to(trail, clue->at, trail->dumping.first.at);
         bool leads = strcmp(clue->kept.event.writer->text, "main") == 0 ||
                      is_near_end(inquiry, was_dumped ? trail->dumping.last : clue->at);
-        claim.standing = leads ? STANDING_LEADS : STANDING_NEARBY;
-        claim.certainty = leads ? CERTAINTY_SHOWN : CERTAINTY_LIKELY;
+        opinion.standing = leads ? STANDING_LEADS : STANDING_NEARBY;
+        opinion.certainty = leads ? CERTAINTY_SHOWN : CERTAINTY_LIKELY;
     }
     if (may_be_memory_error(inquiry, trail))
-        claim.certainty = CERTAINTY_LIKELY;
-    return claim;
+        opinion.certainty = CERTAINTY_LIKELY;
+    return opinion;
 }
 
 static void describe_from_javacore(const struct inquiry *inquiry)

@@ -4,8 +4,8 @@
 #include "reports/verdict/javacore_rules.h"
 #include "reports/verdict/standing.h"
 
-/* Of two claims that weigh the same, the earlier family's wins. */
-static struct claim (*const finders[])(const struct inquiry *, const struct trail *) = {
+/* Of two opinions that weigh the same, the earlier family's wins. */
+static struct opinion (*const finders[])(const struct inquiry *, const struct trail *) = {
     find_assertion, find_crash, find_exhaustion, find_uncaught, find_startup_failure};
 
 static void (*const describers[])(const struct inquiry *) = {
@@ -21,34 +21,34 @@ static void (*const describers[])(const struct inquiry *) = {
     [CAUSE_STARTUP_FAILURE] = describe_startup_failure,
 };
 
-static bool outweighs(const struct claim *claim, const struct claim *other)
+static bool outweighs(const struct opinion *opinion, const struct opinion *other)
 {
-    if (!claim->cause || !other->cause)
-        return claim->cause;
+    if (!opinion->cause || !other->cause)
+        return opinion->cause;
     /* A thread that died in the same stream does not explain a crash that is only likely. */
-    if (claim->standing == other->standing && other->cause == CAUSE_CRASH &&
-        claim->cause != CAUSE_CRASH && claim->trail != other->trail)
+    if (opinion->standing == other->standing && other->cause == CAUSE_CRASH &&
+        opinion->cause != CAUSE_CRASH && opinion->trail != other->trail)
         return false;
-    int order = COMPARE(claim->standing, other->standing);
-    order = order ? order : COMPARE(claim->certainty, other->certainty);
-    if (order != 0 || claim->cause != other->cause)
+    int order = COMPARE(opinion->standing, other->standing);
+    order = order ? order : COMPARE(opinion->certainty, other->certainty);
+    if (order != 0 || opinion->cause != other->cause)
         return order > 0;
     /* The first to fail for good has dragged the others down; of those survived, take the last. */
-    bool is_earlier = claim->clue->at.time_ns < other->clue->at.time_ns;
-    return claim->standing == STANDING_LEADS ? is_earlier : !is_earlier;
+    bool is_earlier = opinion->clue->at.time_ns < other->clue->at.time_ns;
+    return opinion->standing == STANDING_LEADS ? is_earlier : !is_earlier;
 }
 
 /* `only` may be null, for all threads. */
-static struct claim find_fault(const struct inquiry *inquiry, const struct java_thread *only)
+static struct opinion find_fault(const struct inquiry *inquiry, const struct java_thread *only)
 {
-    struct claim best = {0};
+    struct opinion best = {0};
     for (size_t i = 0; i < COUNT_OF(finders); i++) {
         for (const struct trail *trail = inquiry->story->trails; trail; trail = trail->hh.next) {
             if (only && trail->thread->id != only->id)
                 continue;
-            struct claim claim = finders[i](inquiry, trail);
-            if (outweighs(&claim, &best))
-                best = claim;
+            struct opinion opinion = finders[i](inquiry, trail);
+            if (outweighs(&opinion, &best))
+                best = opinion;
         }
     }
     return best;
@@ -65,25 +65,25 @@ static bool sees_part_of_trace(const struct inquiry *inquiry)
 static void hear_trace(struct inquiry *inquiry)
 {
     find_dumper(inquiry);
-    struct claim fault = find_fault(inquiry, NULL);
+    struct opinion fault = find_fault(inquiry, NULL);
     bool may_be_cause = fault.cause && fault.standing != STANDING_EARLIER;
     inquiry->of_trace = may_be_cause ? fault : find_no_fault(inquiry);
-    inquiry->survived = may_be_cause ? (struct claim){0} : fault;
+    inquiry->survived = may_be_cause ? (struct opinion){0} : fault;
 }
 
 static void hear_javacore(struct inquiry *inquiry)
 {
-    inquiry->of_javacore = claim_of_event(inquiry->javacore);
+    inquiry->of_javacore = opinion_of_event(inquiry->javacore);
     enum certainty deadlock = certainty_of_deadlock(inquiry);
     if (deadlock && !cause_is_fault(inquiry->of_javacore.cause))
-        inquiry->of_javacore = (struct claim){.cause = CAUSE_DEADLOCK, .certainty = deadlock};
+        inquiry->of_javacore = (struct opinion){.cause = CAUSE_DEADLOCK, .certainty = deadlock};
 }
 
 /* A javacore names its event, so it decides, unless the trace goes on to something worse. */
 static bool trace_decides(const struct inquiry *inquiry)
 {
-    const struct claim *trace = &inquiry->of_trace;
-    const struct claim *javacore = &inquiry->of_javacore;
+    const struct opinion *trace = &inquiry->of_trace;
+    const struct opinion *javacore = &inquiry->of_javacore;
     bool leads = cause_is_fault(trace->cause) && trace->standing == STANDING_LEADS;
     bool is_shown = leads && trace->certainty == CERTAINTY_SHOWN;
     if (!inquiry->javacore || !inquiry->javacore->event.name)
@@ -102,20 +102,20 @@ static bool trace_decides(const struct inquiry *inquiry)
            (trace->cause == CAUSE_CRASH || javacore->cause == CAUSE_REQUESTED);
 }
 
-/* Leaves only the claims that agree with the verdict. */
+/* Leaves only the opinions that agree with the verdict. */
 static void weigh(struct inquiry *inquiry)
 {
     if (trace_decides(inquiry)) {
-        inquiry->of_javacore = (struct claim){0};
+        inquiry->of_javacore = (struct opinion){0};
         return;
     }
-    struct claim trace = inquiry->of_trace;
+    struct opinion trace = inquiry->of_trace;
     const struct java_thread *thread = failing_thread(inquiry->javacore);
     if (thread && trace.trail && trace.trail->thread->id != thread->id)
         inquiry->of_trace = find_fault(inquiry, thread);
     if (inquiry->of_trace.cause != inquiry->of_javacore.cause ||
         inquiry->of_trace.standing == STANDING_EARLIER)
-        inquiry->of_trace = (struct claim){0};
+        inquiry->of_trace = (struct opinion){0};
     bool was_only_guessed = trace.standing == STANDING_LEADS;
     if (cause_is_fault(trace.cause) && !was_only_guessed && !inquiry->of_trace.cause)
         inquiry->survived = trace;
@@ -124,7 +124,7 @@ static void weigh(struct inquiry *inquiry)
 static void name_thread(const struct inquiry *inquiry)
 {
     const struct javacore *javacore = inquiry->javacore;
-    const struct claim *trace = &inquiry->of_trace;
+    const struct opinion *trace = &inquiry->of_trace;
     enum cause cause = inquiry->verdict->cause;
     if (cause == CAUSE_DEADLOCK || cause == CAUSE_NONE || cause == CAUSE_REQUESTED)
         return;
@@ -151,7 +151,7 @@ static void name_thread(const struct inquiry *inquiry)
 
 static void add_other_faults(const struct inquiry *inquiry)
 {
-    const struct claim *survived = &inquiry->survived;
+    const struct opinion *survived = &inquiry->survived;
     if (survived->cause)
         cite_clue_as(inquiry, survived->clue,
                      phrase(inquiry, "Earlier, on %s, and not the reason for this dump: %s",
@@ -173,17 +173,17 @@ void judge_jvm(struct inquiry *inquiry)
         hear_javacore(inquiry);
         weigh(inquiry);
     }
-    const struct claim *claim =
+    const struct opinion *opinion =
         inquiry->of_javacore.cause ? &inquiry->of_javacore : &inquiry->of_trace;
-    verdict->cause = claim->cause;
-    verdict->certainty = claim->certainty;
+    verdict->cause = opinion->cause;
+    verdict->certainty = opinion->certainty;
     name_thread(inquiry);
     describers[verdict->cause](inquiry);
 
     if (inquiry->dumper && verdict->cause != CAUSE_DEADLOCK)
         cite_clue(inquiry, &inquiry->dumper->dumping.first);
     add_other_faults(inquiry);
-    if (claim == &inquiry->of_trace && claim->certainty == CERTAINTY_SHOWN &&
+    if (opinion == &inquiry->of_trace && opinion->certainty == CERTAINTY_SHOWN &&
         sees_part_of_trace(inquiry)) {
         verdict->certainty = CERTAINTY_LIKELY;
         tell(inquiry, " Part of the trace was left out; the whole of it would settle this.");
