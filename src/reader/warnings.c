@@ -31,7 +31,7 @@ static bool has_no_file(const struct component *component)
            (module->is_known && !module->completes);
 }
 
-/* Reports bring their own definitions, and so have little to miss. */
+/* Reports bring their own definitions, and say themselves what they miss. */
 static bool is_for_reports(const struct model *model)
 {
     return model->known.count > 0;
@@ -57,9 +57,10 @@ static void note_shortage(struct dat_shortage *shortage, const struct component 
 static void warn_of_shortage(struct trace *trace, const struct dat_shortage *shortage)
 {
     if (is_for_reports(&trace->model)) {
-        log_say(&trace->log, "warning", "%s; --defs takes the JVM's J9TraceFormat.dat",
-                shortage->has_misfits ? "some events do not fit the built-in definitions"
-                                      : "some events have no definitions, and are shown by number");
+        if (shortage->has_misfits)
+            log_say(&trace->log, "warning",
+                    "some events do not fit the built-in definitions; --defs takes the JVM's "
+                    "J9TraceFormat.dat");
         return;
     }
     struct sink names = sink_growing();

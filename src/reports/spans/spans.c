@@ -75,6 +75,14 @@ static struct cell exceptions_of(const struct span_totals *totals, unsigned doub
     return totals->exceptions == 0 && doubts ? UNMEASURED : NUMBER(totals->exceptions);
 }
 
+/* A JVM's Snap holds whichever of the JVM's own calls came last, which is no news. */
+static bool is_news(const struct tracepoint *entry, const struct scene *scene)
+{
+    const struct process *process = entry->component->process;
+    return !scene->has_verdicts || !process_has_thread_addresses(process) ||
+           process->summary.kind != SEGMENT_SNAP || strcmp(entry->component->name, "mt") == 0;
+}
+
 static void add_calls(const struct spans *spans, const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
@@ -106,7 +114,7 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
                  spelled_doubts(section, all_doubts));
     sort_rows(table, 2);
     const struct cell *top = row_count(table) ? row_at(table, 0) : NULL;
-    if (top && top[1].number > 0)
+    if (top && top[1].number > 0 && is_news(top[0].source, scene))
         add_finding(section, REMARK, "%s took the most time: %s in %s call%s, the longest %s.",
                     top[0].text, spelled(section, UNIT_DURATION, top[2].number),
                     spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s",

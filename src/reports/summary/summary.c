@@ -172,6 +172,7 @@ static void add_tracepoints(const struct census *census, struct section *section
     struct table *exceptions = add_table(section, "exceptions", "Exceptions", columns);
     struct table *all = add_table(section, "tracepoints", "Noisiest tracepoints", columns);
     struct name_table sums = {.record_size = sizeof(struct tracepoint_tally)};
+    bool lacks_dat_file = false;
     sum_by_name(census, &sums);
     for (size_t i = 0; i < sums.all.count; i++) {
         const struct tracepoint_tally *sum = sums.all.items[i]->record;
@@ -185,7 +186,12 @@ static void add_tracepoints(const struct census *census, struct section *section
         add_row(all, row);
         if (tracepoint->definition && type_is_exceptional(tracepoint->type))
             add_row(exceptions, row);
+        lacks_dat_file |=
+            !tracepoint->definition && process_has_thread_addresses(tracepoint->component->process);
     }
+    if (lacks_dat_file)
+        add_note(section, "Some events are shown by number. Name the JVM's J9TraceFormat.dat and "
+                          "OMRTraceFormat.dat with --defs to read them all.");
     name_table_free(&sums);
     sort_rows(all, 1);
     sort_rows(exceptions, 1);
@@ -244,6 +250,10 @@ static bool is_in_verdict(const struct scene *scene, const struct event *asserti
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     const struct summary *summary = state;
+    if (scene->model->processes.count == 0) {
+        add_note(section, "There is no trace among these files, and so no events to sum up.");
+        return;
+    }
     section->has_data = true;
     for (size_t i = 0; i < summary->assertions.count; i++) {
         const struct event *event = &summary->assertions.items[i].event;
