@@ -132,6 +132,17 @@ def test_no_pause_is_counted_twice_or_missed(seed):
         sum(pause.refused > 0 for pause in known)
 
 
+@pytest.mark.parametrize("zone", [-300, 345])
+def test_a_pause_in_both_gives_the_zone_of_a_log_without_its_start(zone):
+    pauses = sawtooth([MB] * 20)
+    log = Log(pauses, lambda ms: zone)
+    result = gc(log.save("x.xml", 5, 16), snap("x.trc", events_of(pauses[12:])))
+    assert result["pauses"]["count"] == 15 and "4 are from traces" in said(result)
+    assert result["collections"][0]["time"].startswith("2023-11-14T22:14:20.000")
+    result = gc(log.save("x.xml", 5, 10), "x.trc")
+    assert result["pauses"]["count"] == 5 and "cannot be placed" in said(result)
+
+
 def exhaustion(floors, refused=24, every=10_000):
     pauses = sawtooth(floors, every)
     return pauses + [Pause(pauses[-1].at + 100, 500, int(floors[-1]), refused)]

@@ -1,7 +1,5 @@
 #include "analysis/life.h"
 
-#define ZONE_STEP_NS (NS_PER_SECOND * 15 * 60)
-#define WIDEST_ZONE_NS (NS_PER_SECOND * 14 * 3600)
 /* A JVM notes its start, starts its trace and opens its log at slightly different moments. */
 #define START_SPREAD_NS (NS_PER_SECOND * 10)
 /* With no pid to go by, JVMs that were started one after another must stay apart. */

@@ -6,6 +6,9 @@
 #include "model/javacore.h"
 #include "model/model.h"
 
+#define ZONE_STEP_NS (NS_PER_SECOND * 15 * 60)
+#define WIDEST_ZONE_NS (NS_PER_SECOND * 14 * 3600)
+
 struct life {
     size_t index;
     bool is_jvm;

@@ -61,10 +61,12 @@ static bool may_have_written(const struct life *life, const log_chain *chain)
     bool lacks_zone = life->processes.count > 0 && !life->has_zone;
     if (has_same_pid && lacks_zone)
         return llabs(elapsed_ns(known.to_ns, last->local_last_ns)) < 24 * QUIET_NS;
-    if (first->local_first_ns < known.from_ns)
+    /* Any zone will do, since the gc report finds the right one from the pauses. */
+    int64_t slack_ns = lacks_zone ? WIDEST_ZONE_NS : 0;
+    if (elapsed_ns(first->local_first_ns, known.from_ns) > slack_ns)
         return false;
-    return has_same_pid || (first->local_first_ns <= known.to_ns &&
-                            elapsed_ns(last->local_last_ns, known.to_ns) < QUIET_NS);
+    return has_same_pid || (elapsed_ns(known.to_ns, first->local_first_ns) <= slack_ns &&
+                            elapsed_ns(last->local_last_ns, known.to_ns) < QUIET_NS + slack_ns);
 }
 
 static const char *a_file_of(const struct model *model, const struct life *life)

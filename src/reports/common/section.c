@@ -13,6 +13,15 @@ static const char *keep_formatted(struct section *section, const char *format, v
     return arena_copy(&section->arena, slice_of(text));
 }
 
+const char *sentence(struct section *section, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = keep_formatted(section, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
 void add_finding(struct section *section, int importance, const char *format, ...)
 {
     va_list arguments;

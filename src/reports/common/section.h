@@ -119,6 +119,9 @@ void add_finding(struct section *section, int importance, const char *format, ..
     __attribute__((format(printf, 3, 4)));
 void add_note(struct section *section, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* It lives as long as the section. */
+const char *sentence(struct section *section, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 struct table *add_table(struct section *section, const char *key, const char *title,
                         const struct column *columns);

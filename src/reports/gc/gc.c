@@ -3,8 +3,6 @@
 #include "reports/gc/share.h"
 #include "reports/gc/tables.h"
 
-#include <stdio.h>
-
 #define STILL_FULL 0.85
 
 /* What the histories of all JVMs add up to. */
@@ -50,12 +48,11 @@ static void judge_heap(struct section *section, const struct scene *scene,
     struct heap heap = last->after;
     if (!is_thorough || !(heap.used > STILL_FULL * fmax(heap.total, history->heap_limit)))
         return;
-    char text[200];
-    snprintf(text, sizeof text,
-             "After the last collection the heap was still %.0f%% full: %s of %s.",
-             100 * heap.used / heap.total, spelled(section, UNIT_BYTES, heap.used),
-             spelled(section, UNIT_BYTES, heap.total));
-    add_finding_of(section, scene, last->start, WORRYING + 5, text);
+    add_finding_of(section, scene, last->start, WORRYING + 5,
+                   sentence(section,
+                            "After the last collection the heap was still %.0f%% full: %s of %s.",
+                            100 * heap.used / heap.total, spelled(section, UNIT_BYTES, heap.used),
+                            spelled(section, UNIT_BYTES, heap.total)));
 }
 
 static void note_strays(struct section *section, const gc_pause_list *strays)
@@ -122,9 +119,9 @@ static void note_sources(struct section *section, const struct totals *totals)
     if (totals->ends_in_pause)
         add_note(section, "A collection had not ended when the trace did; it is not counted.");
     if (totals->unfinished_pauses > 0)
-        add_note(section, "The log lacks the end of %zu pause%s not counted.",
-                 totals->unfinished_pauses,
-                 totals->unfinished_pauses == 1 ? ", which is" : "s, which are");
+        add_note(section,
+                 "The log lacks the end of %zu pause%s, which only a trace can then count.",
+                 totals->unfinished_pauses, totals->unfinished_pauses == 1 ? "" : "s");
     if (totals->has_local_times)
         add_note(section, "A verbose GC log has local times, and no file gives their zone. They "
                           "are shown as if they were UTC.");
@@ -217,11 +214,11 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 {
     const struct gc_traces *traces = state;
     struct totals totals = {0};
-    for (size_t i = 0; i < scene->incidents.lives.count; i++)
+    section->has_data |= scene->model->gc_logs.count > 0;
+    for (size_t i = 0; section->has_data && i < scene->incidents.lives.count; i++)
         add_jvm(&totals, section, scene, scene->incidents.lives.items[i]);
     if (totals.pausing_jvms > 1)
         VECTOR_SORT(totals.pauses, by_gc_place);
-    section->has_data |= totals.has_logs;
     add_pauses(section, &totals);
     add_kickoffs(section, &totals);
     note_sources(section, &totals);

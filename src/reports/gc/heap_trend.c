@@ -3,9 +3,6 @@
 #include "reports/gc/growth.h"
 #include "reports/gc/history.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 /* Failures this close together are one exhaustion, as when the error itself finds no room. */
 #define ONE_EXHAUSTION_NS (NS_PER_SECOND * 5)
 /* From a failure to the end of its dumps, of which a heap dump and a core can take minutes. */
@@ -19,17 +16,6 @@
 #define ROOMY 0.7
 
 #define HOW_TO_LOG "-Xverbosegclog:gc.%%pid.%%seq.xml,5,10000 keeps hours of collections."
-
-static const char *__attribute__((format(printf, 2, 3)))
-sentence(struct section *section, const char *format, ...)
-{
-    char text[400];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    return arena_copy(&section->arena, slice_of(text));
-}
 
 static struct evidence evidence_at(const struct model *model, struct gc_place place,
                                    const char *text)
@@ -139,13 +125,10 @@ static struct heap_trend trend_until(struct section *section, const struct model
                                      const struct gc_incidental *failure, int64_t end_ns)
 {
     struct growth growth = growth_until(&history->pauses, end_ns);
-    if (growth.last && elapsed_ns(gc_pause_period(growth.last).to_ns, end_ns) >
-                           (failure ? ONE_EXHAUSTION_NS : LONGEST_DUMPS_NS))
-        growth = (struct growth){0};
-    struct heap heap = {NAN, NAN};
-    if (growth.last)
-        heap = (struct heap){growth.last->survived,
-                             fmax(growth.last->after.total, history->heap_limit)};
+    int64_t longest_lull_ns = failure ? ONE_EXHAUSTION_NS : LONGEST_DUMPS_NS;
+    if (!growth.last || elapsed_ns(gc_pause_period(growth.last).to_ns, end_ns) > longest_lull_ns)
+        return unknown_trend(section, history, &(struct growth){0});
+    struct heap heap = {growth.last->survived, fmax(growth.last->after.total, history->heap_limit)};
     if (failure && heap.total > 0 && is_huge(failure->amount, heap.used, heap.total))
         return huge_allocation(section, model, failure, heap);
     bool is_steady = growth.shape == GROWTH_STEADY && shows_enough_of_life(history, &growth);
@@ -176,14 +159,12 @@ struct heap_trend heap_trend_before(struct section *section, const struct scene 
     struct gc_history history = gc_history_of(scene, incident->life);
     bool shares_clock = incident->has_time && incident->time_is_local == history.has_local_times;
     /* Dumps and logs round their times differently. */
-    int64_t end_ns = shares_clock ? shifted_ns(incident->time_ns, NS_PER_SECOND / 10) : INT64_MAX;
+    int64_t end_ns = shares_clock ? shifted_ns(incident->time_ns, NS_PER_SECOND / 10) : INT64_MIN;
     const struct gc_incidental *failure = failure_before(&history, end_ns);
-    if (failure && shares_clock && elapsed_ns(failure->place.steady_ns, end_ns) > LONGEST_DUMPS_NS)
+    if (failure && elapsed_ns(failure->place.steady_ns, end_ns) > LONGEST_DUMPS_NS)
         failure = NULL;
     if (failure)
         end_ns = failure->place.steady_ns;
-    else if (!shares_clock)
-        end_ns = INT64_MIN;
     struct heap_trend trend = trend_until(section, scene->model, &history, failure, end_ns);
     gc_history_free(&history);
     return trend;

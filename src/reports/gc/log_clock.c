@@ -1,6 +1,5 @@
 #include "reports/gc/log_clock.h"
 
-#define WIDEST_ZONE_NS (NS_PER_SECOND * 14 * 3600)
 /* A trace's clock is a line between two readings of the log's, which may have been adjusted. */
 #define WIDEST_DRIFT_NS (NS_PER_SECOND * 5)
 

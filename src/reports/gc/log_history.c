@@ -1,7 +1,5 @@
 #include "reports/gc/log_history.h"
 
-#define ZONE_STEP_NS (NS_PER_SECOND * 15 * 60)
-
 enum {
     /* The entry that opens a rotated file takes a number too. */
     WIDEST_ID_STEP = 2
