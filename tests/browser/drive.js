@@ -1,4 +1,4 @@
-// Usage: drive.js CHROMIUM report PAGE | CHROMIUM speedscope PROFILE
+// Usage: drive.js CHROMIUM report|verdicts PAGE | CHROMIUM speedscope PROFILE
 // Uses a page as a reader would, saves screenshots, and prints what it found as JSON.
 const path = require("path");
 const { chromium } = require("playwright-core");
@@ -18,6 +18,15 @@ async function report(page, file) {
   await page.fill("input[type=search]", "ONERROR");
   found.matches = await page.locator("#last_events tbody tr:visible td:last-child").allTextContents();
   return found;
+}
+
+async function verdicts(page, file) {
+  await page.goto(`file://${path.resolve(file)}`);
+  return {
+    images: await page.locator("img").count(),
+    rows: await page.locator("#report-verdict tbody tr").count(),
+    texts: await page.locator(".verdict").allTextContents(),
+  };
 }
 
 async function speedscope(page, file) {
@@ -42,7 +51,7 @@ async function main([executablePath, action, file]) {
   page.on("dialog", (dialog) => { errors.push(dialog.message()); dialog.dismiss(); });
   page.on("request", (request) => requests.push(request.url()));
   await page.route(/^https?:/, (route) => route.abort());
-  const found = await { report, speedscope }[action](page, file);
+  const found = await { report, verdicts, speedscope }[action](page, file);
   console.log(JSON.stringify({ ...found, errors, requests }));
   await browser.close();
 }

@@ -1,0 +1,145 @@
+"""Which files belong together, and how a report shows several incidents."""
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+from fault_writer import (DEFAULT_TRACE, PID, aborted, crash_dumps, dump_name, heap_error,
+                          memory_dumps, work, write)
+from gc_writer import MB, Log, sawtooth
+from javacore_writer import OUT_OF_MEMORY, Javacore, Thread
+from sent_files import zipped
+from support import CORPUS, ROOT, files, needs_corpus, tool
+from trc_writer import START_MS
+
+WORKER = Thread("worker", 0x1000, ["app/Cache.put"])
+FULL_HEAP = {"event": "systhrow", "detail": OUT_OF_MEMORY, "message": "Java heap space",
+             "current": WORKER, "sequence": 3}
+HOUR_MS = 3_600_000
+
+
+def report(*arguments):
+    return json.loads(tool("report", "--json", *arguments).stdout)
+
+
+def files_of_each(*inputs):
+    """For each incident, the names of the files that its verdict names or cites."""
+    return [{Path(item["file"]).name for item in (verdict, *verdict["evidence"])}
+            for verdict in report("verdict", *inputs)["verdicts"]]
+
+
+def heap_snap(stamp="221420"):
+    return write(dump_name("Snap", stamp, 4), [*heap_error(), *memory_dumps(stamp=stamp)])
+
+
+@pytest.mark.parametrize("java", [8, 17])
+@pytest.mark.parametrize("zone_minutes, stamp", [(0, "221420"), (-480, "141420"), (45, "225920")])
+def test_a_snap_and_its_javacore_pair_in_any_zone_and_under_any_names(java, zone_minutes, stamp):
+    snap = heap_snap(stamp)
+    javacore = Javacore(**FULL_HEAP, java=java, zone_minutes=zone_minutes).write(Path())
+    assert files_of_each(".") == [{snap, javacore.name}]
+    Path(snap).rename("first")
+    javacore.rename("second")
+    assert files_of_each(".") == [{"first", "second"}]
+    [verdict] = report("verdict", ".")["verdicts"]
+    assert verdict["pid"] == PID and abs(verdict["time_ns"] / 1e6 - START_MS - 60_000) < 100
+
+
+@pytest.mark.parametrize("other", [
+    pytest.param({"seconds": 58}, id="another dump"),
+    pytest.param({"pid": PID + 1}, id="another process"),
+    pytest.param({"start_ms": START_MS - 400_000, "seconds": 460}, id="same pid, other container"),
+])
+def test_a_javacore_of_something_else_stays_apart(other):
+    snap = heap_snap()
+    javacore = Javacore(**{**FULL_HEAP, **other}).write(Path())
+    assert sorted(map(sorted, files_of_each("."))) == [[snap], [javacore.name]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_incidents_come_in_order_of_time_whatever_their_zones(seed):
+    rng = random.Random(seed)
+    hours = rng.sample(range(24), 8)
+    for pid, hour in enumerate(hours, 1):
+        Javacore(pid=pid, start_ms=START_MS + hour * HOUR_MS,
+                 zone_minutes=rng.randrange(-48, 56) * 15).write(Path())
+    found = report("verdict", ".")["verdicts"]
+    assert [hours[verdict["pid"] - 1] for verdict in found] == sorted(hours)
+    assert [verdict["time_ns"] for verdict in found] == \
+        [(START_MS + hour * HOUR_MS + 60_000) * 10**6 for hour in sorted(hours)]
+
+
+def test_a_time_without_a_zone_is_not_given_as_utc():
+    Javacore(java=8, zone_minutes=120).write(Path())
+    assert report("verdict", ".")["verdicts"][0]["time_ns"] is None
+    assert "2023-11-15T00:14:20.000 local" in tool("report", ".").stdout
+
+
+def test_what_two_snaps_share_is_counted_once():
+    write("one.trc", work(30))
+    write("two.trc", work(45))
+    found = report(".")
+    assert len(found["verdicts"]) == 2 and found["summary"]["trace"]["events"] == 45
+
+
+def test_a_log_goes_to_the_jvm_that_wrote_it():
+    Javacore(pid=PID).write(Path())
+    Path("own.xml").write_text(Log(sawtooth([100 * MB] * 5), pid=PID).text())
+    assert len(files_of_each(".")) == 1
+    Path("other.xml").write_text(Log(sawtooth([100 * MB] * 5), start=400_000, pid=PID).text())
+    assert [verdict["cause"] for verdict in report(".")["verdicts"]] == ["requested", "unknown"]
+
+
+def test_several_jvms_get_a_table_and_no_mixed_figures():
+    for folder in ("node1", "node2"):
+        Path(folder).mkdir()
+    write("node1/a.trc", [*heap_error(), *memory_dumps()])
+    write("node2/b.trc", [5, aborted(), *crash_dumps()], arguments=["-Xmx1g"],
+          trace=DEFAULT_TRACE + "\nNONE=j9jit")
+    Path("sent.zip").write_bytes(zipped({str(path): path.read_bytes() for path in files("*/*")}))
+    text = tool("report", "sent.zip").stdout
+    assert re.findall(r"^ +(\d) .* (\S+) +shown .* (\S+)$", text, re.M) == \
+        [("1", "heap-exhausted", "node1/a.trc"), ("2", "crash", "node2/b.trc")]
+    assert text.index("Incidents:") < text.index("Incident 1") and "Summary" not in text
+    assert "Summary" in tool("report", "sent.zip/node2").stdout
+
+
+def test_javacores_alone_have_no_count_of_events():
+    Javacore(threads=[WORKER]).write(Path())
+    result = tool("report", ".")
+    assert "Events" not in result.stdout and result.stderr == ""
+    assert "no trace" in tool("report", "summary", ".").stdout
+
+
+def test_a_report_without_definitions_warns_of_nothing():
+    write("a.trc", [("j9other", 7, b""), *heap_error(), *memory_dumps()])
+    result = tool("report", "a.trc")
+    assert result.stderr == "" and "--defs" in result.stdout
+
+
+def test_a_thread_name_cannot_steer_the_terminal():
+    Javacore(**{**FULL_HEAP, "current": Thread("a\x1b[2Jb", 0x1000, ["app/\x1b]0;x.y"])}).write(Path())
+    text = tool("report", ".").stdout
+    assert "[2Jb" in text and "\x1b" not in text
+
+
+@needs_corpus
+def test_each_real_case_is_one_incident_among_all_the_others():
+    folders = [path for path in (CORPUS / "incidents").iterdir() if path.is_dir()]
+    together = report("verdict", CORPUS / "incidents")["verdicts"]
+    alone = [report("verdict", folder)["verdicts"][0] for folder in folders]
+    assert together == sorted(alone, key=lambda verdict: verdict["time_ns"])
+
+
+@needs_corpus
+def test_two_errors_of_one_server_are_two_incidents():
+    assert files_of_each(*(CORPUS / "trc/jvm").glob("java21.*[ct]")) == \
+        [{"java21.javacore.txt"}, {"java21.trc"}]
+
+
+@needs_corpus
+def test_the_readme_shows_real_output():
+    command, shown = re.search(r"```console\n\$ tdftrace (.*)\n([^`]*)```",
+                               (ROOT / "README.md").read_text()).groups()
+    assert tool(*command.split(), cwd=CORPUS / "incidents").stdout.startswith(shown)
