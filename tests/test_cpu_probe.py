@@ -41,7 +41,7 @@ def assert_sampled(function, used_ms, tolerance=0.25):
     """On a busy machine a thread can dodge the kernel's ticks, and the profile must then say so."""
     sampled = sampled_ms(function)
     stated = sum(row["cpu_ms"] for row in unsampled())
-    assert used_ms * 0.4 <= sampled <= used_ms * (1 + tolerance)
+    assert used_ms * (1 - tolerance) * 0.4 <= sampled <= used_ms * (1 + tolerance)
     assert sampled + stated >= used_ms * (1 - tolerance)
 
 

@@ -357,7 +357,7 @@ def test_reports_need_no_definitions_and_complete_old_ones():
     for _ in ("without a .dat", "with an old one"):
         for narrowing in ([], ["--since", "+0s"]):
             result = tool("report", "summary", "--all", "sent", *narrowing)
-            assert "javacore.20260301" in result.stdout and len(result.stderr.splitlines()) == 1
+            assert "javacore.20260301" in result.stdout and result.stderr == ""
         save("sent/old.dat", b'5.1\nj9dmp.0 0 1 1 N Trc_old "  old"\n')
 
 

@@ -48,7 +48,7 @@ static void list_thread(struct listing *listing, const struct thread *thread,
     listing->threads += shown > 0;
 }
 
-/* A JVM's own threads always wait inside some call, so only Java's methods are news. */
+/* A JVM's own threads always wait inside some call, so beside a verdict that is no news. */
 static bool is_inside_jvm(const struct event *entry)
 {
     return process_has_thread_addresses(event_process(entry)) &&
@@ -68,7 +68,7 @@ void add_open_calls(const struct open_calls *calls, const struct scene *scene,
                                   "Calls still open at the last event, innermost first", columns)};
     for (size_t i = 0; i < calls->entries.count; i++)
         list_thread(&listing, scene->model->threads.items[i], &calls->entries.items[i]);
-    if (listing.latest && !is_inside_jvm(listing.latest))
+    if (listing.latest && !(scene->has_verdicts && is_inside_jvm(listing.latest)))
         add_finding(section, NOTABLE,
                     "%zu thread%s %s inside a call at the end. The last one entered, on %s: %s",
                     listing.threads, listing.threads == 1 ? "" : "s",
