@@ -22,6 +22,7 @@ void javacore_destroy(struct javacore *javacore)
     free(javacore->limits.items);
     free(javacore->native_memory.items);
     free(javacore->thread_history.items);
+    free(javacore->gc_history.items);
     arena_free(&javacore->arena);
     free(javacore);
 }

@@ -99,6 +99,7 @@ struct javacore {
     size_t unmounted_threads; /* virtual ones, which are not in `threads` */
     uint64_t pid;
     const char *java_version;
+    struct javacore_line os_level; /* "Linux 5.14.0", "AIX 7.2", "z/OS 02.04.00" and the like */
 
     /* Local times are read as if they were UTC. */
     int64_t local_ns;
@@ -132,12 +133,19 @@ struct javacore {
         uint64_t in_use;
         size_t line;
     } heap;
+    /* Since the JVM began, with threads that have ended. */
+    struct {
+        int64_t all_ns;
+        int64_t gc_ns;
+        int64_t jit_ns;
+    } cpu;
     struct javacore_line container_memory_limit; /* in bytes */
 
     VECTOR(struct javacore_line) options; /* only those that can bear on a verdict */
     VECTOR(struct user_limit) limits;
     VECTOR(struct memory_use) native_memory;
     VECTOR(struct javacore_line) thread_history; /* the current thread's trace, newest first */
+    VECTOR(struct javacore_line) gc_history;     /* the collector's trace, newest first */
     VECTOR(struct java_cycle) cycles;
     VECTOR(struct java_thread *) threads;     /* each once */
     const struct java_thread *current_thread; /* null if it names none */

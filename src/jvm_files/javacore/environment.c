@@ -7,6 +7,12 @@ static void read_version(struct parser *parser, struct slice content)
     parser->javacore->java_version = keep_text(parser, content);
 }
 
+/* "OS Level         : Linux 5.14.0", which is in the GPINFO section */
+static void read_os_level(struct parser *parser, struct slice content)
+{
+    parser->javacore->os_level = keep_line(parser, text_after(content, ":"));
+}
+
 static void read_pid(struct parser *parser, struct slice content)
 {
     parser->javacore->pid = leading_decimal(text_after(content, ":"));
@@ -42,7 +48,11 @@ static void read_container_fact(struct parser *parser, struct slice content)
 }
 
 const struct tag environment_tags[] = {
-    {"1CIJAVAVERSION", read_version, false},     {"1CIPROCESSID", read_pid, false},
-    {"2CIUSERARG", read_option, false},          {"2CIUSERLIMIT", read_limit, false},
-    {"3CICGRPINFO", read_container_fact, false}, {0},
+    {"1CIJAVAVERSION", read_version, false},
+    {"1CIPROCESSID", read_pid, false},
+    {"2CIUSERARG", read_option, false},
+    {"2CIUSERLIMIT", read_limit, false},
+    {"3CICGRPINFO", read_container_fact, false},
+    {"2XHOSLEVEL", read_os_level, false},
+    {0},
 };

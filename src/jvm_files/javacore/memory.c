@@ -1,4 +1,4 @@
-/* The heap's size, and the tree of native memory. */
+/* The heap's size, the collector's history, and the tree of native memory. */
 #include "jvm_files/javacore/parser.h"
 
 static void read_heap_total(struct parser *parser, struct slice content)
@@ -34,14 +34,16 @@ static void read_memory_use(struct parser *parser, struct slice content)
     };
 }
 
+static void read_gc_history(struct parser *parser, struct slice content)
+{
+    if (content.size > 0)
+        *VECTOR_PUSH(parser->javacore->gc_history) = keep_line(parser, content);
+}
+
 const struct tag memory_tags[] = {
-    {"1STHEAPTOTAL", read_heap_total, false},
-    {"1STHEAPINUSE", read_heap_in_use, false},
-    {"1MEMUSER", read_memory_use, false},
-    {"2MEMUSER", read_memory_use, false},
-    {"3MEMUSER", read_memory_use, false},
-    {"4MEMUSER", read_memory_use, false},
-    {"5MEMUSER", read_memory_use, false},
-    {"6MEMUSER", read_memory_use, false},
-    {0},
+    {"3STHSTTYPE", read_gc_history, false},    {"1STHEAPTOTAL", read_heap_total, false},
+    {"1STHEAPINUSE", read_heap_in_use, false}, {"1MEMUSER", read_memory_use, false},
+    {"2MEMUSER", read_memory_use, false},      {"3MEMUSER", read_memory_use, false},
+    {"4MEMUSER", read_memory_use, false},      {"5MEMUSER", read_memory_use, false},
+    {"6MEMUSER", read_memory_use, false},      {0},
 };

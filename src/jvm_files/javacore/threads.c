@@ -61,6 +61,23 @@ static void read_native_id(struct parser *parser, struct slice content)
         parser->thread->native_id = leading_hex(text_after(content, "native thread ID:"));
 }
 
+/* Of a text that starts with seconds, such as "0.104165938". */
+static bool parse_cpu_time(struct slice text, int64_t *cpu_ns)
+{
+    uint64_t seconds;
+    if (!slice_to_decimal(slice_take_digits(&text), &seconds) || seconds > CPU_SECONDS_LIMIT)
+        return false;
+    *cpu_ns = (int64_t)seconds * NS_PER_SECOND;
+    slice_take_prefix(&text, ".");
+    struct slice fraction = slice_take_digits(&text);
+    int64_t digit_ns = NS_PER_SECOND;
+    for (size_t i = 0; i < fraction.size; i++) {
+        digit_ns /= 10;
+        *cpu_ns += (fraction.data[i] - '0') * digit_ns;
+    }
+    return true;
+}
+
 /* CPU usage total: 0.104165938 secs, current category="Application" */
 static void read_cpu_time(struct parser *parser, struct slice content)
 {
@@ -69,19 +86,16 @@ static void read_cpu_time(struct parser *parser, struct slice content)
         return;
     struct slice category = text_after(content, "category=\"");
     thread->category = keep_text(parser, slice_take_until(&category, '"'));
-    struct slice total = text_after(content, "total:");
-    uint64_t seconds;
-    if (!slice_to_decimal(slice_take_digits(&total), &seconds) || seconds > CPU_SECONDS_LIMIT)
-        return;
-    thread->has_cpu_time = true;
-    thread->cpu_ns = (int64_t)seconds * NS_PER_SECOND;
-    slice_take_prefix(&total, ".");
-    struct slice fraction = slice_take_digits(&total);
-    int64_t digit_ns = NS_PER_SECOND;
-    for (size_t i = 0; i < fraction.size; i++) {
-        digit_ns /= 10;
-        thread->cpu_ns += (fraction.data[i] - '0') * digit_ns;
-    }
+    thread->has_cpu_time = parse_cpu_time(text_after(content, "total:"), &thread->cpu_ns);
+}
+
+/* "All JVM attached threads: 159.195580000 secs", and then a tree: "|  +--GC: 2.130546000 secs" */
+static void read_cpu_total(struct parser *parser, struct slice content)
+{
+    struct javacore *javacore = parser->javacore;
+    parse_cpu_time(text_after(content, "All JVM attached threads:"), &javacore->cpu.all_ns);
+    parse_cpu_time(text_after(content, "+--GC:"), &javacore->cpu.gc_ns);
+    parse_cpu_time(text_after(content, "+--JIT:"), &javacore->cpu.jit_ns);
 }
 
 static enum java_wait take_kind_of_wait(struct slice *content)
@@ -183,5 +197,7 @@ const struct tag thread_tags[] = {
     {"1XMCURTHDINFO", start_current_thread, false},
     {"1XMTHDINFO", start_other_part, false},
     {"1XMVTHDINFO", start_other_part, false},
+    {"1XMTHDCATEGORY", read_cpu_total, false},
+    {"3XMTHDCATEGORY", read_cpu_total, false},
     {0},
 };
