@@ -5,13 +5,14 @@ import re
 from pathlib import Path
 
 import pytest
-from fault_writer import (DEFAULT_TRACE, PID, aborted, crash_dumps, dump_name, heap_error,
-                          memory_dumps, work, write)
+from fault_writer import (DEFAULT_TRACE, PID, aborted, assertion, crash_dumps, dump_name,
+                          heap_error, memory_dumps, step, work, write)
+from fault_writer import Thread as SnapThread
 from gc_writer import MB, Log, sawtooth
 from javacore_writer import OUT_OF_MEMORY, Javacore, Thread
-from sent_files import zipped
+from sent_files import lay_out, zipped
 from support import CORPUS, ROOT, files, needs_corpus, tool
-from trc_writer import START_MS
+from trc_writer import DAT, START_MS
 
 WORKER = Thread("worker", 0x1000, ["app/Cache.put"])
 FULL_HEAP = {"event": "systhrow", "detail": OUT_OF_MEMORY, "message": "Java heap space",
@@ -57,6 +58,57 @@ def test_a_javacore_of_something_else_stays_apart(other):
     assert sorted(map(sorted, files_of_each("."))) == [[snap], [javacore.name]]
 
 
+@pytest.mark.parametrize("story, cause", [([*heap_error(), *memory_dumps()], "heap-exhausted"),
+                                          ([assertion()], "assertion")])
+def test_a_request_in_the_second_of_a_fault_does_not_hide_it(story, cause):
+    write(dump_name("Snap", sequence=4), story)
+    Javacore(threads=[WORKER], sequence=1).write(Path())
+    assert {verdict["cause"] for verdict in report(".")["verdicts"]} == {"requested", cause}
+
+
+@pytest.mark.parametrize("spoil", [lambda content: content.replace(b"\n", b"\r\n"),
+                                   *(lambda content, at=at: content[:at] for at in (420, 1000))])
+def test_a_spoilt_copy_of_a_javacore_is_no_second_incident(spoil):
+    whole = Javacore(**FULL_HEAP).write(Path())
+    Path("z.txt").write_bytes(spoil(whole.read_bytes()))
+    assert files_of_each(".") == [{whole.name}]
+
+
+def test_a_broken_upload_of_a_snap_is_no_second_incident():
+    write("whole.trc", [SnapThread(0x2000, "other"), *work(), SnapThread(0x1000, "worker"),
+                        *heap_error(), *memory_dumps()])
+    Path("cut.trc").write_bytes(Path("whole.trc").read_bytes()[:-4000])
+    [verdict] = json.loads(tool("report", "--json", ".", status=3).stdout)["verdicts"]
+    assert (Path(verdict["file"]).name, verdict["cause"]) == ("whole.trc", "heap-exhausted")
+
+
+def test_a_snap_sent_as_text_gets_advice():
+    content = Path(write("a.trc", [step("j9vm.1", "s", "\n" * 9)])).read_bytes()
+    Path("a.trc").write_bytes(content.replace(b"\n", b"\r\n"))
+    assert "binary mode" in tool("report", "a.trc", status=None).stderr
+
+
+def test_evidence_from_another_kind_of_jvm_is_not_dropped_in_silence():
+    Javacore().write(Path())
+    Path("gc.log").write_text("[0.004s][info][gc] Using G1\n")
+    assert "not read: 1 HotSpot log" in tool("report", ".").stderr
+
+
+@pytest.mark.parametrize("event, shown", [
+    (step("m.0", "is", 1, "-Ddb.password=hunter2"), "-Ddb.password=..."),
+    (step("m.0", "is", 1, "-Xmx1g -javaagent:a.jar=hunter2"), "-javaagent:a.jar=..."),
+    (step("m.3", "is", 1, "hunter2"), "does not fit"),
+    (step("other.1", "is", 1, "hunter2"), "12 bytes"),
+    (step("j9dmp.9", "s", "curl -u me:hunter2 host"), "curl ..."),
+    (step("j9dmp.9", "s", "/my logs/" + dump_name("core")), "/my logs/" + dump_name("core")),
+])
+def test_reports_keep_a_jvms_secrets(event, shown):
+    write("a.trc", [event])
+    Path("a.dat").write_text(DAT)
+    text = tool("report", "--json", "a.trc").stdout
+    assert shown in text and "hunter2" not in text and b"hunter2".hex() not in text
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_incidents_come_in_order_of_time_whatever_their_zones(seed):
     rng = random.Random(seed)
@@ -89,6 +141,13 @@ def test_a_log_goes_to_the_jvm_that_wrote_it():
     assert len(files_of_each(".")) == 1
     Path("other.xml").write_text(Log(sawtooth([100 * MB] * 5), start=400_000, pid=PID).text())
     assert [verdict["cause"] for verdict in report(".")["verdicts"]] == ["requested", "unknown"]
+
+
+@pytest.mark.parametrize("name, incidents", [("late.xml", 1), ("elsewhere/late.xml", 2)])
+def test_a_log_without_a_pid_may_start_late_beside_its_jvm(name, incidents):
+    Javacore().write(Path())
+    lay_out(".", {name: Log(sawtooth([100 * MB] * 5), start=3000).text().encode()})
+    assert len(files_of_each(".")) == incidents
 
 
 def test_several_jvms_get_a_table_and_no_mixed_figures():

@@ -54,17 +54,41 @@ static bool names(const struct dump_run *run, const struct javacore *javacore)
     return false;
 }
 
+static bool names_a_javacore(const struct dump_run *run, struct dump_stamp event)
+{
+    for (size_t i = 0; i < run->names.count; i++) {
+        const char *name = run->names.items[i];
+        if (slice_starts_with(slice_of(name), "javacore") &&
+            are_of_one_event(stamp_in(name), event))
+            return true;
+    }
+    return false;
+}
+
+/* A Snap comes straight after its javacore. A gap may be a request in the second of a fault. */
+static bool is_in_sequence(const struct dump_run *run, struct dump_stamp snap,
+                           const struct javacore *javacore, struct dump_stamp other)
+{
+    if (!are_of_one_event(snap, other) || other.sequence >= snap.sequence)
+        return false;
+    if (javacore->own_path && names_a_javacore(run, snap))
+        return names(run, javacore);
+    struct slice event = slice_of(javacore->event.name);
+    return other.sequence + 1 == snap.sequence ||
+           !(slice_starts_with(event, "user") || slice_is(event, "request"));
+}
+
 static bool are_of_one_dump(const struct search *search, const struct life *life,
                             const struct jvm_file *snap, const struct javacore *javacore)
 {
+    const struct dump_run *run = &search->runs.by_file.items[snap->file];
     struct dump_stamp own = stamp_of_snap(search->model, &search->runs, snap->file);
     struct dump_stamp other = stamp_of_javacore(search->model, javacore);
     if (own.date != 0 && other.date != 0)
-        return are_of_one_event(own, other) && other.sequence < own.sequence;
+        return is_in_sequence(run, own, javacore, other);
     int64_t since_ns = elapsed_ns(utc_of(javacore, life), snap->written_ns);
     bool is_just_before = snap->has_events && since_ns > -NS_PER_SECOND / 10;
-    return is_just_before &&
-           (names(&search->runs.by_file.items[snap->file], javacore) || since_ns < DUMP_LENGTH_NS);
+    return is_just_before && (names(run, javacore) || since_ns < DUMP_LENGTH_NS);
 }
 
 /* Two events can fall in one second. Then a Snap's javacore is the last one before it. */

@@ -1,10 +1,5 @@
 #include "analysis/life.h"
 
-/* A JVM notes its start, starts its trace and opens its log at slightly different moments. */
-#define START_SPREAD_NS (NS_PER_SECOND * 10)
-/* With no pid to go by, JVMs that were started one after another must stay apart. */
-#define NAMELESS_START_SPREAD_NS (NS_PER_MS * 250)
-
 struct life *add_life(life_list *lives)
 {
     struct life **place = VECTOR_PUSH(*lives);
@@ -55,7 +50,8 @@ static struct start_match match_start(const struct life *life, int64_t local_sta
     return (struct start_match){llabs(ahead_ns - steps * ZONE_STEP_NS), true, steps * ZONE_STEP_NS};
 }
 
-struct life *life_that_started(const life_list *lives, uint64_t pid, int64_t local_start_ns)
+struct life *life_that_started(const life_list *lives, uint64_t pid, int64_t local_start_ns,
+                               int64_t nameless_spread_ns)
 {
     struct life *best = NULL;
     struct start_match best_match = {.distance_ns = INT64_MAX};
@@ -64,7 +60,7 @@ struct life *life_that_started(const life_list *lives, uint64_t pid, int64_t loc
         if (!life->is_jvm || !pids_fit(life->pid, pid))
             continue;
         struct start_match match = match_start(life, local_start_ns);
-        int64_t spread_ns = pid && life->pid ? START_SPREAD_NS : NAMELESS_START_SPREAD_NS;
+        int64_t spread_ns = pid && life->pid ? START_SPREAD_NS : nameless_spread_ns;
         if (match.distance_ns <= spread_ns && match.distance_ns < best_match.distance_ns) {
             best = life;
             best_match = match;

@@ -36,7 +36,16 @@ static inline bool pids_fit(uint64_t a, uint64_t b)
 /* On the local clock; 0 if no javacore or log says. */
 int64_t local_start_of(const struct life *life);
 
-/* The JVM that started then, or null. It learns the pid, which may be 0, and its zone. */
-struct life *life_that_started(const life_list *lives, uint64_t pid, int64_t local_start_ns);
+/* A JVM notes its start, starts its trace and opens its log at slightly different moments. */
+#define START_SPREAD_NS (NS_PER_SECOND * 10)
+/* With no pid to go by, JVMs that were started one after another must stay apart. */
+#define NAMELESS_START_SPREAD_NS (NS_PER_MS * 250)
+
+/*
+ * The JVM that started then, or null. It learns the pid, which may be 0, and its zone.
+ * Where either lacks a pid, the starts may be only `nameless_spread_ns` apart.
+ */
+struct life *life_that_started(const life_list *lives, uint64_t pid, int64_t local_start_ns,
+                               int64_t nameless_spread_ns);
 
 #endif

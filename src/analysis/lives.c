@@ -127,7 +127,8 @@ static struct life *owner_of_javacore(const life_list *lives, const struct javac
     }
     uint64_t pid = javacore->pid ? javacore->pid : stamp.pid;
     struct life *life = javacore->local_start_ns != 0
-                            ? life_that_started(&candidates, pid, javacore->local_start_ns)
+                            ? life_that_started(&candidates, pid, javacore->local_start_ns,
+                                                NAMELESS_START_SPREAD_NS)
                             : NULL;
     /* The javacore may stop before it says when its JVM started. */
     for (size_t i = 0; !life && javacore->local_start_ns == 0 && i < candidates.count; i++)
@@ -163,14 +164,43 @@ static int by_time_of_dump(const void *left, const void *right)
     return order ? order : COMPARE(a->file, b->file);
 }
 
+static bool are_of_one_writing(const struct javacore *a, const struct javacore *b)
+{
+    return a->local_ns != 0 && a->local_ns == b->local_ns && pids_fit(a->pid, b->pid) &&
+           (!a->own_path || !b->own_path || strcmp(a->own_path, b->own_path) == 0) &&
+           (a->steady_ns == 0 || b->steady_ns == 0 || a->steady_ns == b->steady_ns);
+}
+
+static bool tells_more(const struct javacore *a, const struct javacore *b)
+{
+    int order = COMPARE(b->is_cut, a->is_cut);
+    order = order ? order : COMPARE(a->threads.count, b->threads.count);
+    order = order ? order : COMPARE(a->has_all_locks, b->has_all_locks);
+    order = order ? order : COMPARE(a->local_start_ns, b->local_start_ns);
+    return order ? order > 0 : a->file < b->file;
+}
+
+/* Its bytes may differ from the other's, since it was cut short or got other line ends. */
+static bool is_lesser_copy(const struct model *model, const struct javacore *javacore)
+{
+    for (size_t i = 0; i < model->javacores.count; i++) {
+        const struct javacore *other = model->javacores.items[i];
+        if (are_of_one_writing(javacore, other) && tells_more(other, javacore))
+            return true;
+    }
+    return false;
+}
+
 void find_lives(life_list *lives, const struct model *model, const struct dump_runs *runs)
 {
     for (size_t i = 0; i < model->processes.count; i++) {
         if (process_has_thread_addresses(model->processes.items[i]))
             place_jvm_trace(lives, model->processes.items[i], runs);
     }
-    for (size_t i = 0; i < model->javacores.count; i++)
-        place_javacore(lives, model, model->javacores.items[i], runs);
+    for (size_t i = 0; i < model->javacores.count; i++) {
+        if (!is_lesser_copy(model, model->javacores.items[i]))
+            place_javacore(lives, model, model->javacores.items[i], runs);
+    }
     for (size_t i = 0; i < lives->count; i++)
         VECTOR_SORT(lives->items[i]->javacores, by_time_of_dump);
     place_gc_logs(lives, model);

@@ -95,28 +95,57 @@ static struct life *likeliest_writer(const life_list *lives, const struct model 
     return best;
 }
 
-static void place_chain(life_list *lives, const struct model *model, const log_chain *chain)
+static bool are_in_one_folder(const char *a, const char *b)
+{
+    size_t count = shared_folders(a, b);
+    return count == shared_folders(a, a) && count == shared_folders(b, b);
+}
+
+/* A large heap takes a while to set up, so a log beside a JVM's files may start seconds later. */
+static struct life *writer_by_start(const life_list *lives, const struct model *model,
+                                    const struct gc_log *log, bool may_be_late)
+{
+    life_list candidates = {0};
+    for (size_t i = 0; i < lives->count; i++) {
+        struct life *life = lives->items[i];
+        if (life->gc_logs.count == 0 &&
+            (!may_be_late ||
+             are_in_one_folder(model->files.items[log->file], a_file_of(model, life))))
+            VECTOR_APPEND(candidates, life);
+    }
+    struct life *life = life_that_started(&candidates, log->pid, log->local_first_ns,
+                                          may_be_late ? START_SPREAD_NS : NAMELESS_START_SPREAD_NS);
+    free(candidates.items);
+    return life;
+}
+
+/* Leaves the chain empty. */
+static void hand_over(log_chain *chain, struct life *life)
+{
+    for (size_t i = 0; i < chain->count; i++)
+        *VECTOR_PUSH(life->gc_logs) = chain->items[i];
+    chain->count = 0;
+}
+
+static void place_by_exact_start(life_list *lives, const struct model *model, log_chain *chain)
 {
     const struct gc_log *first = chain->items[0];
-    struct life *life = NULL;
-    if (first->has_start) {
-        life_list candidates = {0};
-        for (size_t i = 0; i < lives->count; i++) {
-            if (lives->items[i]->gc_logs.count == 0)
-                VECTOR_APPEND(candidates, lives->items[i]);
-        }
-        life = life_that_started(&candidates, first->pid, first->local_first_ns);
-        free(candidates.items);
-    } else {
-        life = likeliest_writer(lives, model, chain);
-    }
+    struct life *life = first->has_start ? writer_by_start(lives, model, first, false) : NULL;
+    if (life)
+        hand_over(chain, life);
+}
+
+static void place_by_best_fit(life_list *lives, const struct model *model, log_chain *chain)
+{
+    const struct gc_log *first = chain->items[0];
+    struct life *life = first->has_start ? writer_by_start(lives, model, first, true)
+                                         : likeliest_writer(lives, model, chain);
     if (!life) {
         life = add_life(lives);
         life->is_jvm = true;
         life->pid = first->pid;
     }
-    for (size_t i = 0; i < chain->count; i++)
-        *VECTOR_PUSH(life->gc_logs) = chain->items[i];
+    hand_over(chain, life);
 }
 
 static int by_first_entry(const void *left, const void *right)
@@ -145,8 +174,11 @@ void place_gc_logs(life_list *lives, const struct model *model)
         best = best ? best : VECTOR_PUSH(chains);
         *VECTOR_PUSH(*best) = logs.items[i];
     }
+    for (size_t i = 0; i < chains.count; i++)
+        place_by_exact_start(lives, model, &chains.items[i]);
     for (size_t i = 0; i < chains.count; i++) {
-        place_chain(lives, model, &chains.items[i]);
+        if (chains.items[i].count > 0)
+            place_by_best_fit(lives, model, &chains.items[i]);
         free(chains.items[i].items);
     }
     free(chains.items);

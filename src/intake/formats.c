@@ -30,6 +30,7 @@ static const struct {
     [FILE_CORE] = {.name = "core file"},
     [FILE_HEAP_DUMP] = {.name = "heap dump"},
     [FILE_FORMATTED_TRACE] = {.name = "formatted trace"},
+    [FILE_HOTSPOT_LOG] = {.name = "HotSpot log"},
     [FILE_FOREIGN_ARCHIVE] = {.name = "7z, rar or bzip2 file"},
     [FILE_EMPTY] = {.name = "empty file"},
     [FILE_OTHER] = {.name = "other file"},
@@ -67,6 +68,19 @@ static bool is_core(struct slice start)
            start.data[type + (start.data[EI_DATA] == ELFDATA2MSB)] == ET_CORE;
 }
 
+static bool is_from_hotspot(struct slice start)
+{
+    static const char *const signs[] = {"has been detected by the Java Runtime Environment",
+                                        "memory for the Java Runtime Environment to continue",
+                                        "Full thread dump OpenJDK", "Full thread dump Java HotSpot",
+                                        "][info][gc"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (slice_contains(start, signs[i]))
+            return true;
+    }
+    return false;
+}
+
 /* Only so that a message can say what was sent instead. */
 static enum file_kind kind_of_unreadable(struct slice start)
 {
@@ -80,7 +94,7 @@ static enum file_kind kind_of_unreadable(struct slice start)
     if (slice_starts_with(start, "7z\xbc\xaf") || slice_starts_with(start, "Rar!\x1a") ||
         (slice_starts_with(start, "BZh") && slice_starts_with(slice_skip(start, 4), "1AY&SY")))
         return FILE_FOREIGN_ARCHIVE;
-    return FILE_OTHER;
+    return is_from_hotspot(start) ? FILE_HOTSPOT_LOG : FILE_OTHER;
 }
 
 static enum file_kind kind_of_jvm_file(const char *name, struct slice start)

@@ -95,6 +95,20 @@ static void say_what_was_found(struct gathering *gathering, const char *name)
     sink_free(&found);
 }
 
+/* These may hold the cause, so a report without them must not seem to cover all that was sent. */
+static void warn_of_unread_evidence(struct gathering *gathering, const char *name)
+{
+    struct file_tally unread = {0};
+    for (enum file_kind kind = FILE_HOTSPOT_LOG; kind <= FILE_FOREIGN_ARCHIVE; kind++)
+        unread.counts[kind] = gathering->passed_over.counts[kind];
+    if (tally_total(&unread) == 0)
+        return;
+    struct sink list = sink_growing();
+    put_tally(&list, &unread);
+    log_say(&gathering->trace->log, name, "warning: not read: %s", sink_string(&list));
+    sink_free(&list);
+}
+
 enum operand_outcome gather_operand(struct gathering *gathering, const char *operand)
 {
     struct log *log = &gathering->trace->log;
@@ -134,5 +148,7 @@ enum operand_outcome gather_operand(struct gathering *gathering, const char *ope
     }
     if (!is_explained && (is_selection ? !has_evidence(gathering) : gathering->files.count == 0))
         say_what_was_found(gathering, operand);
+    else
+        warn_of_unread_evidence(gathering, operand);
     return OPERAND_HOLDS_FILES;
 }

@@ -8,6 +8,8 @@ struct trc_file {
     struct input *input;
     uint32_t header_size;
     bool holds_rings;
+    bool is_early_copy;
+    uint64_t first_write_ticks;
     uint64_t last_write_ms;
 };
 

@@ -2,6 +2,7 @@
 #include "decoders/openj9/trc.h"
 
 #include "base/calendar.h"
+#include "decoders/openj9/early_copies.h"
 #include "decoders/openj9/thread_reader.h"
 
 #include <stdlib.h>
@@ -84,6 +85,8 @@ static void index_record(struct trc_process *owner, struct record_place place)
     if (record.write_ms > header->last_write_ms)
         header->last_write_ms = record.write_ms;
     struct trc_file *file = &owner->files.items[place.file];
+    if (place.number == 0)
+        file->first_write_ticks = record.write_ticks;
     if (record.write_ms > file->last_write_ms)
         file->last_write_ms = record.write_ms;
     find_writer(owner->process, record.thread, (struct slice){record.name, sizeof record.name});
@@ -178,7 +181,9 @@ static void list_files(const struct trc_process *owner)
         arena_allocate(&process->model->arena, owner->files.count * sizeof *files);
     for (size_t i = 0; i < owner->files.count; i++) {
         const struct trc_file *file = &owner->files.items[i];
-        files[i] = (struct jvm_file){
+        if (file->is_early_copy)
+            continue;
+        files[process->jvm_file_count++] = (struct jvm_file){
             .file = file->input->index,
             .is_snap = file->holds_rings,
             .has_events = file->last_write_ms != 0,
@@ -186,7 +191,6 @@ static void list_files(const struct trc_process *owner)
         };
     }
     process->jvm_files = files;
-    process->jvm_file_count = owner->files.count;
 }
 
 static void finish(void *state)
@@ -195,6 +199,7 @@ static void finish(void *state)
     for (size_t i = 0; i < index->processes.count; i++) {
         struct trc_process *owner = index->processes.items[i];
         struct process *process = owner->process;
+        trc_drop_early_copies(owner);
         trc_estimate_rate(&owner->header);
         process->summary.end_ns = (int64_t)(owner->header.last_write_ms * (uint64_t)NS_PER_MS);
         if (process->summary.kind == SEGMENT_SNAP)

@@ -1,5 +1,7 @@
 #include "reports/common/groups.h"
 
+#include "reports/common/secrets.h"
+
 /* Paths and class names can be countless. Those past the limit share one row. */
 enum {
     GROUP_LIMIT = 50000
@@ -16,9 +18,7 @@ struct short_text short_message_of(const struct event *event)
 {
     char buffer[sizeof(struct short_text) + SINK_RESERVE_LIMIT];
     struct sink text = sink_over(buffer, sizeof buffer);
-    struct arguments arguments;
-    event_decode(event, &arguments);
-    put_message(&text, event, &arguments);
+    put_discreet_message(&text, event);
     return shortened(sink_slice(&text));
 }
 

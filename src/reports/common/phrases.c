@@ -1,15 +1,13 @@
 #include "reports/common/phrases.h"
 
 #include "analysis/doubts.h"
-#include "model/message.h"
+#include "reports/common/secrets.h"
 
 const char *message_of(struct section *section, const struct event *event)
 {
     char buffer[400 + SINK_RESERVE_LIMIT];
     struct sink text = sink_over(buffer, sizeof buffer);
-    struct arguments arguments;
-    event_decode(event, &arguments);
-    put_message(&text, event, &arguments);
+    put_discreet_message(&text, event);
     return arena_copy(&section->arena, sink_slice(&text));
 }
 
