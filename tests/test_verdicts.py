@@ -319,7 +319,9 @@ def test_an_abort_is_found_by_the_native_stack_that_holds_the_dump():
      ("crash", "shown"), "SIGSEGV"),
 ])
 def test_snap_and_javacore_together(story, dump, expected, words):
-    [verdict] = verdicts(write(dump_name("Snap", sequence=4), story), dump.write(Path()))
+    dump.sequence = 2 if story[-1] == crash_dumps()[-1] else 3
+    snap = write(dump_name("Snap", sequence=dump.sequence + 1), story)
+    [verdict] = verdicts(snap, dump.write(Path()))
     assert outcome(verdict) == expected and words in words_of(verdict)
 
 
