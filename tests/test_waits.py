@@ -70,14 +70,6 @@ def test_one_javacore_has_no_times():
     assert "one javacore cannot show whether this lasted" in findings(report)
 
 
-def test_a_copy_of_a_javacore_makes_no_series():
-    path, = write_series(pile_up())
-    Path("copy.txt").write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    report = waits(path, "copy.txt")
-    assert "left out" in report["notes"].pop(0)
-    assert report == waits(path)
-
-
 def test_jvms_stay_apart():
     paths = [Javacore(pile_up(), pid=pid, seconds=pid).write(Path()) for pid in (10, 20)]
     report = waits(*paths)

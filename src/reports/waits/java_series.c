@@ -71,7 +71,7 @@ static void carry_on(struct sighting *now, struct career *career)
 {
     const struct sighting *before = career->last;
     int64_t period_ns = now->dump->time_ns - before->dump->time_ns;
-    if (before->thread->has_cpu_time && now->thread->has_cpu_time)
+    if (period_ns > 0 && before->thread->has_cpu_time && now->thread->has_cpu_time)
         now->cpu = (struct cpu_use){now->thread->cpu_ns - before->thread->cpu_ns, period_ns};
     now->career = career;
     size_t common = count_common_frames(before->thread, now->thread);
@@ -160,23 +160,16 @@ static int64_t time_between(const struct javacore *before, const struct javacore
     return before->local_ns != 0 ? elapsed_ns(before->local_ns, after->local_ns) : 0;
 }
 
-/* Of two copies of one javacore, the one with more threads is kept. */
 static void add_dump(struct java_series *series, const struct javacore *javacore, const char *file)
 {
     struct java_dump dump = {.javacore = javacore, .file = file};
-    if (series->count == 0) {
-        series->dumps[series->count++] = dump;
-        return;
+    if (series->count > 0) {
+        const struct java_dump *last = &series->dumps[series->count - 1];
+        int64_t since_ns = time_between(last->javacore, javacore);
+        bool is_later = since_ns > 0 && since_ns < LONGEST_SERIES_NS - last->time_ns;
+        dump.time_ns = last->time_ns + (is_later ? since_ns : 0);
     }
-    struct java_dump *last = &series->dumps[series->count - 1];
-    int64_t since_ns = time_between(last->javacore, javacore);
-    bool is_later = since_ns > 0 && since_ns < LONGEST_SERIES_NS - last->time_ns;
-    dump.time_ns = last->time_ns + (is_later ? since_ns : 0);
-    series->copies += !is_later;
-    if (is_later)
-        series->dumps[series->count++] = dump;
-    else if (since_ns == 0 && javacore->threads.count > last->javacore->threads.count)
-        *last = dump;
+    series->dumps[series->count++] = dump;
 }
 
 void java_series_build(struct java_series *series, const struct model *model,

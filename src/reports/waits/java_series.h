@@ -50,9 +50,8 @@ struct java_dump {
 
 struct java_series {
     uint64_t pid;
-    struct java_dump *dumps; /* oldest first, without copies and those that list no thread */
+    struct java_dump *dumps; /* oldest first, without those that list no thread */
     size_t count;
-    size_t copies;
     bool is_alone; /* no other JVM has javacores */
     struct arena arena;
 };

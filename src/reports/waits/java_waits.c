@@ -17,7 +17,6 @@ struct survey {
     struct table *javacores;
     owner_list owners;
     VECTOR(const struct stay *) stuck;
-    size_t copies;
     bool has_timed_wait;
     bool has_series;
 };
@@ -120,7 +119,6 @@ static void survey_series(struct survey *survey, const struct java_series *serie
     if (survey->stuck.count == stuck_before && could_show_stays(series))
         add_note(survey->section, "%sNo busy thread was seen to stay in one place.",
                  heading_of(survey->section, series));
-    survey->copies += series->copies;
     survey->has_series |= series->count > 1;
     survey->section->has_data |= series->count > 0;
 }
@@ -229,9 +227,6 @@ static void note_limits(const struct survey *survey, const struct model *model)
         if (javacore->unmounted_threads > 0)
             add_note(section, "%s also lists unmounted virtual threads, which are left out.", file);
     }
-    if (survey->copies > 0)
-        add_note(section, "Javacores left out for being no later than another of their JVM: %zu.",
-                 survey->copies);
     if (survey->has_timed_wait)
         add_note(section,
                  "A wait's time runs from the first javacore that shows it to the last, so "
