@@ -232,7 +232,7 @@ def test_probing_for_files_is_no_finding_and_long_paths_stay_apart():
 
 @pytest.mark.parametrize("runtime, signal, error", [
     ("Linux", "SIGBUS", "ELOOP (Too many levels of symbolic links)"),
-    ("AIX", "signal 7", "error 40, ELOOP (too many symbolic links, -110)")])
+    ("AIX", "SIGEMT", "error 40, ELOOP (too many symbolic links, -110)")])
 def test_numbers_are_the_traced_systems(runtime, signal, error):
     write("omrport", [(429,), (447,), (463, 0, 7), (256, "/x", 40, -110)], runtime=runtime)
     result = report("failures")

@@ -193,8 +193,12 @@ def test_each_real_case_is_one_incident_among_all_the_others():
 
 @needs_corpus
 def test_two_errors_of_one_server_are_two_incidents():
-    assert files_of_each(*(CORPUS / "trc/jvm").glob("java21.*[ct]")) == \
-        [{"java21.javacore.txt"}, {"java21.trc"}]
+    snap, javacore = report("verdict", *(CORPUS / "trc/jvm").glob("java21.*[ct]"))["verdicts"]
+    assert [(Path(each["file"]).name, each["cause"], each["certainty"])
+            for each in (snap, javacore)] == [("java21.trc", "heap-exhausted", "likely"),
+                                              ("java21.javacore.txt", "heap-exhausted", "shown")]
+    assert "1,048,584 bytes at 19:17:16" in javacore["text"]
+    assert snap["evidence"][-1]["line"] == javacore["evidence"][-1]["line"] == 4193
 
 
 @needs_corpus

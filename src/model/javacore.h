@@ -65,6 +65,7 @@ struct cycle_link {
     const char *name;
     uint64_t id;
     const char *lock;
+    bool is_monitor; /* or a lock of the JVM's own, and so none of java.util.concurrent's */
     size_t line;
 };
 
@@ -123,6 +124,7 @@ struct javacore {
         /* These hold the value alone. The first two are in hex, without 0x. */
         struct javacore_line code; /* Signal_Code */
         struct javacore_line address;
+        struct javacore_line exception_code; /* Windows has this for a signal, in hex too */
         struct javacore_line module;
         struct javacore_line symbol;
         struct javacore_line compiling_method;

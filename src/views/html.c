@@ -150,10 +150,11 @@ static void gen_verdict(const struct page *page, const struct section *section,
     put_verdict_title(&words, section, verdict);
     gen_shown_member(page, "title", sink_string(&words));
     sink_rewind(&words, 0);
-    put_verdict_place(&words, verdict);
+    put_verdict_place(&words, section, verdict);
     gen_shown_member(page, "place", sink_string(&words));
     gen_shown_member(page, "text", verdict->text);
     gen_number_member(json, "isFault", cause_is_fault(verdict->cause));
+    gen_text_member(json, "stackTitle", title_of_stack(verdict));
     gen_shown_list(page, "frames", verdict->frames.items, verdict->frames.count);
     gen_shown_list(page, "next", verdict->next.items, verdict->next.count);
     gen_array_member(json, "evidence");

@@ -37,7 +37,7 @@ static void gen_verdict(yajl_gen json, const struct verdict *verdict)
     gen_text_member(json, "file", incident->file);
     gen_integer_member(json, "pid", incident->life->pid != 0, (int64_t)incident->life->pid);
     gen_integer_member(json, "time_ns", incident->has_time && !incident->time_is_local,
-                       incident->time_ns);
+                       verdict->time_ns);
     gen_text_member(json, "cause", cause_name(verdict->cause));
     gen_text_member(json, "certainty", certainty_name(verdict->certainty));
     gen_text_member(json, "thread", verdict->thread);

@@ -41,10 +41,11 @@ static void put_line(struct sink *out, const char *lead, const char *text)
     sink_char(out, '\n');
 }
 
-static void put_frames(struct sink *out, const text_list *frames, size_t limit)
+static void put_frames(struct sink *out, const struct verdict *verdict, size_t limit)
 {
+    const text_list *frames = &verdict->frames;
     if (frames->count > 0)
-        sink_text(out, "\n  Stack, innermost first:\n");
+        sink_printf(out, "\n  %s:\n", title_of_stack(verdict));
     for (size_t i = 0; i < frames->count && i < limit; i++)
         put_line(out, "    ", frames->items[i]);
     if (frames->count > limit)
@@ -73,14 +74,14 @@ static void put_verdict(struct sink *out, const struct document *document,
     put_line(out, sink_size(out) > 0 ? "\n" : "", sink_string(&line));
     put_wrapped(out, "  ", verdict->text);
     sink_rewind(&line, 0);
-    put_verdict_place(&line, verdict);
+    put_verdict_place(&line, document->verdicts, verdict);
     if (is_full && sink_size(&line) > 0)
         put_line(out, "  ", sink_string(&line));
     sink_free(&line);
     if (!is_full)
         return;
     bool is_brief = document->is_overview && !document->shows_all;
-    put_frames(out, &verdict->frames, is_brief ? BRIEF_FRAMES : SIZE_MAX);
+    put_frames(out, verdict, is_brief ? BRIEF_FRAMES : SIZE_MAX);
     put_evidence(out, verdict);
     if (verdict->next.count > 0)
         sink_text(out, "\n  Next:\n");
@@ -93,8 +94,10 @@ void put_verdicts(struct sink *out, const struct document *document)
     const struct section *section = document->verdicts;
     size_t count = section->verdicts.count;
     size_t faults = 0;
-    for (size_t i = 0; i < count; i++)
-        faults += cause_is_fault(section->verdicts.items[i].cause);
+    for (size_t i = 0; i < count; i++) {
+        const struct verdict *verdict = &section->verdicts.items[i];
+        faults += cause_is_fault(verdict->cause) && !verdict->recurrence_of;
+    }
     bool shows_each = count == 1 || !document->is_overview || document->shows_all;
     for (size_t i = 0; i < count; i++) {
         const struct verdict *verdict = &section->verdicts.items[i];
@@ -106,6 +109,7 @@ void put_verdicts(struct sink *out, const struct document *document)
         if (shows_each || sums_up)
             put_verdict(out, document, verdict, true);
         else if (cause_is_fault(verdict->cause))
-            put_verdict(out, document, verdict, faults <= MOST_FAULTS_IN_FULL);
+            put_verdict(out, document, verdict,
+                        faults <= MOST_FAULTS_IN_FULL && !verdict->recurrence_of);
     }
 }

@@ -8,8 +8,10 @@
 void put_verdict_title(struct sink *out, const struct section *section,
                        const struct verdict *verdict);
 /* Its process, time and thread; maybe nothing. */
-void put_verdict_place(struct sink *out, const struct verdict *verdict);
+void put_verdict_place(struct sink *out, const struct section *section,
+                       const struct verdict *verdict);
 /* The file's own name, with the line or the time. */
 void put_evidence_place(struct sink *out, const struct evidence *evidence);
+const char *title_of_stack(const struct verdict *verdict);
 
 #endif

@@ -35,10 +35,22 @@ static void read_lock(struct parser *parser, struct slice content)
         cycle->links.items[cycle->links.count - 1].lock = keep_text(parser, content);
 }
 
+static void read_monitor(struct parser *parser, struct slice content)
+{
+    (void)content;
+    struct java_cycle *cycle = parser->cycle;
+    if (cycle && cycle->links.count > 0)
+        cycle->links.items[cycle->links.count - 1].is_monitor = true;
+}
+
+static void read_lock_of_jvm(struct parser *parser, struct slice content)
+{
+    read_monitor(parser, content);
+    read_lock(parser, content);
+}
+
 const struct tag deadlock_tags[] = {
-    {"1LKDEADLOCK", open_cycle, false},
-    {"2LKDEADLOCKTHR", read_link, true},
-    {"4LKDEADLOCKOBJ", read_lock, false},
-    {"4LKDEADLOCKREG", read_lock, false},
-    {0},
+    {"1LKDEADLOCK", open_cycle, false},          {"2LKDEADLOCKTHR", read_link, true},
+    {"4LKDEADLOCKMON", read_monitor, false},     {"4LKDEADLOCKOBJ", read_lock, false},
+    {"4LKDEADLOCKREG", read_lock_of_jvm, false}, {0},
 };

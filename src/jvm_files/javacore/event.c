@@ -134,6 +134,8 @@ static void read_fault(struct parser *parser, struct slice content)
     } facts[] = {
         {"Signal_Code", &javacore->fault.code},
         {"InaccessibleAddress", &javacore->fault.address},
+        {"Windows_ExceptionCode", &javacore->fault.exception_code},
+        {"ExceptionCode", &javacore->fault.exception_code},
         {"Module", &javacore->fault.module},
         {"Symbol", &javacore->fault.symbol},
         {"Compiling method", &javacore->fault.compiling_method},

@@ -137,8 +137,22 @@ static void note_loss(void *state, const struct event *loss)
     startups_note_loss(&cache->startups, loss);
 }
 
+/* A loader keeps a class that it has found, so only a new loader or a missing class asks again. */
+static bool add_class_missed_again(const struct cache *cache, const struct scene *scene,
+                                   struct section *section)
+{
+    const struct group *class = class_missed_again(&cache->lookups, count_jvms(&scene->incidents));
+    if (class)
+        add_finding(section, WORRYING + 1,
+                    "The class %s was missed %s times. A loader loads a class only once, so this "
+                    "points to class loaders being made again and again, unless the class does not "
+                    "exist; a larger cache would mend neither.",
+                    class->parts[0], spelled(section, UNIT_COUNT, class->amount));
+    return class;
+}
+
 /* The events that say "full" fire once, so a Snap more often has only the refusals after them. */
-static void add_fullness(const struct cache *cache, struct section *section)
+static void add_fullness(const struct cache *cache, bool has_other_reason, struct section *section)
 {
     const double *counts = cache->counts;
     double refused = counts[CLASS_REFUSED];
@@ -157,7 +171,10 @@ static void add_fullness(const struct cache *cache, struct section *section)
     if (refused > 0)
         sink_printf(&refusals, ", and the trace shows %s refused store%s",
                     spelled(section, UNIT_COUNT, refused), refused == 1 ? "" : "s");
-    if (lacking)
+    if (lacking && has_other_reason)
+        add_finding(section, NOTABLE, "The shared cache is full: it has no room %s%s.", lacking,
+                    sink_string(&refusals));
+    else if (lacking)
         add_finding(section, WORRYING,
                     "The shared cache is full: it has no room %s%s. 'java "
                     "-Xshareclasses:name=NAME,printStats' shows its limits; -Xscmx sets the size "
@@ -217,7 +234,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     lookups_ask_coverage(&cache->lookups, watches, &scene->coverage);
     add_lookup_totals(&cache->lookups, section);
     add_startups(&cache->startups, section);
-    add_fullness(cache, section);
+    add_fullness(cache, add_class_missed_again(cache, scene, section), section);
     add_stale_paths(cache, section);
     add_notices(cache, section);
     add_missed_classes(&cache->lookups, section);

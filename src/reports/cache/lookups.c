@@ -207,12 +207,33 @@ void add_lookup_totals(const struct lookups *lookups, struct section *section)
     add_methods(lookups->counts, section);
 }
 
+static const struct groups *known_misses(const struct lookups *lookups)
+{
+    return lookups->counts[CLASS_MISSED] > 0 ? &lookups->misses : &lookups->misses_by_default;
+}
+
+const struct group *class_missed_again(const struct lookups *lookups, size_t jvm_count)
+{
+    /* One load looks a class up once for each loader on its way. */
+    const double many = 30;
+    const struct group *most = NULL;
+    const struct group *class;
+    double all = 0;
+    for (size_t i = 0; (class = group_at(known_misses(lookups), i)); i++) {
+        all += class->amount;
+        most = !most || class->amount > most->amount ? class : most;
+    }
+    bool stands_out =
+        most && most->amount >= many * fmax((double)jvm_count, 1) && most->amount > all / 2;
+    return stands_out ? most : NULL;
+}
+
 void add_missed_classes(const struct lookups *lookups, struct section *section)
 {
     static const struct column columns[] = {
         {"class", "Class", UNIT_TEXT}, {"count", "Misses", UNIT_COUNT}, {0}};
     bool has_all = lookups->counts[CLASS_MISSED] > 0;
-    const struct groups *misses = has_all ? &lookups->misses : &lookups->misses_by_default;
+    const struct groups *misses = known_misses(lookups);
     struct table *table = add_table(
         section, "missed", has_all ? "Classes missed" : "Some of the classes missed", columns);
     const struct group *group;

@@ -46,6 +46,9 @@ void lookups_note_loss(struct lookups *lookups, const struct event *loss);
 void lookups_ask_coverage(struct lookups *lookups, const struct watch *watches,
                           const struct coverage *coverage);
 
+/* The class that makes up most of the misses, by being missed many times; else null. */
+const struct group *class_missed_again(const struct lookups *lookups, size_t jvm_count);
+
 void add_lookup_totals(const struct lookups *lookups, struct section *section);
 void add_missed_classes(const struct lookups *lookups, struct section *section);
 

@@ -8,13 +8,15 @@ enum {
     NS_SIZE = sizeof ".nnnnnnnnn" - 1
 };
 
-void put_incident_time(struct sink *out, const struct incident *incident, bool has_ms)
+void put_verdict_time(struct sink *out, const struct verdict *verdict, bool has_ms)
 {
+    const struct incident *incident = verdict->incident;
+    has_ms &= verdict->moment != MOMENT_IN_DUMP_NAME;
     if (!incident->has_time)
         return;
     char buffer[2 * SINK_RESERVE_LIMIT];
     struct sink whole = sink_over(buffer, sizeof buffer);
-    (incident->time_is_local ? put_utc : put_zoned_time)(&whole, incident->time_ns);
+    (incident->time_is_local ? put_utc : put_zoned_time)(&whole, verdict->time_ns);
     struct slice text = sink_slice(&whole);
     sink_put(out, slice_first(text, SECONDS_SIZE + (has_ms ? MS_SIZE : 0)));
     sink_put(out, incident->time_is_local ? slice_of(" local")
@@ -54,15 +56,20 @@ static void add_incident_table(struct section *section)
         if (verdict_is_routine(verdict))
             continue;
         struct sink time = sink_growing();
-        put_incident_time(&time, incident, false);
+        put_verdict_time(&time, verdict, false);
+        struct sink brief = sink_growing();
+        sink_text(&brief, verdict->headline);
+        if (verdict->recurrence_of)
+            sink_printf(&brief, ", as in %zu", number_of_verdict(section, verdict->recurrence_of));
         char pid[24];
         snprintf(pid, sizeof pid, "%ju", (uintmax_t)incident->life->pid);
         table = table ? table : add_table(section, "incidents", "Incidents", columns);
         ADD_ROW(table, NUMBER(i + 1), TEXT(incident->has_time ? sink_string(&time) : NULL),
                 TEXT(incident->life->pid ? pid : NULL), TEXT(cause_name(verdict->cause)),
-                TEXT(certainty_name(verdict->certainty)), TEXT(verdict->headline),
+                TEXT(certainty_name(verdict->certainty)), TEXT(sink_string(&brief)),
                 TEXT(incident->file + folder_size));
         sink_free(&time);
+        sink_free(&brief);
     }
 }
 
@@ -89,7 +96,7 @@ void list_incidents(struct section *section)
 {
     for (size_t i = 0; i < section->verdicts.count; i++) {
         const struct verdict *verdict = &section->verdicts.items[i];
-        if (cause_is_fault(verdict->cause))
+        if (cause_is_fault(verdict->cause) && !verdict->recurrence_of)
             add_finding(section, CAUSE_FOUND, "%s", verdict->text);
     }
     if (section->verdicts.count > 1) {

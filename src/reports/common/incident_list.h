@@ -6,7 +6,13 @@
 
 void list_incidents(struct section *section);
 
-/* To the second, or to the millisecond. Nothing if it is not known. */
-void put_incident_time(struct sink *out, const struct incident *incident, bool has_ms);
+/* To the second, or to the millisecond where that is known. Nothing if it has no time. */
+void put_verdict_time(struct sink *out, const struct verdict *verdict, bool has_ms);
+
+/* From 1, as the table has it. */
+static inline size_t number_of_verdict(const struct section *section, const struct verdict *verdict)
+{
+    return (size_t)(verdict - section->verdicts.items) + 1;
+}
 
 #endif

@@ -33,19 +33,31 @@ struct evidence {
 
 typedef VECTOR(const char *) text_list;
 
+/* Which moment of an incident its verdict gives. */
+enum moment {
+    MOMENT_OF_INCIDENT, /* the dump, or the end of the trace or log */
+    MOMENT_OF_FIRST_DUMP,
+    MOMENT_IN_DUMP_NAME, /* the start of the dumps too, but only to the second */
+    MOMENT_OF_FAULT,
+};
+
 /* What is not known is null. */
 struct verdict {
     const struct incident *incident;
     enum cause cause;
     enum certainty certainty;
-    const char *thread; /* its id, as it is shown */
+    enum moment moment;
+    int64_t time_ns; /* only if the incident has a time, and on the same clock */
+    const struct verdict *recurrence_of; /* the first with the same fault in its JVM */
+    const char *thread;                  /* its id, as it is shown */
     const char *thread_name;
     const char *signal;   /* such as "SIGSEGV" */
     const char *headline; /* a few words for the table of incidents */
     const char *text;     /* one or two sentences; for `likely`, with what would settle it */
     text_list threads;
     text_list frames; /* innermost first */
-    text_list next;   /* what to do or collect */
+    bool lacks_inner_frames;
+    text_list next; /* what to do or collect */
     VECTOR(struct evidence) evidence;
 };
 

@@ -1,22 +1,8 @@
 #include "reports/failures/codes.h"
 
+#include "reports/common/systems.h"
+
 #include <errno.h>
-#include <signal.h>
-
-enum system {
-    SYSTEM_LINUX,
-    SYSTEM_OTHER_UNIX,
-    SYSTEM_FOREIGN
-};
-
-static enum system system_of(const struct process *process)
-{
-    struct slice runtime = slice_of(process_property(process, "runtime"));
-    if (slice_contains(runtime, "Windows") || slice_contains(runtime, "z/OS"))
-        return SYSTEM_FOREIGN;
-    bool is_other = slice_contains(runtime, "AIX") || slice_contains(runtime, "Mac");
-    return is_other ? SYSTEM_OTHER_UNIX : SYSTEM_LINUX;
-}
 
 static bool put_portable_error(struct sink *out, int64_t code)
 {
@@ -49,10 +35,10 @@ static bool put_portable_error(struct sink *out, int64_t code)
 
 bool put_error(struct sink *out, const struct process *process, int64_t code)
 {
-    enum system system = system_of(process);
+    enum system system = system_of_process(process);
+    bool is_other_unix = system == SYSTEM_AIX || system == SYSTEM_MACOS;
     /* Every Unix numbers the first 34 alike, but for 11, which is EDEADLK on a Mac. */
-    bool is_as_here =
-        system == SYSTEM_LINUX || (system == SYSTEM_OTHER_UNIX && code <= ERANGE && code != EAGAIN);
+    bool is_as_here = system == SYSTEM_LINUX || (is_other_unix && code <= ERANGE && code != EAGAIN);
     const char *name = code > 0 && code < 4096 && is_as_here ? strerrorname_np((int)code) : NULL;
     if (!name)
         return put_portable_error(out, code);
@@ -62,12 +48,7 @@ bool put_error(struct sink *out, const struct process *process, int64_t code)
 
 void put_signal(struct sink *out, const struct process *process, uint64_t number)
 {
-    enum system system = system_of(process);
-    bool is_same_on_every_unix =
-        number <= SIGTERM && number != SIGBUS && number != SIGUSR1 && number != SIGUSR2;
-    bool is_as_here =
-        system == SYSTEM_LINUX || (system == SYSTEM_OTHER_UNIX && is_same_on_every_unix);
-    const char *name = number < NSIG && is_as_here ? sigabbrev_np((int)number) : NULL;
+    const char *name = signal_abbreviation(system_of_process(process), number);
     if (name)
         sink_printf(out, "SIG%s", name);
     else

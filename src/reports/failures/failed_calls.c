@@ -52,9 +52,11 @@ static void add_call_rows(const struct groups *calls, bool routine, struct table
 static void add_row_finding(const struct cell *row, int importance, struct section *section)
 {
     struct sink text = sink_growing();
-    sink_printf(&text, "%s failed %s time%s with %s", row[0].text,
-                spelled(section, UNIT_COUNT, row[1].number), row[1].number == 1 ? "" : "s",
-                row[2].text);
+    sink_printf(&text, "%s call%s to %s failed", spelled(section, UNIT_COUNT, row[1].number),
+                row[1].number == 1 ? "" : "s", row[0].text);
+    struct slice error = slice_of(row[2].text);
+    bool is_lack = slice_take_prefix(&error, "out of ");
+    sink_printf(&text, " %s %.*s", is_lack ? "for lack of" : "with", SLICE_ARGS(error));
     if (row[4].text)
         sink_printf(&text, ": %s", row[4].text);
     if (!isnan(row[3].number))

@@ -109,8 +109,8 @@ static void add_totals(const struct jit *jit, const struct scene *scene, struct 
                                             {"total", "Time", UNIT_DURATION},
                                             {"recompilations", "Recompilations", UNIT_COUNT},
                                             {"aot_loads", "AOT loads", UNIT_COUNT},
-                                            {"failures", "Failures", UNIT_COUNT},
-                                            {"retried", "Retried at once", UNIT_COUNT},
+                                            {"failures", "Attempts given up", UNIT_COUNT},
+                                            {"retried", "Of those, retried", UNIT_COUNT},
                                             {0}};
     const struct compilations *all = &jit->compilations;
     bool knows_ends = all->count > 0 || was_traced(scene, COMPILED_ID);
@@ -126,10 +126,9 @@ static void add_totals(const struct jit *jit, const struct scene *scene, struct 
     if (!knows_ends || !knows_failures || (!knows_loads && !jit->has_old_events))
         add_note(section, "Some of the JIT's tracepoints were off, so their figures are left out. "
                           "Record with: " OPTION);
-    if (all->count > 0)
-        add_finding(section, REMARK - 2, "The trace has %s compilation%s, which took %s.",
-                    spelled(section, UNIT_COUNT, (double)all->count), all->count == 1 ? "" : "s",
-                    spelled(section, UNIT_DURATION, all->ns));
+    if (all->failures > 0 && all->retried == all->failures)
+        add_note(section,
+                 "The JIT often gives up an attempt and tries again at once, which is no fault.");
 }
 
 static void add_levels(const struct compilations *all, struct section *section)
@@ -211,7 +210,7 @@ static void add_failures(const struct compilations *all, struct section *section
                                             {"code", "Last code", UNIT_COUNT},
                                             {"method", "Method", UNIT_TEXT},
                                             {0}};
-    struct table *table = add_table(section, "failures", "Failures", columns);
+    struct table *table = add_table(section, "failures", "Attempts given up", columns);
     for (size_t i = 0; i < all->methods.all.count; i++) {
         const struct name *name = all->methods.all.items[i];
         const struct compiled_method *method = name->record;

@@ -75,7 +75,8 @@ void describe_assertion(const struct inquiry *inquiry)
         tell(inquiry, ", at %s%s.", place, line_end ? line_end : "");
     } else {
         set_headline(inquiry, "assertion in the JVM");
-        tell(inquiry, ". These files do not say which; the JVM's standard error does.");
+        tell(inquiry, ".");
+        tell_more(inquiry, "these files do not say which, but the JVM's standard error does");
     }
     tell_why_only_nearby(inquiry);
     if (inquiry->verdict->certainty == CERTAINTY_LIKELY &&

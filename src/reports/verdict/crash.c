@@ -24,6 +24,11 @@ static void cite_trace(const struct inquiry *inquiry)
 
 static void advise_core(const struct inquiry *inquiry)
 {
+    if (inquiry->javacore && system_of_javacore(inquiry->javacore) != SYSTEM_LINUX) {
+        advise(inquiry,
+               "Open the core with jdmpview or the system's debugger for the full native stack.");
+        return;
+    }
     advise(inquiry, "Open the core with gdb or jdmpview for the full native stack. If none was "
                     "written, set ulimit -c unlimited before the next run.");
 }
@@ -40,10 +45,9 @@ static void describe_abort(const struct inquiry *inquiry)
     inquiry->verdict->signal = "SIGABRT";
     if (sender != 0 && own != 0 && sender != own) {
         set_headline(inquiry, "SIGABRT from process %ju", (uintmax_t)sender);
-        tell(inquiry,
-             "Process %ju ended the JVM with SIGABRT, as kill -ABRT does. %s only happened to "
-             "receive it.",
-             (uintmax_t)sender, the_thread(inquiry, true));
+        tell(inquiry, "Process %ju ended the JVM with SIGABRT, as kill -ABRT does.",
+             (uintmax_t)sender);
+        tell_more(inquiry, "%s only happened to receive it", the_thread(inquiry, false));
         advise(inquiry, "Find out why that process sent it: watchdogs do, when a service hangs.");
         return;
     }
@@ -63,9 +67,10 @@ static void describe_abort(const struct inquiry *inquiry)
     advise_core(inquiry);
 }
 
-static void describe_compiler_crash(const struct inquiry *inquiry, const char *method)
+/* `signal` may be null. */
+static void describe_compiler_crash(const struct inquiry *inquiry, const char *signal,
+                                    const char *method)
 {
-    const char *signal = inquiry->verdict->signal;
     set_headline(inquiry, "%s in the JIT compiler", signal ? signal : "crash");
     tell(inquiry, "The JIT compiler crashed%s%s on %s while it compiled %s.",
          signal ? " with " : "", signal ? signal : "", the_thread(inquiry, false), method);
@@ -77,12 +82,13 @@ static void cite_fault(const struct inquiry *inquiry)
 {
     const struct javacore *javacore = inquiry->javacore;
     const char *signal = inquiry->verdict->signal;
-    cite_line(inquiry, javacore->fault.signal_line, "Signal %u (%s)", javacore->fault.signal,
-              signal ? signal : "unknown");
+    cite_line(inquiry, javacore->fault.signal_line, "Signal %u%s", javacore->fault.signal,
+              signal ? phrase(inquiry, " (%s)", signal) : "");
     const struct {
         const char *title;
         struct javacore_line line;
-    } facts[] = {{"Inaccessible address", javacore->fault.address},
+    } facts[] = {{"Exception code", javacore->fault.exception_code},
+                 {"Inaccessible address", javacore->fault.address},
                  {"Module", javacore->fault.module},
                  {"Symbol", javacore->fault.symbol},
                  {"Compiling", javacore->fault.compiling_method},
@@ -98,17 +104,35 @@ static bool read_hex(const struct inquiry *inquiry, struct javacore_line line, u
     return line.text && slice_to_number(slice_of(phrase(inquiry, "0x%s", line.text)), value);
 }
 
-static void tell_address(const struct inquiry *inquiry)
+/* What killed the thread, by name where it has one, and else by number. Null if neither is known.
+ */
+static const char *name_of_fault(const struct inquiry *inquiry)
+{
+    const struct javacore *javacore = inquiry->javacore;
+    uint64_t code = 0;
+    if (read_hex(inquiry, javacore->fault.exception_code, &code)) {
+        const char *name = windows_exception_name(code);
+        return name ? name : phrase(inquiry, "Windows exception 0x%jX", (uintmax_t)code);
+    }
+    if (inquiry->verdict->signal || javacore->fault.signal == 0)
+        return inquiry->verdict->signal;
+    return phrase(inquiry, "signal %u", javacore->fault.signal);
+}
+
+static void tell_address(const struct inquiry *inquiry, const char *fault)
 {
     const uint64_t first_page = 4096;
     const uint64_t from_kernel = 0x80; /* a fault for which the CPU gives no address */
     uint64_t code = 1;
     uint64_t address = 0;
     read_hex(inquiry, inquiry->javacore->fault.code, &code);
-    /* A signal that a process sent has a code of 0 or less, and then the address means nothing. */
-    if ((int32_t)code <= 0)
+    bool is_bad_access =
+        strcmp(fault, "SIGSEGV") == 0 || strcmp(fault, "EXCEPTION_ACCESS_VIOLATION") == 0;
+    /* On Linux a signal that was sent has a code of 0 or less, and then the address means nothing.
+     */
+    if ((int32_t)code <= 0 && system_of_javacore(inquiry->javacore) == SYSTEM_LINUX)
         tell(inquiry, " The signal was sent, as with kill or raise, and is no fault of that code.");
-    else if (code != from_kernel && slice_is(slice_of(inquiry->verdict->signal), "SIGSEGV") &&
+    else if ((int32_t)code > 0 && code != from_kernel && is_bad_access &&
              read_hex(inquiry, inquiry->javacore->fault.address, &address))
         tell(inquiry, " It touched address 0x%jx%s.", (uintmax_t)address,
              address < first_page ? ", which suggests a null pointer" : "");
@@ -124,7 +148,8 @@ static void advise_by_module(const struct inquiry *inquiry, const char *module)
                "whether the compiler is to blame.",
                compiled);
     else if (slice_starts_with(name, "libj9") || slice_starts_with(name, "libjvm") ||
-             slice_starts_with(name, "libomr"))
+             slice_starts_with(name, "libomr") || slice_starts_with(name, "j9") ||
+             slice_is(name, "jvm.dll"))
         advise(inquiry, "The fault is in the JVM's own code. Run with -Xcheck:jni to rule out "
                         "damage by native code, and try a newer build.");
     else if (slice_starts_with(name, "libc.so") || slice_starts_with(name, "libc-"))
@@ -140,13 +165,14 @@ static void describe_fault(const struct inquiry *inquiry)
 {
     const struct javacore *javacore = inquiry->javacore;
     struct verdict *verdict = inquiry->verdict;
-    verdict->signal = signal_name(inquiry, javacore->fault.signal);
+    verdict->signal = signal_name(inquiry, system_of_javacore(javacore), javacore->fault.signal);
+    const char *fault = name_of_fault(inquiry);
     cite_fault(inquiry);
     if (javacore->fault.compiling_method.text) {
-        describe_compiler_crash(inquiry, javacore->fault.compiling_method.text);
+        describe_compiler_crash(inquiry, fault, javacore->fault.compiling_method.text);
         return;
     }
-    const char *signal = verdict->signal ? verdict->signal : "a fatal signal";
+    const char *signal = fault ? fault : "a fatal signal";
     const char *path = javacore->fault.module.text;
     const char *module = path ? name_in_path(path) : NULL;
     const char *symbol = javacore->fault.symbol.text;
@@ -157,7 +183,7 @@ static void describe_fault(const struct inquiry *inquiry)
     else if (symbol || module)
         tell(inquiry, " in %s", symbol ? symbol : module);
     tell(inquiry, "%s.", java_caller(inquiry, failing_thread(javacore)));
-    tell_address(inquiry);
+    tell_address(inquiry, signal);
     advise_by_module(inquiry, module);
 }
 
@@ -200,10 +226,12 @@ void describe_crash(const struct inquiry *inquiry)
         describe_abort(inquiry);
     } else if (rests_on(inquiry, ROLE_COMPILER_CRASH)) {
         struct slice method = clue_text(opinion->clue, 0);
-        describe_compiler_crash(inquiry, method.size ? phrase(inquiry, "%.*s", SLICE_ARGS(method))
-                                                     : "METHOD");
+        describe_compiler_crash(
+            inquiry, NULL, method.size ? phrase(inquiry, "%.*s", SLICE_ARGS(method)) : "METHOD");
     } else if (rests_on(inquiry, ROLE_SIGNAL_PASSED_ON)) {
-        inquiry->verdict->signal = signal_name(inquiry, (uint64_t)clue_number(opinion->clue, 1));
+        inquiry->verdict->signal =
+            signal_name(inquiry, system_of_process(inquiry->incident->process),
+                        (uint64_t)clue_number(opinion->clue, 1));
         set_headline(inquiry, "%s", inquiry->verdict->signal);
         tell(inquiry, "%s crashed with %s.", the_thread(inquiry, true), inquiry->verdict->signal);
         advise(inquiry, "Ask for the javacore of the crash: it has the library and the stack.");

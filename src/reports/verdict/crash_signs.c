@@ -38,7 +38,8 @@ struct opinion find_crash(const struct inquiry *inquiry, const struct trail *tra
         return opinion_of_fatal(inquiry, trail, &latest[ROLE_COMPILER_CRASH]);
     if (is_abort(&latest[ROLE_SIGNAL_RECEIVED]))
         return opinion_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_RECEIVED]);
-    if (is_signal_of_fault((uint64_t)clue_number(&latest[ROLE_SIGNAL_PASSED_ON], 1)))
+    if (is_signal_of_fault(system_of_process(inquiry->incident->process),
+                           (uint64_t)clue_number(&latest[ROLE_SIGNAL_PASSED_ON], 1)))
         return opinion_of_fatal(inquiry, trail, &latest[ROLE_SIGNAL_PASSED_ON]);
 
     const struct dumping *dumping = &trail->dumping;

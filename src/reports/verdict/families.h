@@ -27,6 +27,8 @@ void describe_startup_failure(const struct inquiry *inquiry);
 /* Only a javacore shows one. */
 enum certainty certainty_of_deadlock(const struct inquiry *inquiry);
 void describe_deadlock(const struct inquiry *inquiry);
+/* For a javacore's verdict with another cause. */
+void mention_cycles(const struct inquiry *inquiry);
 
 /* For a trace in which no thread met a fault: none, requested or no opinion. */
 struct opinion find_no_fault(const struct inquiry *inquiry);

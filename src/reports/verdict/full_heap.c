@@ -2,6 +2,7 @@
 #include "reports/gc/heap_trend.h"
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/refusals.h"
 #include "reports/verdict/standing.h"
 
 #define HUGE_BYTES (UINT64_C(64) << 20)
@@ -64,15 +65,16 @@ static void advise_on_heap(const struct inquiry *inquiry, const struct heap_tren
                            bool is_huge)
 {
     const char *limit = limit_of_heap(inquiry);
-    const char *raise = limit ? phrase(inquiry, "raise %s", limit) : "set a larger -Xmx";
-    if (is_huge || trend->kind == TREND_HUGE_ALLOCATION)
-        advise(inquiry,
-               "One request this large is the first suspect: check its size at the top of "
-               "the stack, and %s only if it is meant.",
-               raise);
-    else if (trend->kind == TREND_STEADY_GROWTH)
+    const char *raise =
+        limit ? phrase(inquiry, "raise the limit above %s", limit) : "set a larger -Xmx";
+    if (trend->kind == TREND_STEADY_GROWTH)
         advise(inquiry, "Open the heap dump (.phd) or the core in Eclipse MAT to see what keeps "
                         "growing. If it is a leak, a larger -Xmx only puts the error off.");
+    else if (is_huge || trend->kind == TREND_HUGE_ALLOCATION)
+        advise(inquiry,
+               "One request this large is the first suspect: check its size in the code that "
+               "made it, and %s only if it is meant.",
+               raise);
     else
         advise(inquiry,
                "Open the heap dump (.phd) or the core in Eclipse MAT to see what fills "
@@ -109,6 +111,7 @@ static const char *find_place(const struct inquiry *inquiry, const struct memory
     if (!error)
         return "";
     add_traced_frames(inquiry, error);
+    inquiry->verdict->lacks_inner_frames = error->lacks_inner_frames;
     if (error->lacks_inner_frames)
         advise(inquiry, "The stack is so deep that the Snap has lost its innermost frames. The "
                         "javacore of the same dump has them.");
@@ -168,8 +171,14 @@ void describe_full_heap(const struct inquiry *inquiry)
 
     struct heap_trend trend =
         heap_trend_before(inquiry->section, inquiry->scene, inquiry->incident);
+    const char *refusal = javacore && !error ? cite_refusals(inquiry, javacore) : NULL;
     if (trend.text && inquiry->verdict->certainty == CERTAINTY_SHOWN)
         tell(inquiry, " %s", trend.text);
+    else if (javacore && !error)
+        tell(inquiry,
+             " The thread that gets the error need not be the one that filled the heap%s%s.",
+             refusal ? "; the last failed request in the GC history was for " : "",
+             refusal ? refusal : "");
     if (trend.text && trend.evidence.file)
         *VECTOR_PUSH(inquiry->verdict->evidence) = trend.evidence;
     advise_on_heap(inquiry, &trend, is_huge);

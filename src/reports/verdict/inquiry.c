@@ -1,6 +1,7 @@
 #include "reports/verdict/inquiry.h"
 
-#include <signal.h>
+#include "reports/verdict/clue_words.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -60,6 +61,18 @@ void tell(const struct inquiry *inquiry, const char *format, ...)
     inquiry->verdict->text = before ? phrase(inquiry, "%s%s", before, text) : text;
 }
 
+void tell_more(const struct inquiry *inquiry, const char *format, ...)
+{
+    const char *clause;
+    KEEP_PHRASE(clause);
+    struct verdict *verdict = inquiry->verdict;
+    if (verdict->certainty == CERTAINTY_LIKELY)
+        verdict->text =
+            phrase(inquiry, "%.*s; %s.", (int)strlen(verdict->text) - 1, verdict->text, clause);
+    else
+        tell(inquiry, " %c%s.", clause[0] - 'a' + 'A', clause + 1);
+}
+
 void advise(const struct inquiry *inquiry, const char *format, ...)
 {
     const char *text;
@@ -82,7 +95,7 @@ void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const 
 void cite_clue(const struct inquiry *inquiry, const struct clue *clue)
 {
     if (is_there(clue))
-        cite_clue_as(inquiry, clue, message_of(inquiry->section, &clue->kept.event));
+        cite_clue_as(inquiry, clue, words_of_clue(inquiry->section, clue));
 }
 
 void cite_line(const struct inquiry *inquiry, size_t line, const char *format, ...)
@@ -138,14 +151,20 @@ bool has_option_with(const struct incident *incident, const char *prefix, const 
     return find_option(incident, (struct option_search){.prefix = prefix, .part = part}).data;
 }
 
-const char *signal_name(const struct inquiry *inquiry, uint64_t number)
+const char *signal_name(const struct inquiry *inquiry, enum system system, uint64_t number)
 {
-    const char *name = number < NSIG ? sigabbrev_np((int)number) : NULL;
-    return name && number > 0 ? phrase(inquiry, "SIG%s", name) : NULL;
+    const char *name = signal_abbreviation(system, number);
+    return name ? phrase(inquiry, "SIG%s", name) : NULL;
 }
 
-bool is_signal_of_fault(uint64_t number)
+bool is_signal_of_fault(enum system system, uint64_t number)
 {
-    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
-           number == SIGTRAP || number == SIGABRT || number == SIGSYS;
+    static const char *const faults[] = {"SEGV", "BUS",  "FPE", "ILL",
+                                         "TRAP", "ABRT", "SYS", "ABND"};
+    const char *name = signal_abbreviation(system, number);
+    for (size_t i = 0; name && i < COUNT_OF(faults); i++) {
+        if (strcmp(name, faults[i]) == 0)
+            return true;
+    }
+    return false;
 }

@@ -3,6 +3,7 @@
 #define TDFT_REPORTS_VERDICT_INQUIRY_H
 
 #include "reports/common/report.h"
+#include "reports/common/systems.h"
 #include "reports/verdict/story.h"
 
 /* How a fault lies in relation to the incident. Later ones weigh more. */
@@ -48,6 +49,11 @@ const char *the_thread(const struct inquiry *inquiry, bool is_first);
 void set_headline(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 /* Adds to the text, as it stands. */
 void tell(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
+/*
+ * Adds a clause, which starts with a small letter, after a whole sentence. It becomes a sentence of
+ * its own, unless the verdict is likely and needs its second for what would settle it.
+ */
+void tell_more(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 void advise(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 
 /* These do nothing for a clue that is absent, or for line 0. */
@@ -63,9 +69,9 @@ struct slice option_value(const struct incident *incident, const char *prefix);
 /* Whether any option that starts with `prefix` holds `part`. */
 bool has_option_with(const struct incident *incident, const char *prefix, const char *part);
 
-/* Such as "SIGSEGV". Null for a number that this system does not know. */
-const char *signal_name(const struct inquiry *inquiry, uint64_t number);
+/* Such as "SIGSEGV". Null for a number that we cannot name on that system. */
+const char *signal_name(const struct inquiry *inquiry, enum system system, uint64_t number);
 /* Whether the signal comes of a fault in the program, and is not merely a way to stop it. */
-bool is_signal_of_fault(uint64_t number);
+bool is_signal_of_fault(enum system system, uint64_t number);
 
 #endif

@@ -106,10 +106,10 @@ static bool blames_address_space(const struct inquiry *inquiry, const struct jav
     if (!limit || bytes_held_by_jvm(javacore) < bytes / 4)
         return false;
     cite_line(inquiry, limit->line, "RLIMIT_AS: %s", limit->soft);
-    tell(inquiry,
-         " That points to the limit on address space: %s, of which the JVM's own "
-         "allocations took %s.",
-         spelled_bytes(inquiry, bytes), spelled_bytes(inquiry, bytes_held_by_jvm(javacore)));
+    tell_more(inquiry,
+              "that points to the limit on address space: %s, of which the JVM's own "
+              "allocations took %s",
+              spelled_bytes(inquiry, bytes), spelled_bytes(inquiry, bytes_held_by_jvm(javacore)));
     advise(inquiry, "Lift the limit with ulimit -v unlimited (LimitAS= under systemd).");
     return true;
 }
@@ -122,10 +122,11 @@ static bool blames_process_limit(const struct inquiry *inquiry, const struct jav
     if (!limit || javacore->threads.count < most / 2)
         return false;
     cite_line(inquiry, limit->line, "RLIMIT_NPROC: %s", limit->soft);
-    tell(inquiry,
-         " That points to the user's limit of %ju processes and threads, of which this JVM "
-         "had %s%zu.",
-         (uintmax_t)most, javacore->has_all_threads ? "" : "at least ", javacore->threads.count);
+    tell_more(inquiry,
+              "that points to the user's limit of %ju processes and threads, of which this JVM "
+              "had %s%zu",
+              (uintmax_t)most, javacore->has_all_threads ? "" : "at least ",
+              javacore->threads.count);
     advise(inquiry, "If the threads are needed, raise ulimit -u (LimitNPROC= under systemd).");
     return true;
 }
@@ -140,11 +141,11 @@ static void describe_threads(const struct inquiry *inquiry, const struct javacor
         advise(inquiry, "Or make each thread's native stack smaller, with -Xmso256k.");
     } else {
         set_headline(inquiry, "no more threads");
-        tell(inquiry,
-             " The system refused a new thread, for a limit on processes or for lack of "
-             "memory; %s.",
-             javacore ? "the javacore does not show which"
-                      : "the limits in the javacore can tell which");
+        tell_more(inquiry,
+                  "the system refused a new thread, for a limit on processes or for lack of "
+                  "memory (%s)",
+                  javacore ? "the javacore does not show which"
+                           : "the limits in the javacore can tell which");
         advise(inquiry, "Check ulimit -u, which counts all the user's processes, ulimit -v, the "
                         "container's pids.max, kernel.threads-max and vm.max_map_count.");
     }
@@ -158,24 +159,40 @@ static void describe_low_memory(const struct inquiry *inquiry, const struct shor
                       : slice_contains(shortage->message, "JNIEnv") ? " for a new thread"
                                                                     : "";
     set_headline(inquiry, "no native memory below 4 GB");
-    tell(inquiry,
-         " There was no room%s below 4 GB, where compressed references keep classes and "
-         "threads; the machine may have plenty.",
-         use);
+    const struct clue *class = &inquiry->story->first_low_class;
+    int64_t since_ns = elapsed_ns(class->at.time_ns, shortage->no_low_memory->at.time_ns);
+    bool began_with_class = is_there(class) && since_ns > 0 && !shortage->is_for_class;
+    const char *remark = "though the machine may have plenty";
+    if (began_with_class) {
+        cite_clue_as(inquiry, class, "The first failure below 4 GB in the trace was for a class");
+        remark =
+            phrase(inquiry, "and %s earlier none for a class, which hints at a leak of classes",
+                   spelled(inquiry->section, UNIT_DURATION, (double)since_ns));
+    }
+    tell_more(inquiry,
+              "there was no room%s below 4 GB, where compressed references keep classes and "
+              "threads, %s",
+              use, remark);
     cite_use_of(inquiry, shortage->javacore, "Classes");
     cite_use_of(inquiry, shortage->javacore, "Threads");
-    advise(inquiry, "Set more aside there with -Xmcrs512m, move the heap out of the way with "
-                    "-Xgc:preferredHeapBase=0x100000000, or lift the limit with "
-                    "-Xnocompressedrefs. A larger -Xmx will not help.");
-    advise(inquiry, "If it only comes later then, look in the javacore for classes, class loaders "
-                    "or threads that keep growing in number.");
+    if (began_with_class || shortage->is_for_class)
+        advise(inquiry, "Look for a leak of classes: in the javacore's CLASSES section, for many "
+                        "loaders of one kind, and in the heap dump, for what keeps them.");
+    else
+        advise(inquiry, "Compare the numbers of classes, class loaders and threads in javacores "
+                        "taken some time apart, to see whether any keeps growing.");
+    advise(inquiry,
+           "If nothing leaks, reserve more memory below 4 GB with -Xmcrs512m, move the heap "
+           "out of the way with -Xgc:preferredHeapBase=0x100000000, or lift the limit with "
+           "-Xnocompressedrefs. A larger -Xmx will not help.");
 }
 
 static void describe_direct_buffers(const struct inquiry *inquiry, const struct javacore *javacore)
 {
     struct slice limit = option_value(inquiry->incident, "-XX:MaxDirectMemorySize=");
     set_headline(inquiry, "limit on direct buffers");
-    tell(inquiry, " Direct byte buffers reached their own limit, which is apart from the heap's.");
+    tell_more(inquiry,
+              "direct byte buffers reached their own limit, which is separate from the heap's");
     cite_use_of(inquiry, javacore, "Direct Byte Buffers");
     advise(inquiry, "Find what keeps the buffers: -Xdump:heap:events=throw,"
                     "filter=java/lang/OutOfMemoryError,range=1..1 gives a heap dump.");
@@ -195,13 +212,14 @@ static void describe_malloc(const struct inquiry *inquiry, const struct shortage
     bool is_unsafe = slice_contains(clue_text(failure, 0), "unsafe_mem.c");
     set_headline(inquiry, "native memory%s", is_unsafe ? " for Unsafe or a direct buffer" : "");
     if (clue_has_arguments(failure))
-        tell(inquiry, " The system refused %s%s.",
-             spelled_bytes(inquiry, (uint64_t)clue_number(failure, 1)),
-             is_unsafe                ? " for Unsafe.allocateMemory or a direct buffer"
-             : shortage->is_for_class ? " for a class"
-                                      : "");
+        tell_more(inquiry, "the system refused %s%s",
+                  spelled_bytes(inquiry, (uint64_t)clue_number(failure, 1)),
+                  is_unsafe                ? " for Unsafe.allocateMemory or a direct buffer"
+                  : shortage->is_for_class ? " for a class"
+                                           : "");
     else if (!blames_address_space(inquiry, shortage->javacore))
-        tell(inquiry, " It lacked memory outside the Java heap, and these files do not say which.");
+        tell_more(inquiry,
+                  "it lacked memory outside the Java heap, and these files do not say which");
     cite_largest_use(inquiry, shortage->javacore);
     advise(inquiry, "Compare the NATIVEMEMINFO sections of javacores taken some time apart, and "
                     "check ulimit -v and the machine's free memory. A larger -Xmx will not help.");
@@ -233,6 +251,6 @@ void describe_native_exhaustion(const struct inquiry *inquiry)
     tell_why_only_nearby(inquiry);
     if (inquiry->verdict->certainty == CERTAINTY_LIKELY &&
         inquiry->of_trace.standing == STANDING_LEADS)
-        tell(inquiry, " The JVM often survives a first failure, so the javacore or its standard "
+        tell(inquiry, " The JVM often survives a first failure; the javacore or its standard "
                       "error would settle it.");
 }

@@ -34,7 +34,7 @@ static bool try_assertion(const struct inquiry *inquiry, const struct segment_he
         return false;
     conclude(inquiry, CAUSE_ASSERTION);
     set_headline(inquiry, "failed assertion");
-    inquiry->verdict->signal = signal_name(inquiry, summary->signal);
+    inquiry->verdict->signal = signal_name(inquiry, SYSTEM_LINUX, summary->signal);
     const struct clue *clue = find_last_assertion(inquiry->story);
     if (!clue) {
         tell(inquiry, "%s ended by a failed assertion, whose event is not in this trace.",
@@ -55,10 +55,10 @@ static bool try_signal(const struct inquiry *inquiry, const struct segment_heade
 {
     if (summary->ending != ENDING_SIGNAL)
         return false;
-    const char *name = signal_name(inquiry, summary->signal);
+    const char *name = signal_name(inquiry, SYSTEM_LINUX, summary->signal);
     name = name ? name : phrase(inquiry, "signal %u", summary->signal);
     inquiry->verdict->signal = name;
-    if (is_signal_of_fault(summary->signal)) {
+    if (is_signal_of_fault(SYSTEM_LINUX, summary->signal)) {
         conclude(inquiry, CAUSE_CRASH);
         set_headline(inquiry, "%s", name);
         tell(inquiry, "%s died of %s. The trace does not say on which thread.", title_of(inquiry),

@@ -75,7 +75,7 @@ void describe_normal_end(const struct inquiry *inquiry)
              "The main thread ended with the trace, as it does when a program is done. The "
              "tracepoints that would show a fault were off; the exit status would settle "
              "it.");
-        advise(inquiry, "Leave none out of -Xtrace to keep the default tracepoints on.");
+        advise(inquiry, "Remove 'none' from -Xtrace, to keep the default tracepoints on.");
     } else if (inquiry->verdict->certainty == CERTAINTY_SHOWN) {
         tell(inquiry, "The JVM shut down in order, and its trace shows no fault.");
     } else if (inquiry->incident->is_snap) {
@@ -107,7 +107,10 @@ void describe_request(const struct inquiry *inquiry)
                           ? "The program or a tool asked for this dump"
                           : "Someone asked for this dump with a signal";
     if (inquiry->verdict->certainty == CERTAINTY_SHOWN) {
-        tell(inquiry, "%s, and the JVM found no deadlock.", how);
+        tell(inquiry, "%s, and %s.", how,
+             javacore->cycles.count > 0
+                 ? "the cycle of locks in it had cleared by the next javacore"
+                 : "the JVM found no deadlock");
         return;
     }
     tell(inquiry,

@@ -5,6 +5,7 @@ enum {
     HANDLER_GUARDS = 6,
     EVENTS_BETWEEN_GUARDS = 8,
     EVENTS_BETWEEN_DUMPS = 16,
+    EVENTS_OF_FAILING = 8,
     EVENTS_OF_UNWINDING = 200, /* a few for each frame that has a handler */
     WALK_FILLS_STACK_TRACE = 0x100,
     EVENTS_OF_A_LOSS = 1000
@@ -161,6 +162,18 @@ static bool is_worth_keeping(const struct trail *trail, enum role role,
     return role != ROLE_FRAME && role != ROLE_CLASS_LOOKED_UP;
 }
 
+static void note_low_failure(struct story *story, const struct trail *trail,
+                             const struct event *event, enum role role)
+{
+    const struct clue *first = &story->first_low_failure;
+    if (role == ROLE_NO_LOW_MEMORY && !is_there(first))
+        set_clue(&story->first_low_failure, event, trail->last);
+    else if (role == ROLE_NO_ROOM_FOR_CLASS && !is_there(&story->first_low_class) &&
+             is_within(first->at, trail->last, EVENTS_OF_FAILING, NS_PER_SECOND) &&
+             event_thread(&first->kept.event) == trail->thread)
+        set_clue(&story->first_low_class, event, trail->last);
+}
+
 static void feed_clue(struct story *story, struct trail *trail, const struct event *event,
                       enum role role, const struct arguments *arguments)
 {
@@ -182,6 +195,7 @@ static void feed_clue(struct story *story, struct trail *trail, const struct eve
     } else if (role == ROLE_WINDING_UP) {
         story->winding_up = &trail->latest[role];
     }
+    note_low_failure(story, trail, event, role);
     const struct error_context context = {trail->latest, &story->reserved_failure};
     if (!is_dying_of_error(trail))
         memory_error_feed(&trail->error, &context, event, role, trail->last, arguments);
@@ -249,4 +263,6 @@ void story_free(struct story *story)
     }
     kept_event_free(&story->reserved_failure.kept);
     kept_event_free(&story->excessive_gc.kept);
+    kept_event_free(&story->first_low_failure.kept);
+    kept_event_free(&story->first_low_class.kept);
 }

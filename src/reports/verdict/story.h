@@ -63,6 +63,9 @@ struct story {
     struct slice main_class; /* as the launcher was given it; borrowed */
     struct clue reserved_failure;
     struct clue excessive_gc;
+    /* The first failure below 4 GB, of any thread, and the class that it was for, if any. */
+    struct clue first_low_failure;
+    struct clue first_low_class;
 };
 
 /* `watch` is from clue_watch_of, and may be null. */

@@ -33,7 +33,7 @@ static void describe_other_event(const struct inquiry *inquiry)
 
 static void describe_exit(const struct inquiry *inquiry, const struct clue *exit)
 {
-    /* The JVM's handlers of SIGHUP, SIGINT and SIGTERM exit as a shell would report them. */
+    /* The JVM's handlers of SIGHUP, SIGINT and SIGTERM exit as a shell would, on any system. */
     const int64_t by_signal = 128;
     int64_t status = clue_number(exit, 0);
     blame_writer(inquiry, exit->kept.event.writer);
@@ -49,7 +49,7 @@ static void describe_exit(const struct inquiry *inquiry, const struct clue *exit
          the_thread(inquiry, true), (intmax_t)status);
     if (status == by_signal + 1 || status == by_signal + 2 || status == by_signal + 15)
         tell(inquiry, " That is the status after %s, so it was probably told to stop.",
-             signal_name(inquiry, (uint64_t)(status - by_signal)));
+             signal_name(inquiry, SYSTEM_LINUX, (uint64_t)(status - by_signal)));
     advise(inquiry, "To see who calls System.exit, run with -Xdump:java:events=vmstop.");
 }
 
@@ -122,8 +122,9 @@ static void describe_trace(const struct inquiry *inquiry)
         .process = inquiry->incident->process, .component = "j9dmp", .id = 9, .period = ALL_TIME};
     if (inquiry->story->lacks_arguments ||
         (coverage_of(&inquiry->scene->coverage, &question) & DOUBT_OFF))
-        advise(inquiry, "The -Xtrace options left out events or arguments that would show a fault. "
-                        "Run without none and minimal, or add -Xtrace:maximal=all{level2}.");
+        advise(inquiry,
+               "The -Xtrace options left out events or arguments that would show a fault. "
+               "Remove 'none' and 'minimal' from them, or add -Xtrace:maximal=all{level2}.");
 }
 
 /* A recording for a profile is stopped while its JVM runs, and has few other events on. */

@@ -1,6 +1,8 @@
 /* The cause of each incident. Events go to its story, which is judged at the end. */
 #include "reports/verdict/lone_log.h"
 #include "reports/verdict/native_program.h"
+#include "reports/verdict/neighbours.h"
+#include "reports/verdict/timing.h"
 #include "reports/verdict/weighing.h"
 #include "reports/waits/hangs.h"
 
@@ -75,32 +77,46 @@ static void note_loss(void *state, const struct event *loss)
         story_note_loss(story, loss);
 }
 
+static void judge(struct inquiry *inquiry)
+{
+    const struct incident *incident = inquiry->incident;
+    struct verdict *verdict = inquiry->verdict;
+    verdict->incident = incident;
+    if (!incident->process && !incident->javacore)
+        judge_lone_log(inquiry);
+    else if (incident->life->is_jvm)
+        judge_jvm(inquiry);
+    else
+        judge_native_program(inquiry);
+    if (verdict->threads.count == 0 && verdict->thread_name)
+        *VECTOR_PUSH(verdict->threads) = verdict->thread_name;
+    time_verdict(inquiry);
+}
+
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     const struct verdicts *verdicts = state;
+    size_t count = scene->incidents.all.count;
+    struct inquiry *inquiries = allocate(count + 1, sizeof *inquiries);
     section->has_data = true;
-    for (size_t i = 0; i < scene->incidents.all.count; i++) {
+    VECTOR_EXTEND(section->verdicts, count);
+    for (size_t i = 0; i < count; i++) {
         const struct incident *incident = scene->incidents.all.items[i];
-        struct verdict *verdict = VECTOR_PUSH(section->verdicts);
-        verdict->incident = incident;
-        struct inquiry inquiry = {
+        inquiries[i] = (struct inquiry){
             .section = section,
             .scene = scene,
             .incident = incident,
             .javacore = incident->javacore,
             .story = &verdicts->stories[i],
-            .verdict = verdict,
+            .verdict = &section->verdicts.items[i],
         };
-        if (!incident->process && !incident->javacore)
-            judge_lone_log(&inquiry);
-        else if (incident->life->is_jvm)
-            judge_jvm(&inquiry);
-        else
-            judge_native_program(&inquiry);
-        if (verdict->threads.count == 0 && verdict->thread_name)
-            *VECTOR_PUSH(verdict->threads) = verdict->thread_name;
+        judge(&inquiries[i]);
     }
+    consult_neighbours(inquiries, count);
+    free(inquiries);
     describe_hangs(section, scene);
+    sort_verdicts(section);
+    mark_recurrences(section, scene);
 }
 
 static void release(void *state)

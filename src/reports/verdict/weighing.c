@@ -1,5 +1,6 @@
 #include "reports/verdict/weighing.h"
 
+#include "reports/verdict/clue_words.h"
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
 #include "reports/verdict/standing.h"
@@ -156,12 +157,9 @@ static void add_other_faults(const struct inquiry *inquiry)
         cite_clue_as(inquiry, survived->clue,
                      phrase(inquiry, "Earlier, on %s, and not the reason for this dump: %s",
                             thread_title(inquiry->section, survived->trail->writer),
-                            message_of(inquiry->section, &survived->clue->kept.event)));
-    const struct javacore *javacore = inquiry->javacore;
-    if (javacore && javacore->cycles.count > 0 && inquiry->verdict->cause != CAUSE_DEADLOCK) {
-        cite_line(inquiry, javacore->cycles.items[0].line, "The JVM also found a deadlock");
-        advise(inquiry, "There is a deadlock too: see 'tdftrace report waits'.");
-    }
+                            words_of_clue(inquiry->section, survived->clue)));
+    if (inquiry->javacore && inquiry->verdict->cause != CAUSE_DEADLOCK)
+        mention_cycles(inquiry);
 }
 
 void judge_jvm(struct inquiry *inquiry)
@@ -186,6 +184,6 @@ void judge_jvm(struct inquiry *inquiry)
     if (opinion == &inquiry->of_trace && opinion->certainty == CERTAINTY_SHOWN &&
         sees_part_of_trace(inquiry)) {
         verdict->certainty = CERTAINTY_LIKELY;
-        tell(inquiry, " Part of the trace was left out; the whole of it would settle this.");
+        tell_more(inquiry, "part of the trace was left out, and the whole of it would settle this");
     }
 }

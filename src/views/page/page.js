@@ -7,7 +7,7 @@
  * @typedef {{name: string, points: [number, number][]}} Series
  * @typedef {{title: string, unit: number, kind: number, start: string, series: Series[]}} Chart
  * @typedef {{title: string, place: string, text: string, isFault: number, frames: string[],
- *            evidence: string[], next: string[]}} Verdict
+ *            stackTitle: string, evidence: string[], next: string[]}} Verdict
  * @typedef {{name: string, title: string, notes: string[], tables: Table[], charts: Chart[],
  *            flame: [number, number, string][], flameUnit: number, verdicts: Verdict[]}} Section
  * @typedef {{report: string, importance: number, text: string}} Finding
@@ -242,7 +242,7 @@ function showVerdict(verdict) {
       [make("h3", {}, title), make("ul", { class: kind }, ...items.map((item) => make("li", {}, item)))];
   return make("article", { class: verdict.isFault ? "verdict grave" : "verdict" },
     make("h2", {}, verdict.title), make("p", {}, verdict.text), make("p", { class: "place" }, verdict.place),
-    ...list("Stack, innermost first", verdict.frames, "lines"),
+    ...list(verdict.stackTitle, verdict.frames, "lines"),
     ...list("Evidence", verdict.evidence, "lines"), ...list("Next", verdict.next));
 }
 

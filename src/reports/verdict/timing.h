@@ -1,0 +1,12 @@
+/* When each incident happened, which can be minutes before its last dump was written. */
+#ifndef TDFT_REPORTS_VERDICT_TIMING_H
+#define TDFT_REPORTS_VERDICT_TIMING_H
+
+#include "reports/verdict/inquiry.h"
+
+/* After the opinions are weighed. */
+void time_verdict(const struct inquiry *inquiry);
+
+void sort_verdicts(struct section *section);
+
+#endif
