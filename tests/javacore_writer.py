@@ -91,6 +91,8 @@ class Javacore:
     heap: tuple = (64 << 20, 16 << 20)  # total, in use
     cycles: list = ()  # lists of Threads, each with a wait for the next
     history: list = ()  # the current thread's trace, newest first
+    gc_history: list = ()  # newest first
+    system: str = None  # such as "AIX 7.2"
 
     def moment(self, seconds, is_local=True):
         zone = timezone(timedelta(minutes=self.zone_minutes if is_local else 0))
@@ -126,8 +128,10 @@ class Javacore:
         yield f"1TIFILENAME    Javacore filename:    /srv/logs/{self.name}"
 
     def fault_lines(self):
+        if self.system:
+            yield f"2XHOSLEVEL     OS Level         : {self.system}"
         for key, value in self.fault.items():
-            is_code = key.startswith(("Signal", "J9Generic", "Inaccessible", "Sending"))
+            is_code = key.startswith(("Signal", "J9Generic", "Inaccessible", "Sending", "Windows"))
             yield f"{'1XHEXCPCODE   ' if is_code else '1XHEXCPMODULE '} {key}: {value}"
 
     def environment_lines(self):
@@ -152,6 +156,9 @@ class Javacore:
         total, in_use = self.heap
         yield f"1STHEAPTOTAL   Total memory:        {total:20} (0x{total:016X})"
         yield f"1STHEAPINUSE   Total memory in use: {in_use:20} (0x{in_use:016X})"
+        if self.gc_history:
+            yield "1STGCHTYPE     GC History"
+            yield from (f"3STHSTTYPE     {line}" for line in self.gc_history)
 
     def lock_lines(self):
         for cycle in self.cycles:

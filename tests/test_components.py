@@ -118,6 +118,13 @@ def test_one_finding_for_a_full_or_stale_cache(steps, words):
     assert words in finding
 
 
+@pytest.mark.parametrize("kinds", [1, 40])
+def test_a_larger_cache_is_no_advice_for_one_class_missed_again_and_again(kinds):
+    write("j9shr", [(2045,), *[(1327, f"C{i % kinds}") for i in range(40)]], "maximal=j9shr")
+    text = " ".join(findings(report("cache")))
+    assert ("C0 was missed 40 times" in text, "-Xscmx" in text) == (kinds == 1, kinds > 1)
+
+
 def test_the_first_failure_of_the_last_try_is_the_reason():
     write("j9shr", [(10, "a"), (1761, 0, "a"), (1039, -3), (1761, 0, "a"),
                     (1691, 0, 0, -102, "Permission denied"), (1036,), (2307,), (2272,),
@@ -220,6 +227,11 @@ def test_each_kind_of_failure_has_its_row_once():
         ("close", "no reason given", 1, None, None),
         ("write", "ENOSPC (disk full, -105)", 1, None, None),
         ("stat", "no permission (-102)", 1, None, "/x")])
+
+
+def test_a_failed_allocation_in_plain_words():
+    write("omrport", [(369, "a.c:1", 64)])
+    assert "1 call to allocate failed for lack of memory" in findings(report("failures"))[0]
 
 
 def test_probing_for_files_is_no_finding_and_long_paths_stay_apart():

@@ -122,6 +122,45 @@ def test_incidents_come_in_order_of_time_whatever_their_zones(seed):
         [(START_MS + hour * HOUR_MS + 60_000) * 10**6 for hour in sorted(hours)]
 
 
+def test_an_incident_has_the_time_of_its_fault_however_long_its_dumps_take():
+    steps = memory_dumps()
+    write("slow.trc", [*heap_error(), *steps[:3], 70, *steps[3:]])
+    Javacore(pid=PID + 1, seconds=90).write(Path())
+    first, second = report("verdict", ".")["verdicts"]
+    assert (first["pid"], second["pid"]) == (PID, PID + 1)
+    assert first["time_ns"] == first["evidence"][0]["time_ns"]
+    assert first["time_ns"] // 10**6 == START_MS + 60_000
+    text = tool("report", ".").stdout
+    assert "1  2023-11-14T22:14:20Z" in text and "22:14:20.000Z (the fault)" in text
+
+
+def test_a_late_javacore_has_the_time_in_its_name():
+    dump = Javacore(**FULL_HEAP, seconds=130, zone_minutes=330)
+    Path("a.txt").write_bytes(dump.bytes().replace(b".034530.", b".034420."))
+    assert report("verdict", "a.txt")["verdicts"][0]["time_ns"] == (START_MS + 60_000) * 10**6
+
+
+@pytest.mark.parametrize("seconds, pid, cause", [(55, PID, "heap-exhausted"), (55, 9, "unknown"),
+                                                 (200, PID, "unknown")])
+def test_a_snap_without_a_reason_is_tied_to_its_jvms_error_close_by(seconds, pid, cause):
+    javacore = Javacore(**FULL_HEAP, seconds=seconds, pid=pid).write(Path())
+    write("a.trc", [SnapThread(0x2000, "other"), *memory_dumps()])
+    [verdict] = [each for each in report(".")["verdicts"] if each["file"].endswith("a.trc")]
+    assert verdict["cause"] == cause and verdict["certainty"] != "shown"
+    assert (javacore.name in verdict["text"]) == (cause != "unknown")
+
+
+def test_repeats_are_those_of_one_jvm_and_one_kind():
+    messages = ["Java heap space", "Direct buffer memory"] * 2
+    for number, message in enumerate(messages, 1):
+        Javacore(**{**FULL_HEAP, "message": message, "sequence": number},
+                 seconds=100 * number).write(Path())
+    Javacore(**FULL_HEAP, pid=9, seconds=900).write(Path())
+    text = tool("report", ".").stdout
+    assert re.findall(r"Incident (\d):.*repeat of incident (\d)", text) == [("3", "1"), ("4", "2")]
+    assert text.count("File: ") == 5
+
+
 def test_a_time_without_a_zone_is_not_given_as_utc():
     Javacore(java=8, zone_minutes=120).write(Path())
     assert report("verdict", ".")["verdicts"][0]["time_ns"] is None
@@ -161,6 +200,7 @@ def test_several_jvms_get_a_table_and_no_mixed_figures():
     assert re.findall(r"^ +(\d) .* (\S+) +shown .* (\S+)$", text, re.M) == \
         [("1", "heap-exhausted", "node1/a.trc"), ("2", "crash", "node2/b.trc")]
     assert text.index("Incidents:") < text.index("Incident 1") and "Summary" not in text
+    assert re.findall(r"File: (\S+)", text) == ["sent.zip/node1/a.trc", "sent.zip/node2/b.trc"]
     assert "Summary" in tool("report", "sent.zip/node2").stdout
 
 
@@ -178,7 +218,8 @@ def test_a_report_without_definitions_warns_of_nothing():
 
 
 def test_a_thread_name_cannot_steer_the_terminal():
-    Javacore(**{**FULL_HEAP, "current": Thread("a\x1b[2Jb", 0x1000, ["app/\x1b]0;x.y"])}).write(Path())
+    thread = Thread("a\x1b[2Jb", 0x1000, ["app/\x1b]0;x.y"])
+    Javacore(**{**FULL_HEAP, "current": thread}).write(Path())
     text = tool("report", ".").stdout
     assert "[2Jb" in text and "\x1b" not in text
 

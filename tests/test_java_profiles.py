@@ -175,6 +175,8 @@ def test_compilations():
         [("p/A.huge()V", 1), ("p/A.g()V", 0)]
     assert [row["method"] for row in jit["unfinished"]] == ["p/A.last()V"]
     assert "code cache was full" in jit["findings"][0]["text"]
+    assert not any("3 compilations" in finding["text"] for finding in jit["findings"])
+    assert re.search(r"given up: 2\s+Of those, retried: 1", tool("report", "jit", "x.trc").stdout)
     assert not any("Snap" in note for note in jit["notes"])
 
 

@@ -1,7 +1,9 @@
 """The cause of each incident: a case for each rule, one for each near miss, and the corpus."""
 import json
 import random
+import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -27,7 +29,10 @@ needs_corpus = pytest.mark.skipif(not (CORPUS / "incidents").is_dir(), reason="n
 
 
 def verdicts(*arguments):
-    return json.loads(tool("report", "verdict", "--json", *arguments).stdout)["verdicts"]
+    found = json.loads(tool("report", "verdict", "--json", *arguments).stdout)["verdicts"]
+    for verdict in found:
+        assert len(re.findall(r"\. [A-Z]", verdict["text"])) <= 1, verdict["text"]
+    return found
 
 
 def outcome(verdict):
@@ -120,6 +125,13 @@ TRACES = [
          NATIVE, "shown", "refused a new thread"),
     case("below 4 GB", [no_low_memory(), step("j9vm.94", "P", 672), *native_error(),
                         *memory_dumps()], NATIVE, "shown", "for a class below 4 GB"),
+    case("below 4 GB, first for a class",
+         [OTHER, no_low_memory(), step("j9vm.94", "P", 672), 24, WORKER, no_low_memory(),
+          *native_error("Failed to allocate JNIEnv", 0x1000000), *memory_dumps()], NATIVE, "shown",
+         "hints at a leak of classes"),
+    case("below 4 GB, never for a class",
+         [no_low_memory(), *native_error("Failed to allocate JNIEnv", 0x1000000), *memory_dumps()],
+         NATIVE, "shown", "raises an OutOfMemoryError for a new thread: Failed"),
     case("malloc", [no_low_memory(), *work(), step("omrport.368", "sP", "unsafe_mem.c:9", 1 << 30),
                     *native_error(), *memory_dumps()], NATIVE, "shown", "Unsafe"),
     case("native after the heap", [*heap_error(), *native_error(), *memory_dumps()], NATIVE,
@@ -196,6 +208,14 @@ def test_each_snap_of_one_jvm_has_its_own_cause():
     assert (heap["cause"], heap["thread_name"]) == (HEAP, "worker")
     assert heap["frames"] == ["app/Cache.put", "app/Server.run"]
     assert (crash["cause"], crash["thread_name"], crash["signal"]) == ("crash", "other", "SIGABRT")
+
+
+@pytest.mark.parametrize("depth, title", [(3, "Stack, innermost first"), (300, "Outer part of")])
+def test_a_stack_without_its_innermost_frames_is_marked(depth, title):
+    write("jvm.trc", [WORKER if depth == 3 else EXCEPTION_BUFFER, no_room(), WORKER,
+                      *frames(*["app/Deep.go"] * depth), *raised(), *memory_dumps()])
+    assert title in tool("report", "verdict", "jvm.trc").stdout
+    assert ("in app/Deep.go" in verdicts("jvm.trc")[0]["text"]) == (depth == 3)
 
 
 def test_a_fault_is_shown_only_for_the_thread_that_it_leads_into_the_dump():
@@ -289,6 +309,74 @@ def test_a_deadlock_has_the_threads_of_its_cycles_and_no_others():
     dump.threads.append(java_thread("queued", 0x2000, wait=Wait("Blocked", owner=first[0])))
     [verdict] = verdicts(dump.write(Path()))
     assert verdict["threads"] == list("abcxy") and verdict["frames"] == ["app/Bank.move"]
+
+
+def parked(names, first_id=0x5000, frames=TIMED):
+    threads = cycle(names, first_id, frames)
+    for thread in threads:
+        thread.wait.kind = "Parked"
+    return threads
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_true_deadlock_outweighs_a_timed_cycle(order):
+    [verdict] = verdicts(deadlocked("user", *[parked("ab"), cycle("xy", 0x8000)][::order])
+                         .write(Path()))
+    assert (*outcome(verdict), verdict["threads"]) == ("deadlock", "shown", ["x", "y"])
+    assert verdict["thread_name"] == "x" and "waits with a timeout" in words_of(verdict)
+
+
+@pytest.mark.parametrize("threads, certainty", [(parked("ab"), "likely"), (cycle("ab"), "shown")])
+def test_without_stacks_only_a_cycle_of_monitors_is_certain(threads, certainty):
+    whole = deadlocked("user", threads).bytes()
+    for size in range(whole.index(b"0SECTION       THREADS"), len(whole), 61):
+        Path("javacore.txt").write_bytes(whole[:size])
+        assert outcome(verdicts("javacore.txt")[0]) == ("deadlock", certainty)
+
+
+@pytest.mark.parametrize("later, expected, words", [
+    ({"seconds": 100}, ("deadlock", "shown"), "in 2 javacores over 40"),
+    ({"seconds": 62}, ("deadlock", "likely"), "may clear itself"),
+    ({"seconds": 100, "pid": PID + 1}, ("deadlock", "likely"), "may clear itself"),
+    ({"seconds": 100, "cycles": []}, ("requested", "shown"), "had cleared")])
+def test_another_javacore_settles_a_timed_cycle(later, expected, words):
+    first = deadlocked("user", parked("ab"))
+    first.write(Path())
+    replace(first, sequence=2, **later).write(Path())
+    verdict = verdicts(".")[0]
+    assert outcome(verdict) == expected and words in verdict["text"]
+
+
+def test_one_deadlock_in_two_javacores_is_a_repeat():
+    threads = cycle("ab")
+    deadlocked("user", threads).write(Path())
+    deadlocked("user", threads[::-1], seconds=90, sequence=2).write(Path())
+    assert len(verdicts(".")) == 2
+    assert "Incident 2: deadlock (shown), a repeat of incident 1" in tool("report", ".").stdout
+
+
+@pytest.mark.parametrize("system, fault, signal, words", [
+    ("AIX 7.2", {"Signal_Number": "0000000A"}, "SIGBUS", "SIGBUS"),
+    ("Linux 5.4", {"Signal_Number": "00000007"}, "SIGBUS", "SIGBUS"),
+    ("z/OS 02.04.00", {"Signal_Number": "00000012"}, "SIGABND", "SIGABND"),
+    ("HP-UX B.11", {"Signal_Number": "0000000A"}, None, "signal 10"),
+    ("Windows 10", {"Windows_ExceptionCode": "C0000005", "Module": "C:\\app\\codec.dll"}, None,
+     "EXCEPTION_ACCESS_VIOLATION in codec.dll")])
+def test_a_signal_is_named_as_its_own_system_does(system, fault, signal, words):
+    [verdict] = verdicts(javacore("gpf", fault=fault, system=system).write(Path()))
+    assert verdict["signal"] == signal and words in verdict["text"]
+
+
+def test_a_javacore_alone_cites_the_request_that_failed():
+    refusal = "j9mm.101 -   J9AllocateIndexableObject() returning NULL! {} bytes requested"
+    path = memory_error("Java heap space", gc_history=[
+        "22:14:19:000000000 GMT j9mm.69 -   Concurrent kickoff",
+        "22:14:18:000000000 GMT " + refusal.format(8000),
+        "22:14:10:000000000 GMT " + refusal.format(16)]).write(Path())
+    [verdict] = verdicts(path)
+    assert "need not be the one" in verdict["text"] and "8,000 bytes at 22:14:18" in verdict["text"]
+    [line] = [item["line"] for item in verdict["evidence"] if "8,000" in item["text"]]
+    assert refusal.format(8000) in path.read_text().splitlines()[line - 1]
 
 
 def test_a_cut_javacore_never_denies_a_deadlock():
@@ -402,6 +490,7 @@ def test_corpus(folder, truth):
 @pytest.mark.parametrize("name, cause, certainty, thread, words", [
     ("heap-exhausted.trc", HEAP, "shown", "Default Executor-thread-149", "1,048,584 bytes"),
     ("native-leak.trc", NATIVE, "shown", "Inbound Read Selector.1", "below 4 GB"),
+    ("native-leak.trc", NATIVE, "shown", "Inbound Read Selector.1", "leak of classes"),
     ("native-fault.trc", "crash", "likely", "Default Executor-thread-2239", "handler"),
     ("native-fault.javacore.txt", "crash", "shown", "Default Executor-thread-2239",
      "libNativeWrapper.so"),

@@ -75,7 +75,7 @@ static void put_verdict(struct sink *out, const struct document *document,
     put_wrapped(out, "  ", verdict->text);
     sink_rewind(&line, 0);
     put_verdict_place(&line, document->verdicts, verdict);
-    if (is_full && sink_size(&line) > 0)
+    if (sink_size(&line) > 0)
         put_line(out, "  ", sink_string(&line));
     sink_free(&line);
     if (!is_full)

@@ -104,8 +104,7 @@ static bool read_hex(const struct inquiry *inquiry, struct javacore_line line, u
     return line.text && slice_to_number(slice_of(phrase(inquiry, "0x%s", line.text)), value);
 }
 
-/* What killed the thread, by name where it has one, and else by number. Null if neither is known.
- */
+/* What killed the thread, by name or else by number. Null if neither is known. */
 static const char *name_of_fault(const struct inquiry *inquiry)
 {
     const struct javacore *javacore = inquiry->javacore;
@@ -128,8 +127,7 @@ static void tell_address(const struct inquiry *inquiry, const char *fault)
     read_hex(inquiry, inquiry->javacore->fault.code, &code);
     bool is_bad_access =
         strcmp(fault, "SIGSEGV") == 0 || strcmp(fault, "EXCEPTION_ACCESS_VIOLATION") == 0;
-    /* On Linux a signal that was sent has a code of 0 or less, and then the address means nothing.
-     */
+    /* On Linux a sent signal has a code of 0 or less, and then the address means nothing. */
     if ((int32_t)code <= 0 && system_of_javacore(inquiry->javacore) == SYSTEM_LINUX)
         tell(inquiry, " The signal was sent, as with kill or raise, and is no fault of that code.");
     else if ((int32_t)code > 0 && code != from_kernel && is_bad_access &&

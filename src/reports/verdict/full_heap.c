@@ -141,6 +141,22 @@ static bool describe_failure(const struct inquiry *inquiry, const struct memory_
     return is_huge;
 }
 
+/* `alone` is the javacore, if no trace follows its error; else null. */
+static void tell_background(const struct inquiry *inquiry, const struct heap_trend *trend,
+                            const struct javacore *alone)
+{
+    const char *refusal = alone ? cite_refusals(inquiry, alone) : NULL;
+    if (trend->text && inquiry->verdict->certainty == CERTAINTY_SHOWN)
+        tell(inquiry, " %s", trend->text);
+    else if (alone)
+        tell(inquiry,
+             " The thread that gets the error need not be the one that filled the heap%s%s.",
+             refusal ? "; the last failed request in the GC history was for " : "",
+             refusal ? refusal : "");
+    if (trend->text && trend->evidence.file)
+        *VECTOR_PUSH(inquiry->verdict->evidence) = trend->evidence;
+}
+
 void describe_full_heap(const struct inquiry *inquiry)
 {
     const struct memory_error *error = traced_error(inquiry);
@@ -171,15 +187,6 @@ void describe_full_heap(const struct inquiry *inquiry)
 
     struct heap_trend trend =
         heap_trend_before(inquiry->section, inquiry->scene, inquiry->incident);
-    const char *refusal = javacore && !error ? cite_refusals(inquiry, javacore) : NULL;
-    if (trend.text && inquiry->verdict->certainty == CERTAINTY_SHOWN)
-        tell(inquiry, " %s", trend.text);
-    else if (javacore && !error)
-        tell(inquiry,
-             " The thread that gets the error need not be the one that filled the heap%s%s.",
-             refusal ? "; the last failed request in the GC history was for " : "",
-             refusal ? refusal : "");
-    if (trend.text && trend.evidence.file)
-        *VECTOR_PUSH(inquiry->verdict->evidence) = trend.evidence;
+    tell_background(inquiry, &trend, error ? NULL : javacore);
     advise_on_heap(inquiry, &trend, is_huge);
 }

@@ -4,6 +4,8 @@
 
 enum {
     NEIGHBOURS_EACH_WAY = 32,
+    ORIGINALS_KEPT = 8,
+    THREADS_COMPARED = 64,
     /* The end of the dump before, and the start of the Snap. */
     EVENTS_OF_LAST_DUMP = 2
 };
@@ -103,10 +105,20 @@ void consult_neighbours(const struct inquiry *inquiries, size_t count)
     }
 }
 
+static bool has_thread(const struct verdict *verdict, const char *name)
+{
+    for (size_t i = 0; i < verdict->threads.count; i++) {
+        if (strcmp(verdict->threads.items[i], name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A javacore may list a cycle from any of its threads on. The limit keeps the time linear. */
 static bool have_same_threads(const struct verdict *a, const struct verdict *b)
 {
-    for (size_t i = 0; i < a->threads.count && i < b->threads.count; i++) {
-        if (strcmp(a->threads.items[i], b->threads.items[i]) != 0)
+    for (size_t i = 0; i < a->threads.count && i < THREADS_COMPARED; i++) {
+        if (!has_thread(b, a->threads.items[i]))
             return false;
     }
     return a->threads.count == b->threads.count;
@@ -123,17 +135,31 @@ static bool recurs(const struct verdict *first, const struct verdict *verdict)
     return is_memory_error(verdict->cause) && has_same_headline;
 }
 
+/* The last few faults of one JVM that repeat no other, since faults of two kinds can alternate. */
+struct originals {
+    const struct verdict *items[ORIGINALS_KEPT];
+    size_t count; /* ever */
+};
+
+static const struct verdict *find_original(const struct originals *originals,
+                                           const struct verdict *verdict)
+{
+    for (size_t i = 0; i < originals->count && i < ORIGINALS_KEPT; i++) {
+        if (recurs(originals->items[i], verdict))
+            return originals->items[i];
+    }
+    return NULL;
+}
+
 void mark_recurrences(struct section *section, const struct scene *scene)
 {
-    const struct verdict **by_life =
-        allocate(scene->incidents.lives.count + 1, sizeof(const struct verdict *));
+    struct originals *by_life = allocate(scene->incidents.lives.count + 1, sizeof *by_life);
     for (size_t i = 0; i < section->verdicts.count; i++) {
         struct verdict *verdict = &section->verdicts.items[i];
-        const struct verdict **first = &by_life[verdict->incident->life->index];
-        if (*first && recurs(*first, verdict))
-            verdict->recurrence_of = *first;
-        else if (cause_is_fault(verdict->cause))
-            *first = verdict;
+        struct originals *originals = &by_life[verdict->incident->life->index];
+        verdict->recurrence_of = find_original(originals, verdict);
+        if (!verdict->recurrence_of && cause_is_fault(verdict->cause))
+            originals->items[originals->count++ % ORIGINALS_KEPT] = verdict;
     }
     free(by_life);
 }

@@ -4,8 +4,7 @@
 
 #include "reports/verdict/inquiry.h"
 
-/* Ties each Snap that has no reason of its own to a fault close by. There is one for each incident.
- */
+/* Ties each Snap without a reason of its own to a fault close by. Takes all the inquiries. */
 void consult_neighbours(const struct inquiry *inquiries, size_t count);
 
 /* Once the verdicts are in their last order. */
