@@ -16,6 +16,14 @@ PARK = ["jdk/internal/misc/Unsafe.park" + NATIVE, "java/util/concurrent/locks/Lo
 OBJECT_WAIT = ["java/lang/Object.wait" + NATIVE]
 READ = ["sun/nio/ch/Net.poll" + NATIVE, "sun/nio/ch/NioSocketImpl.read"]
 SYNC = "java/util/concurrent/locks/ReentrantLock$NonfairSync@0x10"
+TAKE = [*PARK, "java/util/concurrent/LinkedBlockingQueue.take"]
+JDBC = ["java/net/SocketInputStream.socketRead0" + NATIVE, "org/db/core/Stream.receive",
+        "org/db/jdbc/DbConnection.commit"]
+BORROW = [*PARK, "java/util/concurrent/SynchronousQueue.poll", "org/pool/Bag.borrow",
+          "org/pool/Source.getConnection"]
+DISRUPTOR = ["com/lmax/disruptor/BlockingWaitStrategy.waitFor",
+             "com/lmax/disruptor/BatchEventProcessor.run", *POOL]
+ACCEPTOR = ["sun/nio/ch/ServerSocketChannelImpl.accept", "web/Connector.accept", "web/Acceptor.run"]
 
 
 def write_series(*dumps, step=10):
@@ -96,9 +104,24 @@ def test_contention_that_clears_is_no_hang():
      False),
     (["sun/nio/ch/Net.poll" + NATIVE, "sun/nio/ch/NioSocketImpl.accept", *REQUEST], None, False),
     (["io/netty/channel/epoll/Native.epollWait" + NATIVE, *REQUEST], None, False),
-    ([*READ, "app/Reader.run", *POOL], None, False),
     (["java/lang/Thread.sleepImpl" + NATIVE, "app/Timer.run", *POOL], None, False),
-    ([*OBJECT_WAIT, *REQUEST[:12], "app/Launcher.main"], "Waiting", False),
+    ([*OBJECT_WAIT, "app/Server.waitForStop", *REQUEST[:12], "app/Boot.main"], "Waiting", False),
+    ([*OBJECT_WAIT, "app/Flusher.run"], "Waiting", False),
+    ([*OBJECT_WAIT, "java/util/TimerThread.mainLoop"], "Waiting", False),
+    ([*TAKE, "app/Crew$Worker.run"], "Parked", False),
+    ([*PARK, *DISRUPTOR], "Parked", False),
+    (DISRUPTOR, None, False),
+    ([*JDBC, "app/Job.run", *POOL], None, True),
+    ([*JDBC, "app/Crew$Worker.run"], None, True),
+    ([*JDBC, "app/Import.main"], None, True),
+    ([*READ, "app/Wire.reply", "app/Job.run", *POOL], None, True),
+    ([*READ, "app/Wire.reply", "app/Job.run", "app/Crew$Worker.run"], None, True),
+    ([*OBJECT_WAIT, "app/Slots.get", "app/Job.run", "app/Crew$Worker.run"], "Waiting", True),
+    ([*TAKE, "org/pool/GenericObjectPool.borrowObject", "app/Job.run", *POOL], "Parked", True),
+    ([*BORROW, "app/Import.main"], "Parked", True),
+    (["app/Job.run", "java/lang/Thread.run"], "Waiting", True),
+    ([*OBJECT_WAIT, "java/lang/J9VMInternals.initialize", "app/Job.run"], "Waiting", True),
+    ([*OBJECT_WAIT, "app/Config.<clinit>", "app/Boot.main"], "Waiting", True),
     (["java/lang/ProcessHandleImpl.waitForProcessExit0" + NATIVE, *POOL], None, False),
     ([*READ, *REQUEST], None, True),
     ([*READ, "sun/net/www/http/HttpClient.parseHTTP", "app/Fetch.run"], None, True),
@@ -111,6 +134,109 @@ def test_waiting_for_work_is_not_news(frames, wait, is_news):
     report = waits(*write_series(*[[Thread("t", 0x100, frames, wait and Wait(wait))]] * 2))
     assert (len(report["unmoved"]), report["javacores"][0]["idle"]) == (is_news, not is_news)
     assert ("No busy thread was seen to stay in one place." in report["notes"]) != is_news
+
+
+def crew(name, count, frames, wait=None, first=100, cpu=0.001):
+    return [Thread(f"{name}-{i}", 0x100 * (first + i), frames, wait, cpu=cpu) for i in range(count)]
+
+
+def verdict_text(paths):
+    return json.loads(tool("report", "verdict", "--json", *paths).stdout)["verdicts"][-1]["text"]
+
+
+@pytest.mark.parametrize("frames, wait", [
+    ([*READ, "app/Reader.run", *POOL], None),
+    ([*OBJECT_WAIT, "app/Slots.get", "app/Job.run"], Wait("Waiting")),
+    ([*OBJECT_WAIT, *REQUEST[:12], "app/Launcher.main"], Wait("Waiting")),
+])
+@pytest.mark.parametrize("count", [1, 6])
+def test_a_guess_does_not_rule_out_a_hang(frames, wait, count):
+    report = waits(*write_series(*[crew("t", count, frames, wait)] * 2))
+    assert pick(report["javacores"], "idle", "unclear") == [(0, count)] * 2
+    assert len(report["unclear"]) == count and report["unmoved"] == []
+    assert [note.split(":")[0] for note in report["notes"]] == ["A hang is not ruled out"]
+    assert ("do not show whether" in findings(report)) == (count > 1)
+
+
+@pytest.mark.parametrize("inner, outer, kind", [
+    (["sun/nio/ch/Net.accept" + NATIVE], ACCEPTOR, "Blocked"),
+    (["sun/nio/ch/Net.accept" + NATIVE], ACCEPTOR, "Parked"),
+    (PARK, DISRUPTOR, "Blocked"),
+])
+def test_waiting_for_a_turn_to_fetch_work_is_idle(inner, outer, kind):
+    owner = Thread("first", 0x100, inner + outer)
+    queued = crew("next", 8, PARK * (kind == "Parked") + outer, Wait(kind, SYNC, owner))
+    paths = write_series(*[[owner, *queued, Thread("job", 0x200, JDBC + POOL)]] * 3)
+    report = waits(*paths)
+    assert pick(report["javacores"], "blocked", "idle")[0] == (0, 9)
+    assert [finding["text"][:12] for finding in report["findings"]] == ['Thread "job"']
+    assert 'Thread "job"' in verdict_text(paths)
+
+
+@pytest.mark.parametrize("held_in, wanted_in", [
+    ([*TAKE, "java/util/concurrent/ThreadPoolExecutor.getTask", *POOL], ["app/Cache.get", *POOL]),
+    (["java/lang/Thread.sleep" + NATIVE, "app/Job.run"], ["app/Job.run"]),
+])
+def test_an_idle_owner_can_still_hold_up_work(held_in, wanted_in):
+    owner = Thread("idle", 0x100, held_in)
+    threads = [owner, *crew("web", 3, wanted_in, Wait("Blocked", owner=owner))]
+    assert '3 threads are blocked behind "idle"' in findings(waits(*write_series(*[threads] * 2)))
+
+
+def test_symptoms_are_ranked_by_threads_and_cpu():
+    def dump(number):
+        owner = Thread("owner", 0x100, ["app/Log.flush" + NATIVE])
+        return [owner, blocked("b", 2, owner), *crew("db", 20, JDBC + POOL),
+                Thread("spinner", 0x300, ["app/Map.find", *POOL], cpu=10 * number)]
+    paths = write_series(dump(0), dump(1), dump(2))
+    assert [re.search('"(.*?)"', finding["text"])[1] for finding in waits(*paths)["findings"]] == [
+        "db-0", "spinner", "owner", "spinner"]
+    assert "19 more stayed in that method" in verdict_text(paths)
+
+
+@pytest.mark.parametrize("moves", [False, True])
+def test_contention_lasts_though_the_owner_changes(moves):
+    def dump(number):
+        threads = crew("web", 9 + number, ["app/Cache.get", *POOL], cpu=number)
+        for thread in threads:
+            if thread is not threads[number]:
+                thread.wait = Wait("Blocked", f"app/Cache@0x{1 + number * moves}0", threads[number])
+        return threads
+    paths = write_series(dump(0), dump(1), dump(2))
+    expected = ("each of 3 javacores over 20.00 s has 8 to 10 threads queued for the lock in "
+                "app/Cache.get(Source.java:7), and its owner changes.")
+    assert findings(waits(*paths)).count(expected) == 1
+    assert expected in verdict_text(paths)
+
+
+@pytest.mark.parametrize("turnover", [0, 50])
+def test_a_place_that_stays_crowded(turnover):
+    paths = write_series(*(
+        crew("web", 30 + i, BORROW + POOL, Wait("Parked"), 100 + turnover * i, cpu=0.05 * i)
+        for i in range(3)))
+    expected = "Each of 3 javacores over 20.00 s has 30 to 32 threads parked in org/pool/Bag.borrow"
+    report = waits(*paths)
+    assert findings(report).startswith(expected) and findings(report).count(expected) == 1
+    assert expected in verdict_text(paths)
+    assert not any("No busy thread" in note for note in report["notes"])
+
+
+def test_a_crowd_that_clears_is_no_finding():
+    crowd = crew("web", 30, BORROW + POOL, Wait("Parked"))
+    assert waits(*write_series(crowd[:1], crowd[1:-1], crowd[-1:]))["findings"] == []
+
+
+def test_cpu_totals_include_threads_that_ended():
+    paths = write_series([Thread("t", 0x100, cpu=1)], [Thread("t", 0x100, cpu=3)])
+    assert "used at least 2.00 s of CPU" in findings(waits(*paths))
+    for scale, path in enumerate(paths, 1):
+        totals = (f"1XMTHDCATEGORY All JVM attached threads: {20 * scale}.0 secs\n"
+                  f"3XMTHDCATEGORY |  +--GC: {scale}.0 secs\n"
+                  f"3XMTHDCATEGORY |  +--JIT: {7 * scale}.0 secs\n")
+        end = "0SECTION       Javadump End"
+        path.write_text(path.read_text().replace(end, totals + end))
+    assert ("used 20.00 s of CPU, with 1.00 s (5.0%) in GC threads and 7.00 s (35.0%) in JIT"
+            in findings(waits(*paths)))
 
 
 def test_a_loop_is_one_place():
@@ -198,6 +324,9 @@ def test_odd_names(name):
     lambda data: data.replace(b"\n", b"\r"),
     lambda data: data.replace(b"\n", b" \t\n\n"),
     lambda data: data.rstrip(),
+    lambda data: re.sub(rb"(?m)^(?=.)", b"2026-03-01T10:00:00.123456789Z ", b"starting\n" + data),
+    lambda data: re.sub(rb"(?m)^(?=.)", b"2026-03-01T10:00:00.5+01:00 stderr F ", data),
+    lambda data: re.sub(rb"(?m)^(?=.)", b"app-1  | ", data),
     lambda data: data.decode().replace(" Main", " \U0001f600" * 50_000).encode("utf-16"),
     lambda data: data.replace(b" Main", b" -cp " + b"x" * 300_000),
 ])
@@ -248,6 +377,7 @@ def test_a_loaded_server():
     paths = sorted((CORPUS / "trc/jvm/series").iterdir())
     report = waits(*paths)
     assert report["unmoved"] == []
+    assert re.search(r"used 150.64 s of CPU, .* \(35.3%\) in JIT", findings(report))
     assert pick(report["owners"], "thread", "blocked") == [
         ("Default Executor-thread-135", 1), ("Default Executor-thread-157", 1)]
     assert not any("getTask" in " ".join(row["frames"]) for row in report["waits"])

@@ -3,6 +3,10 @@
 #include "jvm_files/javacore/lines.h"
 #include "jvm_files/javacore/parser.h"
 
+enum {
+    PREFIX_WORD_LIMIT = 8
+};
+
 struct reading {
     struct parser parser;
     enum {
@@ -13,6 +17,7 @@ struct reading {
         AFTER_END
     } place;
     bool section_has_failed;
+    size_t prefix_words; /* that a log has put before each line, such as its time */
     /* A line that quotes a name waits here for the lines without a tag that may carry it on. */
     const struct tag *held_tag;
     struct sink held;
@@ -36,10 +41,39 @@ static bool is_title(struct slice line)
     return slice_is(take_tag(&line), "0SECTION") && slice_starts_with(line, "TITLE subcomponent");
 }
 
+static struct slice without_words(struct slice line, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        slice_take_until(&line, ' ');
+        line = slice_trim_left(line);
+    }
+    return line;
+}
+
+/* Sets the number of words before the title only if there is one. */
+static bool find_title(struct slice line, size_t *prefix_words)
+{
+    /* A sentence that quotes a title goes on after it. */
+    size_t limit = slice_ends_with(line, "dump routine") ? PREFIX_WORD_LIMIT : 0;
+    for (size_t count = 0; count <= limit; count++) {
+        if (is_title(without_words(line, count))) {
+            *prefix_words = count;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_title(struct slice line)
+{
+    size_t prefix_words;
+    return find_title(line, &prefix_words);
+}
+
 bool is_javacore(const struct input *input, struct slice start)
 {
     (void)input;
-    return has_early_line(start, is_title);
+    return has_early_line(start, has_title);
 }
 
 static const struct tag *find_tag(struct slice name)
@@ -125,7 +159,8 @@ static void read_line(struct reading *reading, const struct lines *lines, struct
 static bool read_lines(struct reading *reading, struct lines *lines)
 {
     for (struct slice content; lines_next(lines, &content);) {
-        bool is_first_line = is_title(content);
+        bool is_first_line = find_title(content, &reading->prefix_words);
+        content = without_words(content, reading->prefix_words);
         struct slice tag = take_tag(&content);
         if (is_first_line && reading->place != BEFORE_TITLE)
             return false;

@@ -3,11 +3,6 @@
 #include "reports/waits/java_phrases.h"
 #include "reports/waits/java_symptoms.h"
 
-/* Fewer threads behind one owner, at one moment, are a part of any server's day. */
-enum {
-    TELLING_QUEUE = 5
-};
-
 static const char *joined(struct section *section, const char *first, const char *between,
                           const char *second)
 {
@@ -43,17 +38,18 @@ static void add_symptom(struct section *section, struct verdict *verdict, struct
         cite_place(section, verdict, symptom.culprit);
     if (symptom.culprit && symptom.culprit->stay->last != symptom.culprit)
         cite_place(section, verdict, symptom.culprit->stay->last);
-    if (symptom.importance > REMARK)
-        verdict->headline = waiter ? "threads stay blocked" : "a busy thread stays in one place";
+    if (symptom.headline)
+        verdict->headline = symptom.headline;
 }
 
 static void describe_dump(struct section *section, struct verdict *verdict,
                           const struct java_series *series, const struct java_dump *dump)
 {
-    struct symptom blockage = worst_blockage(section, series, dump);
-    struct symptom standstill = worst_standstill(section, series, dump);
-    struct symptom worst = is_worse(standstill, blockage) ? standstill : blockage;
-    if (worst.importance <= REMARK && worst.threads < TELLING_QUEUE)
+    symptom_list symptoms = {0};
+    find_symptoms(&symptoms, section, series, dump);
+    struct symptom worst = symptoms.count > 0 ? symptoms.items[0] : (struct symptom){0};
+    free(symptoms.items);
+    if (worst.importance <= REMARK && worst.threads < TELLING_CROWD)
         return;
     add_symptom(section, verdict, worst);
     *VECTOR_PUSH(verdict->next) =

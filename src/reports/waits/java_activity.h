@@ -1,4 +1,4 @@
-/* What a Java thread is doing in one javacore, and whether that is work or a wait for work. */
+/* What a Java thread is doing in one javacore. */
 #ifndef TDFT_REPORTS_WAITS_JAVA_ACTIVITY_H
 #define TDFT_REPORTS_WAITS_JAVA_ACTIVITY_H
 
@@ -18,8 +18,7 @@ enum activity_kind {
 
 struct activity {
     enum activity_kind kind;
-    bool is_busy; /* else it is idle, or its kind is unknown */
-    size_t site;  /* the innermost frame outside the class library, or else 0 */
+    size_t site; /* the innermost frame outside the class library, or else 0 */
 };
 
 struct activity activity_of(const struct java_thread *thread);

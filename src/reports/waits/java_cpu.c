@@ -7,6 +7,10 @@
 #define IDLE_SHARE 0.1
 #define FULL_SHARE 80
 
+#define TELLING_CPUS 0.05
+/* The totals are read a moment after the threads' own times, so they can be a little less. */
+#define TOTALS_AGREEMENT 0.9
+
 enum {
     CPU_COLUMN = 1
 };
@@ -87,6 +91,7 @@ struct cpu_sums {
     double all_ns;
     double gc_ns;
     double jit_ns;
+    bool is_whole; /* else it lacks threads that ended */
     const struct career *busiest;
 };
 
@@ -101,24 +106,56 @@ static void add_to_sums(struct cpu_sums *sums, const struct sighting *sighting)
         sums->busiest = sighting->career;
 }
 
+/* The JVM's own totals include threads that have ended, but a cut or old javacore lacks them. */
+static void prefer_totals(struct cpu_sums *sums, const struct java_series *series)
+{
+    const struct javacore *first = series->dumps[0].javacore;
+    const struct javacore *last = series->dumps[series->count - 1].javacore;
+    double all_ns = (double)(last->cpu.all_ns - first->cpu.all_ns);
+    if (first->cpu.all_ns == 0 || first->is_cut || last->is_cut ||
+        all_ns < sums->all_ns * TOTALS_AGREEMENT || last->cpu.gc_ns < first->cpu.gc_ns ||
+        last->cpu.jit_ns < first->cpu.jit_ns)
+        return;
+    sums->all_ns = all_ns;
+    sums->gc_ns = (double)(last->cpu.gc_ns - first->cpu.gc_ns);
+    sums->jit_ns = (double)(last->cpu.jit_ns - first->cpu.jit_ns);
+    sums->is_whole = true;
+}
+
+static void put_part(struct sink *out, struct section *section, const struct cpu_sums *sums,
+                     double part_ns)
+{
+    sink_text(out, spelled(section, UNIT_DURATION, part_ns));
+    if (sums->is_whole)
+        sink_printf(out, " (%s)", spelled(section, UNIT_PERCENT, 100 * part_ns / sums->all_ns));
+}
+
 static void add_cpu_finding(struct section *section, const struct java_series *series,
                             const struct cpu_sums *sums)
 {
-    const struct career *busiest = sums->busiest;
-    if (!busiest)
-        return;
     double period_ns = (double)series->dumps[series->count - 1].time_ns;
-    if (period_ns < NS_PER_SECOND || cpu_share(busiest->cpu) < IDLE_SHARE)
+    double top_share = sums->busiest ? cpu_share(sums->busiest->cpu) : 0;
+    bool is_telling =
+        top_share >= IDLE_SHARE || (sums->is_whole && sums->all_ns >= period_ns * TELLING_CPUS);
+    if (period_ns < NS_PER_SECOND || !is_telling)
         return;
+    struct sink text = sink_growing();
+    sink_printf(&text, "In the %s between the javacores, threads used %s%s of CPU, with ",
+                spelled(section, UNIT_DURATION, period_ns), sums->is_whole ? "" : "at least ",
+                spelled(section, UNIT_DURATION, sums->all_ns));
+    put_part(&text, section, sums, sums->gc_ns);
+    sink_text(&text, " in GC threads and ");
+    put_part(&text, section, sums, sums->jit_ns);
+    sink_text(&text, " in JIT threads.");
+    if (sums->busiest && top_share >= IDLE_SHARE) {
+        sink_text(&text, " The busiest one listed was ");
+        put_name(&text, sums->busiest->last->thread->name);
+        sink_printf(&text, ", with %s.",
+                    spelled(section, UNIT_DURATION, (double)sums->busiest->cpu.cpu_ns));
+    }
     bool is_mostly_gc = sums->gc_ns > sums->all_ns / 2 && sums->gc_ns > period_ns / 2;
-    add_finding(
-        section, is_mostly_gc || cpu_share(busiest->cpu) >= FULL_SHARE ? NOTABLE : REMARK,
-        "%sIn the %s between the javacores, threads used at least %s of CPU, with %s in GC "
-        "threads and %s in JIT threads. The busiest was \"%.120s\", with %s.",
-        heading_of(section, series), spelled(section, UNIT_DURATION, period_ns),
-        spelled(section, UNIT_DURATION, sums->all_ns), spelled(section, UNIT_DURATION, sums->gc_ns),
-        spelled(section, UNIT_DURATION, sums->jit_ns), slice_of(busiest->last->thread->name).data,
-        spelled(section, UNIT_DURATION, (double)busiest->cpu.cpu_ns));
+    add_finding(section, is_mostly_gc || top_share >= FULL_SHARE ? NOTABLE : REMARK, "%s%s",
+                heading_of(section, series), keep_phrase(section, &text));
 }
 
 static void report_series(struct section *section, const struct cpu_tables *tables,
@@ -134,6 +171,9 @@ static void report_series(struct section *section, const struct cpu_tables *tabl
             add_to_sums(&sums, &dump->sightings[i]);
         }
     }
+    if (series->count < 2)
+        return;
+    prefer_totals(&sums, series);
     add_cpu_finding(section, series, &sums);
 }
 

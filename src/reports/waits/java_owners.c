@@ -63,7 +63,8 @@ static void link_waiters(struct graph *graph)
     for (size_t i = 0; i < count; i++)
         *VECTOR_PUSH(graph->nodes) = (struct node){.head = NOBODY, .owner.sighting = &sightings[i]};
     for (size_t i = 0; i < count; i++) {
-        size_t awaited = find_awaited(graph, sightings[i].thread);
+        bool awaits_turn = is_blocked(sightings[i].activity) && is_idle(sightings[i].purpose);
+        size_t awaited = awaits_turn ? NOBODY : find_awaited(graph, sightings[i].thread);
         graph->nodes.items[i].awaited = awaited;
         if (awaited == NOBODY)
             continue;

@@ -2,6 +2,10 @@
 
 #include "analysis/dump_names.h"
 
+enum {
+    SHOWN_NAME_SIZE = 120
+};
+
 const char *keep_phrase(struct section *section, struct sink *text)
 {
     const char *kept = arena_copy(&section->arena, sink_slice(text));
@@ -37,4 +41,44 @@ const char *heading_of(struct section *section, const struct java_series *series
     struct sink text = sink_growing();
     sink_printf(&text, "The JVM of %s: ", name_in_path(series->dumps[0].file));
     return keep_phrase(section, &text);
+}
+
+void put_name(struct sink *out, const char *name)
+{
+    if (name)
+        sink_printf(out, "\"%.*s%s\"", SHOWN_NAME_SIZE, name,
+                    strlen(name) > SHOWN_NAME_SIZE ? "..." : "");
+    else
+        sink_text(out, "a thread with no name");
+}
+
+void put_place(struct sink *out, struct section *section, const struct sighting *sighting)
+{
+    static const char *const verbs[] = {
+        [ACTIVITY_RUNNING] = "running", [ACTIVITY_NATIVE] = "running native code",
+        [ACTIVITY_MONITOR] = "blocked", [ACTIVITY_LOCK] = "waiting for a lock",
+        [ACTIVITY_WAIT] = "waiting",    [ACTIVITY_PARK] = "parked",
+        [ACTIVITY_SLEEP] = "sleeping",  [ACTIVITY_IO] = "waiting for I/O",
+    };
+    sink_printf(out, "%s in %s", verbs[sighting->activity.kind], site_of(section, sighting));
+}
+
+void put_stay(struct sink *out, struct section *section, const struct stay *stay)
+{
+    sink_printf(out, "%s in %zu javacores over %s",
+                is_motionless(stay) ? "did not move" : "was there", stay->sightings,
+                spelled(section, UNIT_DURATION, (double)stay->length_ns));
+    if (!is_motionless(stay) && stay->cpu.period_ns > 0)
+        sink_printf(out, ", using %s of a CPU",
+                    spelled(section, UNIT_PERCENT, cpu_share(stay->cpu)));
+}
+
+void put_crowd(struct sink *out, struct section *section, struct crowd crowd)
+{
+    sink_printf(out, "%zu javacores over %s has ", crowd.javacores,
+                spelled(section, UNIT_DURATION, (double)crowd.length_ns));
+    if (crowd.fewest < crowd.most)
+        sink_printf(out, "%s to ", spelled(section, UNIT_COUNT, (double)crowd.fewest));
+    sink_printf(out, "%s thread%s", spelled(section, UNIT_COUNT, (double)crowd.most),
+                crowd.most == 1 ? "" : "s");
 }

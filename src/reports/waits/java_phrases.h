@@ -3,7 +3,7 @@
 #define TDFT_REPORTS_WAITS_JAVA_PHRASES_H
 
 #include "reports/common/section.h"
-#include "reports/waits/java_series.h"
+#include "reports/waits/java_crowds.h"
 
 /* Frees the sink. */
 const char *keep_phrase(struct section *section, struct sink *text);
@@ -14,5 +14,14 @@ const char *site_of(struct section *section, const struct sighting *sighting);
 const char *const *frames_of(struct section *section, const struct sighting *sighting);
 /* For the start of a finding: which JVM it is about, or nothing if there is only one. */
 const char *heading_of(struct section *section, const struct java_series *series);
+
+/* A thread's name, which may be null, in quotes. */
+void put_name(struct sink *out, const char *name);
+/* "parked in pkg/Class.method(File.java:7)". The sighting must have a Java stack. */
+void put_place(struct sink *out, struct section *section, const struct sighting *sighting);
+/* "did not move in 3 javacores over 20.00 s" */
+void put_stay(struct sink *out, struct section *section, const struct stay *stay);
+/* "3 javacores over 20.00 s has 8 to 12 threads" */
+void put_crowd(struct sink *out, struct section *section, struct crowd crowd);
 
 #endif

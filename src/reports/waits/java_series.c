@@ -132,7 +132,7 @@ static void follow(struct builder *builder, struct sighting *now)
     now->stay->sightings++;
     now->career->sightings++;
     add_cpu_use(&now->career->cpu, now->cpu);
-    if (!now->activity.is_busy)
+    if (now->purpose != PURPOSE_BUSY)
         now->career->constant_depth = 0;
 }
 
@@ -142,8 +142,10 @@ static void follow_threads(struct builder *builder, struct java_dump *dump)
     dump->sightings = arena_allocate(&builder->series->arena, count * sizeof *dump->sightings);
     for (size_t i = 0; i < count; i++) {
         const struct java_thread *thread = dump->javacore->threads.items[i];
-        dump->sightings[i] =
-            (struct sighting){.thread = thread, .dump = dump, .activity = activity_of(thread)};
+        dump->sightings[i] = (struct sighting){.thread = thread,
+                                               .dump = dump,
+                                               .activity = activity_of(thread),
+                                               .purpose = purpose_of(dump->javacore, thread)};
         follow(builder, &dump->sightings[i]);
     }
     builder->earlier_native_ids.count = 0;
@@ -196,6 +198,11 @@ void java_series_free(struct java_series *series)
     arena_free(&series->arena);
 }
 
+const char *method_of_site(const struct sighting *sighting)
+{
+    return sighting->thread->frames.items[sighting->activity.site].method;
+}
+
 double cpu_share(struct cpu_use use)
 {
     return use.period_ns > 0 ? 100 * (double)use.cpu_ns / (double)use.period_ns : NAN;
@@ -213,11 +220,15 @@ bool is_motionless(const struct stay *stay)
            stay->cpu.cpu_ns <= CPU_FOR_A_DUMP_NS * (int64_t)(stay->sightings - 1);
 }
 
-bool is_stuck(const struct java_series *series, const struct stay *stay)
+bool is_often(const struct java_series *series, size_t javacores)
+{
+    return javacores >= SIGHTINGS_BEYOND_CHANCE || javacores == series->count;
+}
+
+bool has_stayed(const struct java_series *series, const struct stay *stay)
 {
     /* A thread that writes each javacore is bound to be in the same place. */
     if (stay->last->thread == stay->last->dump->javacore->current_thread)
         return false;
-    bool is_often = stay->sightings >= SIGHTINGS_BEYOND_CHANCE || stay->sightings == series->count;
-    return stay->last->activity.is_busy && (is_motionless(stay) || (has_lasted(stay) && is_often));
+    return is_motionless(stay) || (has_lasted(stay) && is_often(series, stay->sightings));
 }

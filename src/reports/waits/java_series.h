@@ -3,7 +3,7 @@
 #define TDFT_REPORTS_WAITS_JAVA_SERIES_H
 
 #include "analysis/life.h"
-#include "reports/waits/java_activity.h"
+#include "reports/waits/java_purpose.h"
 
 #define SHORTEST_STAY_NS NS_PER_SECOND
 
@@ -36,6 +36,7 @@ struct sighting {
     const struct java_thread *thread;
     const struct java_dump *dump;
     struct activity activity;
+    enum purpose purpose;
     struct cpu_use cpu; /* since the javacore before */
     struct stay *stay;
     struct career *career;
@@ -60,6 +61,9 @@ void java_series_build(struct java_series *series, const struct model *model,
                        const struct life *life);
 void java_series_free(struct java_series *series);
 
+/* The sighting must have a Java stack. */
+const char *method_of_site(const struct sighting *sighting);
+
 /* In percent of one CPU; NaN if unknown. */
 double cpu_share(struct cpu_use use);
 
@@ -67,7 +71,9 @@ double cpu_share(struct cpu_use use);
 bool has_lasted(const struct stay *stay);
 /* It has lasted, and the thread's CPU time does not show that it was elsewhere in between. */
 bool is_motionless(const struct stay *stay);
-/* A busy thread that was motionless, or was found in one place too often for chance. */
-bool is_stuck(const struct java_series *series, const struct stay *stay);
+/* Whether so many javacores in a row are too many for chance. */
+bool is_often(const struct java_series *series, size_t javacores);
+/* It was motionless, or was found in one place often. */
+bool has_stayed(const struct java_series *series, const struct stay *stay);
 
 #endif

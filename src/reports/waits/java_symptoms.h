@@ -5,21 +5,29 @@
 #include "reports/common/section.h"
 #include "reports/waits/java_series.h"
 
-/* A zeroed one is none. */
+/* Fewer threads in one place, at one moment, are a part of any server's day. */
+enum {
+    TELLING_CROWD = 5
+};
+
+/* Threads behind an owner, or threads that stay in one place of themselves. */
 struct symptom {
-    int importance;
+    int importance; /* REMARK unless it is known to have lasted, and to be no wait for work */
     size_t threads;
+    double cpus;                    /* that its culprits kept busy */
     const char *text;               /* it lives as long as the section */
-    const struct sighting *culprit; /* may be null */
+    const char *headline;           /* null for a remark */
+    const struct sighting *culprit; /* null only for an owner that the javacore lacks */
     const struct sighting *waiter;  /* for a lock of the culprit's; may be null */
 };
 
-/* The worst of each kind: threads behind an owner, and threads that are stuck of themselves. */
-struct symptom worst_blockage(struct section *section, const struct java_series *series,
-                              const struct java_dump *dump);
-struct symptom worst_standstill(struct section *section, const struct java_series *series,
-                                const struct java_dump *dump);
+typedef VECTOR(struct symptom) symptom_list;
 
-bool is_worse(struct symptom a, struct symptom b);
+/* Adds the chief ones of a javacore, and leaves the list with the worst first. */
+void find_symptoms(symptom_list *symptoms, struct section *section,
+                   const struct java_series *series, const struct java_dump *dump);
+
+/* Whether `later` adds nothing to `earlier`, as when another javacore shows the same. */
+bool repeats(const struct symptom *later, const struct symptom *earlier);
 
 #endif

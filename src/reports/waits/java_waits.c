@@ -7,8 +7,11 @@
 #include "reports/waits/java_symptoms.h"
 
 enum {
-    SHOWN_STACKS = 5
+    SHOWN_STACKS = 5,
+    SHOWN_SYMPTOMS = 4
 };
+
+typedef VECTOR(const struct stay *) stay_list;
 
 /* What all the series have. */
 struct survey {
@@ -16,7 +19,8 @@ struct survey {
     struct wait_sites *sites;
     struct table *javacores;
     owner_list owners;
-    VECTOR(const struct stay *) stuck;
+    stay_list stuck;
+    stay_list unclear; /* they stayed too, but may be idle */
     bool has_timed_wait;
     bool has_series;
 };
@@ -31,6 +35,7 @@ static struct table *add_javacore_table(struct section *section)
         {"blocked", "Blocked", UNIT_COUNT},
         {"waiting", "Waiting in a task", UNIT_COUNT},
         {"idle", "Idle", UNIT_COUNT},
+        {"unclear", "Unclear", UNIT_COUNT},
         {0},
     };
     return add_table(section, "javacores", "Threads with a Java stack", columns);
@@ -39,28 +44,31 @@ static struct table *add_javacore_table(struct section *section)
 static void count_threads(struct table *table, const struct java_series *series,
                           const struct java_dump *dump)
 {
-    size_t known = 0;
     size_t busy = 0;
+    size_t idle = 0;
+    size_t unclear = 0;
     size_t running = 0;
     size_t blocked = 0;
     for (size_t i = 0; i < dump->javacore->threads.count; i++) {
-        struct activity activity = dump->sightings[i].activity;
-        known += activity.kind != ACTIVITY_UNKNOWN;
-        busy += activity.is_busy;
-        running += activity.is_busy && is_executing(activity);
-        blocked += is_blocked(activity);
+        const struct sighting *sighting = &dump->sightings[i];
+        bool is_busy = sighting->purpose == PURPOSE_BUSY;
+        busy += is_busy;
+        idle += is_idle(sighting->purpose);
+        unclear += sighting->purpose == PURPOSE_UNCLEAR;
+        running += is_busy && is_executing(sighting->activity);
+        blocked += is_busy && is_blocked(sighting->activity);
     }
     ADD_ROW(table, TEXT(name_in_path(dump->file)),
-            dump == series->dumps ? UNMEASURED : NUMBER(dump->time_ns), NUMBER(known),
-            NUMBER(running), NUMBER(blocked), NUMBER(busy - running - blocked),
-            NUMBER(known - busy));
+            dump == series->dumps ? UNMEASURED : NUMBER(dump->time_ns),
+            NUMBER(busy + idle + unclear), NUMBER(running), NUMBER(blocked),
+            NUMBER(busy - running - blocked), NUMBER(idle), NUMBER(unclear));
 }
 
 /* A wait that several javacores show counts once, unless the thread ran in between. */
 static void count_java_wait(struct survey *survey, const struct sighting *sighting)
 {
     const struct stay *stay = sighting->stay;
-    if (!sighting->activity.is_busy || is_executing(sighting->activity) ||
+    if (sighting->purpose != PURPOSE_BUSY || is_executing(sighting->activity) ||
         (is_motionless(stay) && stay->last != sighting))
         return;
     bool is_timed = is_motionless(stay) && stay->cpu.period_ns == stay->length_ns;
@@ -82,8 +90,12 @@ static void survey_dump(struct survey *survey, const struct java_series *series,
     for (size_t i = 0; i < dump->javacore->threads.count; i++) {
         const struct sighting *sighting = &dump->sightings[i];
         count_java_wait(survey, sighting);
-        if (sighting->stay->last == sighting && is_stuck(series, sighting->stay))
+        if (sighting->stay->last != sighting || !has_stayed(series, sighting->stay))
+            continue;
+        if (sighting->purpose == PURPOSE_BUSY)
             VECTOR_APPEND(survey->stuck, sighting->stay);
+        if (sighting->purpose == PURPOSE_UNCLEAR)
+            VECTOR_APPEND(survey->unclear, sighting->stay);
     }
 }
 
@@ -96,29 +108,59 @@ static bool could_show_stays(const struct java_series *series)
     return series->count > 1 && series->dumps[series->count - 1].time_ns >= SHORTEST_STAY_NS;
 }
 
+static bool repeats_any(const struct symptom *symptom, const struct symptom *told, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (repeats(symptom, &told[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether any of them is more than a remark. */
+static bool add_symptom_findings(struct section *section, const struct java_series *series)
+{
+    symptom_list symptoms = {0};
+    for (size_t i = 0; i < series->count; i++)
+        find_symptoms(&symptoms, section, series, &series->dumps[i]);
+    struct symptom told[SHOWN_SYMPTOMS];
+    size_t count = 0;
+    for (size_t i = 0; i < symptoms.count && count < SHOWN_SYMPTOMS; i++) {
+        if (!repeats_any(&symptoms.items[i], told, count))
+            told[count++] = symptoms.items[i];
+    }
+    free(symptoms.items);
+    /* Findings are shown by importance, which must not undo this order. */
+    for (size_t i = count; i-- > 1;) {
+        if (told[i - 1].importance < told[i].importance)
+            told[i - 1].importance = told[i].importance;
+    }
+    for (size_t i = 0; i < count; i++)
+        add_finding(section, told[i].importance, "%s%s", heading_of(section, series), told[i].text);
+    return count > 0 && told[0].importance > REMARK;
+}
+
+static void note_calm(struct section *section, const struct java_series *series, size_t unclear)
+{
+    if (unclear == 0)
+        add_note(section, "%sNo busy thread was seen to stay in one place.",
+                 heading_of(section, series));
+    else
+        add_note(section,
+                 "%sA hang is not ruled out: %s stayed in a wait that may or may not be for work. "
+                 "`tdftrace report waits --all` has the stacks.",
+                 heading_of(section, series), unclear == 1 ? "a thread" : "some threads");
+}
+
 static void survey_series(struct survey *survey, const struct java_series *series)
 {
     size_t stuck_before = survey->stuck.count;
-    struct symptom blockage = {0};
-    struct symptom standstill = {0};
-    for (size_t i = 0; i < series->count; i++) {
+    size_t unclear_before = survey->unclear.count;
+    for (size_t i = 0; i < series->count; i++)
         survey_dump(survey, series, &series->dumps[i]);
-        struct symptom here = worst_blockage(survey->section, series, &series->dumps[i]);
-        blockage = is_worse(here, blockage) ? here : blockage;
-        here = worst_standstill(survey->section, series, &series->dumps[i]);
-        standstill = is_worse(here, standstill) ? here : standstill;
-    }
-    if (blockage.text)
-        add_finding(survey->section, blockage.importance, "%s%s",
-                    heading_of(survey->section, series), blockage.text);
-    bool is_told = standstill.culprit && blockage.culprit && standstill.threads == 1 &&
-                   standstill.culprit->stay == blockage.culprit->stay;
-    if (standstill.text && !is_told)
-        add_finding(survey->section, standstill.importance, "%s%s",
-                    heading_of(survey->section, series), standstill.text);
-    if (survey->stuck.count == stuck_before && could_show_stays(series))
-        add_note(survey->section, "%sNo busy thread was seen to stay in one place.",
-                 heading_of(survey->section, series));
+    bool has_symptom = add_symptom_findings(survey->section, series);
+    if (!has_symptom && survey->stuck.count == stuck_before && could_show_stays(series))
+        note_calm(survey->section, series, survey->unclear.count - unclear_before);
     survey->has_series |= series->count > 1;
     survey->section->has_data |= series->count > 0;
 }
@@ -192,7 +234,8 @@ static int by_interest(const void *left, const void *right)
     return order ? order : COMPARE(a->last->thread->line, b->last->thread->line);
 }
 
-static void add_stuck_table(struct survey *survey)
+static struct table *add_stay_table(struct section *section, const char *key, const char *title,
+                                    stay_list *stays)
 {
     static const struct column columns[] = {
         {"thread", "Thread", UNIT_TEXT},        {"state", "State", UNIT_TEXT},
@@ -200,19 +243,18 @@ static void add_stuck_table(struct survey *survey)
         {"cpu", "CPU", UNIT_DURATION},          {"site", "Site", UNIT_TEXT},
         {"frames", "Stack", UNIT_FRAMES},       {0},
     };
-    struct section *section = survey->section;
-    struct table *table =
-        add_table(section, "unmoved", "Busy threads whose stack did not move", columns);
+    struct table *table = add_table(section, key, title, columns);
     table->shown_rows = SHOWN_STACKS;
-    VECTOR_SORT(survey->stuck, by_interest);
-    for (size_t i = 0; i < survey->stuck.count; i++) {
-        const struct stay *stay = survey->stuck.items[i];
+    VECTOR_SORT(*stays, by_interest);
+    for (size_t i = 0; i < stays->count; i++) {
+        const struct stay *stay = stays->items[i];
         ADD_ROW(table, TEXT(stay->last->thread->name),
                 TEXT(activity_name(stay->last->activity.kind)), NUMBER(stay->sightings),
                 NUMBER(stay->length_ns),
                 stay->cpu.period_ns > 0 ? NUMBER(stay->cpu.cpu_ns) : UNMEASURED,
                 TEXT(site_of(section, stay->last)), FRAMES(frames_of(section, stay->last)));
     }
+    return table;
 }
 
 static void note_limits(const struct survey *survey, const struct model *model)
@@ -246,7 +288,10 @@ void report_java_waits(struct section *section, const struct scene *scene, struc
         survey_series(&survey, &all[i]);
     }
     add_owner_table(&survey);
-    add_stuck_table(&survey);
+    add_stay_table(section, "unmoved", "Busy threads whose stack did not move", &survey.stuck);
+    struct table *unclear = add_stay_table(
+        section, "unclear", "Threads that did not move, and may be idle or stuck", &survey.unclear);
+    unclear->is_detail = true;
     report_java_cpu(section, all, lives->count);
     note_limits(&survey, scene->model);
     for (size_t i = 0; i < lives->count; i++)
@@ -254,4 +299,5 @@ void report_java_waits(struct section *section, const struct scene *scene, struc
     free(all);
     free(survey.owners.items);
     free(survey.stuck.items);
+    free(survey.unclear.items);
 }
