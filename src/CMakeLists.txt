@@ -34,6 +34,7 @@ endfunction()
 add_part(base)
 add_part(layout tdft_base)
 add_part(loader tdft_base)
+add_part(unwind tdft_loader)
 add_part(template tdft_base)
 add_part(options tdft_template)
 add_part(defs tdft_template)
@@ -115,11 +116,11 @@ endforeach()
 add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::libdeflate iberty)
 add_part(live tdft_export tdft_symbols tdft_runtime)
 
-file(GLOB probe_sources CONFIGURE_DEPENDS probes/*.c)
-file(GLOB probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
+file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.c)
+file(GLOB_RECURSE probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
 add_library(tdftrace-probes MODULE ${probe_sources})
 tdftrace_add(tdftrace-probes ${probe_definitions})
-target_link_libraries(tdftrace-probes PRIVATE tdft_loader)
+target_link_libraries(tdftrace-probes PRIVATE tdft_unwind)
 # The wrappers are libc's functions, so the compiler must not treat them as built in, nor the headers
 # fortify or rename them. -Wp comes after both -D and a packager's own -Wp,-D.
 target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc

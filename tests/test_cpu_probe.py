@@ -115,7 +115,7 @@ def test_the_unwinder_agrees_with_libgcc():
     parts = ("unwind frame_expression frame_rules frame_table dwarf_bytes checked_memory readable "
              "machine")
     run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", f"-I{ROOT}/include", SOURCES / "unwinding.c",
-        "-o", "unwinding", *(ROOT / f"src/probes/{part}.c" for part in parts.split()))
+        "-o", "unwinding", *(ROOT / f"src/unwind/{part}.c" for part in parts.split()))
     assert run("./unwinding").stdout == "0\n"
 
 

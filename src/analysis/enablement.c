@@ -4,7 +4,7 @@
 #include "model/definitions.h"
 #include "options/history.h"
 #include "options/rules.h"
-#include "probes/probe_names.h"
+#include "probes/common/probe_names.h"
 
 enum {
     WITH_ARGUMENTS = TDFT_TO_MAXIMAL | TDFT_TO_EXCEPTION,

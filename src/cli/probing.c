@@ -2,7 +2,7 @@
 
 #include "base/io.h"
 #include "cli/libraries.h"
-#include "probes/probe_names.h"
+#include "probes/common/probe_names.h"
 
 #include <fcntl.h>
 #include <gelf.h>

@@ -108,6 +108,32 @@ static void add_description(struct archive *archive)
     }
 }
 
+static void add_stacks(struct archive *archive)
+{
+    for (uint32_t number = 0; number < archive->process->stacks.count; number++) {
+        const struct stored_stack *stack = &archive->process->stacks.items[number];
+        struct stack_record fixed = {.time_ns = stack->time_ns, .number = number};
+        if (stack->words.data)
+            segment_add_metadata(&archive->writer, &(struct record_draft){.id = RECORD_STACK,
+                                                                          .fixed = BYTES_OF(fixed),
+                                                                          .bytes = stack->words});
+    }
+}
+
+static void add_ledgers(struct archive *archive)
+{
+    for (uint32_t number = 0; number < archive->process->ledgers.count; number++) {
+        const struct ledger *ledger = &archive->process->ledgers.items[number];
+        struct ledger_record fixed = {number, (uint16_t)ledger->kind, sizeof fixed,
+                                      (uint32_t)ledger->size};
+        if (ledger->kind != 0)
+            segment_add_metadata(&archive->writer,
+                                 &(struct record_draft){.id = RECORD_LEDGER,
+                                                        .fixed = BYTES_OF(fixed),
+                                                        .bytes = {ledger->body, ledger->size}});
+    }
+}
+
 /* Last, since damage comes to light while the events are read. */
 static void add_omissions(struct archive *archive, const struct filter *filter)
 {
@@ -223,6 +249,10 @@ static bool archive_process(const struct export_job *job, const struct process *
         (header.recording + 1) * 0x9e3779b97f4a7c15 + (uint64_t)clock_ns(CLOCK_REALTIME);
     segment_begin(&archive.writer, job->fd, &header);
     add_description(&archive);
+    add_stacks(&archive);
+    /* They speak of the whole run, and would contradict a selection from it. */
+    if (!filter_omits_events(job->filter))
+        add_ledgers(&archive);
     write_code_names(&archive.writer, job->trace, process);
     bool fits = add_components(&archive);
     /* Ahead of the events, so that a file that is cut short still describes them. */

@@ -17,8 +17,19 @@ static bool has_code(const struct tracepoint *tracepoint, const void *unused)
     return tracepoint->has_code;
 }
 
+static void look_up_frames(struct stack_walk *walk)
+{
+    for (struct frame frame; stack_walk_next(walk, &frame);)
+        continue;
+}
+
 static void look_up_all(struct trace *trace, const struct process *process)
 {
+    for (uint32_t number = 0; number < process->stacks.count; number++) {
+        struct stack_walk walk;
+        stack_walk_stored(&walk, process, number);
+        look_up_frames(&walk);
+    }
     struct cursor *cursor =
         cursor_open(trace, &(struct filter){.process = process, .wants = has_code});
     for (const struct event *event; (event = cursor_next(cursor));) {
@@ -26,8 +37,7 @@ static void look_up_all(struct trace *trace, const struct process *process)
         struct stack_walk walk;
         event_decode(event, &arguments);
         stack_walk_start(&walk, event, &arguments);
-        for (struct frame frame; stack_walk_next(&walk, &frame);)
-            continue;
+        look_up_frames(&walk);
     }
     cursor_close(cursor);
 }

@@ -175,6 +175,8 @@ enum record_id {
     RECORD_MAPPING,      /* struct mapping_record, path, NUL, build id, NUL */
     RECORD_CODE_NAME,    /* struct code_name_record, object, NUL, pairs of function and line */
     RECORD_OMISSIONS,    /* 32 bits of what the source of an archive lacked */
+    RECORD_STACK,        /* struct stack_record, 64-bit return addresses */
+    RECORD_LEDGER,       /* struct ledger_record, padding, a body that changes in place */
     /* In index blocks. */
     RECORD_BLOCK = 24, /* the chunk_header of the next block that is not yet listed */
     FIRST_TRACEPOINT_ID = 32,
@@ -242,6 +244,21 @@ struct code_name_record {
     uint64_t address;
     int64_t since_ns;
     uint64_t bias;
+};
+
+/* A stack that is stored once, for events and ledgers to refer to. */
+struct stack_record {
+    int64_t time_ns; /* on the steady clock; says which objects its addresses are in */
+    uint32_t number; /* from 1 */
+    uint32_t unused;
+};
+
+/* A table that a probe keeps up to date, so that what it says outlives the events. */
+struct ledger_record {
+    uint32_t number; /* from 1 */
+    uint16_t kind;   /* 0 until the other fields are set; see layout/ledgers.h */
+    uint16_t offset; /* of the body, from this record's first field */
+    uint32_t size;   /* of the body */
 };
 
 enum omission {

@@ -11,7 +11,8 @@ bool payload_take(struct slice *payload, void *field, size_t size)
 
 size_t draft_size(const struct record_draft *draft)
 {
-    size_t size = sizeof(struct record_header) + draft->fixed.size + draft->bytes.size;
+    size_t size =
+        sizeof(struct record_header) + draft->fixed.size + draft->bytes.size + draft->zeros;
     for (size_t i = 0; i < COUNT_OF(draft->strings) && draft->strings[i]; i++)
         size += strlen(draft->strings[i]) + 1;
     return size;
@@ -28,6 +29,7 @@ void draft_write(const struct record_draft *draft, void *destination)
     char *at = put(destination, BYTES_OF(header));
     at = put(at, draft->fixed);
     at = put(at, draft->bytes);
+    at = (char *)memset(at, 0, draft->zeros) + draft->zeros;
     for (size_t i = 0; i < COUNT_OF(draft->strings) && draft->strings[i]; i++)
         at = stpcpy(at, draft->strings[i]) + 1;
 }

@@ -42,6 +42,7 @@ struct record_draft {
     uint32_t ticks;
     struct slice fixed;
     struct slice bytes;
+    size_t zeros;
     const char *strings[3]; /* each is stored with its NUL; unused ones are null */
 };
 

@@ -38,7 +38,8 @@ uint32_t chunk_seal(const void *chunk, struct chunk_pages pages, size_t records_
 
 uint32_t metadata_checksum(const struct record *record)
 {
-    /* Active bytes change in place. */
-    size_t size = record->header.id == RECORD_ACTIVE ? sizeof(uint32_t) : record->payload.size;
+    bool changes_in_place =
+        record->header.id == RECORD_ACTIVE || record->header.id == RECORD_LEDGER;
+    size_t size = changes_in_place ? sizeof(uint32_t) : record->payload.size;
     return block_checksum(slice_first(record->payload, size)) + record->header.id;
 }

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "layout/folder.h"
 #include "loader/sandbox.h"
-#include "probes/handover.h"
+#include "probes/common/handover.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -23,6 +23,10 @@ static void process_free(struct process *process)
         free(process->components.items[i]->tracepoints.items);
     free(process->components.items);
     free(process->properties.items);
+    for (size_t i = 0; i < process->ledgers.count; i++)
+        free(process->ledgers.items[i].body);
+    free(process->ledgers.items);
+    free(process->stacks.items);
     code_map_free(&process->code);
     HASH_CLEAR(hh, process->threads);
 }

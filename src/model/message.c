@@ -1,7 +1,9 @@
 #include "model/message.h"
 
 #include "base/atomic.h"
+#include "base/bytes.h"
 #include "base/escape.h"
+#include "layout/stack_reference.h"
 #include "template/render.h"
 
 static void mark_from(struct arguments *arguments, size_t first, enum value_state state)
@@ -17,6 +19,18 @@ static inline bool decode(const struct argument *argument, const struct encoding
         return number_decode(argument->plain_size, argument->piece->is_signed, encoding, bytes,
                              value);
     return value_decode(argument->piece, encoding, bytes, value);
+}
+
+static struct slice expand_stack(const struct process *process, struct slice stack)
+{
+    uint64_t word = stack.size == sizeof word ? load64(stack.data, false) : 0;
+    if (!is_stack_reference(word))
+        return stack;
+    if (reference_number(word) >= process->stacks.count)
+        return (struct slice){0};
+    struct slice words = process->stacks.items[reference_number(word)].words;
+    size_t skipped = reference_skipped(word) * sizeof word;
+    return skipped < words.size ? slice_skip(words, skipped) : (struct slice){0};
 }
 
 bool event_decode(const struct event *event, struct arguments *arguments)
@@ -45,6 +59,8 @@ bool event_decode(const struct event *event, struct arguments *arguments)
                          ? arguments->stack.size % encoding->pointer_size == 0
                          : arguments->stack.size == 0;
     if (done == count && rest_fits) {
+        if (tracepoint->ends_with_stack)
+            arguments->stack = expand_stack(tracepoint->component->process, arguments->stack);
         arguments->fit = FIT_WHOLE;
         return true;
     }

@@ -14,7 +14,8 @@ enum fit {
 struct arguments {
     enum fit fit;
     size_t count;
-    struct slice stack; /* the words of a %K; set for FIT_WHOLE */
+    struct slice
+        stack; /* the words of a %K, or of the stack that it refers to; set for FIT_WHOLE */
     struct value values[TEMPLATE_ARGUMENT_LIMIT];
 };
 

@@ -72,6 +72,19 @@ struct jvm_file {
     int64_t written_ns; /* the wall time of its last write, if it has events */
 };
 
+/* A stack that events and ledgers refer to by number. */
+struct stored_stack {
+    int64_t time_ns;    /* as it is stored; it says which objects the addresses are in */
+    struct slice words; /* 64-bit return addresses; null if the files lack this number */
+};
+
+/* A probe's table, as it was when the process ended or its newest snap was taken. */
+struct ledger {
+    unsigned kind; /* of enum ledger_kind; 0 if the files lack this number */
+    void *body;    /* aligned for any type; its content is as untrusted as the rest of a file */
+    size_t size;
+};
+
 /* One recording. Several files may hold parts of it. */
 struct process {
     size_t index;
@@ -94,8 +107,10 @@ struct process {
     VECTOR(struct property) properties;
     VECTOR(struct component *) components;
     struct code_map code;
-    struct thread *threads;           /* a hash table */
-    const struct jvm_file *jvm_files; /* none for a process that we recorded */
+    VECTOR(struct stored_stack) stacks; /* by number */
+    VECTOR(struct ledger) ledgers;      /* by number; a stream has none until it is complete */
+    struct thread *threads;             /* a hash table */
+    const struct jvm_file *jvm_files;   /* none for a process that we recorded */
     size_t jvm_file_count;
     const struct trc_header *trc; /* for those who write OpenJ9's formats; else null */
 };

@@ -1,11 +1,21 @@
 #include "model/stack.h"
 
-const struct code_place *event_code_place(const struct event *event, struct code_address address)
+static const struct code_place *find_place(const struct process *process,
+                                           struct code_address address, int64_t stored_ns)
 {
-    const struct process *process = event_process(event);
     /* The map guards its own cache, which is all that a look-up changes. */
     return code_map_find((struct code_map *)&process->code, process->model->namer, address,
-                         elapsed_ns(process->clock->base_ns, event->steady_ns));
+                         stored_ns);
+}
+
+static int64_t stored_time(const struct event *event)
+{
+    return elapsed_ns(event_process(event)->clock->base_ns, event->steady_ns);
+}
+
+const struct code_place *event_code_place(const struct event *event, struct code_address address)
+{
+    return find_place(event_process(event), address, stored_time(event));
 }
 
 bool event_has_stack(const struct event *event, const struct arguments *arguments)
@@ -22,29 +32,49 @@ bool event_has_stack(const struct event *event, const struct arguments *argument
 bool stack_walk_start(struct stack_walk *walk, const struct event *event,
                       const struct arguments *arguments)
 {
-    bool has_stack = event_has_stack(event, arguments);
-    *walk = (struct stack_walk){.event = has_stack ? event : NULL, .arguments = arguments};
-    return has_stack;
+    *walk = (struct stack_walk){0};
+    if (!event_has_stack(event, arguments))
+        return false;
+    stack_walk_words(walk, event_process(event),
+                     (struct stored_stack){stored_time(event), arguments->stack});
+    walk->tracepoint = event->tracepoint;
+    walk->arguments = arguments;
+    return true;
+}
+
+void stack_walk_words(struct stack_walk *walk, const struct process *process,
+                      struct stored_stack stack)
+{
+    *walk =
+        (struct stack_walk){.process = process, .stored_ns = stack.time_ns, .words = stack.words};
+}
+
+bool stack_walk_stored(struct stack_walk *walk, const struct process *process, uint32_t number)
+{
+    *walk = (struct stack_walk){0};
+    if (number < process->stacks.count)
+        stack_walk_words(walk, process, process->stacks.items[number]);
+    return walk->words.size > 0;
 }
 
 static bool next_address(struct stack_walk *walk, struct code_address *address)
 {
     const struct arguments *arguments = walk->arguments;
-    while (walk->next_argument < arguments->count) {
+    while (arguments && walk->next_argument < arguments->count) {
         size_t i = walk->next_argument++;
-        enum code_kind kind = walk->event->tracepoint->arguments[i].piece->code;
+        enum code_kind kind = walk->tracepoint->arguments[i].piece->code;
         if (kind != CODE_NONE) {
             *address = (struct code_address){arguments->values[i].bits, kind == CODE_RETURN};
             return true;
         }
     }
-    if (walk->next_offset >= arguments->stack.size)
+    const struct encoding *encoding = &walk->process->encoding;
+    if (walk->words.size < encoding->pointer_size)
         return false;
-    const struct encoding *encoding = &event_process(walk->event)->encoding;
-    const uint8_t *word = (const uint8_t *)arguments->stack.data + walk->next_offset;
+    const uint8_t *word = (const uint8_t *)walk->words.data;
     *address = (struct code_address){
         load_unsigned(word, encoding->pointer_size, encoding->big_endian), true};
-    walk->next_offset += encoding->pointer_size;
+    walk->words = slice_skip(walk->words, encoding->pointer_size);
     return true;
 }
 
@@ -61,9 +91,9 @@ bool stack_walk_next(struct stack_walk *walk, struct frame *frame)
         return true;
     }
     struct code_address address;
-    if (!walk->event || !next_address(walk, &address))
+    if (!walk->process || !next_address(walk, &address))
         return false;
-    walk->place = event_code_place(walk->event, address);
+    walk->place = find_place(walk->process, address, walk->stored_ns);
     walk->next_inlined = 1;
     *frame = frame_at(walk->place);
     return true;

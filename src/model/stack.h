@@ -11,10 +11,12 @@ struct frame {
 
 /* Goes through the frames, innermost first. Several threads may each have one. */
 struct stack_walk {
-    const struct event *event;
-    const struct arguments *arguments;
+    const struct process *process;
+    int64_t stored_ns;
+    const struct tracepoint *tracepoint;
+    const struct arguments *arguments; /* null if there is no event */
     size_t next_argument;
-    size_t next_offset; /* into the arguments' stack */
+    struct slice words; /* the return addresses that are still to come */
     const struct code_place *place;
     size_t next_inlined;
 };
@@ -24,6 +26,11 @@ bool event_has_stack(const struct event *event, const struct arguments *argument
 /* False, and the walk is empty, if the event has no stack. */
 bool stack_walk_start(struct stack_walk *walk, const struct event *event,
                       const struct arguments *arguments);
+/* The same for a stack that a ledger refers to. */
+bool stack_walk_stored(struct stack_walk *walk, const struct process *process, uint32_t number);
+/* For return addresses that a ledger holds itself. Its times are stored ones too. */
+void stack_walk_words(struct stack_walk *walk, const struct process *process,
+                      struct stored_stack stack);
 bool stack_walk_next(struct stack_walk *walk, struct frame *frame);
 
 const struct code_place *event_code_place(const struct event *event, struct code_address address);

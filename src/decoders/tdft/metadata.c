@@ -1,6 +1,7 @@
 #include "decoders/tdft/metadata.h"
 
 #include "decoders/tdft/code_records.h"
+#include "decoders/tdft/lasting_records.h"
 #include "model/definitions.h"
 #include "model/tracepoints.h"
 
@@ -163,6 +164,10 @@ static bool read_record(struct recording *recording, const struct record *record
         return read_code_name(recording->process, payload);
     case RECORD_OMISSIONS:
         return read_omissions(recording->process, payload);
+    case RECORD_STACK:
+        return read_stack(recording, payload);
+    case RECORD_LEDGER:
+        return read_ledger(recording, payload);
     default: /* from a later release */
         return true;
     }

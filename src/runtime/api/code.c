@@ -1,4 +1,5 @@
 /* What generated writers call for arguments that are code addresses. */
+#include "layout/stack_reference.h"
 #include "runtime/code/mappings.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/life_cycle/start.h"
@@ -7,7 +8,7 @@
 
 void tdft_note_code(uintptr_t address)
 {
-    if (mappings_cover(address) || in_guard())
+    if (is_stack_reference(address) || mappings_cover(address) || in_guard())
         return;
     int error = errno;
     if (recorder_ready()) {

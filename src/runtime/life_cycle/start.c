@@ -12,6 +12,7 @@
 #include "runtime/life_cycle/fork.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/modules/modules.h"
+#include "runtime/ring/lasting.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
@@ -56,6 +57,7 @@ static bool start_recording(void)
     recorder.control = control_create(&backing->ring, &recorder.draft);
     ring_set_suspended(&backing->ring, life.starts_suspended);
     metadata_reset();
+    lasting_reset();
     describe_process();
     modules_publish();
     mappings_publish();

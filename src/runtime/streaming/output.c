@@ -82,6 +82,20 @@ static bool gather(struct output *output, struct sink *gathered, const struct re
     return add_metadata(output, records);
 }
 
+/* The segment that is added once the process has ended has all the metadata. */
+static bool is_streamed_now(struct output *output, const struct record *record)
+{
+    switch (record->header.id) {
+    case RECORD_TRACEPOINT:
+        return !output->is_sparse;
+    case RECORD_STACK:
+        output->stack_bytes += record->header.size;
+        return output->stack_bytes <= output->file.segment_limit / 4;
+    default:
+        return record->header.id != RECORD_LEDGER;
+    }
+}
+
 static bool add_new_metadata(struct output *output)
 {
     struct sink gathered = sink_over(output->scratch, sizeof output->scratch);
@@ -95,8 +109,7 @@ static bool add_new_metadata(struct output *output)
             struct slice rest = slice_skip(all, output->metadata_offset);
             control_lock(recorder.control);
             for (struct record record; fits && record_next(&rest, &record);)
-                fits = (output->is_sparse && record.header.id == RECORD_TRACEPOINT) ||
-                       gather(output, &gathered, &record);
+                fits = !is_streamed_now(output, &record) || gather(output, &gathered, &record);
             control_unlock(recorder.control);
             output->metadata_offset = (uint32_t)all.size;
         }
@@ -146,6 +159,7 @@ static bool add_status_if_changed(struct output *output)
 static void begin_segment(struct output *output)
 {
     output->metadata_chunks = output->metadata_offset = output->status_checksum = 0;
+    output->stack_bytes = 0;
     if (output->is_sparse)
         memset(output->is_defined, 0, sizeof output->is_defined);
     if (!add_new_metadata(output) || !add_status_if_changed(output))

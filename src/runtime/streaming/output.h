@@ -13,6 +13,7 @@ struct output {
     /* What the current segment has been given. */
     size_t metadata_chunks;
     uint32_t metadata_offset;
+    uint64_t stack_bytes;
     uint32_t status_checksum;
     bool is_sparse; /* too small for all definitions, so each comes when it is first needed */
     uint8_t is_defined[RECORD_ID_COUNT / 8];

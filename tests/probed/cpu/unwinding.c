@@ -1,5 +1,5 @@
 /* Interrupts itself all over libc, and compares the probes' unwinder with libgcc's. */
-#include "../../../src/probes/unwind.h"
+#include "../../../src/unwind/unwind.h"
 
 #include <errno.h>
 #include <execinfo.h>

@@ -1,0 +1,11 @@
+/* The kinds of ledger. Each has a header beside this one that lays out its body. */
+#ifndef TDFT_LAYOUT_LEDGERS_H
+#define TDFT_LAYOUT_LEDGERS_H
+
+enum ledger_kind {
+    LEDGER_HEAP = 1,
+    LEDGER_THREAD_WAITS = 8,
+    LEDGER_CRASH = 16,
+};
+
+#endif

@@ -1,0 +1,86 @@
+#include "probes/common/image.h"
+
+#include "probes/common/interpose.h"
+#include "ut_probe_map.h"
+
+#include <stdarg.h>
+
+static pid_t own_pid;
+static bool is_forked;
+
+bool image_has_trace(void)
+{
+    return getpid() == own_pid && (!is_forked || (tdft_current_lane && tdft_current_lane->records));
+}
+
+static void note_fork(void)
+{
+    own_pid = probe_is_on(PROBE_ALL) ? getpid() : 0;
+    is_forked = true;
+}
+
+__attribute__((constructor(102))) static void note_start(void)
+{
+    own_pid = getpid();
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+/* exec takes all blocks and mappings with it. libc's forms do not call each other by name. */
+#define EXEC(name, parameters, arguments)                                                          \
+    EXPORTED int name parameters /* NOLINT(bugprone-macro-parentheses): a declaration */           \
+    {                                                                                              \
+        if (!probe_is_on(PROBE_MEM | PROBE_VMEM) || !image_has_trace())                            \
+            return real.name arguments;                                                            \
+        Trc_Map_replacing();                                                                       \
+        int result = real.name arguments;                                                          \
+        Trc_Map_staying();                                                                         \
+        return result;                                                                             \
+    }
+
+typedef char *const word_list[];
+
+EXEC(execv, (const char *path, word_list words), (path, words))
+EXEC(execvp, (const char *name, word_list words), (name, words))
+EXEC(execve, (const char *path, word_list words, word_list variables), (path, words, variables))
+EXEC(execvpe, (const char *name, word_list words, word_list variables), (name, words, variables))
+EXEC(fexecve, (int fd, word_list words, word_list variables), (fd, words, variables))
+EXEC(execveat, (int folder, const char *path, word_list words, word_list variables, int flags),
+     (folder, path, words, variables, flags))
+
+enum list_form {
+    WITH_PATH,
+    WITH_SEARCH,
+    WITH_VARIABLES
+};
+
+/* As in libc, the words are gathered on the stack, which is safe after vfork. */
+static int exec_list(enum list_form form, const char *path, const char *first, va_list rest)
+{
+    va_list counting;
+    va_copy(counting, rest);
+    size_t count = 1;
+    while (va_arg(counting, char *))
+        count++;
+    va_end(counting);
+    char *words[count + 1];
+    words[0] = (char *)first;
+    for (size_t i = 1; i <= count; i++)
+        words[i] = va_arg(rest, char *);
+    if (form == WITH_SEARCH)
+        return execvp(path, words);
+    return execve(path, words, form == WITH_VARIABLES ? va_arg(rest, char **) : environ);
+}
+
+#define EXEC_LIST(name, form)                                                                      \
+    EXPORTED int name(const char *path, const char *first, ...)                                    \
+    {                                                                                              \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        int result = exec_list(form, path, first, rest);                                           \
+        va_end(rest);                                                                              \
+        return result;                                                                             \
+    }
+
+EXEC_LIST(execl, WITH_PATH)
+EXEC_LIST(execlp, WITH_SEARCH)
+EXEC_LIST(execle, WITH_VARIABLES)

@@ -1,0 +1,29 @@
+#include "probes/common/interpose.h"
+
+#include "probes/common/symbols.h"
+
+struct real_functions real;
+int active_probes = -1;
+
+/* Not with dlsym, which frees the text of an earlier error, and so calls a wrapper. */
+static void find_real(void **function, const char *name)
+{
+    if (!*function)
+        *function = next_function(name);
+}
+
+int start_probes(void)
+{
+#define FIND_REAL(name) find_real((void **)&real.name, #name);
+    EACH_WRAPPED(FIND_REAL)
+    /* The loader allocates before libc has its environment. */
+    if (!environ)
+        return 0;
+    int error = errno;
+    const char *chosen = getenv("TDFTRACE_PROBES");
+    int active = chosen ? (int)strtol(chosen, NULL, 10) & PROBE_ALL : 0;
+    errno = error;
+    /* Pairs with the acquire in probe_is_on. */
+    __atomic_store_n(&active_probes, active, __ATOMIC_RELEASE);
+    return active;
+}

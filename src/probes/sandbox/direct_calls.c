@@ -1,0 +1,50 @@
+/* The two functions by which a program can ask the kernel for nearly anything. */
+#include "probes/common/interpose.h"
+#include "probes/common/next_function.h"
+#include "probes/sandbox/sandboxing.h"
+#include "probes/signals/hidden_signal.h"
+
+#include <stdarg.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+enum {
+    ARGUMENT_LIMIT = 6
+};
+
+NEXT_FUNCTION(syscall)
+NEXT_FUNCTION(prctl)
+
+/* Like libc, it takes as many arguments as there can be, however many were given. */
+static void take_words(long words[ARGUMENT_LIMIT], int first, va_list arguments)
+{
+    for (int i = first; i < ARGUMENT_LIMIT; i++)
+        words[i] = va_arg(arguments, long);
+}
+
+EXPORTED long syscall(long call, ...)
+{
+    long words[ARGUMENT_LIMIT];
+    va_list arguments;
+    va_start(arguments, call);
+    take_words(words, 0, arguments);
+    va_end(arguments);
+    /* Some programs reset every signal this way, and the next sample would then kill them. */
+    if (call == SYS_rt_sigaction && (int)words[0] == SETXID_SIGNAL &&
+        words[3] == sizeof(uint64_t) &&
+        hidden_signal_swap_action((const void *)words[1], (void *)words[2]))
+        return 0;
+    before_sandboxing_call(call, words);
+    return next_syscall()(call, words[0], words[1], words[2], words[3], words[4], words[5]);
+}
+
+EXPORTED int prctl(int option, ...)
+{
+    long words[ARGUMENT_LIMIT] = {option};
+    va_list arguments;
+    va_start(arguments, option);
+    take_words(words, 1, arguments);
+    va_end(arguments);
+    before_sandboxing_call(SYS_prctl, words);
+    return next_prctl()(option, words[1], words[2], words[3], words[4]);
+}

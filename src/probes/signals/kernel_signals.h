@@ -1,0 +1,39 @@
+/* Masks and actions as the kernel has them, with the two signals that glibc keeps for itself. */
+#ifndef TDFT_PROBES_SIGNALS_KERNEL_SIGNALS_H
+#define TDFT_PROBES_SIGNALS_KERNEL_SIGNALS_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    CANCEL_SIGNAL = 32,
+    SETXID_SIGNAL = 33,
+    LAST_SIGNAL = 64
+};
+
+struct kernel_action {
+    void (*handler)(int, siginfo_t *, void *);
+    unsigned long flags;
+    void (*restorer)(void);
+    uint64_t mask;
+};
+
+static inline uint64_t signal_bit(int number)
+{
+    return UINT64_C(1) << (number - 1);
+}
+
+/* Gives the earlier mask. */
+uint64_t change_kernel_mask(int how, uint64_t mask);
+/* Gives the earlier action. With null it only asks. */
+struct kernel_action swap_kernel_action(int number, const struct kernel_action *action);
+uint64_t pending_signals(void);
+int kernel_sigaltstack(const stack_t *stack, stack_t *earlier);
+
+static inline bool has_handler(const struct kernel_action *action)
+{
+    return action->handler && (uintptr_t)action->handler != (uintptr_t)SIG_IGN;
+}
+
+#endif

@@ -1,0 +1,44 @@
+#include "runtime/api/for_probes.h"
+
+#include "runtime/life_cycle/recorder_lock.h"
+#include "runtime/life_cycle/start.h"
+#include "runtime/ring/lasting.h"
+#include "runtime/ring/recorder.h"
+
+#include <errno.h>
+
+static bool lock_if_recording(struct guard *guard)
+{
+    if (in_guard() || recorder_is_stopped() || !recorder_ready())
+        return false;
+    guard_try_stack(STACK_FOR_TEXT);
+    recorder_lock(guard);
+    return true;
+}
+
+uint32_t tdft_private_store_stack(void *const *frames, size_t count)
+{
+    int error = errno;
+    tdft_note_stack((int32_t)count, frames);
+    uint32_t number = 0;
+    struct guard guard;
+    if (lock_if_recording(&guard)) {
+        number = lasting_add_stack(frames, count);
+        recorder_unlock(&guard);
+    }
+    errno = error;
+    return number;
+}
+
+void *tdft_private_open_ledger(enum ledger_kind kind, size_t size)
+{
+    int error = errno;
+    void *body = NULL;
+    struct guard guard;
+    if (lock_if_recording(&guard)) {
+        body = lasting_add_ledger(kind, size);
+        recorder_unlock(&guard);
+    }
+    errno = error;
+    return body;
+}

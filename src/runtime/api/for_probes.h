@@ -1,0 +1,19 @@
+/*
+ * Exported for the probes alone, which are always of the same build. Both functions take a lock,
+ * keep errno and are safe in a signal handler. They fail within the recorder's own calls. A forked
+ * child has a new recording, in which its parent's numbers and ledgers mean nothing.
+ */
+#ifndef TDFT_RUNTIME_API_FOR_PROBES_H
+#define TDFT_RUNTIME_API_FOR_PROBES_H
+
+#include "layout/ledgers.h"
+
+#include <tdftrace/generated.h>
+
+/* Stores return addresses, innermost first. Returns their number, or 0 on failure. */
+TDFT_API uint32_t tdft_private_store_stack(void *const *frames, size_t count);
+
+/* A zeroed body of up to 32 KiB, which starts a cache line. Null on failure. */
+TDFT_API void *tdft_private_open_ledger(enum ledger_kind kind, size_t size);
+
+#endif

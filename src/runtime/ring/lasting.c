@@ -1,0 +1,65 @@
+#include "runtime/ring/lasting.h"
+
+#include "base/calendar.h"
+#include "layout/stack_reference.h"
+#include "runtime/ring/metadata.h"
+#include "runtime/ring/recorder.h"
+
+enum {
+    /* Parts of the ring. Together they are less than the third that definitions may reach. */
+    STACK_SHARE = 5,
+    LEDGER_SHARE = 10,
+    BODY_ALIGNMENT = 64
+};
+
+struct usage {
+    size_t bytes;
+    uint32_t count;
+};
+
+static struct usage stacks;
+static struct usage ledgers;
+
+void lasting_reset(void)
+{
+    stacks = ledgers = (struct usage){0};
+}
+
+static char *append_within(struct usage *usage, size_t share, const struct record_draft *draft)
+{
+    const struct ring_view *ring = &recorder.backing.ring;
+    size_t bytes = usage->bytes + draft_size(draft);
+    if (bytes > (size_t)ring->unit_count * ring->unit_size / share)
+        return NULL;
+    char *payload = metadata_append(draft);
+    if (payload)
+        *usage = (struct usage){bytes, usage->count + 1};
+    return payload;
+}
+
+uint32_t lasting_add_stack(void *const *frames, size_t count)
+{
+    struct stack_record fixed = {.time_ns = clock_ns(CLOCK_MONOTONIC), .number = stacks.count + 1};
+    struct record_draft draft = {.id = RECORD_STACK,
+                                 .fixed = BYTES_OF(fixed),
+                                 .bytes = {(const char *)frames, count * sizeof *frames}};
+    if (count > STORED_FRAME_LIMIT || !append_within(&stacks, STACK_SHARE, &draft))
+        return 0;
+    return fixed.number;
+}
+
+void *lasting_add_ledger(enum ledger_kind kind, size_t size)
+{
+    struct ledger_record fixed = {.number = ledgers.count + 1};
+    struct record_draft draft = {
+        .id = RECORD_LEDGER, .fixed = BYTES_OF(fixed), .zeros = size + BODY_ALIGNMENT - 1};
+    char *payload = append_within(&ledgers, LEDGER_SHARE, &draft);
+    if (!payload)
+        return NULL;
+    size_t padding = -((uintptr_t)payload + sizeof fixed) % BODY_ALIGNMENT;
+    fixed.offset = (uint16_t)(sizeof fixed + padding);
+    fixed.size = (uint32_t)size;
+    fixed.kind = (uint16_t)kind;
+    memcpy(payload, &fixed, sizeof fixed);
+    return payload + fixed.offset;
+}

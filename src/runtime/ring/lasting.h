@@ -1,0 +1,19 @@
+/* Stacks and ledgers: what probes keep among the metadata, where wrapping cannot reach it. */
+#ifndef TDFT_RUNTIME_RING_LASTING_H
+#define TDFT_RUNTIME_RING_LASTING_H
+
+#include "layout/ledgers.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* All are called under the recorder's lock. */
+void lasting_reset(void);
+
+/* Returns the stack's number, or 0 once stacks have had their share of the ring. */
+uint32_t lasting_add_stack(void *const *frames, size_t count);
+
+/* Returns a zeroed body that starts a cache line, or null once ledgers have had their share. */
+void *lasting_add_ledger(enum ledger_kind kind, size_t size);
+
+#endif

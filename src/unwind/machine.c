@@ -1,0 +1,163 @@
+#include "unwind/machine.h"
+
+#include <signal.h>
+#include <stddef.h>
+#include <unistd.h>
+
+#define ASSEMBLY_FUNCTION(name, body)                                                              \
+    __asm__(".pushsection .text\n.balign 16\n.globl " #name "\n.hidden " #name "\n.type " #name    \
+            ", %function\n" #name ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " #name          \
+            ", . - " #name "\n.popsection")
+
+#if defined(__x86_64__)
+
+enum {
+    SYSCALL_INSTRUCTION_SIZE = 2,
+    FRAME_SIZE_WITHOUT_AMX = 4096
+};
+
+struct registers registers_of(const ucontext_t *context)
+{
+    static const int places[REGISTER_COUNT] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+                                               REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                               REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+    struct registers registers = {.pc = (uintptr_t)context->uc_mcontext.gregs[REG_RIP]};
+    for (int i = 0; i < REGISTER_COUNT; i++)
+        registers.values[i] = (uintptr_t)context->uc_mcontext.gregs[places[i]];
+    return registers;
+}
+
+/* The kernel's frame is a return address, a context with a mask of one word, and the details. */
+const ucontext_t *context_of_starting_handler(const ucontext_t *context)
+{
+    const greg_t *saved = context->uc_mcontext.gregs;
+    const greg_t word = sizeof word;
+    bool is_starting =
+        saved[REG_RAX] == 0 && saved[REG_RDX] == saved[REG_RSP] + word &&
+        saved[REG_RSI] == saved[REG_RDX] + (greg_t)offsetof(ucontext_t, uc_sigmask) + word;
+    return is_starting ? (const ucontext_t *)saved[REG_RDX] : NULL;
+}
+
+/* Here libc supplies that code, and describes it. */
+bool leave_undescribed_signal_frame(struct registers *registers, struct checked_memory *memory)
+{
+    (void)registers;
+    (void)memory;
+    return false;
+}
+
+uintptr_t plain_code_address(uintptr_t address)
+{
+    return address;
+}
+
+/* `syscall` leaves the address after itself in rcx, and the kernel has stepped back over it. */
+long restarting_call(const ucontext_t *context, uintptr_t *second_argument)
+{
+    const greg_t *saved = context->uc_mcontext.gregs;
+    *second_argument = (uintptr_t)saved[REG_RSI];
+    return saved[REG_RCX] == saved[REG_RIP] + SYSCALL_INSTRUCTION_SIZE ? saved[REG_RAX] : -1;
+}
+
+void fail_restarting_call(ucontext_t *context, int error)
+{
+    context->uc_mcontext.gregs[REG_RIP] += SYSCALL_INSTRUCTION_SIZE;
+    context->uc_mcontext.gregs[REG_RAX] = -error;
+}
+
+/* AMX counts only for programs that ask for it, and the kernel then checks their stacks itself. */
+uintptr_t signal_frame_size(void)
+{
+    uintptr_t size = (uintptr_t)sysconf(_SC_MINSIGSTKSZ);
+    return size < FRAME_SIZE_WITHOUT_AMX ? size : FRAME_SIZE_WITHOUT_AMX;
+}
+
+ASSEMBLY_FUNCTION(call_on_stack, "push %rbp\n"
+                                 ".cfi_def_cfa_offset 16\n"
+                                 ".cfi_offset %rbp, -16\n"
+                                 "mov %rsp, %rbp\n"
+                                 ".cfi_def_cfa_register %rbp\n"
+                                 "mov %rdx, %rsp\n"
+                                 "call *%rsi\n"
+                                 "leave\n"
+                                 ".cfi_def_cfa %rsp, 8\n"
+                                 "ret\n");
+
+#else
+
+struct registers registers_of(const ucontext_t *context)
+{
+    struct registers registers = {.pc = context->uc_mcontext.pc};
+    for (int i = 0; i < STACK_POINTER; i++)
+        registers.values[i] = context->uc_mcontext.regs[i];
+    registers.values[STACK_POINTER] = context->uc_mcontext.sp;
+    return registers;
+}
+
+/* The kernel's frame is the details, and then the context. */
+const ucontext_t *context_of_starting_handler(const ucontext_t *context)
+{
+    const mcontext_t *saved = &context->uc_mcontext;
+    bool is_starting =
+        saved->regs[1] == saved->sp && saved->regs[2] == saved->sp + sizeof(siginfo_t);
+    return is_starting ? (const ucontext_t *)saved->regs[2] : NULL;
+}
+
+bool leave_undescribed_signal_frame(struct registers *registers, struct checked_memory *memory)
+{
+    const uintptr_t sigreturn = 0xd4000001d2801168; /* mov x8, #139; svc #0 */
+    uintptr_t code;
+    if (!read_checked_word(memory, registers->pc, &code) || code != sigreturn)
+        return false;
+    /* x0 to x30, sp and pc are saved in a row. */
+    uintptr_t saved = registers->values[STACK_POINTER] + sizeof(siginfo_t) +
+                      offsetof(ucontext_t, uc_mcontext.regs);
+    for (size_t i = 0; i <= REGISTER_COUNT; i++) {
+        uintptr_t *value = i < REGISTER_COUNT ? &registers->values[i] : &registers->pc;
+        if (!read_checked_word(memory, saved + i * sizeof *value, value))
+            registers->pc = 0;
+    }
+    return true;
+}
+
+uintptr_t plain_code_address(uintptr_t address)
+{
+    register uintptr_t link __asm__("x30") = address;
+    __asm__("hint 7" : "+r"(link)); /* xpaclri, which older CPUs pass over */
+    return link;
+}
+
+/* Here a call that restarts looks just like one that has yet to be made. */
+long restarting_call(const ucontext_t *context, uintptr_t *second_argument)
+{
+    *second_argument = context->uc_mcontext.regs[1];
+    return -1;
+}
+
+void fail_restarting_call(ucontext_t *context, int error)
+{
+    (void)context;
+    (void)error;
+}
+
+uintptr_t signal_frame_size(void)
+{
+    return (uintptr_t)sysconf(_SC_MINSIGSTKSZ);
+}
+
+ASSEMBLY_FUNCTION(call_on_stack, "stp x29, x30, [sp, -16]!\n"
+                                 ".cfi_def_cfa_offset 16\n"
+                                 ".cfi_offset x29, -16\n"
+                                 ".cfi_offset x30, -8\n"
+                                 "mov x29, sp\n"
+                                 ".cfi_def_cfa_register x29\n"
+                                 "mov sp, x2\n"
+                                 "blr x1\n"
+                                 "mov sp, x29\n"
+                                 "ldp x29, x30, [sp], 16\n"
+                                 ".cfi_def_cfa sp, 0\n"
+                                 ".cfi_restore x29\n"
+                                 ".cfi_restore x30\n"
+                                 "ret\n");
+
+#endif

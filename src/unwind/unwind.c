@@ -1,0 +1,117 @@
+#include "unwind/unwind.h"
+
+#include "unwind/frame_expression.h"
+#include "unwind/frame_rules.h"
+
+enum {
+    LARGEST_GUESSED_FRAME = 1 << 16
+};
+
+struct walk {
+    struct registers registers;
+    struct checked_memory memory;
+    bool was_interrupted; /* its pc is an instruction yet to run, and not a return address */
+};
+
+static bool find_cfa(struct walk *walk, const struct frame_rules *rules, uintptr_t *cfa)
+{
+    if (rules->cfa_expression.at)
+        return evaluate_expression(rules->cfa_expression, &walk->registers, &walk->memory, cfa);
+    if (rules->cfa_register >= REGISTER_COUNT)
+        return false;
+    *cfa = walk->registers.values[rules->cfa_register] + (uintptr_t)rules->cfa_offset;
+    return true;
+}
+
+/* Zero if it is not known. */
+static uintptr_t apply_rule(struct walk *walk, const struct register_rule *rule, uintptr_t cfa,
+                            uintptr_t unchanged)
+{
+    uintptr_t value = cfa;
+    switch (rule->kind) {
+    case RULE_UNCHANGED:
+        return unchanged;
+    case RULE_UNDEFINED:
+        return 0;
+    case RULE_IN_REGISTER:
+        return (uint64_t)rule->number < REGISTER_COUNT ? walk->registers.values[rule->number] : 0;
+    case RULE_AT_OFFSET:
+    case RULE_IS_OFFSET:
+        value += (uintptr_t)rule->number;
+        break;
+    case RULE_AT_EXPRESSION:
+    case RULE_IS_EXPRESSION: {
+        struct dwarf_bytes code = {rule->expression, rule->expression + rule->expression_size,
+                                   false};
+        if (!evaluate_expression(code, &walk->registers, &walk->memory, &value))
+            return 0;
+    }
+    }
+    if (rule->kind == RULE_IS_OFFSET || rule->kind == RULE_IS_EXPRESSION)
+        return value;
+    return read_checked_word(&walk->memory, value, &value) ? value : 0;
+}
+
+static bool step_by_description(struct walk *walk, const struct frame_description *description,
+                                uintptr_t address)
+{
+    struct frame_rules rules;
+    uintptr_t cfa = 0;
+    if (description->return_register >= REGISTER_COUNT ||
+        !find_frame_rules(description, address, &rules) || !find_cfa(walk, &rules, &cfa))
+        return false;
+    struct registers caller = walk->registers;
+    caller.values[STACK_POINTER] = cfa;
+    for (int i = 0; i < REGISTER_COUNT; i++)
+        caller.values[i] = apply_rule(walk, &rules.registers[i], cfa, caller.values[i]);
+    caller.pc = plain_code_address(caller.values[description->return_register]);
+    bool is_stuck = caller.pc == walk->registers.pc &&
+                    rules.registers[description->return_register].kind == RULE_UNCHANGED;
+    walk->registers = caller;
+    walk->was_interrupted = description->is_signal_frame;
+    return !is_stuck;
+}
+
+/* For code with no description, such as Go's or a JIT's. The register may hold anything. */
+static bool step_by_frame_pointer(struct walk *walk)
+{
+    uintptr_t frame = walk->registers.values[FRAME_POINTER];
+    if (frame % sizeof frame != 0 ||
+        frame - walk->registers.values[STACK_POINTER] > LARGEST_GUESSED_FRAME)
+        return false;
+    struct registers caller = {.values[STACK_POINTER] = frame + 2 * sizeof frame};
+    if (!read_checked_word(&walk->memory, frame, &caller.values[FRAME_POINTER]) ||
+        !read_checked_word(&walk->memory, frame + sizeof frame, &caller.pc))
+        return false;
+    caller.pc = plain_code_address(caller.pc);
+    walk->registers = caller;
+    walk->was_interrupted = false;
+    uintptr_t instructions;
+    return read_checked_word(&walk->memory, caller.pc - sizeof instructions, &instructions);
+}
+
+static bool step(struct walk *walk)
+{
+    if (leave_undescribed_signal_frame(&walk->registers, &walk->memory)) {
+        walk->was_interrupted = true;
+        return walk->registers.pc != 0;
+    }
+    /* A return address is one past the call, which may be a function's last instruction. */
+    uintptr_t address = walk->registers.pc - !walk->was_interrupted;
+    struct frame_description description;
+    bool has_caller = find_frame_description(address, &description)
+                          ? step_by_description(walk, &description, address)
+                          : step_by_frame_pointer(walk);
+    return has_caller && walk->registers.pc != 0;
+}
+
+int unwind(const ucontext_t *context, void *frames[FRAME_LIMIT])
+{
+    struct walk walk = {.registers = registers_of(context), .was_interrupted = true};
+    int depth = 0;
+    do {
+        /* Readers step back from every frame but the first, as they must from a return address. */
+        frames[depth] = (void *)(walk.registers.pc + (depth > 0 && walk.was_interrupted));
+    } while (++depth < FRAME_LIMIT && step(&walk));
+    return depth;
+}
