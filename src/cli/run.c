@@ -29,7 +29,7 @@ static struct {
 static const struct flag flags[] = {
     {"options", 'x', "OPTIONS", "what to record, in the -Xtrace language; repeatable",
      .values = &given.options},
-    {"probe", 'p', "LIST", "also record mem, vmem, file, dl, signal, cpu or all, with no rebuild",
+    {"probe", 'p', "LIST", "also record crash, wait, mem, vmem, file, dl, signal, cpu or all",
      .values = &given.probes},
     {"output", 'o', "FILE", "stream every event to FILE; child processes get files beside it",
      .value = &given.output},

@@ -29,11 +29,12 @@ static void take_definitions(struct intake *intake, struct input *input, struct 
 static bool take_evidence(struct intake *intake, struct input *input, struct taken_file *taken)
 {
     size_t index = intake->trace->model.files.count;
-    *VECTOR_AT(intake->is_damaged, index) = input->is_damaged;
     if (taken->kind == FILE_TRACE && !input->is_live && was_sent_as_text(input))
         log_say(input->log, input->name,
                 "warning: its line ends were converted, as FTP's ASCII mode does; ask for it "
                 "again, in binary mode or in a zip");
+    /* The decoder accounts only for what goes wrong in its own reads. */
+    *VECTOR_AT(intake->is_damaged, index) = input->is_damaged;
     bool is_read = add_by_kind(intake->trace, taken->kind, input);
     intake->read_count += is_read;
     taken->is_damaged |= !is_read || input->is_damaged;
