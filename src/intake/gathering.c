@@ -1,6 +1,7 @@
 #include "intake/gathering.h"
 
 #include "intake/decompression.h"
+#include "intake/late_log.h"
 #include "intake/members.h"
 #include "intake/zip_layout.h"
 #include "reader/opening.h"
@@ -185,6 +186,22 @@ static enum file_kind kind_of_stream(const char *name, struct stream *stream)
     return kind_of_file(name, slice_first(stream_peek(stream, START_SIZE), START_SIZE));
 }
 
+/* For a stream that cannot go back. Returns whether it holds one. */
+static bool gather_late_log(struct gathering *gathering, const char *name, struct stream *stream)
+{
+    struct late_log log = {.stream = stream};
+    if (!is_selected(gathering, name) || !find_late_log(&log))
+        return false;
+    struct stream rest = late_log_stream(&log);
+    struct input *input = hold_stream(gathering->holding, name, &rest);
+    if (input)
+        keep(gathering, FILE_GC_LOG, input);
+    if (rest.fault != FAULT_NONE)
+        stream_fail(stream, rest.fault, rest.reason);
+    stream_close(&rest);
+    return true;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): likewise */
 static void gather_stream(struct gathering *gathering, struct origin origin, struct stream *stream)
 {
@@ -193,7 +210,10 @@ static void gather_stream(struct gathering *gathering, struct origin origin, str
     /* Its first member's header may be what is garbled. */
     if (kind == FILE_OTHER && zip_has_directory(stream))
         kind = FILE_ARCHIVE;
-    gather_content(gathering, origin, kind, stream);
+    if (kind == FILE_OTHER && !stream->file && gather_late_log(gathering, origin.name, stream))
+        kind = FILE_GC_LOG;
+    else
+        gather_content(gathering, origin, kind, stream);
     tell_fault(gathering, origin.name, stream->fault, stream->reason);
     bool spoils_all =
         is_readable(kind) ? stream->fault != FAULT_NONE : stream->fault == FAULT_GARBLED;
@@ -206,6 +226,9 @@ static void gather_input(struct gathering *gathering, struct input *input)
 {
     struct stream stream = file_stream(input, &gathering->allowance);
     enum file_kind kind = kind_of_stream(input->name, &stream);
+    if (kind == FILE_OTHER && find_late_log(&(struct late_log){.stream = &stream}))
+        kind = FILE_GC_LOG;
+    stream_seek(&stream, 0);
     if (is_readable(kind) && is_selected(gathering, input->name)) {
         keep(gathering, kind, input);
     } else {

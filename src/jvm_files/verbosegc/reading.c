@@ -20,7 +20,7 @@ struct reading {
     int64_t second_ns;
 };
 
-bool is_gc_log(const struct input *input, struct slice start)
+bool has_gc_log_sign(struct slice text)
 {
     /* The last three are for a log that has lost its beginning. */
     static const char *const signs[] = {"<verbosegc xmlns=\"http://www.ibm.com/j9/verbosegc\"",
@@ -29,15 +29,18 @@ bool is_gc_log(const struct input *input, struct slice start)
                                         "<exclusive-start id=\"",
                                         "<exclusive-end id=\"",
                                         "<gc-op id=\""};
-    (void)input;
-    /* A trace may hold any text in its events. */
-    if (memchr(start.data, '\0', start.size))
-        return false;
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (memmem(start.data, start.size, signs[i], strlen(signs[i])))
+        if (memmem(text.data, text.size, signs[i], strlen(signs[i])))
             return true;
     }
     return false;
+}
+
+bool is_gc_log(const struct input *input, struct slice start)
+{
+    (void)input;
+    /* A trace may hold any text in its events. */
+    return !memchr(start.data, '\0', start.size) && has_gc_log_sign(start);
 }
 
 static bool read_timestamp(struct reading *reading, const char *text, int64_t *local_ns)

@@ -5,6 +5,12 @@
 #include "input/input.h"
 #include "model/model.h"
 
+enum {
+    GC_LOG_SIGN_LIMIT = 64 /* no sign is longer */
+};
+
+/* Whether it holds a tag that only a verbose GC log has. */
+bool has_gc_log_sign(struct slice text);
 /* `start` is the first few kilobytes of the input. */
 bool is_gc_log(const struct input *input, struct slice start);
 /* Adds it to the model. False, after saying why, if nothing can be read. */
