@@ -1,10 +1,13 @@
 """The gc report from traces, and the heap's trend."""
 import json
 import random
+from pathlib import Path
 
 import pytest
 
-from gc_writer import HEAP, MB, OTHER, Log, Pause, event, events_of, sawtooth, snap, stream
+from gc_writer import (HEAP, MB, OTHER, Log, Pause, event, events_of, numbers, sawtooth, snap,
+                       stream)
+from javacore_writer import Javacore
 from support import CORPUS, needs_corpus, tool
 
 POLICIES = ["gencon", "optavgpause", "optthruput", "balanced", "metronome"]
@@ -187,9 +190,122 @@ def test_the_last_moments_alone_do_not_show_a_leak():
     assert "is not known" in said(gc(snap("x.trc", events_of(pauses))))
 
 
-def test_growth_without_a_failure_raises_no_alarm():
-    result = gc(Log(sawtooth(LEAK[:200])).save("x.xml"))
-    assert [finding["text"][:20] for finding in result["findings"]] == ["The collector paused"]
+def findings(result):
+    return [finding["text"] for finding in result["findings"]]
+
+
+@pytest.mark.parametrize("megabytes, first, second", [
+    (400, "grew steadily", "was large, 400.0 MiB"), (900, "One huge allocation", "grew steadily")])
+def test_a_leak_that_ends_in_a_large_request(megabytes, first, second):
+    text = findings(gc(Log(exhaustion(LEAK[:260], megabytes * MB)).save("x.xml")))[0]
+    assert text.index(first) < text.index(second)
+
+
+def test_each_failure_has_its_own_figures():
+    pauses = exhaustion(LEAK)
+    pauses[10].refused = 900 * MB
+    huge, leak = findings(gc(Log(pauses).save("x.xml")))[:2]
+    assert huge.startswith("At 2023-11-14 22:15:10 local time an allocation of 943,718,400 bytes")
+    assert "asked for 900.0 MiB, of a heap of 1000.0 MiB that held 220.0 MiB" in huge
+    assert "of 24 bytes" in leak and "grew steadily" in leak and "900" not in leak
+    [verdict] = json.loads(tool("report", "verdict", "x.xml", "--json").stdout)["verdicts"]
+    assert "22:15:10 local time: one huge" in verdict["text"]
+    assert "23:20:00 local time: what survived" in verdict["text"]
+
+
+def test_a_huge_request_just_before_a_small_one_does_not_explain_it():
+    pauses = exhaustion(LEAK)
+    pauses[-2].refused = 900 * MB
+    small = findings(gc(Log(pauses).save("x.xml")))[1]
+    assert "of 24 bytes" in small and "huge" not in small
+
+
+def test_many_failures_are_counted():
+    pauses = [Pause(60_000 * i, 5, 990 * MB, 8 * i) for i in range(1, 10)]
+    told = findings(gc(Log(pauses).save("x.xml")))
+    assert "of 72 bytes" in told[3] and "ran out 9 times" in told[4]
+
+
+def test_the_overview_tells_the_trend_once():
+    assert tool("report", Log(exhaustion(LEAK)).save("x.xml")).stdout.count("steadily") == 1
+
+
+def test_sizes_in_a_sentence_are_rounded_alike():
+    pauses = exhaustion([max(i - 50, 1) * 5 * MB for i in range(232)])
+    assert "from 5.0 MiB to 905.0 MiB" in said(gc(Log(pauses).save("x.xml")))
+
+
+def test_growth_is_told_before_anything_fails():
+    pauses = [Pause(60_000 * i, 5, (200 + 2 * i) * MB) for i in range(1, 201)]
+    text = findings(gc(Log(pauses).save("x.xml")))[0]
+    assert "grew steadily" in text and "the limit of 1000.0 MiB in another 3.3 h" in text
+    assert "grew steadily" in said(gc(Log(sawtooth(LEAK[:200])).save("x.xml")))
+
+
+@pytest.mark.parametrize("pauses, kind", [
+    (sawtooth(LEVEL), "global"),
+    (sawtooth(LEAK[:200] + LEAK[200:201] * 200), "global"),
+    (sawtooth(LEAK[:150], every=100), "global"),
+    (sawtooth(LEAK[:200]), "scavenge"),
+    (sawtooth(LEAK[:200]), "partial gc"),
+], ids=["level", "levelled off", "start-up", "old garbage", "never marked"])
+def test_growth_that_raises_no_alarm(pauses, kind):
+    Path("x.xml").write_text(Log(pauses).text().replace('"global"', f'"{kind}"'))
+    assert [text[:20] for text in findings(gc("x.xml"))] == ["The collector paused"]
+
+
+@pytest.mark.parametrize("floors, is_leak", [(LEAK[:200], True), (LEVEL[:203], False)])
+def test_balanced_shows_growth_after_its_mark_phases(floors, is_leak):
+    log = Log([Pause(10_000 * (i + 1), 5, floor + (i + 7) % 10 * 20 * MB)
+               for i, floor in enumerate(floors)])
+    Path("x.xml").write_text(log.text(0, 0) + "".join(
+        entry.replace("global", "global mark phase" if i % 10 < 3 else "partial gc")
+        for i, entry in enumerate(log.entries)))
+    assert ("grew steadily" in said(gc("x.xml"))) == is_leak
+
+
+def test_one_pause_has_no_share():
+    result = gc(stream("x.trc", [*events_of([Pause(10, 5, MB)]), event(500, "j9vm.371")]))
+    assert result["pauses"]["share"] is None
+    assert findings(result) == ["The collector paused once, for 5.00 ms."]
+
+
+def test_what_a_snap_kept_from_before_its_pauses_is_not_counted_with_them():
+    def pressure(ms):
+        return [event(ms, "j9mm.24", numbers(4096)), event(ms + 1, "j9mm.156")]
+
+    events = [*pressure(5), *events_of([Pause(900, 5, MB)]), *pressure(950),
+              *events_of([Pause(990, 5, MB)])]
+    result = gc(snap("x.trc", events, len(events)))
+    assert [row["count"] for row in result["resizes"] + result["troubles"]] == [1, 1]
+    assert "hold 2 from outside it" in said(result)
+    result = gc(stream("x.trc", events))
+    assert [row["count"] for row in result["resizes"] + result["troubles"]] == [2, 2]
+
+
+@pytest.mark.parametrize("every, words", [(10_000, "waited 7.50 s in all, and up to 2.50 s"),
+                                          (3010, "one pause the collector waited 2.50 s")])
+def test_long_waits_to_stop_the_world(every, words):
+    log = Log([Pause(every * i, 3000, MB) for i in (1, 2, 3)])
+    Path("x.xml").write_text(log.text().replace('timems="0.250"', 'timems="2500"'))
+    assert words in said(gc("x.xml"))
+
+
+def test_a_failure_that_only_javacores_have():
+    history = (
+        "3STHSTTYPE     22:13:30:020000000 GMT j9mm.101 -   J9AllocateIndexableObject() returning "
+        "NULL! 4096 bytes requested for object of class 00 from memory space 'Flat' id=00\n"
+        "3STHSTTYPE     22:13:30:019000000 GMT j9mm.475 -   GlobalGC end: workstackoverflow=0 "
+        f"overflowcount=0 memory={10 * MB}/{HEAP}\n1STHEAPTOTAL").encode()
+    files = [Javacore(sequence=i, seconds=60 + i).write(Path()) for i in (1, 2)]
+    for path in files:
+        path.write_bytes(path.read_bytes().replace(b"1STHEAPTOTAL", history))
+    result = gc(*files)
+    assert result["failed_allocations"] == [{"space": "Flat", "bytes": 4096, "count": 1}]
+    assert "at 22:13:30 UTC" in said(result) and "99% full: 990.0 MiB" in said(result)
+    assert result["pauses"]["count"] is None
+    result = gc(*files, Log([Pause(10_000, 20, 990 * MB, 4096)], pid=812).save("x.xml"))
+    assert result["failed_allocations"][0]["count"] == 1 and "GC history" not in said(result)
 
 
 @needs_corpus
@@ -224,3 +340,11 @@ def test_a_server_spent_nearly_all_its_time_collecting_before_the_dumps():
     result = gc(CORPUS / "trc/jvm/heap-exhausted.trc")
     assert result["pauses"]["share"] == pytest.approx(96.3, abs=0.1)
     assert result["concurrent"]["kickoffs"] == 2
+    assert [row["count"] for row in result["troubles"]] == [6, 2] and not result["resizes"]
+
+
+@needs_corpus
+def test_a_server_waited_long_and_another_has_only_a_javacore():
+    assert "waited 16.18 s in all" in said(gc(CORPUS / "trc/jvm/native-leak.trc"))
+    assert "(line 4193) shows that at 19:17:16 UTC an allocation of 1,048,584 bytes" in \
+        said(gc(CORPUS / "trc/jvm/java21.javacore.txt"))

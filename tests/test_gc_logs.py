@@ -1,10 +1,12 @@
 """Verbose GC logs, as they are sent."""
+import gzip
+import json
 import random
 from pathlib import Path
 
 import pytest
 
-from gc_writer import HEAD, HEAP, MB, TAIL, Log, Pause, sawtooth
+from gc_writer import HEAD, HEAP, MB, TAIL, Log, Pause, events_of, sawtooth, stream
 from support import TDFTRACE, peak_memory, tool, unsanitized
 from test_gc import causes, gc, lengths, said
 
@@ -106,6 +108,28 @@ def test_metronome():
         + f'<free-mem-delta type="heap" bytesBefore="0" bytesAfter="{HEAP - MB}" />\n</gc-op>\n')
     assert causes(result) == {"quantum": 3, "explicit request": 1}
     assert [result["pauses"]["total_ms"], result["collections"][1]["used_after"]] == [10, MB]
+
+
+def test_metronome_runs_out_of_memory():
+    log = Log([])
+    result = gc_of(
+        log.text() + log.entry("gc-op", 90, 'type="syncgc" timems="4.000"')
+        + '<syncgc-info reason="out of memory" />\n</gc-op>\n'
+        + log.entry("out-of-memory", 90, 'memorySpaceName="Heap" memorySpaceAddress="080E" /'))
+    assert result["failed_allocations"] == [{"space": None, "bytes": None, "count": 1}]
+    assert "An allocation failed;" in said(result)
+    assert "heap-exhausted (likely)" in tool("report", "x.xml").stdout
+    result = gc("x.xml", stream("x.trc", events_of([Pause(86, 4, HEAP, 64)])))
+    assert result["failed_allocations"] == [{"space": "Flat", "bytes": 64, "count": 1}]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("lines", [500, 6550, 30_000])
+def test_a_log_after_much_other_output(pack, lines):
+    text = "a <line>.\n" * lines + Log([*PAUSES, Pause(500, 1, MB, HEAP)]).text()
+    assert lengths(gc_of(pack(text.encode()))) == [5, 0, 7.5, 2, 1]
+    [verdict] = json.loads(tool("report", "x.xml", "--json").stdout)["verdicts"]
+    assert "allocation-unsatisfied" in text.split("\n")[verdict["evidence"][0]["line"] - 1]
 
 
 def test_entities_are_never_expanded():

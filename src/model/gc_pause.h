@@ -92,12 +92,31 @@ struct gc_incidental {
         GC_EXPANDED, /* for these three, it is bytes */
         GC_CONTRACTED,
         GC_FAILED_TO_ALLOCATE,
+        GC_RAN_OUT,  /* an allocation failed, and metronome's log does not give its size */
+        GC_TROUBLED, /* the amount is the number of the j9mm tracepoint that shows it */
         GC_WAS_EXCESSIVE,
         GC_GAVE_UP, /* the next allocation is made to fail, since collecting takes too much time */
     } what;
     double amount;
-    const char *space; /* of a failed allocation; null if unknown */
+    const char *name; /* of a failed allocation's space, or a trouble's tracepoint; may be null */
+    bool is_from_snap;
+    bool is_stray; /* a Snap kept it by chance, from a time whose pauses are not on record */
 };
+
+static inline bool gc_is_resize(const struct gc_incidental *incidental)
+{
+    return incidental->what == GC_EXPANDED || incidental->what == GC_CONTRACTED;
+}
+
+static inline bool gc_is_refusal(const struct gc_incidental *incidental)
+{
+    return incidental->what == GC_FAILED_TO_ALLOCATE || incidental->what == GC_RAN_OUT;
+}
+
+static inline bool gc_is_failure(const struct gc_incidental *incidental)
+{
+    return gc_is_refusal(incidental) || incidental->what == GC_GAVE_UP;
+}
 
 /* Sorts both of the above, which begin with their place. A log's times alone are too coarse. */
 static inline int by_gc_place(const void *left, const void *right)

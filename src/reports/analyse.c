@@ -214,6 +214,7 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
     /* The verdict asks how the heap came to be full. */
     const struct report *const chosen[] = {only, only == &verdict_report ? &gc_report : NULL, NULL};
     start_reports(&pass, only ? chosen : all_reports);
+    scene->verdicts = only ? NULL : &analysis->runs[0].section;
 
     struct read_ahead *events = read_ahead_open(trace, filter, true);
     for (const struct event *event; (event = read_ahead_next(events));) {

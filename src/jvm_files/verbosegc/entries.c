@@ -220,7 +220,7 @@ static void take_resize(struct entries *entries, const struct element *element)
 {
     bool is_growth = has_value(element, "type", "expand");
     if ((is_growth || has_value(element, "type", "contract")) &&
-        !has_value(element, "space", "eden"))
+        !has_value(element, "space", "eden") && number_of(element, "amount") > 0)
         add_incidental(entries, is_growth ? GC_EXPANDED : GC_CONTRACTED,
                        number_of(element, "amount"));
 }
@@ -228,6 +228,12 @@ static void take_resize(struct entries *entries, const struct element *element)
 static void take_failure(struct entries *entries, const struct element *element)
 {
     add_incidental(entries, GC_FAILED_TO_ALLOCATE, number_of(element, "bytesRequested"));
+}
+
+static void take_out_of_memory(struct entries *entries, const struct element *element)
+{
+    (void)element;
+    add_incidental(entries, GC_RAN_OUT, 0);
 }
 
 static void take_warning(struct entries *entries, const struct element *element)
@@ -259,6 +265,7 @@ static const struct meaning {
     {"gc-start", .take = begin_collection},
     {"heap-resize", .take = take_resize},
     {"mem-info", .take = take_heap},
+    {"out-of-memory", .take = take_out_of_memory},
     {"quanta", .take = take_quanta},
     {"response-info", .take = take_wait},
     {"syncgc-info", .take = take_reason},

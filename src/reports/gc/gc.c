@@ -1,9 +1,9 @@
 /* How long the collector paused, and why the heap is full. */
-#include "reports/gc/heap_trend.h"
+#include "reports/gc/findings.h"
+#include "reports/gc/pressure.h"
 #include "reports/gc/share.h"
 #include "reports/gc/tables.h"
-
-#define STILL_FULL 0.85
+#include "reports/gc/words.h"
 
 /* What the histories of all JVMs add up to. */
 struct totals {
@@ -13,6 +13,7 @@ struct totals {
     struct gc_share share; /* of the last of those */
     unsigned doubts;
     bool has_logs;
+    bool has_listed_refusals;
     bool has_local_times;
     bool has_unused_traces;
     bool ends_in_pause;
@@ -20,40 +21,6 @@ struct totals {
     bool counts_kickoffs;
     bool lacks_kickoffs;
 };
-
-/* With several JVMs, a finding says which one it is about. */
-static void add_finding_of(struct section *section, const struct scene *scene,
-                           struct gc_place place, int importance, const char *text)
-{
-    if (scene->incidents.lives.count > 1)
-        add_finding(section, importance, "%s: %s", scene->model->files.items[place.file], text);
-    else
-        add_finding(section, importance, "%s", text);
-}
-
-static void judge_heap(struct section *section, const struct scene *scene,
-                       const struct gc_history *history)
-{
-    const struct gc_pause *last = &history->pauses.items[history->pauses.count - 1];
-    struct heap_trend trend = first_heap_trend(section, scene->model, history);
-    if (trend.text)
-        add_finding_of(section, scene, last->start, GRAVE + 5, trend.text);
-    else if (trend.why_unknown && scene->incidents.lives.count == 1)
-        add_note(section, "%s", trend.why_unknown);
-
-    while (last > history->pauses.items && !last->kinds)
-        last--;
-    /* Any other collection leaves garbage behind, and a heap that can still grow is not full. */
-    bool is_thorough = (last->kinds & GC_GLOBAL) && last->cause != GC_QUANTUM;
-    struct heap heap = last->after;
-    if (!is_thorough || !(heap.used > STILL_FULL * fmax(heap.total, history->heap_limit)))
-        return;
-    add_finding_of(section, scene, last->start, WORRYING + 5,
-                   sentence(section,
-                            "After the last collection the heap was still %.0f%% full: %s of %s.",
-                            100 * heap.used / heap.total, spelled(section, UNIT_BYTES, heap.used),
-                            spelled(section, UNIT_BYTES, heap.total)));
-}
 
 static void note_strays(struct section *section, const gc_pause_list *strays)
 {
@@ -85,8 +52,13 @@ static void add_jvm(struct totals *totals, struct section *section, const struct
         totals->lacks_kickoffs |= !history.counts_kickoffs;
         totals->pausing_jvms++;
         totals->share = gc_share_of(&history);
-        judge_heap(section, scene, &history);
     }
+    listed_refusal_list listed = refusals_only_in_javacores(section, life, &history);
+    for (size_t i = 0; i < listed.count; i++)
+        VECTOR_APPEND(totals->incidentals, listed.items[i].refusal);
+    totals->has_listed_refusals |= listed.count > 0;
+    add_jvm_findings(section, scene, &history, &listed);
+    free(listed.items);
     if (history.stray_pauses && scene->incidents.lives.count == 1)
         note_strays(section, history.stray_pauses);
     gc_history_free(&history);
@@ -101,6 +73,8 @@ static void note_share(struct section *section, const struct totals *totals)
     if (totals->doubts)
         add_note(section, "There is no share, since pauses may be missing: %s.",
                  spelled_doubts(section, totals->doubts));
+    else if (totals->pauses.count == 1)
+        add_note(section, "There is no share, since one pause does not show how often they come.");
     if (totals->share.dumping_ns > 0)
         add_note(section, "The period and the share leave out %s spent writing dumps.",
                  spelled(section, UNIT_DURATION, totals->share.dumping_ns));
@@ -162,6 +136,10 @@ static void add_pauses(struct section *section, const struct totals *totals)
         ADD_ROW(record, UNMEASURED, UNMEASURED, UNMEASURED, UNMEASURED, UNMEASURED, TEXT(NULL));
         if (totals->has_logs)
             add_note(section, "The verbose GC log holds no whole pause.");
+        else if (totals->has_listed_refusals)
+            add_note(section,
+                     "A javacore has only the collector's last few events, so no pause is counted "
+                     "from it. " HOW_TO_LOG);
         else if (section->has_data)
             add_note(section, "The trace holds no whole pause. Record with: %s", gc_report.option);
         return;
@@ -176,11 +154,15 @@ static void add_pauses(struct section *section, const struct totals *totals)
         add_note(section, "Of the pauses, %s are from traces, for times that no log covers.",
                  spelled(section, UNIT_COUNT, count - logged));
     bool is_worrying = longest_ns > (double)NS_PER_SECOND || (share.percent > 20 && count > 2);
-    add_finding(section, is_worrying ? WORRYING : NOTABLE + 1,
-                "The collector paused %s time%s, for %s in all; the longest took %s.",
-                spelled(section, UNIT_COUNT, count), count == 1 ? "" : "s",
-                spelled(section, UNIT_DURATION, total_ns),
-                spelled(section, UNIT_DURATION, longest_ns));
+    int importance = is_worrying ? WORRYING : NOTABLE + 1;
+    const char *total = spelled(section, UNIT_DURATION, total_ns);
+    if (count == 1)
+        add_finding(section, importance, "The collector paused once, for %s.", total);
+    else
+        add_finding(section, importance,
+                    "The collector paused %s times, for %s in all; the longest took %s.",
+                    spelled(section, UNIT_COUNT, count), total,
+                    spelled(section, UNIT_DURATION, longest_ns));
 }
 
 static void add_kickoffs(struct section *section, const struct totals *totals)
@@ -212,18 +194,22 @@ static void add_kickoffs(struct section *section, const struct totals *totals)
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    const struct gc_traces *traces = state;
+    (void)state;
     struct totals totals = {0};
     section->has_data |= scene->model->gc_logs.count > 0;
-    for (size_t i = 0; section->has_data && i < scene->incidents.lives.count; i++)
-        add_jvm(&totals, section, scene, scene->incidents.lives.items[i]);
+    for (size_t i = 0; i < scene->incidents.lives.count; i++) {
+        const struct life *life = scene->incidents.lives.items[i];
+        if (section->has_data || life->javacores.count > 0)
+            add_jvm(&totals, section, scene, life);
+    }
+    section->has_data |= totals.has_listed_refusals;
     if (totals.pausing_jvms > 1)
         VECTOR_SORT(totals.pauses, by_gc_place);
     add_pauses(section, &totals);
     add_kickoffs(section, &totals);
     note_sources(section, &totals);
     add_pause_tables(section, &totals.pauses, &totals.incidentals);
-    add_trouble_tables(section, &totals.incidentals, &traces->troubles);
+    add_pressure_tables(section, &totals.incidentals, totals.has_logs);
     add_gc_charts(section, &totals.pauses);
     free(totals.pauses.items);
     free(totals.incidentals.items);

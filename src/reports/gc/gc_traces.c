@@ -5,8 +5,7 @@ enum {
     RESUMPTION_ID = 376,
     DUMP_START_ID = 9,
     DUMP_END_ID = 10,
-    BACKOUT_ID = 63,
-    EXCESSIVE_ID = 82
+    BACKOUT_ID = 63
 };
 
 void gc_traces_start(void *state, const struct scene *scene)
@@ -35,18 +34,24 @@ static void add_incidental(struct gc_traces *traces, struct gc_trace *trace,
                            const struct event *event, int role, const struct value *values)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
-    struct gc_incidental incidental = {.place = gc_place_of(event), .what = GC_WAS_EXCESSIVE};
+    struct gc_incidental incidental = {.place = gc_place_of(event),
+                                       .is_from_snap =
+                                           incident_of(traces->incidents, event)->is_snap};
     if (role == GC_TROUBLE) {
-        if (tracepoint->id != BACKOUT_ID || !slice_is(values[0].text, "false"))
-            group_add(&traces->troubles, tracepoint->label, tracepoint->definition->name, NULL, 0);
-        if (tracepoint->id != EXCESSIVE_ID)
+        if (tracepoint->id == BACKOUT_ID && slice_is(values[0].text, "false"))
             return;
+        incidental.what = GC_TROUBLED;
+        incidental.amount = tracepoint->id;
+        incidental.name = tracepoint->definition->name;
     } else if (role == GC_FAILED_ALLOCATION) {
         incidental.what = GC_FAILED_TO_ALLOCATE;
         incidental.amount = (double)values[0].bits;
-        incidental.space =
+        incidental.name =
             name_table_find(&traces->spaces, slice_of(shortened(values[2].text).text))->text;
     } else {
+        /* The JVM also traces an attempt to resize that changes nothing. */
+        if (values[0].bits == 0)
+            return;
         incidental.what = role == GC_EXPANSION ? GC_EXPANDED : GC_CONTRACTED;
         incidental.amount = (double)values[0].bits;
     }
@@ -142,7 +147,6 @@ void gc_traces_release(void *state)
         free(trace->repeats.by_thread.items);
     }
     free(traces->by_incident.items);
-    groups_free(&traces->troubles);
     name_table_free(&traces->spaces);
     free(traces->repeats.by_thread.items);
 }

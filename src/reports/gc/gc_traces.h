@@ -31,7 +31,6 @@ struct gc_trace {
 struct gc_traces {
     const struct incidents *incidents;
     VECTOR(struct gc_trace) by_incident;
-    struct groups troubles; /* by label and name */
     struct name_table spaces;
     struct repeats repeats;
 };

@@ -4,12 +4,12 @@ enum {
     SLICE_COUNT = 10,
     FEWEST_COLLECTIONS = 5,
     FEWEST_BEFORE_SPIKE = 3,
-    FEWEST_GROWING_SLICES = 4
+    FEWEST_GROWING_SLICES = 4,
+    FEWEST_BETWEEN_MARKS = 3
 };
 
 /* Shares of the heap's size. */
 #define LEAST_RISE 0.1
-#define LEAST_FULLNESS 0.5
 /* Shares of the rise. */
 #define STILL_LOW 0.3
 #define SLICE_GROWTH 0.03
@@ -94,6 +94,14 @@ static bool is_spread_out(const sample_list *samples, const struct sample *base,
     return growing >= FEWEST_GROWING_SLICES;
 }
 
+/* Through both of the last two fifths, since the last collection alone may have left garbage. */
+static bool goes_on(const sample_list *samples, double rise)
+{
+    double middle = floor_at(samples, 0.8);
+    double least = fmin(middle - floor_at(samples, 0.6), floor_at(samples, 1) - middle);
+    return least >= 2 * SLICE_GROWTH * rise;
+}
+
 static void find_shape(const sample_list *samples, struct growth *growth)
 {
     const struct sample *last = &samples->items[samples->count - 1];
@@ -101,8 +109,7 @@ static void find_shape(const sample_list *samples, struct growth *growth)
     const struct sample *base = sample_at(samples, 1.0 / SLICE_COUNT);
     double rise = last->floor - base->floor;
     double total = last->pause->after.total;
-    if (samples->count < FEWEST_COLLECTIONS || last->since_ns <= 0 ||
-        !(rise >= LEAST_RISE * total && last->floor >= LEAST_FULLNESS * total))
+    if (samples->count < FEWEST_COLLECTIONS || last->since_ns <= 0 || !(rise >= LEAST_RISE * total))
         return;
     const struct sample *low = last;
     while (low > base && low->floor > base->floor + STILL_LOW * rise)
@@ -113,6 +120,7 @@ static void find_shape(const sample_list *samples, struct growth *growth)
     } else {
         growth->shape = is_spread_out(samples, base, rise) ? GROWTH_STEADY : GROWTH_UNEVEN;
     }
+    growth->goes_on = goes_on(samples, rise);
     growth->from = base->pause;
     growth->from_bytes = base->floor;
 }
@@ -142,4 +150,28 @@ struct growth growth_until(const gc_pause_list *pauses, int64_t end_ns)
         return growth;
     struct growth overall = growth_on(pauses, end_ns, WITH_PAUSES);
     return overall.shape == GROWTH_STEADY ? overall : growth;
+}
+
+gc_pause_list thorough_pauses(const gc_pause_list *pauses)
+{
+    gc_pause_list thorough = {0};
+    bool is_after_mark = false;
+    size_t partials = 0; /* since then */
+    for (size_t i = 0; i < pauses->count; i++) {
+        const struct gc_pause *pause = &pauses->items[i];
+        if (pause->kinds & (GC_GLOBAL | GC_MARK_STEP)) {
+            is_after_mark = pause->kinds & GC_MARK_STEP;
+            partials = 0;
+            if (pause->kinds & GC_GLOBAL)
+                *VECTOR_PUSH(thorough) = *pause;
+        } else if (is_after_mark && (pause->kinds & GC_PARTIAL)) {
+            /* Marking has ended when no more steps come. Partial collections then reap the gain. */
+            if (++partials == FEWEST_BETWEEN_MARKS)
+                *VECTOR_PUSH(thorough) = *pause;
+            else if (partials > FEWEST_BETWEEN_MARKS &&
+                     pause->survived < thorough.items[thorough.count - 1].survived)
+                thorough.items[thorough.count - 1] = *pause;
+        }
+    }
+    return thorough;
 }

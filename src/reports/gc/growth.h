@@ -15,9 +15,13 @@ struct growth {
     /* Null without collections. A sudden rise came after `from`, and a steady one began there. */
     const struct gc_pause *first, *from, *last;
     double from_bytes;
+    bool goes_on; /* it has not levelled off */
 };
 
 /* Of the pauses that began by `end_ns`. They are in order of time. */
 struct growth growth_until(const gc_pause_list *pauses, int64_t end_ns);
+
+/* Those that cleared the old generation too. After any other, its garbage looks like growth. */
+gc_pause_list thorough_pauses(const gc_pause_list *pauses);
 
 #endif

@@ -1,10 +1,8 @@
 #include "reports/gc/heap_trend.h"
 
 #include "reports/gc/growth.h"
-#include "reports/gc/history.h"
+#include "reports/gc/words.h"
 
-/* Failures this close together are one exhaustion, as when the error itself finds no room. */
-#define ONE_EXHAUSTION_NS (NS_PER_SECOND * 5)
 /* From a failure to the end of its dumps, of which a heap dump and a core can take minutes. */
 #define LONGEST_DUMPS_NS (NS_PER_SECOND * 30 * 60)
 /* A part of a JVM's life that is shorter than this may show only the slope of a spike. */
@@ -12,10 +10,8 @@
 
 /* Shares of the heap's size. */
 #define ALWAYS_HUGE 0.2
-#define HUGE_IF_ROOMY 0.05
 #define ROOMY 0.7
-
-#define HOW_TO_LOG "-Xverbosegclog:gc.%%pid.%%seq.xml,5,10000 keeps hours of collections."
+#define LEAST_FULLNESS 0.5
 
 static struct evidence evidence_at(const struct model *model, struct gc_place place,
                                    const char *text)
@@ -26,27 +22,20 @@ static struct evidence evidence_at(const struct model *model, struct gc_place pl
                              .text = text};
 }
 
-/* A trace's failure cannot be placed among the pauses of logs that have no zone. */
-static bool is_failure(const struct gc_history *history, const struct gc_incidental *incidental)
-{
-    return (incidental->what == GC_FAILED_TO_ALLOCATE || incidental->what == GC_GAVE_UP) &&
-           (incidental->place.line != 0 || !history->has_local_times);
-}
-
 static bool is_huge(double wanted, double used, double size)
 {
-    return wanted >= ALWAYS_HUGE * size || (wanted >= HUGE_IF_ROOMY * size && used <= ROOMY * size);
+    return wanted >= ALWAYS_HUGE * size || (wanted >= LARGE_REQUEST * size && used <= ROOMY * size);
 }
 
 static struct heap_trend huge_allocation(struct section *section, const struct model *model,
                                          const struct gc_incidental *failure, struct heap heap)
 {
-    const char *wanted = spelled(section, UNIT_BYTES, failure->amount);
+    const char *wanted = spelled_size(section, failure->amount);
     return (struct heap_trend){
         .kind = TREND_HUGE_ALLOCATION,
-        .text = sentence(section, "One huge allocation asked for %s, of a heap of %s that held %s.",
-                         wanted, spelled(section, UNIT_BYTES, heap.total),
-                         spelled(section, UNIT_BYTES, heap.used)),
+        .text =
+            sentence(section, "One huge allocation asked for %s, of a heap of %s that held %s.",
+                     wanted, spelled_size(section, heap.total), spelled_size(section, heap.used)),
         .evidence =
             evidence_at(model, failure->place, sentence(section, "No room for %s", wanted))};
 }
@@ -74,8 +63,8 @@ static struct heap_trend unknown_trend(struct section *section, const struct gc_
                 section, "%s: the last collections are not on record. " HOW_TO_LOG, question)};
     const char *seen =
         spelled(section, UNIT_DURATION, (double)time_between(growth->first, growth->last));
-    const char *from = spelled(section, UNIT_BYTES, growth->from_bytes);
-    const char *to = spelled(section, UNIT_BYTES, growth->last->survived);
+    const char *from = spelled_size(section, growth->from_bytes);
+    const char *to = spelled_size(section, growth->last->survived);
     if (shows_enough_of_life(history, growth) && growth->shape == GROWTH_UNEVEN)
         return (struct heap_trend){
             .why_unknown = sentence(section,
@@ -95,15 +84,16 @@ static struct heap_trend trend_of_growth(struct section *section, const struct m
                                          const struct growth *growth)
 {
     const struct gc_pause *last = growth->last;
-    const char *from = spelled(section, UNIT_BYTES, growth->from_bytes);
-    const char *to = spelled(section, UNIT_BYTES, last->survived);
+    const char *from = spelled_size(section, growth->from_bytes);
+    const char *to = spelled_size(section, last->survived);
     const char *took = spelled(section, UNIT_DURATION, (double)time_between(growth->from, last));
     struct heap_trend trend = {
         .evidence = evidence_at(model, last->start,
                                 sentence(section, "After this pause the heap held %s of %s", to,
-                                         spelled(section, UNIT_BYTES, last->after.total)))};
+                                         spelled_size(section, last->after.total)))};
     if (growth->shape == GROWTH_STEADY) {
         trend.kind = TREND_STEADY_GROWTH;
+        trend.tells_of_growth = true;
         trend.text = sentence(section,
                               "What survived collections grew steadily, from %s to %s in %s, as it "
                               "does with a leak.",
@@ -119,64 +109,145 @@ static struct heap_trend trend_of_growth(struct section *section, const struct m
     return trend;
 }
 
-/* `failure` may be null. */
+/* The growth is the cause if the request would have fitted before it, and no longer did. */
+static struct heap_trend growth_and_request(struct section *section, const struct growth *growth,
+                                            struct heap_trend grown, struct heap_trend huge,
+                                            double wanted, double size)
+{
+    bool would_have_fitted = growth->from_bytes + wanted <= size;
+    if (!would_have_fitted || growth->last->survived + wanted <= ROOMY * size) {
+        huge.text = sentence(section, "%s %s", huge.text, grown.text);
+        huge.tells_of_growth = grown.tells_of_growth;
+        return huge;
+    }
+    grown.text = sentence(section,
+                          "%s The request that then failed was large, %s of a heap of %s, but "
+                          "before that growth there was room for it.",
+                          grown.text, spelled_size(section, wanted), spelled_size(section, size));
+    return grown;
+}
+
+/* `exhaustion` may be null. */
 static struct heap_trend trend_until(struct section *section, const struct model *model,
                                      const struct gc_history *history,
-                                     const struct gc_incidental *failure, int64_t end_ns)
+                                     const struct exhaustion *exhaustion, int64_t end_ns)
 {
     struct growth growth = growth_until(&history->pauses, end_ns);
-    int64_t longest_lull_ns = failure ? ONE_EXHAUSTION_NS : LONGEST_DUMPS_NS;
+    int64_t longest_lull_ns = exhaustion ? ONE_EXHAUSTION_NS : LONGEST_DUMPS_NS;
     if (!growth.last || elapsed_ns(gc_pause_period(growth.last).to_ns, end_ns) > longest_lull_ns)
         return unknown_trend(section, history, &(struct growth){0});
     struct heap heap = {growth.last->survived, fmax(growth.last->after.total, history->heap_limit)};
-    if (failure && heap.total > 0 && is_huge(failure->amount, heap.used, heap.total))
-        return huge_allocation(section, model, failure, heap);
-    bool is_steady = growth.shape == GROWTH_STEADY && shows_enough_of_life(history, &growth);
-    if (is_steady || growth.shape == GROWTH_SUDDEN)
-        return trend_of_growth(section, model, &growth);
-    return unknown_trend(section, history, &growth);
+    double wanted = exhaustion ? bytes_wanted(exhaustion) : 0;
+    if (heap.used + wanted < LEAST_FULLNESS * growth.last->after.total)
+        growth.shape = GROWTH_UNSEEN;
+    bool has_grown = growth.shape == GROWTH_SUDDEN ||
+                     (growth.shape == GROWTH_STEADY && shows_enough_of_life(history, &growth));
+    if (!exhaustion || !(heap.total > 0) || !is_huge(wanted, heap.used, heap.total))
+        return has_grown ? trend_of_growth(section, model, &growth)
+                         : unknown_trend(section, history, &growth);
+    struct heap_trend huge = huge_allocation(section, model, exhaustion->refusal, heap);
+    if (!has_grown)
+        return huge;
+    return growth_and_request(section, &growth, trend_of_growth(section, model, &growth), huge,
+                              wanted, heap.total);
 }
 
-/* The first of the last run of failures by that time; null if there is none. */
-static const struct gc_incidental *failure_before(const struct gc_history *history, int64_t time_ns)
+struct heap_trend heap_trend_of(struct section *section, const struct model *model,
+                                const struct gc_history *history,
+                                const struct exhaustion *exhaustion)
 {
-    const struct gc_incidental *found = NULL;
-    for (size_t i = history->incidentals.count; i-- > 0;) {
-        const struct gc_incidental *failure = &history->incidentals.items[i];
-        if (!is_failure(history, failure) || failure->place.steady_ns > time_ns)
-            continue;
-        if (found &&
-            elapsed_ns(failure->place.steady_ns, found->place.steady_ns) > ONE_EXHAUSTION_NS)
-            break;
-        found = failure;
+    if (!exhaustion->is_placed)
+        return (struct heap_trend){0};
+    return trend_until(section, model, history, exhaustion, exhaustion->start.steady_ns);
+}
+
+/* The last that began by that time; null if there is none. */
+static const struct exhaustion *exhaustion_before(const exhaustion_list *all, int64_t time_ns)
+{
+    for (size_t i = all->count; i-- > 0;) {
+        if (all->items[i].is_placed && all->items[i].start.steady_ns <= time_ns)
+            return &all->items[i];
     }
-    return found;
+    return NULL;
 }
 
 struct heap_trend heap_trend_before(struct section *section, const struct scene *scene,
                                     const struct incident *incident)
 {
     struct gc_history history = gc_history_of(scene, incident->life);
+    exhaustion_list all = exhaustions_of(&history);
     bool shares_clock = incident->has_time && incident->time_is_local == history.has_local_times;
     /* Dumps and logs round their times differently. */
     int64_t end_ns = shares_clock ? shifted_ns(incident->time_ns, NS_PER_SECOND / 10) : INT64_MIN;
-    const struct gc_incidental *failure = failure_before(&history, end_ns);
-    if (failure && elapsed_ns(failure->place.steady_ns, end_ns) > LONGEST_DUMPS_NS)
-        failure = NULL;
-    if (failure)
-        end_ns = failure->place.steady_ns;
-    struct heap_trend trend = trend_until(section, scene->model, &history, failure, end_ns);
+    const struct exhaustion *found = exhaustion_before(&all, end_ns);
+    struct heap_trend trend = found && elapsed_ns(found->last_ns, end_ns) <= LONGEST_DUMPS_NS
+                                  ? heap_trend_of(section, scene->model, &history, found)
+                                  : trend_until(section, scene->model, &history, NULL, end_ns);
+    free(all.items);
     gc_history_free(&history);
     return trend;
+}
+
+/* Empty if nothing is known of it. */
+static const char *dated_text(struct section *section, const struct gc_history *history,
+                              const struct exhaustion *exhaustion, const char *which,
+                              const char *text)
+{
+    if (!text)
+        return "";
+    return sentence(section, " The %s was at %s: %c%s", which,
+                    spelled_moment(section, exhaustion->start.time_ns, history->has_local_times),
+                    ascii_lower(text[0]), text + 1);
 }
 
 struct heap_trend first_heap_trend(struct section *section, const struct model *model,
                                    const struct gc_history *history)
 {
-    for (size_t i = 0; i < history->incidentals.count; i++) {
-        const struct gc_incidental *failure = &history->incidentals.items[i];
-        if (is_failure(history, failure))
-            return trend_until(section, model, history, failure, failure->place.steady_ns);
+    exhaustion_list all = exhaustions_of(history);
+    struct heap_trend trend = {0};
+    if (all.count > 0)
+        trend = heap_trend_of(section, model, history, &all.items[0]);
+    if (all.count > 1) {
+        const struct exhaustion *last = &all.items[all.count - 1];
+        struct heap_trend later = heap_trend_of(section, model, history, last);
+        const char *text = sentence(section, "It ran out %zu times.%s%s", all.count,
+                                    dated_text(section, history, all.items, "first", trend.text),
+                                    dated_text(section, history, last, "last", later.text));
+        trend = trend.text ? trend : later;
+        trend.text = trend.text ? text : NULL;
     }
-    return (struct heap_trend){0};
+    free(all.items);
+    return trend;
+}
+
+static const char *outlook(struct section *section, const struct growth *growth, double limit)
+{
+    double used = growth->last->survived;
+    if (used >= limit)
+        return "";
+    double ns_per_byte =
+        (double)time_between(growth->from, growth->last) / (used - growth->from_bytes);
+    return sentence(section, " At that rate it would reach the limit of %s in another %s.",
+                    spelled_size(section, limit),
+                    spelled(section, UNIT_DURATION, (limit - used) * ns_per_byte));
+}
+
+struct heap_trend ongoing_heap_trend(struct section *section, const struct model *model,
+                                     const struct gc_history *history)
+{
+    gc_pause_list thorough = thorough_pauses(&history->pauses);
+    struct growth growth = growth_until(&thorough, INT64_MAX);
+    struct heap_trend trend = {0};
+    if (growth.shape == GROWTH_STEADY && growth.goes_on) {
+        double limit = history->heap_limit;
+        /* Every program grows while it starts, but not until its heap is nearly full. */
+        bool is_filling = limit > 0 && growth.last->survived > ROOMY * limit &&
+                          shows_enough_of_life(history, &growth);
+        if (is_filling || time_between(growth.first, growth.last) >= LONG_ENOUGH_NS) {
+            trend = trend_of_growth(section, model, &growth);
+            trend.text = sentence(section, "%s%s", trend.text, outlook(section, &growth, limit));
+        }
+    }
+    free(thorough.items);
+    return trend;
 }

@@ -2,7 +2,7 @@
 #ifndef TDFT_REPORTS_GC_HEAP_TREND_H
 #define TDFT_REPORTS_GC_HEAP_TREND_H
 
-#include "reports/common/report.h"
+#include "reports/gc/exhaustions.h"
 
 struct heap_trend {
     enum {
@@ -11,19 +11,27 @@ struct heap_trend {
         TREND_SPIKE,
         TREND_HUGE_ALLOCATION
     } kind;
-    const char *text;         /* one sentence, with figures; null for TREND_UNKNOWN */
+    const char *text;         /* with figures, the cause first; null for TREND_UNKNOWN */
     const char *why_unknown;  /* for that alone: one sentence, with what to collect */
+    bool tells_of_growth;     /* steady growth, be it the cause or not */
     struct evidence evidence; /* not for that */
 };
-
-struct gc_history;
 
 /* Up to the failure that led to the incident. Its texts live as long as the section. */
 struct heap_trend heap_trend_before(struct section *section, const struct scene *scene,
                                     const struct incident *incident);
 
-/* The same for the first time that the heap ran out. All zero if it is not known to have. */
+/* The same for one exhaustion. All zero if it cannot be placed among the pauses. */
+struct heap_trend heap_trend_of(struct section *section, const struct model *model,
+                                const struct gc_history *history,
+                                const struct exhaustion *exhaustion);
+
+/* For the first, with a text that goes on to the last. All zero if none is on record. */
 struct heap_trend first_heap_trend(struct section *section, const struct model *model,
                                    const struct gc_history *history);
+
+/* Steady growth that has not levelled off by the end of the record. Else all zero. */
+struct heap_trend ongoing_heap_trend(struct section *section, const struct model *model,
+                                     const struct gc_history *history);
 
 #endif

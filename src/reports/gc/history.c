@@ -110,7 +110,7 @@ static void add_dumps(struct merging *merging, const struct incident *incident)
     }
 }
 
-/* What one recording holds outside pauses. Logs have every resize, but not every failure. */
+/* What one recording holds outside pauses. Logs have every resize, and little else. */
 static void add_traced_incidentals(struct merging *merging, const struct process *process)
 {
     struct gc_history *history = &merging->history;
@@ -124,7 +124,7 @@ static void add_traced_incidentals(struct merging *merging, const struct process
             struct gc_incidental incidental = trace->incidentals.items[j];
             bool may_be_logged = history->has_local_times ||
                                  periods_hold(&merging->near, incidental.place.steady_ns);
-            if (incidental.what == GC_FAILED_TO_ALLOCATE || !may_be_logged)
+            if (!gc_is_resize(&incidental) || !may_be_logged)
                 *VECTOR_PUSH(traced) = incidental;
         }
         if (!history->has_local_times)
@@ -241,6 +241,20 @@ static void add_traced_pauses(struct merging *merging)
     }
 }
 
+/* An idle thread's buffer can go back hours further than the pauses do. */
+static void mark_strays(struct gc_history *history)
+{
+    const period_list *whole = &history->whole;
+    if (whole->count == 0 || history->has_local_times)
+        return;
+    for (size_t i = 0; i < history->incidentals.count; i++) {
+        struct gc_incidental *incidental = &history->incidentals.items[i];
+        int64_t time_ns = incidental->place.steady_ns;
+        incidental->is_stray = incidental->is_from_snap && !periods_hold(whole, time_ns) &&
+                               time_ns < whole->items[whole->count - 1].from_ns;
+    }
+}
+
 struct gc_history gc_history_of(const struct scene *scene, const struct life *life)
 {
     struct merging merging = {.scene = scene};
@@ -260,7 +274,9 @@ struct gc_history gc_history_of(const struct scene *scene, const struct life *li
     add_traced_pauses(&merging);
     VECTOR_SORT(history->pauses, by_gc_place);
     VECTOR_SORT(history->incidentals, by_gc_place);
+    drop_sizeless_twins(&history->incidentals);
     join_periods(&history->whole, 0);
+    mark_strays(history);
     free(merging.incidents.items);
     free(merging.taken.items);
     free(merging.near.items);

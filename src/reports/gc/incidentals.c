@@ -41,8 +41,37 @@ void add_new_incidentals(gc_incidental_list *all, gc_incidental_list *traced, bo
         while (next < count && order_of(&all->items[next], incidental, share_clock) < 0)
             next++;
         if (next < count && order_of(&all->items[next], incidental, share_clock) == 0)
-            all->items[next++].space = incidental->space;
+            all->items[next++].name = incidental->name;
         else
             *VECTOR_PUSH(*all) = *incidental;
     }
+}
+
+/* `next` is the first that may still be the twin of one. */
+static bool has_sized_twin(const gc_incidental_list *all, size_t index, size_t *next)
+{
+    int64_t time_ns = all->items[index].place.steady_ns;
+    for (; *next < all->count; ++*next) {
+        const struct gc_incidental *other = &all->items[*next];
+        int64_t after_ns = elapsed_ns(time_ns, other->place.steady_ns);
+        if (after_ns > SAME_EVENT_NS)
+            return false;
+        if (other->what == GC_FAILED_TO_ALLOCATE && after_ns >= -SAME_EVENT_NS) {
+            ++*next;
+            return true;
+        }
+    }
+    return false;
+}
+
+void drop_sizeless_twins(gc_incidental_list *all)
+{
+    gc_incidental_list kept = {0};
+    size_t next = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->items[i].what != GC_RAN_OUT || !has_sized_twin(all, i, &next))
+            *VECTOR_PUSH(kept) = all->items[i];
+    }
+    free(all->items);
+    *all = kept;
 }

@@ -10,4 +10,7 @@
  */
 void add_new_incidentals(gc_incidental_list *all, gc_incidental_list *traced, bool share_clock);
 
+/* Drops a failure without a size where another record has it with one. They are in time order. */
+void drop_sizeless_twins(gc_incidental_list *all);
+
 #endif

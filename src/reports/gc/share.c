@@ -5,9 +5,8 @@ static bool goes_on_after_failure(const struct gc_history *history)
     int64_t last_ns = history->pauses.items[history->pauses.count - 1].start.steady_ns;
     for (size_t i = 0; i < history->incidentals.count; i++) {
         const struct gc_incidental *incidental = &history->incidentals.items[i];
-        bool is_failure =
-            incidental->what == GC_FAILED_TO_ALLOCATE || incidental->what == GC_GAVE_UP;
-        if (is_failure && incidental->place.line != 0 && incidental->place.steady_ns < last_ns)
+        if (gc_is_failure(incidental) && incidental->place.line != 0 &&
+            incidental->place.steady_ns < last_ns)
             return true;
     }
     return false;
@@ -40,8 +39,8 @@ struct gc_share gc_share_of(const struct gc_history *history)
         struct period pause = gc_pause_period(&pauses->items[i]);
         paused_ns += period_length_ns(pause) - periods_share_ns(&history->dumps, pause);
     }
-    bool is_one_pause = pauses->count == 1 && share.period_ns < paused_ns + 2 * (double)NS_PER_MS;
-    share.percent =
-        share.period_ns > 0 && !is_one_pause ? fmin(100 * paused_ns / share.period_ns, 100) : NAN;
+    /* The time since a lone pause says nothing of how often they come. */
+    bool has_rate = pauses->count > 1 && share.period_ns > 0;
+    share.percent = has_rate ? fmin(100 * paused_ns / share.period_ns, 100) : NAN;
     return share;
 }

@@ -9,7 +9,7 @@ struct gc_share {
     double dumping_ns;
     double unkept_ns;    /* between Snaps, or between the files of a log */
     bool may_hold_dumps; /* a log goes on after the heap ran out, and no trace shows its dumps */
-    double percent;      /* NaN if pauses may be missing, or nothing else is on record */
+    double percent;      /* NaN if pauses may be missing, or there is only one */
 };
 
 /* The history must have a pause. */

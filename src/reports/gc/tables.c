@@ -1,7 +1,5 @@
 #include "reports/gc/tables.h"
 
-#include <stdio.h>
-
 enum {
     LISTED_LIMIT = 200,
     KIND_SETS = 2 * GC_MARK_STEP
@@ -46,9 +44,7 @@ static struct sum sum_of(const gc_incidental_list *incidentals, enum gc_happenin
     struct sum sum = {0};
     for (size_t i = 0; i < incidentals->count; i++) {
         const struct gc_incidental *incidental = &incidentals->items[i];
-        /* The JVM also traces an attempt to resize that changes nothing. */
-        bool is_void = (what == GC_EXPANDED || what == GC_CONTRACTED) && incidental->amount == 0;
-        if (incidental->what == what && !is_void)
+        if (incidental->what == what)
             add_to(&sum, 1, incidental->amount, incidental->amount);
     }
     return sum;
@@ -132,82 +128,6 @@ void add_pause_tables(struct section *section, const gc_pause_list *pauses,
     add_causes(section, pauses);
     add_phases(section, incidentals);
     add_latest(section, pauses);
-}
-
-static void add_failures(struct section *section, const gc_incidental_list *incidentals)
-{
-    static const struct column columns[] = {{"space", "Space", UNIT_TEXT},
-                                            {"bytes", "Bytes wanted", UNIT_COUNT},
-                                            {"count", "Times", UNIT_COUNT},
-                                            {0}};
-    struct groups failed = {0};
-    for (size_t i = 0; i < incidentals->count; i++) {
-        const struct gc_incidental *failure = &incidentals->items[i];
-        if (failure->what != GC_FAILED_TO_ALLOCATE)
-            continue;
-        char bytes[32];
-        snprintf(bytes, sizeof bytes, "%.0f", failure->amount);
-        group_add(&failed, failure->space, bytes, NULL, failure->amount);
-    }
-    struct table *table = add_table(section, "failed_allocations", "Failed allocations", columns);
-    const struct group *group;
-    for (size_t i = 0; (group = group_at(&failed, i)); i++)
-        ADD_ROW(table, TEXT(*group->parts[0] ? group->parts[0] : NULL),
-                NUMBER(group->amount / (double)group->count), NUMBER(group->count));
-    groups_free(&failed);
-    sort_rows(table, 1);
-    if (row_count(table) == 0)
-        return;
-    const struct cell *largest = row_at(table, 0);
-    const char *bytes = spelled(section, UNIT_COUNT, largest[1].number);
-    if (largest[0].text)
-        add_finding(section, FATAL,
-                    "An allocation of %s bytes failed in the space '%s'; an OutOfMemoryError "
-                    "normally follows.",
-                    bytes, largest[0].text);
-    else
-        add_finding(section, FATAL,
-                    "An allocation of %s bytes failed; an OutOfMemoryError normally follows.",
-                    bytes);
-}
-
-static void add_resizes(struct section *section, const gc_incidental_list *incidentals)
-{
-    static const struct column columns[] = {{"change", "Heap", UNIT_TEXT},
-                                            {"count", "Times", UNIT_COUNT},
-                                            {"bytes", "By", UNIT_BYTES},
-                                            {0}};
-    struct table *table = add_table(section, "resizes", "Resizes", columns);
-    for (enum gc_happening what = GC_EXPANDED; what <= GC_CONTRACTED; what++) {
-        struct sum sum = sum_of(incidentals, what);
-        if (sum.count > 0)
-            ADD_ROW(table, TEXT(what == GC_EXPANDED ? "expanded" : "contracted"), NUMBER(sum.count),
-                    NUMBER(sum.total));
-    }
-}
-
-void add_trouble_tables(struct section *section, const gc_incidental_list *incidentals,
-                        const struct groups *troubles)
-{
-    static const struct column columns[] = {{"tracepoint", "Tracepoint", UNIT_TEXT},
-                                            {"count", "Times", UNIT_COUNT},
-                                            {"name", "Name", UNIT_TEXT},
-                                            {0}};
-    add_failures(section, incidentals);
-    add_resizes(section, incidentals);
-    bool was_excessive =
-        sum_of(incidentals, GC_WAS_EXCESSIVE).count + sum_of(incidentals, GC_GAVE_UP).count > 0;
-    struct table *table = add_table(section, "troubles", "Signs of pressure", columns);
-    const struct group *group;
-    for (size_t i = 0; (group = group_at(troubles, i)); i++) {
-        ADD_ROW(table, TEXT(group->parts[0]), NUMBER(group->count), TEXT(group->parts[1]));
-        was_excessive |= strcmp(group->parts[0], "j9mm.82") == 0;
-        if (strcmp(group->parts[0], "j9mm.506") == 0)
-            add_finding(section, GRAVE, "The system refused to commit memory for the heap.");
-    }
-    if (was_excessive)
-        add_finding(section, GRAVE,
-                    "The JVM found that it was spending too much time collecting (excessive GC).");
 }
 
 static void plot(struct series *series, int64_t time_ns, double value)

@@ -3,14 +3,11 @@
 #define TDFT_REPORTS_GC_TABLES_H
 
 #include "model/gc_pause.h"
-#include "reports/common/groups.h"
 #include "reports/common/section.h"
 
 /* The pauses are in order of time. */
 void add_pause_tables(struct section *section, const gc_pause_list *pauses,
                       const gc_incidental_list *incidentals);
-void add_trouble_tables(struct section *section, const gc_incidental_list *incidentals,
-                        const struct groups *troubles);
 void add_gc_charts(struct section *section, const gc_pause_list *pauses);
 
 #endif
