@@ -240,6 +240,8 @@ def test_growth_is_told_before_anything_fails():
     text = findings(gc(Log(pauses).save("x.xml")))[0]
     assert "grew steadily" in text and "the limit of 1000.0 MiB in another 3.3 h" in text
     assert "grew steadily" in said(gc(Log(sawtooth(LEAK[:200])).save("x.xml")))
+    filled = sawtooth(LEAK[:350] + LEAK[350:351] * 200, every=100)
+    assert "grew steadily" in said(gc(Log(filled).save("x.xml")))
 
 
 @pytest.mark.parametrize("pauses, kind", [

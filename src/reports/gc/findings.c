@@ -3,7 +3,6 @@
 #include "reports/gc/heap_trend.h"
 #include "reports/gc/words.h"
 
-#define STILL_FULL 0.85
 /* Threads normally stop within a millisecond or so. */
 #define LONG_WAIT_NS (100 * (double)NS_PER_MS)
 

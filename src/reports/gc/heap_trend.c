@@ -223,7 +223,7 @@ struct heap_trend first_heap_trend(struct section *section, const struct model *
 static const char *outlook(struct section *section, const struct growth *growth, double limit)
 {
     double used = growth->last->survived;
-    if (used >= limit)
+    if (used >= limit || !growth->goes_on)
         return "";
     double ns_per_byte =
         (double)time_between(growth->from, growth->last) / (used - growth->from_bytes);
@@ -237,16 +237,18 @@ struct heap_trend ongoing_heap_trend(struct section *section, const struct model
 {
     gc_pause_list thorough = thorough_pauses(&history->pauses);
     struct growth growth = growth_until(&thorough, INT64_MAX);
+    bool is_leak = growth.shape == GROWTH_STEADY && growth.goes_on &&
+                   time_between(growth.first, growth.last) >= LONG_ENOUGH_NS;
+    /* A full heap is judged as at a failure: it has no room to go on, and is no mere start-up. */
+    double limit = history->heap_limit;
+    if (!is_leak && growth.last && limit > 0 && growth.last->survived > STILL_FULL * limit) {
+        growth = growth_until(&history->pauses, growth.last->start.steady_ns);
+        is_leak = growth.shape == GROWTH_STEADY && shows_enough_of_life(history, &growth);
+    }
     struct heap_trend trend = {0};
-    if (growth.shape == GROWTH_STEADY && growth.goes_on) {
-        double limit = history->heap_limit;
-        /* Every program grows while it starts, but not until its heap is nearly full. */
-        bool is_filling = limit > 0 && growth.last->survived > ROOMY * limit &&
-                          shows_enough_of_life(history, &growth);
-        if (is_filling || time_between(growth.first, growth.last) >= LONG_ENOUGH_NS) {
-            trend = trend_of_growth(section, model, &growth);
-            trend.text = sentence(section, "%s%s", trend.text, outlook(section, &growth, limit));
-        }
+    if (is_leak) {
+        trend = trend_of_growth(section, model, &growth);
+        trend.text = sentence(section, "%s%s", trend.text, outlook(section, &growth, limit));
     }
     free(thorough.items);
     return trend;

@@ -4,6 +4,9 @@
 
 #include "reports/gc/exhaustions.h"
 
+/* A share of the heap's size, after a global collection. */
+#define STILL_FULL 0.85
+
 struct heap_trend {
     enum {
         TREND_UNKNOWN,
@@ -30,7 +33,7 @@ struct heap_trend heap_trend_of(struct section *section, const struct model *mod
 struct heap_trend first_heap_trend(struct section *section, const struct model *model,
                                    const struct gc_history *history);
 
-/* Steady growth that has not levelled off by the end of the record. Else all zero. */
+/* Steady growth that goes on to the end, or that has filled the heap. Else all zero. */
 struct heap_trend ongoing_heap_trend(struct section *section, const struct model *model,
                                      const struct gc_history *history);
 
