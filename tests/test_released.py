@@ -93,6 +93,9 @@ def test_a_stored_trace_gives_the_same_figures(trace):
         # It also counted recursion twice. This call has no callee but itself.
         if row["name"] == "Trc_Sample_call":
             row["total_ms"] = row["self_ms"]
+    if old.get("gc", {}).get("pauses", {}).get("count") == 1:
+        # And it gave a share for one pause, which does not show how often they come.
+        old["gc"]["pauses"]["share"] = None
     assert cut_to(old, survey.figures(BUILD, trace)) == old
 
 
