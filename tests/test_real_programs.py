@@ -178,6 +178,14 @@ def python(launcher):
     return Job(ending, announced_pids(), "input.txt", 3 * 4)
 
 
+def java(launcher):
+    """The JVM recovers from faults of its own making: null checks, and its stack's guard."""
+    with Program(*launcher, "java", "-Xmx128m", "-XX:-UsePerfData", SOURCES / "Faults.java") as program:
+        ending = program.ending()
+    assert ending[0] == 0 and len(announced_pids()) == 1, ending
+    return Job(ending, announced_pids(), "input.txt", 4)
+
+
 @pytest.fixture
 def public_folder():
     """Unlike a test's own, it can be read by a server that has changed its user."""
@@ -205,6 +213,7 @@ def rows(question):
     pytest.param(redis, marks=[needs("redis-server"), needs("redis-cli")]),
     pytest.param(cgo, marks=needs("go")),
     pytest.param(xz, marks=needs("xz")),
+    pytest.param(java, marks=needs("javac")),
     python])
 def test_a_real_job_is_unchanged_and_wholly_recorded(job, public_folder):
     plain = do_in(public_folder / "plain", job, [])
@@ -217,3 +226,8 @@ def test_a_real_job_is_unchanged_and_wholly_recorded(job, public_folder):
     opens = rows("select pid from events where name like 'Trc_File_%open_Entry' "
                  f"and message like '%{probed.file_name} %'")
     assert len(opens) == probed.times_opened and {row["pid"] for row in opens} <= probed.pids
+
+    verdicts = json.loads(tool("report", "verdict", "--json", *files("trace*.tdft")).stdout)
+    causes = {verdict["pid"]: verdict["cause"] for verdict in verdicts["verdicts"]}
+    assert set(causes.values()) <= {"none", "unknown"}
+    assert {causes[pid] for pid in probed.pids} == {"none"}

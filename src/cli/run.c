@@ -1,8 +1,9 @@
 #include "base/calendar.h"
-#include "cli/filters.h"
 #include "cli/option_errors.h"
 #include "cli/probing.h"
+#include "cli/run_limits.h"
 #include "cli/run_output.h"
+#include "cli/run_verdict.h"
 #include "cli/traces.h"
 #include "live/aftermath.h"
 #include "live/fold.h"
@@ -13,9 +14,10 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#define DEFAULT_OUTPUT "probed.tdft"
+
 enum {
-    SHOWN_PER_THREAD = 5,
-    SHOWN_AT_MOST = 40,
+    MOST_CHILD_VERDICTS = 3,
     NOT_EXECUTABLE = 126,
     NOT_FOUND = 127
 };
@@ -47,29 +49,44 @@ struct run {
     struct collector collector;
 };
 
-static void show_last_events(const struct found_file *file)
+static void report_death(const struct run *run, const struct found_file *trace)
 {
-    struct trace trace;
-    struct text_style style;
-    if (open_definitions(&trace) == STATUS_DONE && trace_add_found(&trace, file) &&
-        make_style(&style, STDERR_FILENO) == STATUS_DONE) {
-        trace_finish(&trace);
-        bool has_few_threads = trace.model.strands.count * SHOWN_PER_THREAD <= SHOWN_AT_MOST &&
-                               trace.model.strands.count > 1;
-        struct filter filter = {.has_tail = true,
-                                .tail_is_per_thread = has_few_threads,
-                                .tail = has_few_threads ? SHOWN_PER_THREAD : SHOWN_AT_MOST / 2};
-        say(has_few_threads ? "the last events of each thread:" : "the last events:");
-        export_text(&trace, &filter, style, STDERR_FILENO);
-    }
-    close_traces(&trace, STATUS_DONE);
+    say("%s died by signal %d (%s)%s", run->program, run->child.signal,
+        strsignal(run->child.signal), trace ? "" : ", and left no trace");
+    if (!trace)
+        return;
+    if (!show_verdict(trace))
+        show_last_events(trace);
+    say("the trace is in %s", trace->path);
 }
 
-static void report_death(const struct run *run, const struct found_file *recorder)
+/* A shell or a supervisor hides the signal behind an exit status, and a handler can too. */
+static void report_other_deaths(const struct run *run, const found_files *streams)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < streams->count; i++) {
+        const struct found_file *stream = &streams->items[i];
+        uint32_t ending = stream->header.ending;
+        bool is_reported = run->child.signal && strcmp(stream->path, run->output) == 0;
+        if (is_reported || (ending != ENDING_SIGNAL && ending != ENDING_ASSERTION) ||
+            count++ >= MOST_CHILD_VERDICTS)
+            continue;
+        say("process %u died; its trace is in %s", stream->header.pid, stream->path);
+        show_verdict(stream);
+    }
+    if (count > MOST_CHILD_VERDICTS)
+        say("%zu more processes died", count - MOST_CHILD_VERDICTS);
+    if (run->child.signal != SIGKILL && child_oom_kills(&run->child) > 0)
+        say("meanwhile the kernel killed a process %s for want of memory; dmesg names it",
+            run->child.memory_at_end.is_of_machine ? "on this machine" : "in this cgroup");
+}
+
+static void report_deaths(const struct run *run, const struct found_file *recorder)
 {
     found_files streams = {0};
     if (run->output[0])
         find_streams_of_run(&streams, run->token, run->output);
+    report_other_deaths(run, &streams);
     /* The recorder is better than a stream that lacks the end. */
     const struct found_file *trace = recorder;
     for (size_t i = 0; i < streams.count; i++) {
@@ -77,12 +94,8 @@ static void report_death(const struct run *run, const struct found_file *recorde
         if (strcmp(stream->path, run->output) == 0 && (!recorder || stream_has_end(stream)))
             trace = stream;
     }
-    say("%s died by signal %d (%s)%s", run->program, run->child.signal,
-        strsignal(run->child.signal), trace ? "" : ", and left no trace");
-    if (trace) {
-        show_last_events(trace);
-        say("the trace is in %s", trace->path);
-    }
+    if (run->child.signal)
+        report_death(run, trace);
     found_files_free(&streams);
 }
 
@@ -167,9 +180,17 @@ static enum status replace_output(struct run *run, const char *output)
 
 static enum status choose_files(struct run *run)
 {
-    const char *output = given.output;
-    if (run->has_probes && !output)
-        say("recording into %s; choose another file with -o", output = "probed.tdft");
+    uint64_t ring_size = choose_ring_size(&run->plan.startup, run->has_probes);
+    bool has_default_output = run->has_probes && !given.output;
+    const char *output = has_default_output ? DEFAULT_OUTPUT : given.output;
+    /* A stream of exceptions needs a drain, which a ring that wraps does not have. */
+    bool defers = has_default_output && !run->plan.startup.exception_output.pattern[0];
+    announce_deferral(defers);
+    if (defers)
+        say("recording into " DEFAULT_OUTPUT ", which keeps the newest %g MiB; -o FILE keeps all",
+            (double)ring_size / (1 << 20));
+    else if (has_default_output)
+        say("recording into " DEFAULT_OUTPUT "; choose another file with -o");
     if (output && run->plan.startup.output.pattern[0])
         return wrong_usage("give either -o or the option output=, not both");
     /* Before the output is emptied, so that a mistyped name costs no earlier trace. */
@@ -204,8 +225,7 @@ static void tidy_up(const struct run *run, struct collection collection)
     struct run_output output = {run->output, run->token, &run->child, &recorders, collection};
     if (run->output[0])
         say_what_was_unseen(run, complete_output(&output));
-    if (run->child.signal)
-        report_death(run, own);
+    report_deaths(run, own);
     found_files_free(&recorders);
 }
 
@@ -237,9 +257,11 @@ static enum status run_program(struct operands program)
 const struct command run_command = {
     .name = "run",
     .operands = "[-x OPTIONS] [--probe LIST] [-o FILE] -- PROGRAM [ARG...]",
-    .summary = "Record a program, and show its last events if it dies by a signal",
-    .details = "The exit status is the program's own, or 128 plus the number of the signal.",
-    .example = "tdftrace run --probe mem,file,cpu -o app.tdft -- ./app",
+    .summary = "Record a program, and say why it died if it does",
+    .details = "With --probe and no -o, the newest 64 MiB of each process go to probed.tdft and "
+               "beside it.\n"
+               "The exit status is the program's own, or 128 plus the number of the signal.",
+    .example = "tdftrace run --probe all -- ./app",
     .flags = {flags, definition_flags},
     .runs_a_program = true,
     .run = run_program,

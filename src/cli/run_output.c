@@ -24,15 +24,6 @@ static bool takes_shortfall(struct tally *tally)
     return tally->shortfalls++ < NAMED_AT_MOST;
 }
 
-static struct found_file *stream_of(const found_files *streams, const struct found_file *recorder)
-{
-    for (size_t i = 0; i < streams->count; i++) {
-        if (streams->items[i].header.recording == recorder->header.recording)
-            return &streams->items[i];
-    }
-    return NULL;
-}
-
 static void use_recorder(const struct found_file *recorder, struct found_file *stream,
                          struct tally *tally)
 {
@@ -69,7 +60,7 @@ static struct tally complete_streams(const struct run_output *output, found_file
     struct tally tally = {0};
     for (size_t i = 0; i < output->recorders->count; i++) {
         const struct found_file *recorder = &output->recorders->items[i];
-        struct found_file *stream = stream_of(streams, recorder);
+        struct found_file *stream = find_recording(streams, recorder->header.recording);
         /* It may have ended only now, with its scribe still to come. */
         bool is_collected = output->collection.running_count > 0 && recorder->has_scribe &&
                             recorder->header.pid != (uint32_t)output->child->pid;
@@ -99,6 +90,9 @@ static void say_what_lacks(const struct run_output *output, const struct tally *
         say("cannot write the stream of %u process%s: %s; events may be missing",
             collection->failure_count, collection->failure_count == 1 ? "" : "es",
             strerror(collection->first_error));
+    if (collection->refused_count > 0)
+        say("the children's traces reached their limit, and %u were not kept; -o keeps all",
+            collection->refused_count);
     if (collection->was_cut_short)
         say("the collector was killed; events may be missing");
     size_t running =

@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static struct {
@@ -95,12 +96,38 @@ enum status open_definitions(struct trace *trace)
     return STATUS_DONE;
 }
 
+/* Until its process has ended, such a stream has no events, and the ring has them all. */
+static void add_ring_of_deferred_stream(struct trace *trace, const char *path)
+{
+    struct stat status;
+    int fd = stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                 ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                 : -1;
+    if (fd < 0)
+        return;
+    struct segment_header header;
+    bool awaits_end = read_segment_header(fd, &header) && header.kind == SEGMENT_STREAM &&
+                      (header.flags & SEGMENT_IS_DEFERRED) && !(header.flags & SEGMENT_HOLDS_END);
+    close(fd);
+    if (!awaits_end)
+        return;
+    found_files rings = {0};
+    find_mapped_by(&rings, header.pid);
+    find_in_default_folders(&rings);
+    const struct found_file *ring = find_recording(&rings, header.recording);
+    if (ring)
+        trace_add_found(trace, ring);
+    found_files_free(&rings);
+}
+
 static enum status take(struct trace *trace, struct operands paths, struct manifest *manifest)
 {
     if (paths.count == 0 && !given.wants_last)
         return wrong_usage("name a trace file, or use --last");
     if (given.wants_last && add_last(trace) != STATUS_DONE)
         return STATUS_FAILED;
+    for (size_t i = 0; i < paths.count; i++)
+        add_ring_of_deferred_stream(trace, paths.words[i]);
     if (!take_paths(trace, paths.words, paths.count, manifest))
         return STATUS_FAILED;
     progress_start(&trace->log);

@@ -38,6 +38,7 @@ enum {
     SEGMENT_IS_CONTINUED = 8, /* of a stream: it reached its size limit, and another followed */
     SEGMENT_WAS_CUT = 16,     /* of a stream: a write failed, and its process went on without it */
     SEGMENT_IS_FOLLOWED = 32, /* by another in the same file */
+    SEGMENT_IS_DEFERRED = 64, /* of a stream: it gets what the ring holds when the process ends */
 };
 
 /* A file is one or more segments, each from one process. */

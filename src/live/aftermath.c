@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/io.h"
+#include "live/end_note.h"
 #include "live/fold.h"
 #include "runtime/files/file_names.h"
 
@@ -92,6 +93,15 @@ void find_children_of_output(found_files *files, const char *output)
     files->count = kept;
 }
 
+static void note_signal(int fd, struct segment_header *header, int signal)
+{
+    if (header->ending != ENDING_ASSERTION)
+        header->ending = ENDING_SIGNAL;
+    header->signal = (uint32_t)signal;
+    header->end_ns = clock_ns(CLOCK_REALTIME);
+    write_all(fd, header, sizeof *header);
+}
+
 const struct found_file *note_death(found_files *files, const struct child *child)
 {
     struct found_file *own = NULL;
@@ -102,14 +112,13 @@ const struct found_file *note_death(found_files *files, const struct child *chil
     }
     /* A stream that lacks its last events must not seem to reach the end. */
     bool holds_end = own && (own->header.kind == SEGMENT_RECORDER || stream_has_end(own));
-    int fd = holds_end && child->signal ? open_found(own, O_WRONLY) : -1;
+    int fd = holds_end ? open_found(own, O_RDWR) : -1;
     if (fd < 0)
         return own;
-    if (own->header.ending != ENDING_ASSERTION)
-        own->header.ending = ENDING_SIGNAL;
-    own->header.signal = (uint32_t)child->signal;
-    own->header.end_ns = clock_ns(CLOCK_REALTIME);
-    write_all(fd, &own->header, sizeof own->header);
+    if (child->signal)
+        note_signal(fd, &own->header, child->signal);
+    if (needs_end_note(&own->header, child))
+        append_end_note(fd, own->header, child);
     close(fd);
     return own;
 }

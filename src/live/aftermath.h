@@ -15,7 +15,7 @@ void find_streams_of_run(found_files *files, uint64_t token, const char *output)
 /* The user's own files that the children of the run which wrote `output` left beside it. */
 void find_children_of_output(found_files *files, const char *output);
 
-/* Notes the signal in the child's own file, which it returns. Null if the child left none. */
+/* Notes how the child ended in its own file, which it returns. Null if the child left none. */
 const struct found_file *note_death(found_files *files, const struct child *child);
 
 #endif

@@ -74,6 +74,7 @@ bool find_program(const char *program, char path[PATH_MAX])
 
 bool child_start(struct child *child)
 {
+    child->memory_at_start = read_memory_figures();
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
@@ -106,7 +107,19 @@ void child_await(struct child *child)
     child->signal = WIFSIGNALED(end.status) ? WTERMSIG(end.status) : 0;
     child->exit_status = child->signal ? 128 + child->signal : WEXITSTATUS(end.status);
     child->was_interrupted = child->signal == SIGINT && end.was_interrupted;
+    child->peak_resident = (uint64_t)end.usage.ru_maxrss * 1024;
+    if (child->exit_status != 0)
+        child->memory_at_end = read_memory_figures();
     keep_write_signals_blocked(child);
+}
+
+uint64_t child_oom_kills(const struct child *child)
+{
+    const struct memory_figures *start = &child->memory_at_start;
+    const struct memory_figures *end = &child->memory_at_end;
+    return start->has_kill_count && end->kill_count > start->kill_count
+               ? end->kill_count - start->kill_count
+               : 0;
 }
 
 void child_pass_on_end(const struct child *child)

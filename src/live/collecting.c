@@ -33,6 +33,11 @@ struct collection collecting_end(struct collector *collector)
         return (struct collection){0};
     bool has_answered = collector_settle(collector, true);
     const struct collector_desk *desk = collector->desk;
-    return (struct collection){LOAD_RELAXED(desk->running_count), LOAD_RELAXED(desk->failure_count),
-                               LOAD_RELAXED(desk->first_error), !has_answered};
+    return (struct collection){
+        .running_count = LOAD_RELAXED(desk->running_count),
+        .failure_count = LOAD_RELAXED(desk->failure_count),
+        .refused_count = LOAD_RELAXED(desk->refused_count),
+        .first_error = LOAD_RELAXED(desk->first_error),
+        .was_cut_short = !has_answered,
+    };
 }

@@ -7,6 +7,7 @@
 struct collection {
     uint32_t running_count;
     uint32_t failure_count;
+    uint32_t refused_count; /* of children whose traces were over the quota */
     int first_error;
     bool was_cut_short; /* the collector died */
 };

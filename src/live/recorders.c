@@ -234,6 +234,15 @@ static int by_start(const void *left, const void *right)
                    ((const struct found_file *)right)->header.start_ns);
 }
 
+struct found_file *find_recording(const found_files *files, uint64_t recording)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        if (files->items[i].header.recording == recording)
+            return &files->items[i];
+    }
+    return NULL;
+}
+
 void sort_by_start(found_files *files)
 {
     VECTOR_SORT(*files, by_start);

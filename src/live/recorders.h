@@ -36,6 +36,9 @@ void find_mapped_by_anyone(found_files *files);
 int open_found(const struct found_file *file, int access);
 bool remove_found(const struct found_file *file);
 
+/* The first file of that recording, or null. */
+struct found_file *find_recording(const found_files *files, uint64_t recording);
+
 void sort_by_start(found_files *files);
 void found_files_free(found_files *files);
 

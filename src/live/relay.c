@@ -61,7 +61,7 @@ struct relay_end relay_signals(pid_t program, const struct witness *witness)
     sigset_t all;
     sigfillset(&all);
     for (int *status = &relay.end.status;;) {
-        pid_t changed = waitpid(program, status, WNOHANG | WUNTRACED);
+        pid_t changed = wait4(program, status, WNOHANG | WUNTRACED, &relay.end.usage);
         siginfo_t info;
         if (changed == 0 && sigwaitinfo(&all, &info) > 0)
             pass_on(&relay, &info);

@@ -4,9 +4,12 @@
 
 #include "live/witness.h"
 
+#include <sys/resource.h>
+
 struct relay_end {
     int status;           /* as waitpid gives it */
     bool was_interrupted; /* SIGINT went to the whole group */
+    struct rusage usage;
 };
 
 /* Until the program has ended. With all signals blocked. */

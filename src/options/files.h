@@ -23,6 +23,7 @@ struct startup {
     struct file_option exception_output;
     uint64_t buffer_size; /* 0 if not given */
     uint32_t text_limit;
+    bool is_output_deferred; /* by `tdftrace run`: the ring wraps, and is saved at the end */
 };
 
 bool parse_file_option(const struct option *option, struct file_option *file,

@@ -6,6 +6,7 @@
 enum {
     WRAP_WIDTH = 108,
     BRIEF_FRAMES = 10,
+    SHORT_EVIDENCE = 16,
     MOST_FAULTS_IN_FULL = 3
 };
 
@@ -52,17 +53,21 @@ static void put_frames(struct sink *out, const struct verdict *verdict, size_t l
         sink_printf(out, "    and %zu more (tdftrace report verdict)\n", frames->count - limit);
 }
 
-static void put_evidence(struct sink *out, const struct verdict *verdict)
+static void put_evidence(struct sink *out, const struct verdict *verdict, bool is_short)
 {
+    size_t limit = is_short ? SHORT_EVIDENCE : SIZE_MAX;
     if (verdict->evidence.count > 0)
         sink_text(out, "\n  Evidence:\n");
     struct sink line = sink_growing();
-    for (size_t i = 0; i < verdict->evidence.count; i++) {
+    for (size_t i = 0; i < verdict->evidence.count && i < limit; i++) {
         sink_rewind(&line, 0);
-        put_evidence_place(&line, &verdict->evidence.items[i]);
+        (is_short ? put_evidence_time : put_evidence_place)(&line, &verdict->evidence.items[i]);
         sink_printf(&line, "  %s", verdict->evidence.items[i].text);
         put_line(out, "    ", sink_string(&line));
     }
+    if (verdict->evidence.count > limit)
+        sink_printf(out, "    and %zu more (tdftrace report verdict)\n",
+                    verdict->evidence.count - limit);
     sink_free(&line);
 }
 
@@ -82,11 +87,20 @@ static void put_verdict(struct sink *out, const struct document *document,
         return;
     bool is_brief = document->is_overview && !document->shows_all;
     put_frames(out, verdict, is_brief ? BRIEF_FRAMES : SIZE_MAX);
-    put_evidence(out, verdict);
+    put_evidence(out, verdict, false);
     if (verdict->next.count > 0)
         sink_text(out, "\n  Next:\n");
     for (size_t i = 0; i < verdict->next.count; i++)
         put_wrapped(out, "    - ", verdict->next.items[i]);
+}
+
+void put_short_verdict(struct sink *out, const struct verdict *verdict)
+{
+    put_verdict_title(out, &(struct section){0}, verdict);
+    sink_char(out, '\n');
+    put_wrapped(out, "  ", verdict->text);
+    put_frames(out, verdict, BRIEF_FRAMES);
+    put_evidence(out, verdict, true);
 }
 
 void put_verdicts(struct sink *out, const struct document *document)

@@ -7,4 +7,7 @@
 /* Those of the document's verdicts that deserve the room. */
 void put_verdicts(struct sink *out, const struct document *document);
 
+/* In a few lines, for a native program that has just died. */
+void put_short_verdict(struct sink *out, const struct verdict *verdict);
+
 #endif

@@ -55,6 +55,16 @@ void put_verdict_place(struct sink *out, const struct section *section,
         sink_rewind(out, sink_size(out) - strlen("   "));
 }
 
+void put_evidence_time(struct sink *out, const struct evidence *evidence)
+{
+    char buffer[2 * SINK_RESERVE_LIMIT];
+    struct sink time = sink_over(buffer, sizeof buffer);
+    put_zoned_time(&time, evidence->time_ns);
+    struct slice of_day = sink_slice(&time);
+    slice_take_until(&of_day, 'T');
+    sink_put(out, of_day);
+}
+
 void put_evidence_place(struct sink *out, const struct evidence *evidence)
 {
     sink_text(out, basename(evidence->file));
@@ -62,10 +72,6 @@ void put_evidence_place(struct sink *out, const struct evidence *evidence)
         sink_printf(out, ":%zu", evidence->line);
         return;
     }
-    char buffer[2 * SINK_RESERVE_LIMIT];
-    struct sink time = sink_over(buffer, sizeof buffer);
-    put_zoned_time(&time, evidence->time_ns);
-    struct slice of_day = sink_slice(&time);
-    slice_take_until(&of_day, 'T');
-    sink_printf(out, " %.*s", SLICE_ARGS(of_day));
+    sink_char(out, ' ');
+    put_evidence_time(out, evidence);
 }

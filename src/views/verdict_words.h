@@ -13,5 +13,7 @@ void put_verdict_place(struct sink *out, const struct section *section,
 /* The file's own name, with the line or the time. */
 void put_evidence_place(struct sink *out, const struct evidence *evidence);
 const char *title_of_stack(const struct verdict *verdict);
+/* For an event: its time of day alone. */
+void put_evidence_time(struct sink *out, const struct evidence *evidence);
 
 #endif

@@ -25,11 +25,22 @@ __attribute__((constructor(102))) static void note_start(void)
     pthread_atfork(NULL, NULL, note_fork);
 }
 
+/* Without this, a process that skips its exit handlers would look as if it had been killed. */
+EXPORTED void _exit(int status)
+{
+    if (probe_is_on(PROBE_ALL) && image_has_trace())
+        Trc_Map_leaving(status);
+    real._exit(status);
+    __builtin_unreachable();
+}
+
+SAME_AS(_exit, _Exit);
+
 /* exec takes all blocks and mappings with it. libc's forms do not call each other by name. */
 #define EXEC(name, parameters, arguments)                                                          \
     EXPORTED int name parameters /* NOLINT(bugprone-macro-parentheses): a declaration */           \
     {                                                                                              \
-        if (!probe_is_on(PROBE_MEM | PROBE_VMEM) || !image_has_trace())                            \
+        if (!probe_is_on(PROBE_ALL) || !image_has_trace())                                         \
             return real.name arguments;                                                            \
         Trc_Map_replacing();                                                                       \
         int result = real.name arguments;                                                          \

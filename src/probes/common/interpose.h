@@ -52,7 +52,7 @@
     X(stat) X(stat64) X(lstat) X(lstat64) X(fstat) X(fstat64) X(fstatat) X(fstatat64) X(statx) \
     X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64) X(__fxstat) X(__fxstat64) X(__fxstatat) \
     X(__fxstatat64) X(unlink) X(unlinkat) X(remove) \
-    X(execve) X(execv) X(execvp) X(execvpe) X(fexecve) X(execveat) \
+    X(execve) X(execv) X(execvp) X(execvpe) X(fexecve) X(execveat) X(_exit) \
     X(dlopen) X(dlclose) X(dl_iterate_phdr) \
     X(sigaction) X(signal) X(kill) X(raise) X(sigqueue) X(pthread_kill) X(pthread_create)
 /* clang-format on */

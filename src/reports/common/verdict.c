@@ -27,6 +27,7 @@ const char *certainty_name(enum certainty certainty)
 void verdict_free(struct verdict *verdict)
 {
     free(verdict->threads.items);
+    free(verdict->involved.items);
     free(verdict->frames.items);
     free(verdict->next.items);
     free(verdict->evidence.items);

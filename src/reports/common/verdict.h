@@ -55,7 +55,8 @@ struct verdict {
     const char *headline; /* a few words for the table of incidents */
     const char *text;     /* one or two sentences; for `likely`, with what would settle it */
     text_list threads;
-    text_list frames; /* innermost first */
+    VECTOR(const struct thread *) involved; /* those of them that a trace has, by identity */
+    text_list frames;                       /* innermost first */
     bool lacks_inner_frames;
     text_list next; /* what to do or collect */
     VECTOR(struct evidence) evidence;

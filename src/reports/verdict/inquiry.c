@@ -113,6 +113,17 @@ void blame_writer(const struct inquiry *inquiry, const struct thread_name *write
     bool has_name = *writer->text && strcmp(writer->text, "(unnamed thread)") != 0;
     inquiry->verdict->thread = writer->thread->label;
     inquiry->verdict->thread_name = has_name ? writer->text : NULL;
+    involve_thread(inquiry, writer->thread);
+}
+
+void involve_thread(const struct inquiry *inquiry, const struct thread *thread)
+{
+    struct verdict *verdict = inquiry->verdict;
+    for (size_t i = 0; i < verdict->involved.count; i++) {
+        if (verdict->involved.items[i] == thread)
+            return;
+    }
+    *VECTOR_PUSH(verdict->involved) = thread;
 }
 
 struct option_search {

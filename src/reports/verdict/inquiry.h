@@ -63,6 +63,8 @@ void cite_line(const struct inquiry *inquiry, size_t line, const char *format, .
 
 /* Names the verdict's thread. */
 void blame_writer(const struct inquiry *inquiry, const struct thread_name *writer);
+/* For a native program, the evidence will end with its open calls and last events. */
+void involve_thread(const struct inquiry *inquiry, const struct thread *thread);
 
 /* What follows `prefix` in the JVM's last option that has it. Its data is null if none has. */
 struct slice option_value(const struct incident *incident, const char *prefix);

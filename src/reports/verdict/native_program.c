@@ -1,5 +1,8 @@
 #include "reports/verdict/native_program.h"
 
+#include "reports/verdict/native_departure.h"
+#include "reports/verdict/native_kill.h"
+
 bool bears_on_native_verdict(const struct tracepoint *tracepoint)
 {
     return tracepoint->type == TYPE_ASSERT;
@@ -76,16 +79,6 @@ static bool try_signal(const struct inquiry *inquiry, const struct segment_heade
     return true;
 }
 
-static bool try_normal_end(const struct inquiry *inquiry, const struct segment_header *summary)
-{
-    if (summary->ending != ENDING_CLEAN)
-        return false;
-    conclude(inquiry, CAUSE_NONE);
-    set_headline(inquiry, "ended normally");
-    tell(inquiry, "%s ended normally, by exit or a return from main.", title_of(inquiry));
-    return true;
-}
-
 static void describe_no_ending(const struct inquiry *inquiry)
 {
     const struct incident *incident = inquiry->incident;
@@ -109,7 +102,7 @@ void judge_native_program(const struct inquiry *inquiry)
 {
     /* The first rule that applies writes the verdict. */
     static bool (*const rules[])(const struct inquiry *, const struct segment_header *) = {
-        try_assertion, try_signal, try_normal_end};
+        try_assertion, try_oom_kill, try_kill_from_outside, try_signal, try_departure};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (rules[i](inquiry, &inquiry->incident->process->summary))
             return;

@@ -248,6 +248,7 @@ void story_note_loss(struct story *story, const struct event *loss)
 
 void story_free(struct story *story)
 {
+    kept_event_free(&story->departure);
     struct trail *trail = story->trails;
     HASH_CLEAR(hh, story->trails);
     while (trail) {

@@ -60,7 +60,8 @@ struct story {
     const struct clue *winding_up;
     int64_t last_ns;
     bool lacks_arguments;
-    struct slice main_class; /* as the launcher was given it; borrowed */
+    struct slice main_class;     /* as the launcher was given it; borrowed */
+    struct kept_event departure; /* a native program's last word of exec or _exit */
     struct clue reserved_failure;
     struct clue excessive_gc;
     /* The first failure below 4 GB, of any thread, and the class that it was for, if any. */

@@ -1,5 +1,7 @@
 /* The cause of each incident. Events go to its story, which is judged at the end. */
+#include "reports/verdict/last_steps.h"
 #include "reports/verdict/lone_log.h"
+#include "reports/verdict/native_departure.h"
 #include "reports/verdict/native_program.h"
 #include "reports/verdict/neighbours.h"
 #include "reports/verdict/timing.h"
@@ -15,6 +17,7 @@ struct verdicts {
     const struct incidents *incidents;
     struct story *stories;              /* by incident */
     VECTOR(struct known_watch) watches; /* by tracepoint */
+    struct last_steps steps;
 };
 
 /* The launcher's command is the main class, or a jar, and then the program's arguments. */
@@ -42,7 +45,8 @@ static void start(void *state, const struct scene *scene)
 static bool wants(const struct tracepoint *tracepoint)
 {
     return process_has_thread_addresses(tracepoint->component->process) ||
-           bears_on_native_verdict(tracepoint);
+           bears_on_native_verdict(tracepoint) || is_step(tracepoint) ||
+           tells_of_departure(tracepoint);
 }
 
 static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
@@ -54,6 +58,13 @@ static struct story *story_of(const struct verdicts *verdicts, const struct even
 static void feed_any(void *state, const struct event *event)
 {
     struct verdicts *verdicts = state;
+    if (!process_has_thread_addresses(event_process(event))) {
+        last_steps_feed(&verdicts->steps, event);
+        if (tells_of_departure(event->tracepoint) && story_of(verdicts, event))
+            keep_event(&story_of(verdicts, event)->departure, event);
+        if (!bears_on_native_verdict(event->tracepoint))
+            return;
+    }
     struct known_watch *known = VECTOR_AT(verdicts->watches, event->tracepoint->index);
     if (!known->is_known)
         *known = (struct known_watch){true, clue_watch_of(event->tracepoint)};
@@ -68,6 +79,13 @@ static void feed_either_copy(void *state, const struct event *event, int role,
     (void)role, (void)arguments;
     if (wants(event->tracepoint))
         feed_any(state, event);
+}
+
+static void opened(void *state, struct call *call, const struct call *parent,
+                   const struct event *entry)
+{
+    (void)parent;
+    last_steps_open(&((struct verdicts *)state)->steps, call, entry);
 }
 
 static void note_loss(void *state, const struct event *loss)
@@ -111,6 +129,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
             .verdict = &section->verdicts.items[i],
         };
         judge(&inquiries[i]);
+        cite_last_steps(&inquiries[i], &verdicts->steps);
     }
     consult_neighbours(inquiries, count);
     free(inquiries);
@@ -125,6 +144,7 @@ static void release(void *state)
     for (size_t i = 0; i < verdicts->incidents->all.count; i++)
         story_free(&verdicts->stories[i]);
     free(verdicts->stories);
+    last_steps_free(&verdicts->steps);
     free(verdicts->watches.items);
 }
 
@@ -143,6 +163,7 @@ const struct report verdict_report = {
     .wants_unwatched = wants,
     .feed_unwatched = feed_any,
     .note_loss = note_loss,
+    .opened = opened,
     .finish = finish,
     .release = release,
 };

@@ -52,14 +52,14 @@ bool mirror_start(const struct ring_view *ring)
 }
 
 /* Chunks of metadata are never overwritten, so what is found stays. */
-static struct place find_next_chunk(const struct ring_view *ring)
+static struct place find_chunk_after(const struct ring_view *ring, struct place last)
 {
     struct place next = {0};
     for (uint32_t unit = 0; unit < ring->unit_count; unit++) {
         struct chunk_header header;
         uint32_t count = look_at_chunk(ring, unit, &header);
         if (count > 0 && header.block.kind == BLOCK_METADATA &&
-            (mirror.chunk.count == 0 || header.serial > mirror.chunk.serial) &&
+            (last.count == 0 || header.serial > last.serial) &&
             (next.count == 0 || header.serial < next.serial))
             next = (struct place){unit, count, header.serial};
     }
@@ -87,7 +87,7 @@ static bool copy_new_records(const struct ring_view *ring)
     struct slice rest =
         slice_skip(chunk_records(ring, mirror.chunk.unit, mirror.chunk.count), mirror.copied_size);
     for (struct record record; record_next(&rest, &record);) {
-        if (!copy_record(&record))
+        if (record.header.id != RECORD_LEDGER && !copy_record(&record))
             return false;
         mirror.copied_size += record.header.size;
     }
@@ -98,7 +98,7 @@ bool mirror_update(const struct ring_view *ring)
 {
     for (;;) {
         /* Looking ahead first means that this chunk is complete if we move on from it. */
-        struct place next = find_next_chunk(ring);
+        struct place next = find_chunk_after(ring, mirror.chunk);
         errno = EBADMSG;
         if (mirror.chunk.count > 0 && !copy_new_records(ring))
             return false;
@@ -113,5 +113,18 @@ bool mirror_update(const struct ring_view *ring)
         memcpy(module->copy, module->original.data, module->original.size);
     }
     control_unlock(recorder.control);
+    return true;
+}
+
+bool mirror_take_ledgers(const struct ring_view *ring)
+{
+    errno = EBADMSG;
+    for (struct place chunk = {0}; (chunk = find_chunk_after(ring, chunk)).count > 0;) {
+        struct slice rest = chunk_records(ring, chunk.unit, chunk.count);
+        for (struct record record; record_next(&rest, &record);) {
+            if (record.header.id == RECORD_LEDGER && !copy_record(&record))
+                return false;
+        }
+    }
     return true;
 }

@@ -7,10 +7,13 @@
 
 #include "layout/ring.h"
 
-/* Both return false, with errno, on failure. */
+/* All return false, with errno, on failure. */
 bool mirror_start(const struct ring_view *ring);
 
 /* Takes in new records, and active bytes that have changed. */
 bool mirror_update(const struct ring_view *ring);
+
+/* Ledgers change in place, so they are taken only once, when the process has ended. */
+bool mirror_take_ledgers(const struct ring_view *ring);
 
 #endif

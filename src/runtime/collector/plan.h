@@ -17,6 +17,8 @@ struct collector_desk {
     uint32_t running_count; /* of the processes that it still follows */
     uint32_t failure_count; /* of streams that are not whole */
     int32_t first_error;
+    uint64_t children_bytes; /* see quota.h */
+    uint32_t refused_count;
 };
 
 struct collector_plan {

@@ -5,6 +5,8 @@
 #include "runtime/collector/folding.h"
 #include "runtime/collector/live_chunk.h"
 #include "runtime/collector/mirror.h"
+#include "runtime/collector/quota.h"
+#include "runtime/files/create_file.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/scribe_link.h"
 
@@ -116,16 +118,18 @@ static int commit(const struct scribe *scribe)
     return 0;
 }
 
-static int write_round(struct scribe *scribe)
+static int write_round(struct scribe *scribe, bool is_last)
 {
     find_tasks(scribe);
     /* Only now, so that every event that was found has its definition. */
-    if (!mirror_update(&scribe->ring))
+    if (!mirror_update(&scribe->ring) || (is_last && !mirror_take_ledgers(&scribe->ring)))
         return errno;
     for (size_t i = 0; i < scribe->task_count; i++) {
         if (!pack_task(scribe, &scribe->tasks[i]))
             return ETIMEDOUT;
     }
+    if (is_last && scribe->job->options[POOL_ORDINARY])
+        output_add_ledgers(&scribe->job->outputs[POOL_ORDINARY]);
     int error = LOAD_RELAXED(scribe->link->error);
     return error ? error : commit(scribe);
 }
@@ -149,7 +153,7 @@ static int follow(struct scribe *scribe)
         /* Both are read before the round, which then has all that came before them. */
         bool has_ended = !file_is_in_use(scribe->job->ring_fd);
         enum ending ending = LOAD_RELAXED(scribe->ring.header->segment.ending);
-        int error = write_round(scribe);
+        int error = write_round(scribe, has_ended);
         if (error)
             return error;
         if (has_ended || ending != stamped)
@@ -163,11 +167,37 @@ static int follow(struct scribe *scribe)
     }
 }
 
+/* So that a stream which waits for the end is never larger than the ring. */
+static void await_end(const struct scribe *scribe)
+{
+    while (file_is_in_use(scribe->job->ring_fd)) {
+        shared_futex_wait_for(&scribe->link->is_called, 0, ROUND_INTERVAL_NS);
+        (void)EXCHANGE(scribe->link->is_called, 0);
+    }
+    control_unlock(recorder.control);
+}
+
+static int write_at_end(struct scribe *scribe)
+{
+    const struct output_file *file = &scribe->job->outputs[POOL_ORDINARY].file;
+    await_end(scribe);
+    struct collector_desk *desk = scribe->job->desk;
+    enum ending ending = scribe->ring.header->segment.ending;
+    if (!quota_admits(desk, scribe->job->pid, ending)) {
+        remove_own_file(file->path, file->generations[0].inode);
+        return 0;
+    }
+    int error = follow(scribe);
+    quota_charge(desk, scribe->job->pid, file->header.length);
+    return error;
+}
+
 static void open_outputs(const struct scribe *scribe)
 {
     struct segment_header identity = scribe->ring.header->segment;
     identity.pid = scribe->job->pid;
     identity.ending = ENDING_UNKNOWN;
+    identity.flags |= scribe->link->is_deferred ? SEGMENT_IS_DEFERRED : 0;
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (scribe->job->options[pool])
             output_open(&scribe->job->outputs[pool], scribe->job->options[pool], &identity);
@@ -190,5 +220,5 @@ int scribe_write(const struct scribe_job *job)
     if (!scribe.progress || !scribe.tasks || !scribe.records || !mirror_update(ring))
         return errno;
     open_outputs(&scribe);
-    return follow(&scribe);
+    return scribe.link->is_deferred && job->desk ? write_at_end(&scribe) : follow(&scribe);
 }

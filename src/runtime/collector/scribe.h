@@ -5,12 +5,12 @@
 #ifndef TDFT_RUNTIME_COLLECTOR_SCRIBE_H
 #define TDFT_RUNTIME_COLLECTOR_SCRIBE_H
 
-#include "runtime/ring/pool.h"
-#include "runtime/streaming/output.h"
+#include "runtime/collector/plan.h"
 
 struct scribe_job {
     int ring_fd;
-    uint32_t pid; /* as the kernel gave it, since it goes into the names of files */
+    struct collector_desk *desk; /* null unless it is under `run` */
+    uint32_t pid;                /* as the kernel gave it, since it goes into the names of files */
     /* For each pool; null where it has no file of its own. */
     const struct file_option *options[POOL_KINDS];
     struct output *outputs;

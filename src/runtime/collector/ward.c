@@ -123,6 +123,7 @@ static int be_scribe(const struct ward *ward, const struct collector_plan *plan)
     close_all_but(&ward->fd, 1);
     struct scribe_job job = {
         .ring_fd = ward->fd,
+        .desk = serves_run(plan) ? plan->desk : NULL,
         .pid = (uint32_t)ward->peer.pid,
         .options = {plan->options[POOL_ORDINARY], plan->options[POOL_RESERVED]},
         .outputs = serves_run(plan) ? pages_allocate(sizeof *job.outputs) : plan->outputs,

@@ -37,6 +37,9 @@ static void join_run(void)
     slice_to_decimal(slice_take_until(&path, ':'), &recorder.identity.run_token);
     if (path.size == 0)
         return;
+    recorder.startup.is_output_deferred = secure_getenv("TDFTRACE_RUN_DEFERRED");
+    if (recorder.startup.ring.size == 0)
+        slice_to_decimal(slice_of(secure_getenv("TDFTRACE_RUN_RING")), &recorder.startup.ring.size);
     struct file_option *output = &recorder.startup.output;
     output->size = output->generations = 0;
     struct sink pattern = sink_over(output->pattern, sizeof output->pattern);

@@ -35,7 +35,7 @@ __attribute__((destructor(101))) static void finish(void)
         struct segment_header *segment = &recorder_header()->segment;
         STORE_RELAXED(segment->end_ns, clock_ns(CLOCK_REALTIME));
         STORE_RELAXED(segment->ending, ENDING_CLEAN);
-        if (!drain_scribe())
+        if (!drain_scribe() && !recorder.startup.is_output_deferred)
             end_own_stream();
         counters_write();
         warn_about_unused_rules();

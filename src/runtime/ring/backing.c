@@ -48,7 +48,7 @@ static uint32_t unit_size_for(uint64_t buffer_size)
     return unit_size;
 }
 
-static uint64_t wanted_size(const struct startup *startup)
+uint64_t backing_size_for(const struct startup *startup)
 {
     /* Two chunks each for 64 threads. The file is sparse, so unused room costs nothing. */
     uint64_t size =
@@ -278,7 +278,7 @@ int backing_reserve(struct backing *backing, const struct startup *startup,
 {
     struct plan plan = {.startup = startup,
                         .identity = identity,
-                        .size = wanted_size(startup),
+                        .size = backing_size_for(startup),
                         .stops_at_spare = true};
     backing->first_error = 0;
     bool has_file =
@@ -323,7 +323,8 @@ static void warn_about_place(const struct backing *backing, const struct startup
 bool backing_create(struct backing *backing, const struct startup *startup,
                     const struct segment_header *identity)
 {
-    struct plan plan = {.startup = startup, .identity = identity, .size = wanted_size(startup)};
+    struct plan plan = {
+        .startup = startup, .identity = identity, .size = backing_size_for(startup)};
     backing->was_spare = use_spare(backing, &plan);
     bool has_memory =
         backing->was_spare || try_files(backing, &plan) || use_private_memory(backing, &plan);

@@ -50,6 +50,8 @@ size_t backing_sweep(const struct backing *backing, const struct startup *startu
 void backing_disown(struct backing *backing);
 
 /* Whether the file is to stay after a normal exit. */
+uint64_t backing_size_for(const struct startup *startup);
+
 bool backing_is_kept(const struct startup *startup);
 
 /* At a normal exit. */

@@ -77,11 +77,26 @@ static bool open_outputs(const struct file_option *options[POOL_KINDS])
     return true;
 }
 
+static struct scribe_link *greet_scribe(void)
+{
+    struct scribe_link *link = link_in(recorder_header());
+    link->is_kept = backing_is_kept(&recorder.startup);
+    link->is_deferred = recorder.startup.is_output_deferred;
+    /* The scribe starts only when it has read this, and then finds the ring laid out. */
+    STORE_RELEASE(link->is_ready, 1);
+    return link;
+}
+
 bool drain_init(bool has_scribe)
 {
     INVARIANT(holds_recorder_lock());
     const struct file_option *options[POOL_KINDS] = {&recorder.startup.output,
                                                      &recorder.startup.exception_output};
+    if (recorder.startup.is_output_deferred) {
+        if (has_scribe)
+            greet_scribe();
+        return true;
+    }
     if (!options[POOL_ORDINARY]->pattern[0] && !options[POOL_RESERVED]->pattern[0])
         return true;
     drain.watched = pages_allocate(recorder.backing.ring.unit_count * sizeof *drain.watched);
@@ -89,12 +104,7 @@ bool drain_init(bool has_scribe)
         return false;
     drain.is_on[POOL_ORDINARY] = options[POOL_ORDINARY]->pattern[0];
     drain.is_on[POOL_RESERVED] = true;
-    if (has_scribe) {
-        drain.scribe = link_in(recorder_header());
-        drain.scribe->is_kept = backing_is_kept(&recorder.startup);
-        /* The scribe starts only when it has read this, and then finds the ring laid out. */
-        STORE_RELEASE(drain.scribe->is_ready, 1);
-    }
+    drain.scribe = has_scribe ? greet_scribe() : NULL;
     return true;
 }
 
@@ -286,6 +296,8 @@ int drain_now(enum drain_depth depth, enum ending ending)
     int error = 0;
     for (size_t pool = 0; depth == DRAIN_ALL && pool < POOL_KINDS; pool++)
         output_add_status(&drain.outputs[pool]);
+    if (ending != ENDING_UNKNOWN)
+        output_add_ledgers(&drain.outputs[POOL_ORDINARY]);
     commit();
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (ending != ENDING_UNKNOWN && drain.outputs[pool].is_working)

@@ -82,7 +82,7 @@ static bool gather(struct output *output, struct sink *gathered, const struct re
     return add_metadata(output, records);
 }
 
-/* The segment that is added once the process has ended has all the metadata. */
+/* Ledgers change, so they wait for the end. */
 static bool is_streamed_now(struct output *output, const struct record *record)
 {
     switch (record->header.id) {
@@ -203,6 +203,29 @@ void output_add(struct output *output, struct chunk_header *chunk, struct slice 
     rotate(output);
     if (output->is_working && !try_add(output, chunk, records))
         give_up(output, "its size limit is too small for an event");
+}
+
+static bool add_all_ledgers(struct output *output)
+{
+    struct sink gathered = sink_over(output->scratch, sizeof output->scratch);
+    bool fits = add_new_metadata(output);
+    for (size_t i = 0; fits && metadata_records(i).data; i++) {
+        struct slice rest = metadata_records(i);
+        for (struct record record; fits && record_next(&rest, &record);)
+            fits = record.header.id != RECORD_LEDGER || gather(output, &gathered, &record);
+    }
+    return fits && gather(output, &gathered, NULL);
+}
+
+void output_add_ledgers(struct output *output)
+{
+    /* Some of them would give wrong totals, so a small segment gets none. */
+    if (!output->is_working || metadata_size() > output->file.segment_limit / 4 ||
+        add_all_ledgers(output))
+        return;
+    rotate(output);
+    if (output->is_working)
+        add_all_ledgers(output);
 }
 
 void output_add_status(struct output *output)

@@ -32,6 +32,9 @@ void output_add(struct output *output, struct chunk_header *chunk, struct slice 
 /* Adds new definitions, and the options, active bytes and losses if they have changed. */
 void output_add_status(struct output *output);
 
+/* For the end of the process. */
+void output_add_ledgers(struct output *output);
+
 void output_commit(struct output *output);
 
 #endif

@@ -9,9 +9,10 @@
 #include "control/control.h"
 
 struct scribe_link {
-    uint32_t is_ready;  /* the process has begun to record */
-    uint32_t is_kept;   /* the ring is to stay when the stream is whole */
-    uint32_t is_called; /* set by a writer, cleared by the scribe */
+    uint32_t is_ready;    /* the process has begun to record */
+    uint32_t is_kept;     /* the ring is to stay when the stream is whole */
+    uint32_t is_deferred; /* the ring wraps, and is written only when the process has ended */
+    uint32_t is_called;   /* set by a writer, cleared by the scribe */
     uint32_t rounds_begun;
     uint32_t rounds_done;
     uint32_t pulse; /* changes while a long round makes headway */

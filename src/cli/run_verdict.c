@@ -1,0 +1,93 @@
+#include "cli/run_verdict.h"
+
+#include "base/io.h"
+#include "cli/filters.h"
+#include "cli/traces.h"
+#include "reports/analyse.h"
+#include "views/verdict_text.h"
+
+#include <unistd.h>
+
+enum {
+    SHOWN_PER_THREAD = 5,
+    SHOWN_AT_MOST = 40
+};
+
+/* After an exec, a file holds several processes, and the last is the one that died. */
+static const struct process *last_process(const struct model *model)
+{
+    const struct process *last = NULL;
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const struct process *process = model->processes.items[i];
+        if (!last || process->summary.start_ns > last->summary.start_ns)
+            last = process;
+    }
+    return last;
+}
+
+static const struct verdict *verdict_on(const struct section *section,
+                                        const struct process *process)
+{
+    for (size_t i = 0; i < section->verdicts.count; i++) {
+        if (section->verdicts.items[i].incident->process == process)
+            return &section->verdicts.items[i];
+    }
+    return NULL;
+}
+
+static size_t count_strands(const struct model *model, const struct process *process)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < model->strands.count; i++)
+        count += model->strands.items[i]->process == process;
+    return count;
+}
+
+static bool show_verdict_of(struct trace *trace)
+{
+    struct analysis analysis;
+    analyse(&analysis, trace, &(struct filter){0}, &verdict_report);
+    const struct verdict *verdict =
+        verdict_on(&analysis.runs[0].section, last_process(&trace->model));
+    struct sink text = sink_growing();
+    if (verdict)
+        put_short_verdict(&text, verdict);
+    write_all(STDERR_FILENO, text.begin, sink_size(&text));
+    bool has_thread = verdict && verdict->involved.count > 0;
+    sink_free(&text);
+    analysis_free(&analysis);
+    return has_thread;
+}
+
+bool show_verdict(const struct found_file *file)
+{
+    struct trace trace;
+    bool has_thread = false;
+    if (open_definitions(&trace) == STATUS_DONE && trace_add_found(&trace, file)) {
+        trace_finish(&trace);
+        has_thread = show_verdict_of(&trace);
+    }
+    /* Without the warnings, which were given when the file was completed. */
+    trace_close(&trace);
+    return has_thread;
+}
+
+void show_last_events(const struct found_file *file)
+{
+    struct trace trace;
+    struct text_style style;
+    if (open_definitions(&trace) == STATUS_DONE && trace_add_found(&trace, file) &&
+        make_style(&style, STDERR_FILENO) == STATUS_DONE) {
+        trace_finish(&trace);
+        const struct process *process = last_process(&trace.model);
+        size_t strands = count_strands(&trace.model, process);
+        bool has_few_threads = strands * SHOWN_PER_THREAD <= SHOWN_AT_MOST && strands > 1;
+        struct filter filter = {.process = process,
+                                .has_tail = true,
+                                .tail_is_per_thread = has_few_threads,
+                                .tail = has_few_threads ? SHOWN_PER_THREAD : SHOWN_AT_MOST / 2};
+        say(has_few_threads ? "the last events of each thread:" : "the last events:");
+        export_text(&trace, &filter, style, STDERR_FILENO);
+    }
+    close_traces(&trace, STATUS_DONE);
+}

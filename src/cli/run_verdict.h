@@ -1,0 +1,12 @@
+/* What `tdftrace run` says about a process that died. */
+#ifndef TDFT_CLI_RUN_VERDICT_H
+#define TDFT_CLI_RUN_VERDICT_H
+
+#include "live/recorders.h"
+
+/* Says it on standard error. False if it names no thread, and so shows no thread's events. */
+bool show_verdict(const struct found_file *file);
+
+void show_last_events(const struct found_file *file);
+
+#endif

@@ -1,0 +1,112 @@
+#include "reports/verdict/last_steps.h"
+
+enum {
+    EVENTS_SHOWN = 3,
+    CALLS_SHOWN = 4,
+    THREADS_SHOWN = 8
+};
+
+struct thread_steps {
+    kept_events entries;                    /* by depth */
+    struct kept_event recent[EVENTS_SHOWN]; /* a circle */
+    uint64_t count;
+};
+
+/* The probes' events are many, and the stack already says what they would. */
+bool is_step(const struct tracepoint *tracepoint)
+{
+    const struct process *process = tracepoint->component->process;
+    return process->summary.ending != ENDING_CLEAN && !process_has_thread_addresses(process) &&
+           !slice_starts_with(slice_of(tracepoint->component->name), "probe_");
+}
+
+void last_steps_feed(struct last_steps *steps, const struct event *event)
+{
+    if (event->is_reserved || !is_step(event->tracepoint))
+        return;
+    struct thread_steps *thread = VECTOR_AT(steps->threads, event_thread(event)->index);
+    keep_event(&thread->recent[thread->count++ % EVENTS_SHOWN], event);
+}
+
+void last_steps_open(struct last_steps *steps, const struct call *call, const struct event *entry)
+{
+    if (!is_step(entry->tracepoint))
+        return;
+    struct thread_steps *thread = VECTOR_AT(steps->threads, event_thread(entry)->index);
+    keep_event(VECTOR_AT(thread->entries, call->depth), entry);
+}
+
+static bool is_cited(const struct verdict *verdict, const struct event *event, const char *message)
+{
+    for (size_t i = 0; i < verdict->evidence.count; i++) {
+        const struct evidence *evidence = &verdict->evidence.items[i];
+        if (evidence->time_ns == event->time_ns && strstr(evidence->text, message))
+            return true;
+    }
+    return false;
+}
+
+static void cite_step(const struct inquiry *inquiry, const struct event *event, const char *what)
+{
+    const char *message = message_of(inquiry->section, event);
+    if (is_cited(inquiry->verdict, event, message))
+        return;
+    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
+        .file = event_file(event),
+        .time_ns = event->time_ns,
+        .text = phrase(inquiry, "%s %s %s: %s", thread_title(inquiry->section, event->writer), what,
+                       tracepoint_name(event->tracepoint), message),
+    };
+}
+
+static void cite_open_calls(const struct inquiry *inquiry, const struct thread *thread,
+                            const struct thread_steps *steps)
+{
+    const struct scene *scene = inquiry->scene;
+    size_t count;
+    const struct call *open = calls_still_open(scene->calls, thread, &count);
+    size_t shown = 0;
+    for (size_t depth = count; depth-- > 0 && shown < CALLS_SHOWN;) {
+        const struct call *call = &open[depth];
+        if (!is_step(call->entry))
+            continue;
+        unsigned doubts = coverage_of_exits(&scene->coverage, scene->calls, call->entry, thread,
+                                            (struct period){call->start_ns, INT64_MAX});
+        if (doubts & DOUBTS_NOT_ALWAYS_ON)
+            continue;
+        cite_step(inquiry, &steps->entries.items[depth].event,
+                  doubts ? "may still be in" : "is still in");
+        shown++;
+    }
+}
+
+static void cite_recent(const struct inquiry *inquiry, const struct thread_steps *steps)
+{
+    uint64_t first = steps->count > EVENTS_SHOWN ? steps->count - EVENTS_SHOWN : 0;
+    for (uint64_t i = first; i < steps->count; i++)
+        cite_step(inquiry, &steps->recent[i % EVENTS_SHOWN].event,
+                  i + 1 == steps->count ? "last traced" : "traced");
+}
+
+void cite_last_steps(const struct inquiry *inquiry, const struct last_steps *steps)
+{
+    const struct verdict *verdict = inquiry->verdict;
+    for (size_t i = 0; i < verdict->involved.count && i < THREADS_SHOWN; i++) {
+        const struct thread *thread = verdict->involved.items[i];
+        if (thread->index >= steps->threads.count)
+            continue;
+        cite_open_calls(inquiry, thread, &steps->threads.items[thread->index]);
+        cite_recent(inquiry, &steps->threads.items[thread->index]);
+    }
+}
+
+void last_steps_free(struct last_steps *steps)
+{
+    for (size_t i = 0; i < steps->threads.count; i++) {
+        struct thread_steps *thread = &steps->threads.items[i];
+        kept_events_free(&thread->entries);
+        for (size_t j = 0; j < EVENTS_SHOWN; j++)
+            kept_event_free(&thread->recent[j]);
+    }
+    free(steps->threads.items);
+}
