@@ -180,7 +180,8 @@ def python(launcher):
 
 def java(launcher):
     """The JVM recovers from faults of its own making: null checks, and its stack's guard."""
-    with Program(*launcher, "java", "-Xmx128m", "-XX:-UsePerfData", SOURCES / "Faults.java") as program:
+    options = ["-Xmx128m", "-XX:-UsePerfData"]
+    with Program(*launcher, "java", *options, SOURCES / "Faults.java") as program:
         ending = program.ending()
     assert ending[0] == 0 and len(announced_pids()) == 1, ending
     return Job(ending, announced_pids(), "input.txt", 4)
@@ -202,6 +203,11 @@ def do_in(folder, job, launcher):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         return job(launcher)
+
+
+def causes_in(*paths):
+    report = json.loads(tool("report", "verdict", "--json", *paths).stdout)
+    return {verdict["cause"] for verdict in report["verdicts"]}
 
 
 def rows(question):
@@ -227,7 +233,6 @@ def test_a_real_job_is_unchanged_and_wholly_recorded(job, public_folder):
                  f"and message like '%{probed.file_name} %'")
     assert len(opens) == probed.times_opened and {row["pid"] for row in opens} <= probed.pids
 
-    verdicts = json.loads(tool("report", "verdict", "--json", *files("trace*.tdft")).stdout)
-    causes = {verdict["pid"]: verdict["cause"] for verdict in verdicts["verdicts"]}
-    assert set(causes.values()) <= {"none", "unknown"}
-    assert {causes[pid] for pid in probed.pids} == {"none"}
+    assert causes_in("trace.tdft") == {"none"}
+    # A child that is terminated, or exits by a bare system call, leaves no word of its end.
+    assert causes_in(*files("trace*.tdft")) <= {"none", "unknown"}

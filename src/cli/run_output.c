@@ -24,6 +24,14 @@ static bool takes_shortfall(struct tally *tally)
     return tally->shortfalls++ < NAMED_AT_MOST;
 }
 
+/* A crash keeps its recorder too, for --last. */
+static void remove_if_litter(const struct found_file *recorder)
+{
+    uint32_t ending = recorder->header.ending;
+    if ((ending == ENDING_UNKNOWN || ending == ENDING_CLEAN) && recorder->is_in_default_folder)
+        remove_found(recorder);
+}
+
 static void use_recorder(const struct found_file *recorder, struct found_file *stream,
                          struct tally *tally)
 {
@@ -43,9 +51,7 @@ static void use_recorder(const struct found_file *recorder, struct found_file *s
     }
     if (was_cut && takes_shortfall(tally))
         say("%s could not be written all the time, and may be incomplete", stream->path);
-    /* A crash keeps its recorder too, for --last. Those of exec and _exit are only litter. */
-    if (recorder->header.ending == ENDING_UNKNOWN && recorder->is_in_default_folder)
-        remove_found(recorder);
+    remove_if_litter(recorder);
 }
 
 static void finish_stream(const struct found_file *stream)
@@ -64,7 +70,11 @@ static struct tally complete_streams(const struct run_output *output, found_file
         /* It may have ended only now, with its scribe still to come. */
         bool is_collected = output->collection.running_count > 0 && recorder->has_scribe &&
                             recorder->header.pid != (uint32_t)output->child->pid;
-        if (!recorder->is_in_use && !is_collected && !(stream && stream->is_in_use))
+        if (recorder->is_in_use || is_collected || (stream && stream->is_in_use))
+            continue;
+        if (!stream && recorder->has_scribe && output->collection.refused_count > 0)
+            remove_if_litter(recorder);
+        else
             use_recorder(recorder, stream, &tally);
     }
     for (size_t i = 0; i < streams->count; i++) {
