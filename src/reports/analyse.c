@@ -131,11 +131,10 @@ static void on_closed(void *context, const struct call *call, const struct event
 static void start_reports(struct pass *pass, const struct report *const *reports)
 {
     struct analysis *analysis = pass->analysis;
-    while (reports[analysis->count])
-        analysis->count++;
-    analysis->runs = allocate(analysis->count, sizeof *analysis->runs);
-    for (size_t i = 0; i < analysis->count; i++) {
+    analysis->runs = allocate(COUNT_OF(all_reports), sizeof *analysis->runs);
+    for (size_t i = 0; reports[i]; i++) {
         const struct report *report = reports[i];
+        analysis->count++;
         analysis->runs[i] = (struct report_run){
             .report = report,
             .state = allocate(1, report->state_size),

@@ -47,6 +47,17 @@ static double take_number(struct slice *rest)
     return slice_to_decimal(slice_take_digits(rest), &number) ? (double)number : NAN;
 }
 
+double bytes_refused_in(const char *line)
+{
+    struct listed_event event;
+    if (!read_event(line, &event) ||
+        (!slice_is(event.label, "j9mm.100") && !slice_is(event.label, "j9mm.101")))
+        return NAN;
+    struct slice size = after(event.text, "NULL! ");
+    double bytes = take_number(&size);
+    return slice_starts_with(size, " bytes") ? bytes : NAN;
+}
+
 /* "memory=857120/134217728" is what is free, and the size. */
 static struct heap heap_in(struct slice text)
 {
@@ -96,16 +107,12 @@ static void add_refusals(listed_refusal_list *list, struct section *section,
             continue;
         if (slice_is(event.label, "j9mm.475"))
             collection = event;
-        if (!slice_is(event.label, "j9mm.100") && !slice_is(event.label, "j9mm.101"))
-            continue;
-        struct slice size = after(event.text, "NULL! ");
         struct gc_incidental refusal = {.place = {.time_ns = event.time_ns,
                                                   .file = javacore->file,
                                                   .line = (uint32_t)line->number},
                                         .what = GC_FAILED_TO_ALLOCATE,
-                                        .amount = take_number(&size)};
-        if (isnan(refusal.amount) || !slice_starts_with(size, " bytes") ||
-            is_listed(list, &refusal) || is_in_history(history, &refusal))
+                                        .amount = bytes_refused_in(line->text)};
+        if (isnan(refusal.amount) || is_listed(list, &refusal) || is_in_history(history, &refusal))
             continue;
         struct slice space = after(event.text, "memory space '");
         if (space.size > 0)

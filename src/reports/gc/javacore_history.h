@@ -11,6 +11,9 @@ struct listed_refusal {
 
 typedef VECTOR(struct listed_refusal) listed_refusal_list;
 
+/* NaN unless this line of the list is a failed allocation. */
+double bytes_refused_in(const char *line);
+
 /* The failed allocations that only the JVM's javacores have, each once and oldest first. */
 listed_refusal_list refusals_only_in_javacores(struct section *section, const struct life *life,
                                                const struct gc_history *history);

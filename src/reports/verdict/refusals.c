@@ -1,22 +1,19 @@
 #include "reports/verdict/refusals.h"
 
+#include "reports/gc/javacore_history.h"
+
 enum {
     REFUSALS_CITED = 3
 };
 
-/* "19:17:16:534723108 GMT j9mm.101 -   ... returning NULL! 1048584 bytes requested for ..." */
+/* The line starts with the time of day. */
 static const char *read_refusal(const struct inquiry *inquiry, const char *line)
 {
-    const char *const mark = "NULL! ";
-    const char *size = strstr(line, mark);
-    if (!size || !(strstr(line, " GMT j9mm.100 ") || strstr(line, " GMT j9mm.101 ")))
+    double bytes = bytes_refused_in(line);
+    if (isnan(bytes))
         return NULL;
-    struct slice rest = slice_of(size + strlen(mark));
-    uint64_t bytes = 0;
-    if (!slice_to_decimal(slice_take_digits(&rest), &bytes) || !slice_starts_with(rest, " bytes"))
-        return NULL;
-    return phrase(inquiry, "%s bytes at %.8s UTC",
-                  spelled(inquiry->section, UNIT_COUNT, (double)bytes), line);
+    return phrase(inquiry, "%s bytes at %.8s UTC", spelled(inquiry->section, UNIT_COUNT, bytes),
+                  line);
 }
 
 const char *cite_refusals(const struct inquiry *inquiry, const struct javacore *javacore)
