@@ -37,6 +37,8 @@ static void look_up_all(struct trace *trace, const struct process *process)
         struct stack_walk walk;
         event_decode(event, &arguments);
         stack_walk_start(&walk, event, &arguments);
+        if (walk.process && arguments.stack_number)
+            walk.words = (struct slice){0}; /* they were looked up above */
         look_up_frames(&walk);
     }
     cursor_close(cursor);

@@ -21,16 +21,17 @@ static inline bool decode(const struct argument *argument, const struct encoding
     return value_decode(argument->piece, encoding, bytes, value);
 }
 
-static struct slice expand_stack(const struct process *process, struct slice stack)
+static void expand_stack(struct arguments *arguments, const struct process *process)
 {
-    uint64_t word = stack.size == sizeof word ? load64(stack.data, false) : 0;
+    uint64_t word = arguments->stack.size == sizeof word ? load64(arguments->stack.data, false) : 0;
     if (!is_stack_reference(word))
-        return stack;
-    if (reference_number(word) >= process->stacks.count)
-        return (struct slice){0};
-    struct slice words = process->stacks.items[reference_number(word)].words;
+        return;
+    uint32_t number = reference_number(word);
+    struct slice words =
+        number < process->stacks.count ? process->stacks.items[number].words : (struct slice){0};
     size_t skipped = reference_skipped(word) * sizeof word;
-    return skipped < words.size ? slice_skip(words, skipped) : (struct slice){0};
+    arguments->stack = skipped < words.size ? slice_skip(words, skipped) : (struct slice){0};
+    arguments->stack_number = words.size > 0 ? number : 0;
 }
 
 bool event_decode(const struct event *event, struct arguments *arguments)
@@ -58,9 +59,10 @@ bool event_decode(const struct event *event, struct arguments *arguments)
     bool rest_fits = tracepoint->ends_with_stack
                          ? arguments->stack.size % encoding->pointer_size == 0
                          : arguments->stack.size == 0;
+    arguments->stack_number = 0;
     if (done == count && rest_fits) {
         if (tracepoint->ends_with_stack)
-            arguments->stack = expand_stack(tracepoint->component->process, arguments->stack);
+            expand_stack(arguments, tracepoint->component->process);
         arguments->fit = FIT_WHOLE;
         return true;
     }

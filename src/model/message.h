@@ -16,6 +16,7 @@ struct arguments {
     size_t count;
     struct slice
         stack; /* the words of a %K, or of the stack that it refers to; set for FIT_WHOLE */
+    uint32_t stack_number; /* of the stack that it refers to, or 0; set with `stack` */
     struct value values[TEMPLATE_ARGUMENT_LIMIT];
 };
 

@@ -35,8 +35,13 @@ bool stack_walk_start(struct stack_walk *walk, const struct event *event,
     *walk = (struct stack_walk){0};
     if (!event_has_stack(event, arguments))
         return false;
-    stack_walk_words(walk, event_process(event),
-                     (struct stored_stack){stored_time(event), arguments->stack});
+    const struct process *process = event_process(event);
+    /* The objects of a stored stack were noted when it was stored, and not for each event. */
+    int64_t time_ns = arguments->stack_number
+                          ? process->stacks.items[arguments->stack_number].time_ns
+                          : stored_time(event);
+    stack_walk_words(walk, process, (struct stored_stack){time_ns, arguments->stack});
+    walk->event_ns = stored_time(event);
     walk->tracepoint = event->tracepoint;
     walk->arguments = arguments;
     return true;
@@ -91,9 +96,12 @@ bool stack_walk_next(struct stack_walk *walk, struct frame *frame)
         return true;
     }
     struct code_address address;
+    size_t words_before = walk->words.size;
     if (!walk->process || !next_address(walk, &address))
         return false;
-    walk->place = find_place(walk->process, address, walk->stored_ns);
+    bool is_argument = walk->words.size == words_before;
+    walk->place =
+        find_place(walk->process, address, is_argument ? walk->event_ns : walk->stored_ns);
     walk->next_inlined = 1;
     *frame = frame_at(walk->place);
     return true;

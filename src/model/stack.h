@@ -12,7 +12,8 @@ struct frame {
 /* Goes through the frames, innermost first. Several threads may each have one. */
 struct stack_walk {
     const struct process *process;
-    int64_t stored_ns;
+    int64_t stored_ns; /* of the words */
+    int64_t event_ns;
     const struct tracepoint *tracepoint;
     const struct arguments *arguments; /* null if there is no event */
     size_t next_argument;

@@ -83,6 +83,18 @@ ASSEMBLY_FUNCTION(call_on_stack, "push %rbp\n"
                                  ".cfi_def_cfa %rsp, 8\n"
                                  "ret\n");
 
+ASSEMBLY_FUNCTION(save_registers, "mov (%rsp), %rax\n"
+                                  "mov %rax, (%rdi)\n"
+                                  "mov %rbx, 8 + 3 * 8(%rdi)\n"
+                                  "mov %rbp, 8 + 6 * 8(%rdi)\n"
+                                  "lea 8(%rsp), %rax\n"
+                                  "mov %rax, 8 + 7 * 8(%rdi)\n"
+                                  "mov %r12, 8 + 12 * 8(%rdi)\n"
+                                  "mov %r13, 8 + 13 * 8(%rdi)\n"
+                                  "mov %r14, 8 + 14 * 8(%rdi)\n"
+                                  "mov %r15, 8 + 15 * 8(%rdi)\n"
+                                  "ret\n");
+
 #else
 
 struct registers registers_of(const ucontext_t *context)
@@ -159,5 +171,16 @@ ASSEMBLY_FUNCTION(call_on_stack, "stp x29, x30, [sp, -16]!\n"
                                  ".cfi_restore x29\n"
                                  ".cfi_restore x30\n"
                                  "ret\n");
+
+ASSEMBLY_FUNCTION(save_registers, "str x30, [x0]\n"
+                                  "stp x19, x20, [x0, 8 + 19 * 8]\n"
+                                  "stp x21, x22, [x0, 8 + 21 * 8]\n"
+                                  "stp x23, x24, [x0, 8 + 23 * 8]\n"
+                                  "stp x25, x26, [x0, 8 + 25 * 8]\n"
+                                  "stp x27, x28, [x0, 8 + 27 * 8]\n"
+                                  "stp x29, x30, [x0, 8 + 29 * 8]\n"
+                                  "mov x1, sp\n"
+                                  "str x1, [x0, 8 + 31 * 8]\n"
+                                  "ret\n");
 
 #endif

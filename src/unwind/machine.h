@@ -27,6 +27,9 @@ struct registers {
 
 struct registers registers_of(const ucontext_t *context);
 
+/* Those that a call preserves, as they will be once this one has returned. It sets no others. */
+void save_registers(struct registers *registers);
+
 /* If the thread is about to start a signal handler, the context that it was given. Else null. */
 const ucontext_t *context_of_starting_handler(const ucontext_t *context);
 

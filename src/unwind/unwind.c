@@ -3,10 +3,6 @@
 #include "unwind/frame_expression.h"
 #include "unwind/frame_rules.h"
 
-enum {
-    LARGEST_GUESSED_FRAME = 1 << 16
-};
-
 struct walk {
     struct registers registers;
     struct checked_memory memory;
@@ -113,5 +109,17 @@ int unwind(const ucontext_t *context, void *frames[FRAME_LIMIT])
         /* Readers step back from every frame but the first, as they must from a return address. */
         frames[depth] = (void *)(walk.registers.pc + (depth > 0 && walk.was_interrupted));
     } while (++depth < FRAME_LIMIT && step(&walk));
+    return depth;
+}
+
+int unwind_from_here(void *frames[FRAME_LIMIT], int skipped)
+{
+    struct walk walk = {0};
+    save_registers(&walk.registers);
+    int depth = 0;
+    while (depth < FRAME_LIMIT && step(&walk)) {
+        if (skipped-- <= 0)
+            frames[depth++] = (void *)(walk.registers.pc + walk.was_interrupted);
+    }
     return depth;
 }

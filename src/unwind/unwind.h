@@ -8,7 +8,8 @@
 #include <ucontext.h>
 
 enum {
-    FRAME_LIMIT = 128
+    FRAME_LIMIT = 128,
+    LARGEST_GUESSED_FRAME = 1 << 16 /* of code with no description */
 };
 
 /*
@@ -16,5 +17,8 @@ enum {
  * are return addresses. Returns how many, at least one. It needs 6 KiB of stack.
  */
 int unwind(const ucontext_t *context, void *frames[FRAME_LIMIT]);
+
+/* The calling thread's return addresses, from the one into the caller on, less the first few. */
+int unwind_from_here(void *frames[FRAME_LIMIT], int skipped);
 
 #endif

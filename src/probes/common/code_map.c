@@ -2,6 +2,7 @@
 #include "loader/loaded_object.h"
 #include "probes/common/interpose.h"
 #include "probes/common/runtime_libraries.h"
+#include "unwind/short_rules.h"
 #include "ut_probe_map.h"
 
 #include <limits.h>
@@ -22,6 +23,7 @@ void forget_code(void)
     for (size_t i = 0; i < REMEMBERED; i++)
         __atomic_store_n(&described[i], 0, __ATOMIC_RELAXED);
     tdft_forget_code();
+    distrust_short_rules();
     __atomic_fetch_add(&code_generation, 1, __ATOMIC_RELEASE);
 }
 

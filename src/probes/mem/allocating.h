@@ -14,6 +14,7 @@
 
 #include "probes/common/interpose.h"
 #include "probes/mem/mem_kept.h"
+#include "probes/stacks/programs_frames.h"
 #include "ut_probe_mem.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -32,15 +33,6 @@ extern INTERNAL bool heap_is_plain;
 
 /* Code whose blocks are not recorded, since the allocator must see who called it. */
 extern INTERNAL struct code_range exempt_code;
-
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's */
-extern INTERNAL const char __ehdr_start[], etext[];
-
-/* A function that ends in a jump passes on its wrapper's return address. */
-static inline bool is_wrapper_code(const void *code)
-{
-    return (uintptr_t)code >= (uintptr_t)__ehdr_start && (uintptr_t)code < (uintptr_t)etext;
-}
 
 bool is_allocator_code(const void *code);
 

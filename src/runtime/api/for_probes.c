@@ -7,11 +7,15 @@
 
 #include <errno.h>
 
+static bool is_recording(void)
+{
+    return !in_guard() && !recorder_is_stopped() && recorder_ready();
+}
+
 static bool lock_if_recording(struct guard *guard)
 {
-    if (in_guard() || recorder_is_stopped() || !recorder_ready())
+    if (!is_recording())
         return false;
-    guard_try_stack(STACK_FOR_TEXT);
     recorder_lock(guard);
     return true;
 }
@@ -41,4 +45,12 @@ void *tdft_private_open_ledger(enum ledger_kind kind, size_t size)
     }
     errno = error;
     return body;
+}
+
+int tdft_private_room_used(void)
+{
+    int error = errno;
+    int percent = is_recording() ? (int)lasting_percent_used() : -1;
+    errno = error;
+    return percent;
 }

@@ -1,5 +1,5 @@
 /*
- * Exported for the probes alone, which are always of the same build. Both functions take a lock,
+ * Exported for the probes alone, which are always of the same build. The functions may take a lock,
  * keep errno and are safe in a signal handler. They fail within the recorder's own calls. A forked
  * child has a new recording, in which its parent's numbers and ledgers mean nothing.
  */
@@ -15,5 +15,9 @@ TDFT_API uint32_t tdft_private_store_stack(void *const *frames, size_t count);
 
 /* A zeroed body of up to 32 KiB, which starts a cache line. Null on failure. */
 TDFT_API void *tdft_private_open_ledger(enum ledger_kind kind, size_t size);
+
+/* The percentage of the room for stacks, or else for ledgers, that is gone. -1 if both would fail.
+ */
+TDFT_API int tdft_private_room_used(void);
 
 #endif

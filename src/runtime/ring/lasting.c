@@ -1,5 +1,6 @@
 #include "runtime/ring/lasting.h"
 
+#include "base/atomic.h"
 #include "base/calendar.h"
 #include "layout/stack_reference.h"
 #include "runtime/ring/metadata.h"
@@ -19,21 +20,30 @@ struct usage {
 
 static struct usage stacks;
 static struct usage ledgers;
+static unsigned percent_used;
 
 void lasting_reset(void)
 {
     stacks = ledgers = (struct usage){0};
+    STORE_RELAXED(percent_used, 0);
+}
+
+unsigned lasting_percent_used(void)
+{
+    return LOAD_RELAXED(percent_used);
 }
 
 static char *append_within(struct usage *usage, size_t share, const struct record_draft *draft)
 {
     const struct ring_view *ring = &recorder.backing.ring;
     size_t bytes = usage->bytes + draft_size(draft);
-    if (bytes > (size_t)ring->unit_count * ring->unit_size / share)
-        return NULL;
-    char *payload = metadata_append(draft);
+    size_t room = (size_t)ring->unit_count * ring->unit_size / share;
+    char *payload = bytes <= room ? metadata_append(draft) : NULL;
     if (payload)
         *usage = (struct usage){bytes, usage->count + 1};
+    unsigned percent = payload ? (unsigned)(bytes * 100 / room) : 100;
+    if (percent > percent_used)
+        STORE_RELAXED(percent_used, percent);
     return payload;
 }
 

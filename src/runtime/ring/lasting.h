@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* All are called under the recorder's lock. */
+/* All but the last are called under the recorder's lock. */
 void lasting_reset(void);
 
 /* Returns the stack's number, or 0 once stacks have had their share of the ring. */
@@ -15,5 +15,8 @@ uint32_t lasting_add_stack(void *const *frames, size_t count);
 
 /* Returns a zeroed body that starts a cache line, or null once ledgers have had their share. */
 void *lasting_add_ledger(enum ledger_kind kind, size_t size);
+
+/* How much of their share stacks or ledgers have had, whichever is more. It needs no lock. */
+unsigned lasting_percent_used(void);
 
 #endif
