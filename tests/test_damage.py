@@ -99,16 +99,24 @@ def invented(lines, truth):
                        for args in real.get((event["thread"], event["time_ns"]), []))]
 
 
+def ticks_before(truth):
+    """Those of a half that is being overwritten did happen, and a search past damage meets them."""
+    subject(f"ticks={min(json.loads(line)['args']['seq'] for line in truth)}",
+            options="output=earlier.tdft")
+    return [json.loads(line)["args"] for line in read("earlier.tdft")[2]]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_damage_invents_nothing_and_hides_nothing(kind):
     KINDS[kind]()
     status, _, truth = read("t.tdft")
     assert status == 0 and len(truth) > 1000
+    discarded = ticks_before(truth) if "half" in kind else []
     faults, kept = [], []
     for what, content in damaged_copies(Path("t.tdft").read_bytes(), random.Random(kind)):
         Path("t.tdft").write_bytes(content)
         status, complaints, lines = read("t.tdft")
-        if invented(lines - truth, truth):
+        if any(event["args"] not in discarded for event in invented(lines - truth, truth)):
             faults.append(f"{what}: an event is invented")
         if not truth <= lines and not (status and complaints):
             faults.append(f"{what}: events are missing in silence")

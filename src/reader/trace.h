@@ -23,7 +23,7 @@ struct trace {
     struct model model;
     VECTOR(struct input *) inputs;
     VECTOR(struct source_file) sources; /* the files on disk that inputs came out of */
-    bool has_lost_files;                  /* some that were sent could not be read whole */
+    bool has_lost_files;                /* some that were sent could not be read whole */
     struct open_files open_files;
     void *decoder_states[DECODER_COUNT]; /* null until a decoder has an input */
 };
