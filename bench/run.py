@@ -14,10 +14,11 @@ from memory_part import memory
 from reading_part import reading
 from seeking_part import seeking
 from sides import built_with_peers
+from waits_part import waits
 from writing_parts import building, probes, recording, streaming
 
 PARTS = {part.__name__: part for part in
-         (recording, building, streaming, reading, seeking, memory, probes, incidents)}
+         (recording, building, streaming, reading, seeking, memory, probes, waits, incidents)}
 
 
 def run_part(bench: Bench, name: str) -> None:

@@ -126,7 +126,8 @@ target_link_libraries(tdftrace-probes PRIVATE tdft_unwind)
 target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc
                        -Wp,-U_FORTIFY_SOURCE -Wp,-U_FILE_OFFSET_BITS -Wp,-U_TIME_BITS)
 keep_out_of_lto(tdftrace-probes)
-target_link_options(tdftrace-probes PRIVATE LINKER:-z,now)
+target_link_options(tdftrace-probes PRIVATE LINKER:-z,now
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/probes/wait/versions.map)
 set_target_properties(tdftrace-probes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR}/tdftrace INSTALL_RPATH $ORIGIN/..)
 
 add_library(tdftrace_reader SHARED reader_api/reader.c)

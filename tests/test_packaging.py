@@ -64,7 +64,8 @@ def test_the_probes_keep_their_names_under_hardening():
     build("b", "--target", *objects)
     listing = run("readelf", "-sW", *objects, cwd="b").stdout
     assert sorted(re.findall(r"FUNC +GLOBAL +DEFAULT +\d+ (\S+)", listing)) == \
-        exported_by(BUILD / "lib/tdftrace/libtdftrace-probes.so")
+        [name for name in exported_by(BUILD / "lib/tdftrace/libtdftrace-probes.so")
+         if not name.startswith("GLIBC_")]
 
 
 @pytest.mark.parametrize("library", ["libtdftrace.so", "libtdftrace.a"])

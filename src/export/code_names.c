@@ -1,5 +1,6 @@
 #include "export/code_names.h"
 
+#include "analysis/thread_states.h"
 #include "model/stack.h"
 #include "reader/cursor.h"
 
@@ -23,8 +24,32 @@ static void look_up_frames(struct stack_walk *walk)
         continue;
 }
 
+static void look_up_site(const struct process *process, uint64_t site)
+{
+    struct stack_walk walk;
+    walk_site(&walk, process, &site);
+    look_up_frames(&walk);
+}
+
+static void look_up_locks(const struct process *process)
+{
+    struct thread_states states;
+    read_thread_states(&states, process, NULL);
+    for (size_t i = 0; i < states.claims.count; i++)
+        look_up_site(process, states.claims.items[i].site);
+    for (size_t i = 0; i < states.threads.count; i++) {
+        const struct current_wait *wait = &states.threads.items[i].wait;
+        bool is_its_start;
+        look_up_site(process, wait->site);
+        variable_at(process, wait->object, &is_its_start);
+        variable_at(process, wait->lock, &is_its_start);
+    }
+    thread_states_free(&states);
+}
+
 static void look_up_all(struct trace *trace, const struct process *process)
 {
+    look_up_locks(process);
     for (uint32_t number = 0; number < process->stacks.count; number++) {
         struct stack_walk walk;
         stack_walk_stored(&walk, process, number);

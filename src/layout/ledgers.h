@@ -5,6 +5,8 @@
 enum ledger_kind {
     LEDGER_HEAP = 1,
     LEDGER_THREAD_WAITS = 8,
+    LEDGER_WAIT_TOTALS,
+    LEDGER_WAIT_PROCESS,
     LEDGER_CRASH = 16,
 };
 

@@ -132,8 +132,10 @@ bool snap_take(const struct ring_view *ring, int fd, uint64_t size_limit)
     if (!room)
         return false;
     struct ring_view copy;
+    /* Taken first, so that a wait which began before this time was there throughout the copy. */
+    int64_t end_ns = clock_ns(CLOCK_REALTIME);
     ring_copy(ring, room + 1, &copy);
-    copy.header->segment.end_ns = clock_ns(CLOCK_REALTIME);
+    copy.header->segment.end_ns = end_ns;
     bool done = snap_write(&(struct snap){&copy, SEGMENT_SNAP, fd, 0, size_limit, room});
     int error = errno;
     munmap(room, size);

@@ -1,5 +1,6 @@
 #include "reader/opening.h"
 
+#include "base/calendar.h"
 #include "base/io.h"
 #include "input/memory_input.h"
 #include "layout/completion.h"
@@ -57,8 +58,14 @@ static bool freeze(const char *name, int fd, size_t size, struct input **input)
     void *copy;
     bool is_ring = ring_view_open(&ring, mapping, size);
     *input = is_ring ? blank_input(name, size, &copy) : NULL;
-    if (*input)
-        ring_copy(&ring, copy, &(struct ring_view){0});
+    if (*input) {
+        /* As with a snap, it tells of the moment at which the copy began. */
+        int64_t end_ns = clock_ns(CLOCK_REALTIME);
+        struct ring_view still;
+        ring_copy(&ring, copy, &still);
+        if (still.header->segment.ending == ENDING_UNKNOWN)
+            still.header->segment.end_ns = end_ns;
+    }
     munmap(mapping, size);
     return *input || !is_ring;
 }

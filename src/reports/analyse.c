@@ -179,8 +179,7 @@ static void finish_report(struct report_run *run, const struct scene *scene, boo
     note_shortfall(section, run->report, &run->shortfall);
     if (!section->has_data && section->notes.count == 0 && run->report->watches)
         explain_absence(section, run->report, scene);
-    /* An overview says this once, in its summary. Waits come from javacores, and not from events.
-     */
+    /* An overview says this once, in its summary. Waits come from javacores and ledgers. */
     bool states_limits =
         is_overview ? run->report == &summary_report : run->report != &waits_report;
     if (section->has_data && states_limits)

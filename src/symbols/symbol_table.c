@@ -15,20 +15,21 @@ static unsigned rank_of(const GElf_Sym *symbol, const char *name)
     return plainness + (is_public ? 2 * (unsigned)most_underscores : 0);
 }
 
-static void add_functions(struct symbol_table *table, Elf *elf, Elf_Data *data, size_t strings)
+static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Data *data, size_t strings)
 {
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
         int type = GELF_ST_TYPE(symbol.st_info);
         const char *name = elf_strptr(elf, strings, symbol.st_name);
-        if ((type != STT_FUNC && type != STT_GNU_IFUNC) || symbol.st_shndx == SHN_UNDEF || !name)
+        bool is_wanted = type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT;
+        if (!is_wanted || symbol.st_shndx == SHN_UNDEF || !name)
             continue;
-        ranges_add(&table->functions,
+        ranges_add(&table->ranges,
                    (struct code_range){symbol.st_value, symbol.st_value + symbol.st_size,
                                        table->names.count, rank_of(&symbol, name)});
         VECTOR_APPEND(table->names, name);
     }
-    ranges_sort(&table->functions);
+    ranges_sort(&table->ranges);
 }
 
 bool symbol_table_load(struct symbol_table *table, Elf *elf, GElf_Word type)
@@ -36,7 +37,7 @@ bool symbol_table_load(struct symbol_table *table, Elf *elf, GElf_Word type)
     for (Elf_Scn *part = NULL; elf && (part = elf_nextscn(elf, part));) {
         GElf_Shdr header;
         if (gelf_getshdr(part, &header) && header.sh_type == type) {
-            add_functions(table, elf, elf_getdata(part, NULL), header.sh_link);
+            add_symbols(table, elf, elf_getdata(part, NULL), header.sh_link);
             return true;
         }
     }
@@ -45,13 +46,13 @@ bool symbol_table_load(struct symbol_table *table, Elf *elf, GElf_Word type)
 
 const char *symbol_table_find(const struct symbol_table *table, uint64_t address)
 {
-    const struct code_range *range = ranges_find(&table->functions, address);
+    const struct code_range *range = ranges_find(&table->ranges, address);
     return range ? table->names.items[range->value] : NULL;
 }
 
 void symbol_table_free(struct symbol_table *table)
 {
-    free(table->functions.items);
+    free(table->ranges.items);
     free(table->names.items);
 }
 

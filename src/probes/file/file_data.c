@@ -1,12 +1,13 @@
 /* Calls that move bytes through descriptors. */
 #include "probes/file/file_spans.h"
+#include "probes/wait/waiting.h"
 
 #define READ(call, size)                                                                           \
-    SPAN(ssize_t, call, Trc_File_read_Entry(fd, size), Trc_File_read_Exit(result),                 \
-         Trc_File_read_Failed(fd, errno))
+    SPAN(ssize_t, MAYBE_WAITED(true, WAIT_READ, fd, call), Trc_File_read_Entry(fd, size),          \
+         Trc_File_read_Exit(result), Trc_File_read_Failed(fd, errno))
 #define WRITE(call, size)                                                                          \
-    SPAN(ssize_t, call, Trc_File_write_Entry(fd, size), Trc_File_write_Exit(result),               \
-         Trc_File_write_Failed(fd, errno))
+    SPAN(ssize_t, MAYBE_WAITED(true, WAIT_WRITE, fd, call), Trc_File_write_Entry(fd, size),        \
+         Trc_File_write_Exit(result), Trc_File_write_Failed(fd, errno))
 #define COPY(call, size)                                                                           \
     SPAN(ssize_t, call, Trc_File_copy_Entry(from, to, size), Trc_File_copy_Exit(result),           \
          Trc_File_copy_Failed(from, to, errno))

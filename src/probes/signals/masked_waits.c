@@ -5,6 +5,7 @@
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
 #include "probes/signals/hidden_signal.h"
+#include "probes/wait/waiting.h"
 
 #include <poll.h>
 #include <sys/epoll.h>
@@ -36,14 +37,16 @@ static int run_overtaken_handlers(int result, const sigset_t *mask, unsigned sam
 EXPORTED int sigsuspend(const sigset_t *mask)
 {
     unsigned samples = hidden_signal_count();
-    return run_overtaken_handlers(next_sigsuspend()(mask), mask, samples);
+    int result = WAITED(WAIT_SIGNAL, 0, 0, next_sigsuspend()(mask));
+    return run_overtaken_handlers(result, mask, samples);
 }
 
 EXPORTED int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
                    const sigset_t *mask)
 {
     unsigned samples = hidden_signal_count();
-    return run_overtaken_handlers(next_ppoll()(fds, count, timeout, mask), mask, samples);
+    int result = MAYBE_WAITED(true, WAIT_POLL, -1, next_ppoll()(fds, count, timeout, mask));
+    return run_overtaken_handlers(result, mask, samples);
 }
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier) */
@@ -51,7 +54,8 @@ EXPORTED int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec
                          const sigset_t *mask, size_t size)
 {
     unsigned samples = hidden_signal_count();
-    int result = next___ppoll_chk()(fds, count, timeout, mask, size);
+    int result =
+        MAYBE_WAITED(true, WAIT_POLL, -1, next___ppoll_chk()(fds, count, timeout, mask, size));
     return run_overtaken_handlers(result, mask, samples);
 }
 
@@ -59,7 +63,8 @@ EXPORTED int pselect(int count, fd_set *readable, fd_set *writable, fd_set *exce
                      const struct timespec *timeout, const sigset_t *mask)
 {
     unsigned samples = hidden_signal_count();
-    int result = next_pselect()(count, readable, writable, exceptional, timeout, mask);
+    int result = MAYBE_WAITED(
+        true, WAIT_POLL, -1, next_pselect()(count, readable, writable, exceptional, timeout, mask));
     return run_overtaken_handlers(result, mask, samples);
 }
 
@@ -67,7 +72,8 @@ EXPORTED int epoll_pwait(int fd, struct epoll_event *events, int limit, int time
                          const sigset_t *mask)
 {
     unsigned samples = hidden_signal_count();
-    int result = next_epoll_pwait()(fd, events, limit, timeout_ms, mask);
+    int result = MAYBE_WAITED(timeout_ms != 0, WAIT_POLL, fd,
+                              next_epoll_pwait()(fd, events, limit, timeout_ms, mask));
     return run_overtaken_handlers(result, mask, samples);
 }
 
@@ -75,6 +81,7 @@ EXPORTED int epoll_pwait2(int fd, struct epoll_event *events, int limit,
                           const struct timespec *timeout, const sigset_t *mask)
 {
     unsigned samples = hidden_signal_count();
-    int result = next_epoll_pwait2()(fd, events, limit, timeout, mask);
+    int result =
+        MAYBE_WAITED(true, WAIT_POLL, fd, next_epoll_pwait2()(fd, events, limit, timeout, mask));
     return run_overtaken_handlers(result, mask, samples);
 }

@@ -4,6 +4,8 @@
 #include "probes/common/interpose.h"
 #include "probes/cpu/cpu.h"
 #include "probes/signals/signal_stack.h"
+#include "probes/wait/tables.h"
+#include "probes/wait/waiting.h"
 
 #include <limits.h>
 
@@ -15,12 +17,13 @@ enum {
 /* They start in this order, and end in the reverse. */
 static const struct watcher {
     enum probe probes;
-    void (*start)(void);
+    void (*start)(void); /* may be null */
     void (*end)(void);
     void (*forget_parent)(void); /* in a forked child, before its thread starts anew; may be null */
 } watchers[] = {
     {PROBE_CPU, signal_stack_create, signal_stack_destroy, NULL},
     {PROBE_CPU, sampling_start, sampling_end, sampling_forget_parent},
+    {PROBE_WAIT, NULL, end_thread_waits, forget_parents_tables},
 };
 
 static pthread_key_t end_key;
@@ -60,7 +63,7 @@ static void start_watchers(void)
     has_started = true;
     bool will_end = has_end_key && pthread_setspecific(end_key, &end_key) == 0;
     for (size_t i = 0; will_end && i < COUNT_OF(watchers); i++) {
-        if (probe_is_on(watchers[i].probes))
+        if (probe_is_on(watchers[i].probes) && watchers[i].start)
             watchers[i].start();
     }
     errno = error;

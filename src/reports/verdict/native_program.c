@@ -1,5 +1,6 @@
 #include "reports/verdict/native_program.h"
 
+#include "reports/verdict/native_deadlock.h"
 #include "reports/verdict/native_departure.h"
 #include "reports/verdict/native_kill.h"
 
@@ -102,10 +103,12 @@ void judge_native_program(const struct inquiry *inquiry)
 {
     /* The first rule that applies writes the verdict. */
     static bool (*const rules[])(const struct inquiry *, const struct segment_header *) = {
-        try_assertion, try_oom_kill, try_kill_from_outside, try_signal, try_departure};
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        if (rules[i](inquiry, &inquiry->incident->process->summary))
-            return;
-    }
-    describe_no_ending(inquiry);
+        try_assertion, try_departure,         try_deadlock,
+        try_oom_kill,  try_kill_from_outside, try_signal};
+    bool is_judged = false;
+    for (size_t i = 0; !is_judged && i < COUNT_OF(rules); i++)
+        is_judged = rules[i](inquiry, &inquiry->incident->process->summary);
+    if (!is_judged)
+        describe_no_ending(inquiry);
+    mention_waits(inquiry);
 }

@@ -18,7 +18,7 @@ static void put_key(struct sink *key, struct wait wait)
     }
 }
 
-void count_wait(struct wait_sites *sites, struct wait wait)
+void count_waits(struct wait_sites *sites, struct wait wait, size_t count, double total_ns)
 {
     struct sink key = sink_growing();
     put_key(&key, wait);
@@ -31,9 +31,14 @@ void count_wait(struct wait_sites *sites, struct wait wait)
         HASH_ADD_KEYPTR(hh, sites->all, kept_key, sink_size(&key), site);
     }
     sink_free(&key);
-    site->count++;
-    site->total_ns += isnan(wait.length_ns) ? 0 : wait.length_ns;
+    site->count += count;
+    site->total_ns += total_ns;
     site->longest.length_ns = fmax(site->longest.length_ns, wait.length_ns);
+}
+
+void count_wait(struct wait_sites *sites, struct wait wait)
+{
+    count_waits(sites, wait, 1, isnan(wait.length_ns) ? 0 : wait.length_ns);
 }
 
 static int by_weight(const struct wait_site *a, const struct wait_site *b)

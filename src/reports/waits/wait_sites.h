@@ -18,7 +18,17 @@ struct wait_sites {
     struct arena arena;
 };
 
+enum wait_column {
+    WAIT_COLUMN_KIND,
+    WAIT_COLUMN_COUNT,
+    WAIT_COLUMN_TOTAL,
+    WAIT_COLUMN_MAX,
+    WAIT_COLUMN_SITE
+};
+
 void count_wait(struct wait_sites *sites, struct wait wait);
+/* For several at once, of which `wait` is the longest. */
+void count_waits(struct wait_sites *sites, struct wait wait, size_t count, double total_ns);
 /* Fills the table, longest total first and then most frequent, and frees the sites. */
 void move_waits_to(struct table *table, struct wait_sites *sites);
 struct table *add_wait_table(struct section *section);

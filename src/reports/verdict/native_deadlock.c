@@ -1,0 +1,204 @@
+#include "reports/verdict/native_deadlock.h"
+
+#include "reports/waits/native_phrases.h"
+
+#include <signal.h>
+
+enum {
+    CITED_WAIT_LIMIT = 8,
+    CITED_MEMBER_LIMIT = 32
+};
+
+static void cite_wait(const struct inquiry *inquiry, const struct thread_states *states,
+                      const struct seen_thread *thread, const char *text)
+{
+    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
+        .file = states->process->path,
+        .time_ns = shifted_ns(thread->wait.since_ns, states->offset_ns),
+        .text = phrase(inquiry, "%s, for %s so far", text,
+                       spelled(inquiry->section, UNIT_DURATION, (double)thread->waited_ns)),
+    };
+}
+
+static void cite_member(const struct inquiry *inquiry, const struct thread_states *states,
+                        const struct obstacle *member)
+{
+    struct section *section = inquiry->section;
+    cite_wait(inquiry, states, member->waiter, told_obstacle(section, states, member));
+    struct evidence cited = inquiry->verdict->evidence.items[inquiry->verdict->evidence.count - 1];
+    const char *waiting = told_callers(section, states->process, member->waiter->wait.site);
+    const char *taking =
+        member->claim ? told_callers(section, states->process, member->claim->site) : NULL;
+    cited.text = phrase(inquiry, "  it waits in %s", waiting ? waiting : "");
+    if (waiting)
+        *VECTOR_PUSH(inquiry->verdict->evidence) = cited;
+    cited.text = phrase(inquiry, "  the owner took it in %s", taking ? taking : "");
+    if (taking)
+        *VECTOR_PUSH(inquiry->verdict->evidence) = cited;
+}
+
+static void name_threads(const struct inquiry *inquiry, const struct thread_states *states,
+                         const struct deadlock *deadlock)
+{
+    struct verdict *verdict = inquiry->verdict;
+    bool *is_named = allocate(states->threads.count, sizeof *is_named);
+    for (size_t i = 0; i < deadlock->members.count; i++) {
+        const struct obstacle *member = &deadlock->members.items[i];
+        const struct seen_thread *both[] = {member->waiter, member->thread};
+        for (size_t j = 0; j < COUNT_OF(both) && both[j]; j++) {
+            if (!is_named[both[j]->index])
+                *VECTOR_PUSH(verdict->threads) = phrase(inquiry, "%s", both[j]->name);
+            is_named[both[j]->index] = true;
+        }
+    }
+    free(is_named);
+    const struct seen_thread *first = deadlock->steps.items[0].waiter;
+    verdict->thread = phrase(inquiry, "%u", first->id);
+    verdict->thread_name = verdict->threads.items[0];
+    struct named_stack stack = name_site(inquiry->section, states->process, first->wait.site);
+    for (const char *const *frame = stack.frames; *frame; frame++)
+        *VECTOR_PUSH(verdict->frames) = *frame;
+}
+
+static const char *what_would_settle(enum wait_doubt doubt)
+{
+    switch (doubt) {
+    case WAIT_DOUBT_UNLISTED:
+        return "An owner had no record of its lock, so gdb would settle it: see the lock's __owner";
+    case WAIT_DOUBT_RIVALS:
+        return "Several threads seem to hold one lock, so gdb would settle it: see its __owner";
+    case WAIT_DOUBT_PASSED:
+        return "This program releases locks for other threads, so a later snap would settle it";
+    case WAIT_DOUBT_IN_PARENT:
+        return "No thread here has that id, and finding it in the parent would settle it";
+    default:
+        return "The waits had only just begun, so a longer run would settle it";
+    }
+}
+
+static void tell_rest(const struct inquiry *inquiry, const struct deadlock *deadlock)
+{
+    const char *signal = inquiry->verdict->signal;
+    size_t others = deadlock->members.count - deadlock->steps.count;
+    size_t behind = deadlock->threads_behind;
+    const char *clauses[3];
+    size_t count = 0;
+    if (others > 0)
+        clauses[count++] = phrase(inquiry, "%zu more thread%s deadlocked too", others,
+                                  others == 1 ? " is" : "s are");
+    if (behind > 0)
+        clauses[count++] = phrase(inquiry, "%zu other thread%s behind this", behind,
+                                  behind == 1 ? " waits" : "s wait");
+    if (signal)
+        clauses[count++] = phrase(inquiry, "%s then ended the process", signal);
+    for (size_t i = 0; i < count; i++)
+        tell(inquiry, "%s%s%s", i == 0 ? " " : ", and ", clauses[i], i + 1 == count ? "." : "");
+}
+
+static void advise_on(const struct inquiry *inquiry, const struct deadlock *deadlock)
+{
+    const struct obstacle *first = &deadlock->steps.items[0];
+    bool is_of_locks_alone = true;
+    for (size_t i = 0; i < deadlock->steps.count; i++) {
+        const struct obstacle *step = &deadlock->steps.items[i];
+        is_of_locks_alone &= step->kind == OBSTACLE_HOLDER && is_lock_wait(step->waiter->wait.kind);
+    }
+    if (!first->thread)
+        advise(inquiry, "Hold the lock across fork with pthread_atfork, or exec before using it.");
+    else if (first->thread->has_ended)
+        advise(inquiry, "Release the lock on every way out of the thread, cancellation included.");
+    else if (first->thread == first->waiter)
+        advise(inquiry, "Release the lock before taking it again.");
+    else if (is_of_locks_alone)
+        advise(inquiry, "Take these locks in the same order on every thread.");
+    else
+        advise(inquiry, "Release the lock before waiting for a thread that needs it.");
+    advise(inquiry, "See every thread's wait and stack with 'tdftrace report waits'.");
+}
+
+static void describe(const struct inquiry *inquiry, const struct thread_states *states,
+                     const struct deadlock *deadlock)
+{
+    struct verdict *verdict = inquiry->verdict;
+    const struct process *process = states->process;
+    const struct obstacle *first = &deadlock->steps.items[0];
+    verdict->cause = CAUSE_DEADLOCK;
+    verdict->certainty = deadlock->doubt ? CERTAINTY_LIKELY : CERTAINTY_SHOWN;
+    if (process->summary.ending == ENDING_SIGNAL)
+        verdict->signal = signal_name(inquiry, SYSTEM_LINUX, process->summary.signal);
+    name_threads(inquiry, states, deadlock);
+    if (deadlock->steps.count > 1)
+        set_headline(inquiry, "a cycle of %zu threads", deadlock->steps.count);
+    else
+        set_headline(inquiry, "a thread waits for %s",
+                     first->thread == first->waiter ? "itself" : "an owner that is gone");
+    verdict->text =
+        sentence(inquiry->section, "%s (pid %u) %s: thread %s.", process_title(process),
+                 process->summary.pid, deadlock->doubt ? "seems deadlocked" : "deadlocked",
+                 told_deadlock(inquiry->section, states, deadlock));
+    if (deadlock->doubt)
+        tell(inquiry, " %s.", what_would_settle(deadlock->doubt));
+    else
+        tell_rest(inquiry, deadlock);
+    for (size_t i = 0; i < deadlock->members.count && i < CITED_MEMBER_LIMIT; i++)
+        cite_member(inquiry, states, &deadlock->members.items[i]);
+    advise_on(inquiry, deadlock);
+}
+
+bool try_deadlock(const struct inquiry *inquiry, const struct segment_header *summary)
+{
+    /* SIGABRT is how a watchdog, or a person who wants a core, ends a hang. */
+    if (summary->ending == ENDING_SIGNAL && summary->signal != SIGABRT &&
+        is_signal_of_fault(SYSTEM_LINUX, summary->signal))
+        return false;
+    struct wait_graph graph;
+    struct deadlock deadlock;
+    build_wait_graph(&graph, inquiry->incident->process, &inquiry->scene->census);
+    bool is_found = find_deadlock(&graph, &deadlock);
+    if (is_found)
+        describe(inquiry, &graph.states, &deadlock);
+    deadlock_free(&deadlock);
+    wait_graph_free(&graph);
+    return is_found;
+}
+
+static bool has_room_for_sentence(const struct verdict *verdict)
+{
+    return verdict->text && !strstr(verdict->text, ". ");
+}
+
+/* A wait for a lock says more than an idle one, however long. */
+static void cite_waits(const struct inquiry *inquiry, const struct wait_graph *graph)
+{
+    const struct thread_states *states = &graph->states;
+    size_t cited = 0;
+    for (int wants_locks = 1; wants_locks >= 0; wants_locks--) {
+        for (size_t i = 0; i < states->threads.count && cited < CITED_WAIT_LIMIT; i++) {
+            const struct seen_thread *thread = &states->threads.items[i];
+            if (thread->wait.kind == WAIT_NONE || is_lock_wait(thread->wait.kind) != wants_locks)
+                continue;
+            const char *text = told_wait(inquiry->section, graph, thread);
+            if (cited++ == 0 && has_room_for_sentence(inquiry->verdict))
+                tell(inquiry, " No deadlock was found, and after %s thread %s.",
+                     spelled(inquiry->section, UNIT_DURATION, (double)thread->waited_ns), text);
+            cite_wait(inquiry, states, thread, text);
+        }
+    }
+    if (cited > 0)
+        advise(inquiry, "See every thread's wait and stack with 'tdftrace report waits'.");
+}
+
+void mention_waits(const struct inquiry *inquiry)
+{
+    struct wait_graph graph;
+    struct deadlock deadlock = {0};
+    build_wait_graph(&graph, inquiry->incident->process, &inquiry->scene->census);
+    if (inquiry->verdict->cause == CAUSE_UNKNOWN)
+        cite_waits(inquiry, &graph);
+    else if (inquiry->verdict->cause == CAUSE_NONE && find_deadlock(&graph, &deadlock) &&
+             !deadlock.doubt && has_room_for_sentence(inquiry->verdict))
+        tell(inquiry, " It left a deadlock behind: thread %s.",
+             told_deadlock(inquiry->section, &graph.states, &deadlock));
+    deadlock_free(&deadlock);
+    wait_graph_free(&graph);
+}

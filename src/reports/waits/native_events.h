@@ -1,0 +1,27 @@
+/* Finished waits from the wait probe's events, for where its totals cannot be used. */
+#ifndef TDFT_REPORTS_WAITS_NATIVE_EVENTS_H
+#define TDFT_REPORTS_WAITS_NATIVE_EVENTS_H
+
+#include "layout/wait_ledgers.h"
+#include "model/stack.h"
+
+struct event_total {
+    const struct process *process;
+    enum wait_kind kind;
+    struct stored_stack stack;
+    struct wait_total sums; /* its key is not used */
+    UT_hash_handle hh;
+};
+
+/* A zeroed one is empty. */
+struct event_totals {
+    struct event_total *all; /* a hash table */
+    struct arena arena;
+};
+
+/* For an event that starts with a wait's kind and length, and ends with its stack. */
+void add_wait_event(struct event_totals *totals, const struct event *event,
+                    const struct arguments *arguments);
+void event_totals_free(struct event_totals *totals);
+
+#endif

@@ -1,0 +1,237 @@
+"""--probe wait: planted hangs against gdb, and waits against a program's own counters."""
+import contextlib
+import itertools
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from probing import compiled, probed
+from support import ROOT, TDFTRACE, native_only, needs, run, tool, unsanitized
+
+pytestmark = [native_only, unsanitized]
+SMALL_RING = ["-x", "ring={r.tdft,512k}"]
+BOTH = ["gcc", pytest.param("clang", marks=needs("clang"))]
+
+# For each thread: where it waits, and then the lock and where its owner took that.
+CROSSED = {"left": ("want_berry", "berry", "take_berry"),
+           "right": ("want_apple", "apple", "take_apple")}
+FOR_APPLE = {"left": ("want_apple", "apple", "take_apple")}
+CLERKS = {"clerk": ("at_write_lock", "ledger", "audit"),
+          "auditor": ("at_mutex", "till", "count_till")}
+DEADLOCKS = {
+    "two_locks": CROSSED,
+    "three_locks": {"one": CROSSED["left"], "two": ("want_cherry", "cherry", "take_cherry"),
+                    "three": CROSSED["right"]},
+    "self": FOR_APPLE,
+    "ended": {**FOR_APPLE, "gone": None},
+    "upgrade": {"left": ("write_shelf", "shelf", "read_shelf")},
+    "reader": {**FOR_APPLE, "right": ("write_shelf", "shelf", "read_shelf")},
+    "writer_first": {"left": ("read_shelf", "shelf", "right"),
+                     "right": ("write_shelf", "shelf", "read_shelf")},
+    "join": {"left": ("finish", "join", "right"), "right": CROSSED["right"]},
+    "condition": {"left": ("await_ripe", "apple", "take_apple"), "right": CROSSED["left"]},
+    "cancel": {"left": ("want_apple", "apple", "await_ripe"), "gone": None},
+    **dict.fromkeys(["kinds", "priority", "interrupted", "wrapped"], CROSSED),
+    "c11": {"left": ("c11_forward", "second_c11", "c11_backward"),
+            "right": ("c11_backward", "first_c11", "c11_forward")},
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("waits")
+
+    def build(name, compiler="gcc"):
+        program = folder / f"{Path(name).stem}-{compiler}"
+        if not program.exists():
+            cpp = name.endswith(".cpp")
+            run({"gcc": "g++", "clang": "clang++"}[compiler] if cpp else compiler, "-O2", "-g",
+                "-std=c++17" if cpp else "-D_GNU_SOURCE", ROOT / "tests/probed" / name,
+                "-o", program)
+        return program
+    return build
+
+
+def is_asleep(pid):
+    return all(path.read_text().rpartition(") ")[2][0] == "S"
+               for path in Path(f"/proc/{pid}/task").glob("*/stat"))
+
+
+@contextlib.contextmanager
+def hung(*command, options=(), ending=signal.SIGKILL):
+    """Gives the pid once all threads have slept for a while. Its trace is then probed.tdft."""
+    words = [TDFTRACE, "run", "--probe", "wait", *options, "--", *command]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as launcher:
+        pid = int(launcher.stdout.readline().split()[1])
+        try:
+            quiet = 0
+            for _ in range(1000):
+                quiet = quiet + 1 if is_asleep(pid) else 0
+                if quiet == 10:
+                    break
+                time.sleep(0.02)
+            yield pid
+        finally:
+            os.kill(pid, ending)
+
+
+def report(kind, *arguments):
+    return json.loads(tool("report", kind, "--json", *arguments).stdout)
+
+
+def verdict_of(path):
+    [verdict] = report("verdict", path)["verdicts"]
+    return verdict
+
+
+def snap_of(pid):
+    tool("snap", pid, "-o", "snap.tdft")
+    return "snap.tdft"
+
+
+def check_deadlock(verdict, expected):
+    assert (verdict["cause"], verdict["certainty"]) == ("deadlock", "shown"), verdict
+    assert sorted(verdict["threads"]) == sorted(expected)
+    assert expected[verdict["thread_name"]][0] in verdict["frames"]
+    for name, words in expected.items():
+        if words:
+            assert re.search(f'"{name}" waits in ' + r"\b[^;]*\b".join(words), verdict["text"])
+
+
+@pytest.mark.parametrize("mode, compiler", [
+    pytest.param(mode, compiler, marks=needs(compiler))
+    for mode, compiler in zip(DEADLOCKS, itertools.cycle(["gcc", "clang"]))])
+def test_a_deadlock_is_named_while_it_lasts_and_after_a_kill(built, mode, compiler):
+    with hung(built("hangs.c", compiler), mode, options=SMALL_RING) as pid:
+        check_deadlock(verdict_of(snap_of(pid)), DEADLOCKS[mode])
+    check_deadlock(verdict_of("probed.tdft"), DEADLOCKS[mode])
+    if mode == "wrapped":
+        assert tool("format", "probed.tdft").stdout.count("kind=barrier") < 200000
+
+
+def stacks_by_gdb(pid):
+    output = run("gdb", "-q", "-nx", "-batch", "-iex", "set debuginfod enabled off",
+                 "-iex", "set debug-file-directory /none", "-p", pid,
+                 "-ex", "thread apply all bt", "-ex", "p apple.__data.__owner", status=None).stdout
+    if "Thread 1" not in output:
+        pytest.skip("gdb may not attach here")
+    threads = re.findall(r"^Thread \d+ .*?LWP (\d+)\)(.*?)(?=^Thread|\Z)", output, re.M | re.S)
+    stacks = {thread: re.findall(r"^#\d+ +(?:0x\w+ in )?(\w+) .*hangs\.c:", text, re.M)
+              for thread, text in threads}
+    return stacks, re.search(r"\$1 = (\d+)", output)[1]
+
+
+@needs("gdb")
+@pytest.mark.parametrize("mode, compiler", [
+    ("three_locks", "gcc"), ("reader", "gcc"), ("join", "gcc"),
+    *(pytest.param(mode, "clang", marks=needs("clang")) for mode in ["self", "kinds", "ended"])])
+def test_stacks_and_owners_agree_with_gdb(built, mode, compiler):
+    with hung(built("hangs.c", compiler), mode) as pid:
+        waiting = report("waits", snap_of(pid))["waiting"]
+        stacks, owner = stacks_by_gdb(pid)
+    assert {row["thread"] for row in waiting} == set(stacks)
+    for row in waiting:
+        assert row["frames"][:len(stacks[row["thread"]])] == stacks[row["thread"]] != []
+    assert {row["behind"].split()[0] for row in waiting if row["object"] == "mutex apple"} == {owner}
+
+
+@pytest.mark.parametrize("compiler", BOTH)
+def test_the_locks_of_cpp_are_named_by_the_programs_own_functions(built, compiler):
+    with hung(built("waiters.cpp", compiler), "hang", ending=signal.SIGTERM):
+        pass
+    check_deadlock(verdict_of("probed.tdft"), CLERKS)
+
+
+def test_unoptimised_cpp_is_named_by_the_programs_own_functions_too():
+    with hung(compiled("waiters.cpp", "-O0"), "hang"):
+        pass
+    check_deadlock(verdict_of("probed.tdft"), CLERKS)
+
+
+def test_a_live_recorder_and_a_moved_stream_give_the_same_cycle(built):
+    shutil.copy(built("hangs.c"), "hangs")
+    with hung("./hangs", "two_locks", options=["-x", "ring=r.tdft", "-o", "s.tdft"]):
+        check_deadlock(verdict_of("r.tdft"), CROSSED)
+    os.remove("hangs")
+    verdict = verdict_of("s.tdft")
+    check_deadlock(verdict, CROSSED)
+    assert "1 other thread waits behind" in verdict["text"] and verdict["signal"] == "SIGKILL"
+
+
+@pytest.mark.parametrize("mode", ["slow_owner", "timed", "passed", "renewed", "robust", "jump",
+                                  "cleaned"])
+def test_a_wait_that_could_end_is_no_deadlock(built, mode):
+    with hung(built("hangs.c"), mode) as pid:
+        live = verdict_of(snap_of(pid))
+    assert live["cause"] == verdict_of("probed.tdft")["cause"] == "unknown"
+    assert "No deadlock was found" in live["text"] and "for mutex" in live["text"]
+
+
+def test_an_owner_that_is_not_listed_makes_it_likely(built):
+    with hung(built("hangs.c"), "hoard"):
+        pass
+    verdict = verdict_of("probed.tdft")
+    assert (verdict["cause"], verdict["certainty"]) == ("deadlock", "likely")
+    assert sorted(verdict["threads"]) == ["left", "right"]
+
+
+def test_a_child_waits_for_a_thread_of_its_parent(built):
+    with subprocess.Popen([TDFTRACE, "run", "--probe", "wait", "--", built("hangs.c"), "forked"],
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as launcher:
+        parent, child = map(int, launcher.stdout.readline().split())
+        time.sleep(0.3)
+        try:
+            verdicts = [verdict_of(snap_of(pid)) for pid in (parent, child)]
+        finally:
+            os.kill(child, signal.SIGKILL)
+    assert [(one["cause"], one["certainty"]) for one in verdicts] == [("unknown", None),
+                                                                      ("deadlock", "likely")]
+
+
+def test_a_program_that_exits_is_not_deadlocked(built):
+    probed("wait", built("hangs.c"), "leave")
+    assert verdict_of("p.tdft")["cause"] == "none"
+
+
+def check_totals(output, waits):
+    kinds = {"read_lock": "rwlock-read", "write_lock": "rwlock-write"}
+    for line in output.splitlines():
+        place, count, total_ms = line.split()
+        kind = kinds.get(place[3:], place[3:])
+        [row] = [row for row in waits if place in row["frames"] and row["kind"] == kind and
+                 "linger" not in row["frames"]]
+        # On a busy machine a thread may come too late to wait, or be held up outside its wait.
+        assert 0 < row["count"] <= int(count) and row["site"].startswith(place)
+        assert 0 < row["max_ms"] <= row["total_ms"] <= float(total_ms)
+        if kind in ("sleep", "poll", "condition"):
+            assert row["count"] == int(count) and row["total_ms"] >= 9 * int(count)
+    assert [row["total_ms"] for row in waits] == sorted(row["total_ms"] for row in waits)[::-1]
+
+
+def test_totals_outlive_wrapping_and_agree_with_the_programs_own(built):
+    output = tool("run", "--probe", "wait", *SMALL_RING, "--", built("waiters.cpp")).stdout
+    found = report("waits", "probed.tdft")
+    waits = found["waits"]
+    check_totals(output, waits)
+    assert [row["count"] for row in waits if "churn" in row["frames"]] == [100000]
+    assert not any("uncontended" in row["frames"] for row in waits)
+    assert found["findings"] and all("_lock" in one["text"] or "at_mutex" in one["text"]
+                                     for one in found["findings"])
+
+
+def test_a_filter_counts_events_instead(built):
+    output = probed("wait", built("waiters.cpp")).stdout
+    check_totals(output, report("waits", "--thread", "waiters*", "p.tdft")["waits"])
+
+
+def test_results_and_errno_are_those_of_libc(built):
+    program = built("lock_results.c")
+    expected = run(program).stdout
+    assert probed("wait", program).stdout == probed("dl", program).stdout == expected
