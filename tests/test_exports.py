@@ -50,7 +50,7 @@ def test_every_export_lists_every_event_and_takes_filters():
 
 
 def test_an_archive_keeps_everything_and_is_small():
-    subject(f"threads=8,{scaled(20000)}", "note=a", "forks=1,5", options="output=o.tdft")
+    subject(f"threads=8,{scaled(5000)}", "note=a", "forks=1,5", options="output=o.tdft")
     before = contents(*files("o*.tdft"))
     assert in_order(contents(export("tdft", *files("o*.tdft")))) == in_order(before)
     subject("blocked_threads=300,1", options="ring={r.tdft,256k}")

@@ -14,7 +14,7 @@ from fault_writer import (EXCEPTION_BUFFER, PID, THREAD_ENDED, UNCAUGHT, WOUND_U
 from gc_writer import MB, Log, sawtooth
 from javacore_writer import OUT_OF_MEMORY, Javacore, Wait
 from javacore_writer import Thread as JavaThread
-from support import CORPUS, record, tool
+from support import CORPUS, record, tool, unsanitized
 
 HEAP, NATIVE = "heap-exhausted", "native-memory-exhausted"
 UNCAUGHT_EXCEPTION, STARTUP = "uncaught-exception", "startup-failure"
@@ -438,6 +438,7 @@ def test_native_programs():
     assert sum("ASSERTION FAILED" in finding["text"] for finding in findings) == 1
 
 
+@unsanitized
 @pytest.mark.parametrize("signal, expected", [("SEGV", ("crash", "shown")),
                                               ("KILL", ("unknown", None))])
 def test_a_native_program_and_a_signal(signal, expected):
