@@ -30,7 +30,8 @@ def redis_rate(side: Side, probes: str, requests: int) -> float:
         try:
             while not Path("socket").exists() and server.poll() is None:
                 time.sleep(0.01)
-            output = run("redis-benchmark", "-s", "socket", "-t", "set,get", "-n", requests, "--csv")
+            output = run("redis-benchmark", "-s", "socket", "-t", "set,get", "-n", requests,
+                         "--csv")
         finally:
             server.terminate()
     rates = [float(line.split(",")[1].strip('"')) for line in output.splitlines()[1:]]

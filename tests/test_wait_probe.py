@@ -139,7 +139,8 @@ def test_stacks_and_owners_agree_with_gdb(built, mode, compiler):
     assert {row["thread"] for row in waiting} == set(stacks)
     for row in waiting:
         assert row["frames"][:len(stacks[row["thread"]])] == stacks[row["thread"]] != []
-    assert {row["behind"].split()[0] for row in waiting if row["object"] == "mutex apple"} == {owner}
+    for_apple = [row for row in waiting if row["object"] == "mutex apple"]
+    assert {row["behind"].split()[0] for row in for_apple} == {owner}
 
 
 @pytest.mark.parametrize("compiler", BOTH)
@@ -217,6 +218,7 @@ def check_totals(output, waits):
 
 def test_totals_outlive_wrapping_and_agree_with_the_programs_own(built):
     output = tool("run", "--probe", "wait", *SMALL_RING, "--", built("waiters.cpp")).stdout
+    assert "Trc_Wait" not in str(json.loads(tool("report", "--json", "r.tdft").stdout)["findings"])
     found = report("waits", "probed.tdft")
     waits = found["waits"]
     check_totals(output, waits)

@@ -21,7 +21,10 @@ static void add_obstacle(const struct wait_graph *graph, struct obstacle obstacl
     const struct seen_thread *waiter = obstacle.waiter;
     obstacle_list *list = &graph->obstacles[waiter->index];
     bool is_young = waiter->waited_ns < SETTLED_NS;
-    if ((waiter->wait.flags & WAIT_IS_LIMITED) || (is_young && !graph->states.is_final))
+    bool is_sure = graph->states.is_final && !obstacle.doubt;
+    /* A reader whom a writer has just let in still seems to wait behind the next. */
+    if ((waiter->wait.flags & WAIT_IS_LIMITED) ||
+        (is_young && (!is_sure || obstacle.kind == OBSTACLE_WRITER)))
         obstacle.doubt = WAIT_WILL_PASS;
     /* Of many readers, those matter that cannot go on themselves. */
     if (list->count == 0 || (list->count < OBSTACLE_LIMIT && is_stuck_or_gone(obstacle.thread)))
@@ -110,8 +113,7 @@ static bool has_owner_in_parent(const struct thread_states *states,
     }
     return (wait->flags & (WAIT_IS_IN_CHILD | WAIT_IS_SHARED | WAIT_OWNER_FORKED)) ==
                WAIT_IS_IN_CHILD &&
-           wait->owner != 0 && waiter->waited_ns >= SETTLED_NS &&
-           states->threads_without_table == 0;
+           wait->owner != 0 && states->threads_without_table == 0;
 }
 
 static void guess_holders(const struct wait_graph *graph, const struct seen_thread *waiter)
@@ -132,11 +134,11 @@ static void guess_holders(const struct wait_graph *graph, const struct seen_thre
 
 static void add_writers(const struct wait_graph *graph, const struct seen_thread *reader)
 {
-    enum wait_doubt doubt = reader->waited_ns < SETTLED_NS ? WAIT_DOUBT_BRIEF : NO_WAIT_DOUBT;
     for (size_t i = 0; i < graph->states.threads.count; i++) {
         const struct seen_thread *writer = &graph->states.threads.items[i];
         if (writer->wait.kind == WAIT_WRITE_LOCK && writer->wait.lock == reader->wait.lock)
-            add_obstacle(graph, (struct obstacle){OBSTACLE_WRITER, doubt, reader, writer, NULL});
+            add_obstacle(graph,
+                         (struct obstacle){OBSTACLE_WRITER, NO_WAIT_DOUBT, reader, writer, NULL});
     }
 }
 

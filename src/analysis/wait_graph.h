@@ -16,7 +16,6 @@ enum wait_doubt {
     WAIT_DOUBT_UNLISTED,  /* the owner's table lacks the lock */
     WAIT_DOUBT_RIVALS,    /* several tables list it */
     WAIT_DOUBT_PASSED,    /* a thread that does not hold it may release it */
-    WAIT_DOUBT_BRIEF,     /* the writer may have just let the reader in */
     WAIT_DOUBT_IN_PARENT, /* the owner seems to have been left behind by a fork */
     WAIT_WILL_PASS,       /* it has a deadline, or has only just begun */
 };

@@ -3,12 +3,12 @@
 #include "probes/stacks/call_stack.h"
 #include "runtime/api/for_probes.h"
 
-void note_other_site(uint64_t *known, uint64_t page, const void *caller)
+bool note_other_site(const void *caller)
 {
     if (!may_note_waits())
-        return;
+        return false;
     tdft_note_code((uintptr_t)caller - 1);
-    STORE_RELAXED(*known, page);
+    return true;
 }
 
 uint64_t site_with_stack(const void *caller)

@@ -8,7 +8,8 @@
 #include "probes/wait/tables.h"
 
 void hold_in_full_table(struct thread_table *table, uint64_t lock, uint64_t site);
-void note_other_site(uint64_t *known, uint64_t page, const void *caller);
+/* False if the recorder cannot be asked now. */
+bool note_other_site(const void *caller);
 
 /* Makes sure that the trace can name a return address. Unlike note_code, it writes no event. */
 static inline uint64_t site_at(const void *caller)
@@ -16,8 +17,8 @@ static inline uint64_t site_at(const void *caller)
     uint64_t page = (uintptr_t)caller >> 12;
     uint64_t *known = &LOAD_RELAXED(wait_books)->known_pages[page % (1 << KNOWN_PAGE_BITS)];
     page |= (uint64_t)LOAD_RELAXED(code_generation) << 44;
-    if (LOAD_RELAXED(*known) != page)
-        note_other_site(known, page, caller);
+    if (LOAD_RELAXED(*known) != page && note_other_site(caller))
+        STORE_RELAXED(*known, page);
     return (uintptr_t)caller;
 }
 

@@ -79,22 +79,33 @@ static int wait_for_lock(const struct request *request)
     return error;
 }
 
-static inline int take(struct request request)
+static int take(const struct request *request)
 {
     if (!own_table() && !may_note_waits())
-        return call_libc(&request);
+        return call_libc(request);
     bool may_be_refused =
-        request.has_deadline && !is_valid_deadline(request.clock, request.deadline);
-    int error = may_be_refused ? call_libc(&request) : try_libc(request.lock, request.kind);
+        request->has_deadline && !is_valid_deadline(request->clock, request->deadline);
+    int error = may_be_refused ? call_libc(request) : try_libc(request->lock, request->kind);
     if (error == EBUSY)
-        return wait_for_lock(&request);
-    return note_result(request.lock, request.kind, request.caller, error);
+        return wait_for_lock(request);
+    return note_result(request->lock, request->kind, request->caller, error);
+}
+
+static inline int take_quickly(pthread_rwlock_t *lock, enum wait_kind kind, const void *caller)
+{
+    struct thread_table *table = current_table();
+    if (!table || try_libc(lock, kind) != 0)
+        return take(&(struct request){.lock = lock, .caller = caller, .kind = kind});
+    hold(table, entry_for(lock, kind), site_of_lock(caller));
+    return 0;
 }
 
 #define WRAPPERS(mode, wait_kind)                                                                  \
     EXPORTED int pthread_rwlock_##mode(pthread_rwlock_t *lock)                                     \
     {                                                                                              \
-        return take((struct request){.lock = lock, .caller = CALLER, .kind = (wait_kind)});        \
+        if (LOAD_ACQUIRE(wait_probe_state) == WAIT_PROBE_OFF)                                      \
+            return libc.pthread_rwlock_##mode(lock);                                               \
+        return take_quickly(lock, wait_kind, CALLER);                                              \
     }                                                                                              \
     EXPORTED int pthread_rwlock_try##mode(pthread_rwlock_t *lock)                                  \
     {                                                                                              \
@@ -103,12 +114,12 @@ static inline int take(struct request request)
     }                                                                                              \
     EXPORTED int pthread_rwlock_timed##mode(pthread_rwlock_t *lock, const struct timespec *until)  \
     {                                                                                              \
-        return take((struct request){lock, CALLER, wait_kind, true, CLOCK_REALTIME, until});       \
+        return take(&(struct request){lock, CALLER, wait_kind, true, CLOCK_REALTIME, until});      \
     }                                                                                              \
     EXPORTED int pthread_rwlock_clock##mode(pthread_rwlock_t *lock, clockid_t clock,               \
                                             const struct timespec *until)                          \
     {                                                                                              \
-        return take((struct request){lock, CALLER, wait_kind, true, clock, until});                \
+        return take(&(struct request){lock, CALLER, wait_kind, true, clock, until});               \
     }
 
 WRAPPERS(rdlock, WAIT_READ_LOCK)

@@ -69,8 +69,9 @@ __attribute__((noinline)) static uint64_t announce(const struct pending_wait *pe
     const struct current_wait *wait = &pending->wait;
     struct call_stack stack;
     capture_call_stack(&stack);
-    Trc_Wait_blocked_Entry(wait_kind_name(wait->kind), (void *)wait->object, wait->owner,
-                           stack_word_count(&stack), stack_words(&stack));
+    Trc_Wait_blocked_Entry(wait_kind_name(wait->kind), (void *)wait->object,
+                           is_lock_wait(wait->kind) ? wait->owner : 0, stack_word_count(&stack),
+                           stack_words(&stack));
     return (uintptr_t)(stack.number ? stack.reference : pending->caller);
 }
 

@@ -52,6 +52,11 @@ struct report {
     void (*release)(void *state);
 };
 
+static inline bool is_of_wait_probe(const struct tracepoint *tracepoint)
+{
+    return tracepoint && strcmp(tracepoint->component->name, "probe_wait") == 0;
+}
+
 extern const struct report verdict_report, summary_report, spans_report, gc_report, memory_report,
     failures_report, cache_report, jvmti_report, profile_report, jit_report, waits_report;
 

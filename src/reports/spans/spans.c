@@ -113,7 +113,10 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
                  spelled(section, UNIT_COUNT, (double)unknown),
                  spelled_doubts(section, all_doubts));
     sort_rows(table, 2);
-    const struct cell *top = row_count(table) ? row_at(table, 0) : NULL;
+    /* Most of the wait probe's time is idle, and the report on waits tells the rest apart. */
+    const struct cell *top = NULL;
+    for (size_t i = 0; !top && i < row_count(table); i++)
+        top = is_of_wait_probe(row_at(table, i)[0].source) ? NULL : row_at(table, i);
     if (top && top[1].number > 0 && is_news(top[0].source, scene))
         add_finding(section, REMARK, "%s took the most time: %s in %s call%s, the longest %s.",
                     top[0].text, spelled(section, UNIT_DURATION, top[2].number),

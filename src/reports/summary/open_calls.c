@@ -21,7 +21,9 @@ static void list_call(struct listing *listing, const struct call *call, const st
     ADD_ROW(listing->table, TEXT(thread_title(section, entry->writer)),
             NUMBER(elapsed_ns(entry->steady_ns, end_ns)), TEXT(call->name),
             TEXT(message_of(section, entry)));
-    if (!listing->latest || entry->steady_ns > listing->latest->steady_ns)
+    /* Healthy threads wait too, and the report on waits says which do not. */
+    if (!is_of_wait_probe(entry->tracepoint) &&
+        (!listing->latest || entry->steady_ns > listing->latest->steady_ns))
         listing->latest = entry;
 }
 

@@ -69,10 +69,8 @@ static const char *what_would_settle(enum wait_doubt doubt)
         return "Several threads seem to hold one lock, so gdb would settle it: see its __owner";
     case WAIT_DOUBT_PASSED:
         return "This program releases locks for other threads, so a later snap would settle it";
-    case WAIT_DOUBT_IN_PARENT:
-        return "No thread here has that id, and finding it in the parent would settle it";
     default:
-        return "The waits had only just begun, so a longer run would settle it";
+        return "No thread here has that id, and finding it in the parent would settle it";
     }
 }
 
