@@ -114,6 +114,16 @@ static void advise_on(const struct inquiry *inquiry, const struct deadlock *dead
     advise(inquiry, "See every thread's wait and stack with 'tdftrace report waits'.");
 }
 
+static void own_up_to_missing_tables(const struct inquiry *inquiry,
+                                     const struct thread_states *states)
+{
+    if (states->threads_without_table > 0)
+        advise(inquiry,
+               "The locks and waits of %ju threads are unknown, since the recorder had no room for "
+               "them. Run it again with a larger ring=.",
+               (uintmax_t)states->threads_without_table);
+}
+
 static void describe(const struct inquiry *inquiry, const struct thread_states *states,
                      const struct deadlock *deadlock)
 {
@@ -141,6 +151,7 @@ static void describe(const struct inquiry *inquiry, const struct thread_states *
     for (size_t i = 0; i < deadlock->members.count && i < CITED_MEMBER_LIMIT; i++)
         cite_member(inquiry, states, &deadlock->members.items[i]);
     advise_on(inquiry, deadlock);
+    own_up_to_missing_tables(inquiry, states);
 }
 
 bool try_deadlock(const struct inquiry *inquiry, const struct segment_header *summary)
@@ -182,6 +193,7 @@ static void cite_waits(const struct inquiry *inquiry, const struct wait_graph *g
             cite_wait(inquiry, states, thread, text);
         }
     }
+    own_up_to_missing_tables(inquiry, states);
     if (cited > 0)
         advise(inquiry, "See every thread's wait and stack with 'tdftrace report waits'.");
 }
