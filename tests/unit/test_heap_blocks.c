@@ -22,7 +22,7 @@ static void expect(struct stage *stage, const struct step *steps, uint64_t bytes
     for (const struct step *step = steps; step->thread; step++) {
         struct event event = staged_event(stage, step->thread, PLAIN, step->time_ns);
         if (step->size > 0)
-            heap_allocate(&heap, &event, ADDRESS, (struct heap_block){site, step->size});
+            heap_allocate(&heap, &event, ADDRESS, (struct heap_block){site, step->size, NULL});
         else
             heap_free(&heap, &event, ADDRESS);
     }

@@ -13,6 +13,7 @@
 #define TDFT_PROBES_MEM_ALLOCATING_H
 
 #include "probes/common/interpose.h"
+#include "probes/mem/live_blocks.h"
 #include "probes/mem/mem_kept.h"
 #include "probes/stacks/programs_frames.h"
 #include "ut_probe_mem.h"
@@ -41,6 +42,7 @@ static inline bool is_inner_call(const void *caller)
     return under_way.allocator && is_allocator_code(caller);
 }
 
+/* A function that ends in a jump passes on its wrapper's return address. */
 static inline const void *true_caller(const void *caller)
 {
     const struct code_range *layer = under_way.layer;
@@ -57,47 +59,26 @@ static inline size_t product(size_t count, size_t size)
 
 void record_failure(size_t size, int error, const void *caller);
 
-/* Gives the caller to record. */
-ALWAYS_INLINE const void *note_block(void *block, size_t size, const void *caller)
-{
-    caller = true_caller(caller);
-    note_code(caller);
-    if (noted_code.is_runtime_library && block)
-        remember_library_block(block, size);
-    return caller;
-}
+void record_allocation(void *block, size_t size, const void *caller);
 
 ALWAYS_INLINE void *allocated(void *block, size_t size, const void *caller)
 {
-    if (!block) {
-        if (size > 0)
-            record_failure(size, errno, caller);
-        return NULL;
-    }
-    caller = note_block(block, size, caller);
-    Trc_Mem_allocated(block, size, caller);
+    if (block)
+        record_allocation(block, size, caller);
+    else if (size > 0)
+        record_failure(size, errno, caller);
     return block;
 }
 
-/* Before and after a call that may move or free `block`. */
-ALWAYS_INLINE void begin_resizing(void *block, size_t size)
+ALWAYS_INLINE void record_free(void *block)
 {
-    if (block && size == 0)
-        Trc_Mem_freeing(block);
-    else if (block)
-        Trc_Mem_reallocating(block);
+    Trc_Mem_freeing(block);
+    count_free(block);
 }
 
-ALWAYS_INLINE void *end_resizing(void *block, void *moved, size_t size, const void *caller)
-{
-    if (!block || size == 0)
-        return allocated(moved, size, caller);
-    caller = note_block(moved, size, caller);
-    Trc_Mem_reallocated(moved, size, caller);
-    if (!moved)
-        record_failure(size, errno, caller);
-    return moved;
-}
+/* Before and after a call that may move or free `block`. The second takes what the first gave. */
+block_facts begin_resizing(void *block, size_t size);
+void *end_resizing(void *block, block_facts facts, void *moved, size_t size, const void *caller);
 
 /* Sanitizers find who allocated a block through frame pointers, so this gives the wrapper one. */
 #define KEEP_FRAME() __asm__ __volatile__("" : : "X"(__builtin_frame_address(0)))
@@ -138,25 +119,25 @@ ALWAYS_INLINE void *end_resizing(void *block, void *moved, size_t size, const vo
 
 #define RESIZE(function, arguments, block, size)                                                   \
     if (heap_is_plain) {                                                                           \
-        begin_resizing(block, size);                                                               \
-        return end_resizing(block, function arguments, size, CALLER);                              \
+        block_facts facts = begin_resizing(block, size);                                           \
+        return end_resizing(block, facts, function arguments, size, CALLER);                       \
     }                                                                                              \
     PASS_ON_UNLESS_RECORDED(function, arguments);                                                  \
     void *result;                                                                                  \
-    begin_resizing(block, size);                                                                   \
+    block_facts facts = begin_resizing(block, size);                                               \
     under_way.freed_block = (block);                                                               \
     IN_ALLOCATOR(function, result = function arguments);                                           \
     under_way.freed_block = NULL;                                                                  \
-    return end_resizing(block, result, size, CALLER)
+    return end_resizing(block, facts, result, size, CALLER)
 
 #define RELEASE(function, arguments, block)                                                        \
     if (heap_is_plain && (block)) {                                                                \
-        Trc_Mem_freeing(block);                                                                    \
+        record_free(block);                                                                        \
         function arguments;                                                                        \
     } else if (!probe_is_on(PROBE_MEM) || !(block) || (block) == under_way.freed_block) {          \
         function arguments;                                                                        \
     } else {                                                                                       \
-        Trc_Mem_freeing(block);                                                                    \
+        record_free(block);                                                                        \
         under_way.freed_block = (block);                                                           \
         function arguments;                                                                        \
         under_way.freed_block = NULL;                                                              \

@@ -74,8 +74,9 @@ typedef void freer(void *block, size_t second, size_t third);
     {                                                                                              \
         size_t usable = ORIGINAL(expander, name)(block, size, extra, flags);                       \
         if (usable >= size) {                                                                      \
-            begin_resizing(block, size);                                                           \
-            end_resizing(block, block, usable - size < extra ? usable : size + extra, CALLER);     \
+            block_facts facts = begin_resizing(block, size);                                       \
+            end_resizing(block, facts, block, usable - size < extra ? usable : size + extra,       \
+                         CALLER);                                                                  \
         }                                                                                          \
         return usable;                                                                             \
     }

@@ -4,6 +4,7 @@
 #include "probes/common/image.h"
 #include "probes/common/runtime_libraries.h"
 #include "probes/common/symbols.h"
+#include "probes/mem/live_blocks.h"
 #include "ut_probe_mem.h"
 
 #include <sys/syscall.h>
@@ -77,6 +78,7 @@ static void follow_words(const uintptr_t *words, size_t count)
             search.is_reached[index] = true;
             search.reached[search.reached_count++] = (uint16_t)index;
             Trc_Mem_kept((void *)address);
+            count_as_kept((void *)address);
         }
     }
 }

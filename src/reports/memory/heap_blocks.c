@@ -42,6 +42,26 @@ struct name *heap_kept_site(struct heap_blocks *heap, const struct name *site)
     return kept;
 }
 
+struct holder *heap_add_holder(struct heap_blocks *heap, struct holder holder)
+{
+    struct holder *copy = arena_allocate(&heap->arena, sizeof *copy);
+    *copy = holder;
+    *VECTOR_PUSH(heap->holders) = copy;
+    return copy;
+}
+
+static struct holder *kept_holder(struct heap_blocks *heap, struct holder *usual)
+{
+    if (!usual || usual->row.is_kept)
+        return usual;
+    if (!usual->kept)
+        usual->kept = heap_add_holder(
+            heap, (struct holder){.row = {.stack = usual->row.stack, .is_kept = true},
+                                  .process = usual->process,
+                                  .caller = usual->caller});
+    return usual->kept;
+}
+
 static struct heap_place **table_of(struct heap_blocks *heap, const struct process *process)
 {
     return VECTOR_AT(heap->places, process->index);
@@ -87,6 +107,8 @@ static struct heap_block take_block(struct heap_blocks *heap, struct heap_place 
         heap->blocks--;
         heap->bytes -= block.bytes;
     }
+    if (block.holder)
+        heap_row_subtract(&block.holder->row, heap->peak_number, block.bytes);
     place->block = (struct heap_block){0};
     return block;
 }
@@ -98,6 +120,8 @@ static void put_block(struct heap_blocks *heap, struct heap_place *place, struct
     site->bytes += block.bytes;
     heap->blocks++;
     heap->bytes += block.bytes;
+    if (block.holder)
+        heap_row_add(&block.holder->row, heap->peak_number, block.bytes);
     place->block = block;
 }
 
@@ -105,6 +129,7 @@ static void note_size(struct heap_blocks *heap, const struct event *event)
 {
     if (heap->bytes > heap->peak_bytes) {
         heap->peak_bytes = heap->bytes;
+        heap->peak_number++;
         heap->peak_time_ns = event->time_ns;
     }
     series_add(&heap->growth, event->steady_ns, (double)heap->bytes);
@@ -140,6 +165,8 @@ void heap_allocate(struct heap_blocks *heap, const struct event *event, uint64_t
     place->thread = event_thread(event);
     place->steady_ns = event->steady_ns;
     put_block(heap, place, block);
+    if (block.holder && heap_row_is_past_step(&block.holder->row))
+        heap_row_take_step(&block.holder->row, event->steady_ns);
     note_size(heap, event);
 }
 
@@ -193,7 +220,9 @@ void heap_mark_kept(struct heap_blocks *heap, const struct event *event, uint64_
     const struct name *site = place->block.site;
     if (site && ((const struct site *)site->record)->library) {
         struct heap_block block = take_block(heap, place);
-        put_block(heap, place, (struct heap_block){heap_kept_site(heap, site), block.bytes});
+        put_block(heap, place,
+                  (struct heap_block){heap_kept_site(heap, site), block.bytes,
+                                      kept_holder(heap, block.holder)});
     }
     leave_place(heap, event_process(event), place);
 }
@@ -204,7 +233,7 @@ void heap_end_process(struct heap_blocks *heap, const struct process *process, i
     if (!*table)
         return;
     for (struct heap_place *place = *table; place; place = place->hh.next) {
-        take_block(heap, place);
+        heap->replaced_bytes += take_block(heap, place).bytes;
         place->next_unused = heap->unused;
         heap->unused = place;
     }
@@ -217,6 +246,7 @@ void heap_blocks_free(struct heap_blocks *heap)
     for (size_t i = 0; i < heap->places.count; i++)
         HASH_CLEAR(hh, heap->places.items[i]);
     free(heap->places.items);
+    free(heap->holders.items);
     arena_free(&heap->arena);
     name_table_free(&heap->sites);
     free(heap->growth.points.items);

@@ -2,6 +2,7 @@
 #ifndef TDFT_REPORTS_MEMORY_HEAP_BLOCKS_H
 #define TDFT_REPORTS_MEMORY_HEAP_BLOCKS_H
 
+#include "layout/heap_ledger.h"
 #include "model/model.h"
 #include "model/names.h"
 #include "reports/common/section.h"
@@ -13,9 +14,18 @@ struct site {
     bool is_kept;        /* that library keeps these blocks for itself */
 };
 
+/* The blocks that the probe saw come from one stack. Its times are on the steady clock. */
+struct holder {
+    struct heap_row row;
+    const struct process *process;
+    const struct code_place *caller; /* null for the blocks that had no room for a stack */
+    struct holder *kept;             /* those of them that a library keeps; may be null */
+};
+
 struct heap_block {
     struct name *site; /* null: no block */
     uint64_t bytes;
+    struct holder *holder; /* null unless it is from the probe */
 };
 
 /* A zeroed one is empty. */
@@ -24,10 +34,15 @@ struct heap_blocks {
     struct heap_place *unused;
     struct arena arena;
     struct name_table sites;
+    VECTOR(struct holder *) holders;
     uint64_t blocks;
     uint64_t bytes;
     uint64_t peak_bytes;
+    uint64_t peak_number;
     int64_t peak_time_ns;
+    uint64_t allocations;
+    uint64_t allocated_bytes;
+    uint64_t replaced_bytes; /* live until an exec */
     uint64_t frees;
     uint64_t unknown_frees;
     uint64_t inherited_frees; /* the unknown ones in children of fork */
@@ -38,6 +53,9 @@ struct name *heap_site(struct heap_blocks *heap, struct slice name);
 
 /* The same site, for the blocks that its library keeps for itself. */
 struct name *heap_kept_site(struct heap_blocks *heap, const struct name *site);
+
+/* Gives the heap's own copy. */
+struct holder *heap_add_holder(struct heap_blocks *heap, struct holder holder);
 
 /* Two threads' events at one address may come in the wrong order, if they are close in time. */
 void heap_allocate(struct heap_blocks *heap, const struct event *event, uint64_t address,

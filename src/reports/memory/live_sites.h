@@ -5,6 +5,8 @@
 #include "reports/memory/blind_spots.h"
 #include "reports/memory/heap_blocks.h"
 
+#define NO_ROOM_FOR_STACK "(no room for the stack)"
+
 struct name *site_at(struct heap_blocks *heap, const struct code_place *place);
 
 /* Only the probes can tell what a library keeps. */

@@ -4,7 +4,7 @@
  */
 #include "analysis/images.h"
 #include "model/stack.h"
-#include "reports/memory/blind_spots.h"
+#include "reports/memory/heap_figures.h"
 #include "reports/memory/live_sites.h"
 #include "reports/memory/virtual_memory.h"
 
@@ -86,33 +86,19 @@ struct pending {
     uint64_t virtual_bytes;
 };
 
-/* One program in one process. exec starts another, with the same pid. */
-struct image {
-    const struct process *process; /* null until its first event */
-    bool is_being_replaced;
-    VECTOR(struct name *) sites_by_place;
-};
-
 struct memory {
-    struct heap_blocks heap;
+    struct heap_record record;
     struct virtual_memory virtual;
     VECTOR(struct pending) threads;
-    VECTOR(struct image) images; /* by process */
-    unsigned allocators;         /* of enum allocator */
     bool has_port_pages;
-    int64_t first_allocation_ns;
     int64_t latest_ns;
-    uint64_t allocations;
-    uint64_t allocated_bytes;
-    uint64_t replaced_bytes;
     struct name_table bypasses; /* sentences */
 };
 
 static void end_image(struct memory *memory, struct image *image)
 {
-    uint64_t before = memory->heap.bytes;
-    heap_end_process(&memory->heap, image->process, memory->latest_ns);
-    memory->replaced_bytes += before - memory->heap.bytes;
+    image->was_replaced = true;
+    heap_end_process(&memory->record.heap, image->process, memory->latest_ns);
     virtual_end_process(&memory->virtual, image->process);
 }
 
@@ -128,11 +114,11 @@ static bool is_replaced_by(const struct image *image, const struct process *late
 static struct image *image_of(struct memory *memory, const struct event *event)
 {
     const struct process *process = event_process(event);
-    struct image *image = VECTOR_AT(memory->images, process->index);
+    struct image *image = VECTOR_AT(memory->record.images, process->index);
     memory->latest_ns = event->steady_ns;
-    for (size_t i = 0; !image->process && i < memory->images.count; i++) {
-        if (is_replaced_by(&memory->images.items[i], process))
-            end_image(memory, &memory->images.items[i]);
+    for (size_t i = 0; !image->process && i < memory->record.images.count; i++) {
+        if (is_replaced_by(&memory->record.images.items[i], process))
+            end_image(memory, &memory->record.images.items[i]);
     }
     image->process = process;
     return image;
@@ -149,17 +135,27 @@ static void feed_exec(void *state, const struct event *event)
     image_of(state, event)->is_being_replaced = event->tracepoint->id == REPLACING;
 }
 
-/* `values` are the address, the size and the caller. */
+/* The values are the address, the size and the caller. */
 static struct heap_block probed_block(struct memory *memory, const struct event *event,
-                                      const struct value *values)
+                                      const struct arguments *arguments)
 {
     const struct code_place *place =
-        event_code_place(event, (struct code_address){values[2].bits, true});
+        event_code_place(event, (struct code_address){arguments->values[2].bits, true});
     struct image *image = image_of(memory, event);
+    image->last_allocation_ns = event->steady_ns;
     struct name **site = VECTOR_AT(image->sites_by_place, place->index);
     if (!*site)
-        *site = site_at(&memory->heap, place);
-    return (struct heap_block){*site, values[1].bits};
+        *site = site_at(&memory->record.heap, place);
+    uint32_t stack = arguments->stack_number;
+    struct holder **holder = stack ? VECTOR_AT(image->holders_by_stack, stack)
+                                   : VECTOR_AT(image->holders_by_place, place->index);
+    if (!*holder) {
+        struct heap_row row = {.stack = stack,
+                               .is_kept = ((const struct site *)(*site)->record)->is_kept};
+        *holder = heap_add_holder(&memory->record.heap,
+                                  (struct holder){row, image->process, place, NULL});
+    }
+    return (struct heap_block){*site, arguments->values[1].bits, *holder};
 }
 
 static enum allocator allocator_of(const struct tracepoint *tracepoint)
@@ -174,11 +170,11 @@ static void allocated(struct memory *memory, const struct event *event, uint64_t
 {
     if (address == 0 || !block.site)
         return;
-    if (memory->allocations++ == 0)
-        memory->first_allocation_ns = event->steady_ns;
-    memory->allocators |= allocator_of(event->tracepoint);
-    memory->allocated_bytes += block.bytes;
-    heap_allocate(&memory->heap, event, address, block);
+    if (memory->record.heap.allocations++ == 0)
+        memory->record.first_allocation_ns = event->steady_ns;
+    memory->record.allocators |= allocator_of(event->tracepoint);
+    memory->record.heap.allocated_bytes += block.bytes;
+    heap_allocate(&memory->record.heap, event, address, block);
 }
 
 static void begin_reallocation(struct memory *memory, struct pending *pending,
@@ -186,14 +182,14 @@ static void begin_reallocation(struct memory *memory, struct pending *pending,
 {
     pending->is_reallocating = true;
     pending->old_address = address;
-    pending->old_block = heap_free(&memory->heap, event, address);
+    pending->old_block = heap_free(&memory->record.heap, event, address);
 }
 
 static void end_reallocation(struct memory *memory, struct pending *pending,
                              const struct event *event, uint64_t address, struct heap_block block)
 {
     if (address == 0 && pending->is_reallocating)
-        heap_restore(&memory->heap, event, pending->old_address, pending->old_block);
+        heap_restore(&memory->record.heap, event, pending->old_address, pending->old_block);
     allocated(memory, event, address, block);
     pending->is_reallocating = false;
     pending->old_block.site = NULL;
@@ -211,19 +207,20 @@ static void note_bypass(struct memory *memory, const struct value *values)
 }
 
 static void feed_heap(struct memory *memory, struct pending *pending, const struct event *event,
-                      int role, const struct value *values)
+                      int role, const struct arguments *arguments)
 {
+    const struct value *values = arguments->values;
     uint64_t first = values[0].bits;
     if (role == ALLOCATE_ENTRY || role == ALLOCATE32_ENTRY) {
         pending->allocation = (struct heap_block){
-            heap_site(&memory->heap,
+            heap_site(&memory->record.heap,
                       role == ALLOCATE_ENTRY ? values[1].text : slice_of("(below 4 GB)")),
-            first};
+            first, NULL};
     } else if (role == ALLOCATE_EXIT) {
         allocated(memory, event, first, pending->allocation);
         pending->allocation.site = NULL;
     } else if (role == FREE) {
-        heap_free(&memory->heap, event, first);
+        heap_free(&memory->record.heap, event, first);
     } else if (role == PROBE_REALLOCATING ||
                (role == REALLOCATE_ENTRY && first != 0 && values[1].bits != 0)) {
         /* Reallocating from null or to zero has an allocation or a free of its own inside. */
@@ -233,16 +230,16 @@ static void feed_heap(struct memory *memory, struct pending *pending, const stru
         struct name *site =
             pending->old_block.site
                 ? pending->old_block.site
-                : heap_site(&memory->heap,
+                : heap_site(&memory->record.heap,
                             slice_of("(reallocated; first allocated before the trace)"));
         end_reallocation(memory, pending, event, first,
-                         (struct heap_block){site, pending->new_bytes});
+                         (struct heap_block){site, pending->new_bytes, NULL});
     } else if (role == PROBE_REALLOCATED) {
-        end_reallocation(memory, pending, event, first, probed_block(memory, event, values));
+        end_reallocation(memory, pending, event, first, probed_block(memory, event, arguments));
     } else if (role == PROBE_ALLOCATED) {
-        allocated(memory, event, first, probed_block(memory, event, values));
+        allocated(memory, event, first, probed_block(memory, event, arguments));
     } else if (role == PROBE_KEPT) {
-        heap_mark_kept(&memory->heap, event, first);
+        heap_mark_kept(&memory->record.heap, event, first);
     } else if (role == PROBE_BYPASSED) {
         note_bypass(memory, values);
     }
@@ -271,7 +268,7 @@ static void feed(void *state, const struct event *event, int role,
     struct pending *pending = VECTOR_AT(memory->threads, event_thread(event)->index);
     image_of(memory, event);
     if (role < VIRTUAL_ENTRY)
-        feed_heap(memory, pending, event, role, values);
+        feed_heap(memory, pending, event, role, arguments);
     else if (role == PROBE_MAPPING)
         virtual_feed(&memory->virtual, event, values);
     else
@@ -289,56 +286,27 @@ static void add_process_notes(const struct memory *memory, struct section *secti
 {
     for (size_t i = 0; i < memory->bypasses.all.count; i++)
         add_note(section, "%s", memory->bypasses.all.items[i]->text);
-    if (memory->replaced_bytes > 0)
+    if (memory->record.heap.replaced_bytes > 0)
         add_note(section, "Another %s bytes were live until exec replaced their program.",
-                 spelled(section, UNIT_COUNT, (double)memory->replaced_bytes));
-    if (memory->heap.inherited_frees > 0)
+                 spelled(section, UNIT_COUNT, (double)memory->record.heap.replaced_bytes));
+    if (memory->record.heap.inherited_frees > 0)
         add_note(section,
                  "Children of fork freed %s earlier block%s. That does not free a parent's copy.",
-                 spelled(section, UNIT_COUNT, (double)memory->heap.inherited_frees),
-                 memory->heap.inherited_frees == 1 ? "" : "s");
-}
-
-static void add_heap(struct memory *memory, const struct scene *scene, struct section *section)
-{
-    static const struct column totals[] = {{"live_blocks", "Blocks still live", UNIT_COUNT},
-                                           {"live_bytes", "Bytes still live", UNIT_BYTES},
-                                           {"peak_bytes", "Peak", UNIT_BYTES},
-                                           {"peak_time", "Peak at", UNIT_TIME},
-                                           {"allocations", "Allocations", UNIT_COUNT},
-                                           {"allocated_bytes", "Bytes allocated", UNIT_BYTES},
-                                           {"frees", "Frees", UNIT_COUNT},
-                                           {"unknown_frees", "Frees of earlier blocks", UNIT_COUNT},
-                                           {0}};
-    const struct heap_blocks *heap = &memory->heap;
-    enum free_record frees =
-        check_heap_record(scene, memory->allocators, memory->first_allocation_ns, section);
-    bool has_frees = frees != FREES_NONE;
-    double unless_no_frees = has_frees ? 0 : NAN;
-    if (memory->allocations > 0)
-        ADD_ROW(add_record(section, "totals", totals),
-                NUMBER((double)heap->blocks + unless_no_frees),
-                NUMBER((double)heap->bytes + unless_no_frees),
-                NUMBER((double)heap->peak_bytes + unless_no_frees),
-                has_frees ? TIME(heap->peak_time_ns) : UNMEASURED, NUMBER(memory->allocations),
-                NUMBER(memory->allocated_bytes), NUMBER((double)heap->frees + unless_no_frees),
-                NUMBER((double)heap->unknown_frees + unless_no_frees));
-    else if (section->has_data && memory->bypasses.all.count == 0)
-        add_note(section, "No allocation was recorded. Record with: %s", memory_report.option);
-    add_live_sites(heap, frees, memory->allocators & ALLOCATOR_PROBE, section);
-    if (has_frees)
-        chart_take(add_chart(section, "Live memory", UNIT_BYTES), "live bytes",
-                   &memory->heap.growth);
+                 spelled(section, UNIT_COUNT, (double)memory->record.heap.inherited_frees),
+                 memory->record.heap.inherited_frees == 1 ? "" : "s");
 }
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
     struct memory *memory = state;
-    for (size_t i = 0; i < memory->images.count; i++) {
-        if (memory->images.items[i].is_being_replaced)
-            end_image(memory, &memory->images.items[i]);
+    for (size_t i = 0; i < memory->record.images.count; i++) {
+        if (memory->record.images.items[i].is_being_replaced)
+            end_image(memory, &memory->record.images.items[i]);
     }
-    add_heap(memory, scene, section);
+    add_heap_figures(&memory->record, scene, section);
+    if (memory->record.heap.allocations == 0 && section->has_data &&
+        memory->bypasses.all.count == 0)
+        add_note(section, "No allocation was recorded. Record with: %s", memory_report.option);
     add_process_notes(memory, section);
     add_virtual_memory(&memory->virtual, section);
     if (memory->has_port_pages)
@@ -348,12 +316,15 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct memory *memory = state;
-    heap_blocks_free(&memory->heap);
+    heap_blocks_free(&memory->record.heap);
     virtual_memory_free(&memory->virtual);
     name_table_free(&memory->bypasses);
-    for (size_t i = 0; i < memory->images.count; i++)
-        free(memory->images.items[i].sites_by_place.items);
-    free(memory->images.items);
+    for (size_t i = 0; i < memory->record.images.count; i++) {
+        free(memory->record.images.items[i].sites_by_place.items);
+        free(memory->record.images.items[i].holders_by_stack.items);
+        free(memory->record.images.items[i].holders_by_place.items);
+    }
+    free(memory->record.images.items);
     free(memory->threads.items);
 }
 

@@ -1,0 +1,126 @@
+#include "reports/memory/stack_groups.h"
+
+#include "model/stack.h"
+#include "reports/memory/live_sites.h"
+
+enum {
+    FRAMES_IN_SITE = 3,
+    LONGEST_NAME_IN_SITE = 60
+};
+
+struct grouper {
+    enum grouping grouping;
+    struct section *section;
+    struct name_table keys;
+    struct name_table names; /* each record points to the section's copy */
+    VECTOR(const char *) frames;
+    struct sink key;
+    struct sink site;
+    struct sink name;
+};
+
+static void start_walk(struct stack_walk *walk, const struct holder *holder)
+{
+    /* An event with no stored stack has its caller alone, and what is inlined there. */
+    if (!stack_walk_stored(walk, holder->process, holder->row.stack))
+        *walk = (struct stack_walk){.place = holder->caller};
+}
+
+static void add_frame(struct grouper *grouper, const struct frame *frame)
+{
+    sink_rewind(&grouper->name, 0);
+    put_frame_name(&grouper->name, frame);
+    struct name *name = name_table_find(&grouper->names, sink_slice(&grouper->name));
+    const char **copy = name->record;
+    if (!*copy)
+        *copy = arena_copy(&grouper->section->arena, name_slice(name));
+    if (grouper->frames.count < FRAMES_IN_SITE) {
+        sink_printf(&grouper->site, "%s%.*s%s", grouper->frames.count > 0 ? " < " : "",
+                    LONGEST_NAME_IN_SITE, *copy, name->size > LONGEST_NAME_IN_SITE ? "..." : "");
+        if (frame->source.line)
+            sink_printf(&grouper->site, " (%s)", frame->source.line);
+    }
+    *VECTOR_PUSH(grouper->frames) = *copy;
+    sink_put(&grouper->key, (struct slice){(const char *)&name->index, sizeof name->index});
+    if (grouper->grouping == BY_LINES_AND_PROCESS && frame->source.line)
+        sink_text(&grouper->key, frame->source.line);
+}
+
+static void read_stack_of(struct grouper *grouper, const struct holder *holder)
+{
+    grouper->frames.count = 0;
+    sink_rewind(&grouper->site, 0);
+    sink_rewind(&grouper->key, 0);
+    sink_char(&grouper->key, ':');
+    if (grouper->grouping == BY_LINES_AND_PROCESS)
+        sink_printf(&grouper->key, "%zu %d", holder->process->index, holder->row.is_kept);
+    struct stack_walk walk;
+    start_walk(&walk, holder);
+    for (struct frame frame; stack_walk_next(&walk, &frame);)
+        add_frame(grouper, &frame);
+    if (grouper->frames.count == 0 && holder->caller) {
+        struct frame unnamed = frame_at(holder->caller);
+        add_frame(grouper, &unnamed);
+    }
+    if (grouper->frames.count == 0)
+        sink_text(&grouper->site, NO_ROOM_FOR_STACK);
+}
+
+static struct stack_group new_group(struct grouper *grouper, const struct holder *holder)
+{
+    struct arena *arena = &grouper->section->arena;
+    const char **frames = arena_allocate(arena, (grouper->frames.count + 1) * sizeof *frames);
+    for (size_t i = 0; i < grouper->frames.count; i++)
+        frames[i] = grouper->frames.items[i];
+    frames[grouper->frames.count] = NULL;
+    return (struct stack_group){.sum.is_kept = holder->row.is_kept,
+                                .process = holder->process,
+                                .frames = frames,
+                                .site = arena_copy(arena, sink_slice(&grouper->site))};
+}
+
+static void add_up(struct heap_row *sum, const struct heap_row *row)
+{
+    sum->blocks += row->blocks;
+    sum->bytes += row->bytes;
+    sum->blocks_at_peak += row->blocks_at_peak;
+    sum->bytes_at_peak += row->bytes_at_peak;
+    sum->bytes_at_step += row->bytes_at_step;
+    if (row->steps > 0 && (sum->steps == 0 || row->first_step_ns < sum->first_step_ns))
+        sum->first_step_ns = row->first_step_ns;
+    if (row->steps > 0 && (sum->steps == 0 || row->last_step_ns > sum->last_step_ns))
+        sum->last_step_ns = row->last_step_ns;
+    /* Not their sum: many threads that each set up once are no growth. */
+    sum->steps = row->steps > sum->steps ? row->steps : sum->steps;
+}
+
+stack_groups group_holders(const struct heap_blocks *heap, enum grouping grouping,
+                           struct section *section)
+{
+    struct grouper grouper = {.grouping = grouping,
+                              .section = section,
+                              .names.record_size = sizeof(const char *),
+                              .key = sink_growing(),
+                              .site = sink_growing(),
+                              .name = sink_growing()};
+    stack_groups groups = {0};
+    for (size_t i = 0; i < heap->holders.count; i++) {
+        const struct holder *holder = heap->holders.items[i];
+        struct heap_row row = holder->row;
+        heap_row_catch_up(&row, heap->peak_number);
+        if (row.blocks == 0 && row.blocks_at_peak == 0)
+            continue;
+        read_stack_of(&grouper, holder);
+        size_t index = name_table_find(&grouper.keys, sink_slice(&grouper.key))->index;
+        if (index == groups.count)
+            *VECTOR_PUSH(groups) = new_group(&grouper, holder);
+        add_up(&groups.items[index].sum, &row);
+    }
+    name_table_free(&grouper.keys);
+    name_table_free(&grouper.names);
+    free(grouper.frames.items);
+    sink_free(&grouper.key);
+    sink_free(&grouper.site);
+    sink_free(&grouper.name);
+    return groups;
+}

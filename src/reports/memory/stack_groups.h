@@ -1,0 +1,26 @@
+/* Adds up the holders whose stacks read the same. */
+#ifndef TDFT_REPORTS_MEMORY_STACK_GROUPS_H
+#define TDFT_REPORTS_MEMORY_STACK_GROUPS_H
+
+#include "reports/memory/heap_blocks.h"
+
+struct stack_group {
+    struct heap_row sum;
+    const struct process *process; /* of its first holder */
+    /* Both live as long as the section. */
+    const char *const *frames;
+    const char *site; /* the innermost few frames, with their lines */
+};
+
+enum grouping {
+    BY_FUNCTIONS,
+    BY_LINES_AND_PROCESS /* and apart from what libraries keep */
+};
+
+typedef VECTOR(struct stack_group) stack_groups;
+
+/* Of the holders that have blocks, or had at the peak. The caller frees the items. */
+stack_groups group_holders(const struct heap_blocks *heap, enum grouping grouping,
+                           struct section *section);
+
+#endif
