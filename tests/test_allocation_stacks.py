@@ -36,7 +36,7 @@ def whole(*command, **more):
 def wrapped(*command, probes="mem", **more):
     tool("run", "--probe", probes, "-x", "ring={r.tdft,1m}", "--", *command, **more)
     result = report("memory", *files("probed*.tdft"))
-    assert is_from_ledgers(result)
+    assert is_from_ledgers(result) and not re.search("partial|lower bounds", str(result["notes"]))
     return result
 
 
@@ -114,7 +114,8 @@ def test_growth_set_up_and_the_peak_are_told_apart(built, record):
     result = record(built(), "server")
     growing = [row for row in result["trends"] if row["trend"] == "growing"]
     assert [(row["frames"][2], row["bytes"]) for row in growing] == [("serve_request", 60000)]
-    assert [row["trend"] for row in result["trends"] if "load_tables" in row["frames"]] == ["set-up"]
+    tables, = (row for row in result["trends"] if "load_tables" in row["frames"])
+    assert tables["trend"] == "set-up"
     assert "serve_request" in result["findings"][0]["text"]
     assert (result["peak"][0]["frames"][1], result["peak"][0]["bytes"]) == ("spike", 5000000)
     assert sum(row["bytes"] for row in result["peak"]) == result["totals"]["peak_bytes"]

@@ -449,7 +449,7 @@ def test_probes_bring_their_own_runtime_past_a_run_path():
         input="void *malloc(unsigned long); int tdft_flush(void);\n"
               "int main(void) { return !malloc(4321) + tdft_flush(); }")
     tool("run", "--probe", "mem", "-o", "o.tdft", "--", "./linked")
-    assert [names(event["stack"]) for event in events("o.tdft")
+    assert [names(event["stack"][:1]) for event in events("o.tdft")
             if event["args"].get("size") == 4321] == [[("main", "<stdin>:2")]]
 
 

@@ -88,12 +88,17 @@ static void put_measurements(struct sink *out, const struct module *module, cons
 static void put_inline_path(struct sink *out, const struct module *module, const char *signature)
 {
     put_measurements(out, module, signature);
-    put_for_module(out, module,
-                   "    struct tdft_record record;\n"
-                   "    if (tdft_record_begin(&record, &tdft_module_@m, id, size)) {\n");
+    sink_text(out, "    struct tdft_record record;\n    if (");
+    /* A stack comes last. Only one of a single word, such as a reference, is written here. */
+    size_t count = strlen(signature);
+    if (strchr(signature, 'k'))
+        sink_printf(out, "a%zu == 1 && a%zu && ", count - 1, count);
+    put_for_module(out, module, "tdft_record_begin(&record, &tdft_module_@m, id, size)) {\n");
     for (size_t i = 0; signature[i]; i++) {
         if (signature[i] == 's')
             sink_printf(out, "        tdft_put_text(&record, text%zu);\n", i + 1);
+        else if (signature[i] == 'k')
+            sink_printf(out, "        tdft_put(&record, a%zu, sizeof a%zu);\n", i + 1, i + 1);
         else if (signature[i] != 'n')
             sink_printf(out, "        tdft_put(&record, &a%zu, sizeof a%zu);\n", i + 1, i + 1);
     }
@@ -114,7 +119,7 @@ static void put_definition(struct sink *out, const struct module *module, const 
             sink_printf(out, "    tdft_note_stack(a%zu, a%zu);\n", i, i + 1);
     }
     bool is_simple = strlen(signature) <= longest_inline_signature || !strchr(signature, 's');
-    if (is_simple && !strchr(signature, 'k'))
+    if (is_simple)
         put_inline_path(out, module, signature);
     put_general_call(out, module, signature);
     sink_text(out, "}\n");

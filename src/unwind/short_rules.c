@@ -120,18 +120,20 @@ static void remember(struct cached_rule *pair, uint64_t key, union short_rule ru
     STORE_RELAXED(pair[0].check, rule_check(key, rule.word));
 }
 
-union short_rule find_other_rule(uintptr_t return_address, struct passing_code *passing)
+union short_rule find_short_rule(uintptr_t return_address, struct passing_code *passing,
+                                 uint64_t *identity)
 {
-    struct cached_rule *pair = cache_pair_of(return_address);
-    uint64_t identity = identity_at(return_address - 1, passing);
     union short_rule rule;
-    if (!read_cached_rule(&pair[0], return_address + identity, &rule) &&
-        !read_cached_rule(&pair[1], return_address + identity, &rule)) {
-        rule = work_out(return_address);
-        identity = is_permanent(return_address - 1) ? 0 : identity;
-        if (rule.kind != SHORT_NO_CODE)
-            remember(pair, return_address + identity, rule);
-    }
-    passing->all_identities += identity;
+    *identity = 0;
+    if (find_cached_rule(return_address, 0, &rule))
+        return rule;
+    *identity = identity_at(return_address - 1, passing);
+    if (find_cached_rule(return_address, *identity, &rule))
+        return rule;
+    rule = work_out(return_address);
+    if (is_permanent(return_address - 1))
+        *identity = 0;
+    if (rule.kind != SHORT_NO_CODE)
+        remember(cache_pair_of(return_address), return_address + *identity, rule);
     return rule;
 }

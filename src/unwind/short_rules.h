@@ -29,12 +29,14 @@ union short_rule {
     };
 };
 
-/* The code that a walk has met and that can be unloaded. It starts zeroed. */
+/*
+ * Code that can be unloaded has an identity, which tells it from any other that is ever at its
+ * address. That of other code is 0. This is the last such object that a walk met; it starts zeroed.
+ */
 struct passing_code {
-    uintptr_t start; /* of the latest object */
+    uintptr_t start;
     uintptr_t size;
     uint64_t identity;
-    uint64_t all_identities;
 };
 
 enum {
@@ -55,7 +57,7 @@ static inline struct cached_rule *cache_pair_of(uintptr_t address)
     return &rule_cache[((address ^ address >> RULE_CACHE_BITS) * 2) % (1 << RULE_CACHE_BITS)];
 }
 
-/* `key` is the address, plus the identity of its object if that can be unloaded. */
+/* `key` is the address, plus the identity of its code. */
 static inline uint64_t rule_check(uint64_t key, uint64_t rule)
 {
     return key + rule * 0x9e3779b97f4a7c15;
@@ -68,19 +70,17 @@ static inline bool read_cached_rule(const struct cached_rule *entry, uint64_t ke
     return LOAD_RELAXED(entry->check) == rule_check(key, rule->word);
 }
 
-union short_rule find_other_rule(uintptr_t return_address, struct passing_code *passing);
-
-/* The address is not 0. */
-static inline union short_rule find_short_rule(uintptr_t return_address,
-                                               struct passing_code *passing)
+static inline bool find_cached_rule(uintptr_t return_address, uint64_t identity,
+                                    union short_rule *rule)
 {
     const struct cached_rule *pair = cache_pair_of(return_address);
-    union short_rule rule;
-    if (read_cached_rule(&pair[0], return_address, &rule) ||
-        read_cached_rule(&pair[1], return_address, &rule))
-        return rule;
-    return find_other_rule(return_address, passing);
+    return read_cached_rule(&pair[0], return_address + identity, rule) ||
+           read_cached_rule(&pair[1], return_address + identity, rule);
 }
+
+/* Works it out if need be. It also gives the identity of the code there. The address is not 0. */
+union short_rule find_short_rule(uintptr_t return_address, struct passing_code *passing,
+                                 uint64_t *identity);
 
 /* After dlclose. Only objects with no build id need it, to be told from their successors. */
 void distrust_short_rules(void);

@@ -125,6 +125,8 @@ void note_limits_of_trace(struct section *section, const struct scene *scene)
                            "recorder file or a later generation; name that too, or add --last."},
     };
     unsigned doubts = coverage_of_trace(&scene->coverage);
+    if (section->outlives_events)
+        doubts &= ~(unsigned)(DOUBT_LOST | DOUBT_OVERWRITTEN);
     for (size_t i = 0; i < COUNT_OF(notes); i++) {
         if (doubts & notes[i].doubt)
             add_note(section, "%s", notes[i].note);

@@ -105,6 +105,7 @@ struct section {
     const char *name;
     const char *title;
     bool has_data;
+    bool outlives_events; /* its figures hold although events were overwritten or lost */
     VECTOR(struct verdict) verdicts;
     finding_list findings;
     VECTOR(const char *) notes; /* what limits the figures, and how to get more */

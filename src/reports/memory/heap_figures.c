@@ -29,7 +29,7 @@ static enum free_record take_ledgers(struct heap_record *record, const struct sc
         if (has_heap_ledger(scene, process))
             take_heap_ledger(&record->heap, process, VECTOR_AT(record->images, i)->was_replaced);
     }
-    section->has_data = true;
+    section->has_data = section->outlives_events = true;
     add_ledger_notes(scene, section);
     return missed_by_ledgers(scene) > 0 ? FREES_SOME : FREES_ALL;
 }

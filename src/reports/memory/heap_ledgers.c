@@ -148,8 +148,9 @@ void add_ledger_notes(const struct scene *scene, struct section *section)
         processes += own > 0;
         stripes = own > stripes ? own : stripes;
     }
-    add_note(section, "The heap's figures are the probe's own counts, which cover the whole run "
-                      "although its events do not.");
+    add_note(section,
+             "Some events were overwritten or lost. The heap's figures are the probe's own "
+             "counts, which cover the whole run; any of mappings do not.");
     if (processes > 1)
         add_note(section, "The peak is the highest of any one process.");
     if (stripes > 1)
