@@ -21,6 +21,8 @@ add_executable(bench_record record.c cases_floor.c cases_tdftrace.c cases_omr.c 
 add_executable(bench_load load.c cases_tdftrace.c)
 add_executable(bench_start start.c)
 add_executable(bench_start_plain start.c)
+add_executable(bench_allocating allocating.c)
+target_link_libraries(bench_allocating PRIVATE Threads::Threads)
 add_executable(bench_lock lock.c)
 target_include_directories(bench_lock PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/../include)
 target_link_libraries(bench_lock PRIVATE Threads::Threads)

@@ -122,6 +122,12 @@ def test_growth_set_up_and_the_peak_are_told_apart(built, record):
     assert "serve_request" not in str(result["peak"])
 
 
+def test_a_leak_by_ever_new_stacks_is_growth(built):
+    trends = Counter(row["trend"] for row in whole(built(), "interpreter")["trends"]
+                     if "evaluate" in row["frames"])
+    assert trends["growing"] >= 80
+
+
 def test_a_filter_goes_by_the_events(built):
     wrapped(built(), "exit", ENOUGH_TO_WRAP)
     result = report("memory", "--thread", "leaks", "probed.tdft")

@@ -126,6 +126,13 @@ FUNCTION void branch(int depth)
     keep(nullptr);
 }
 
+// The same leak, by a new stack each time.
+FUNCTION void evaluate(int depth)
+{
+    depth > 0 ? evaluate(depth - 1) : by_two_wrappers();
+    keep(nullptr);
+}
+
 static void run_threads()
 {
     static std::atomic<void *> slots[997];
@@ -158,6 +165,8 @@ int main(int count, char **words)
         for (int i = 0; i < 200; i++, usleep(1500))
             serve_request();
     }
+    for (int i = 0; mode == "interpreter" && i < 100; i++, usleep(1500))
+        evaluate(i);
     if (mode == "threads")
         run_threads();
     if (mode == "fork" || mode == "_Fork")

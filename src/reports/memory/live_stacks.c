@@ -72,7 +72,8 @@ static struct heap_life *find_lives(const struct heap_blocks *heap, const struct
 
 /* Gives their bytes. */
 static double add_trend_rows(struct table *table, const stack_groups *groups,
-                             const struct heap_life *lives, enum trend trend)
+                             const struct heap_life *lives, const struct judged_trend *trends,
+                             enum trend trend)
 {
     size_t first = row_count(table);
     double bytes = 0;
@@ -80,12 +81,12 @@ static double add_trend_rows(struct table *table, const stack_groups *groups,
         const struct stack_group *group = &groups->items[i];
         const struct heap_row *sum = &group->sum;
         const struct heap_life *life = &lives[group->process->index];
-        if (sum->bytes == 0 || sum->steps == 0 || sum->is_kept || trend_of(sum, life) != trend)
+        if (sum->bytes == 0 || sum->steps == 0 || sum->is_kept || trends[i].trend != trend)
             continue;
         ADD_ROW(table, TEXT(trend_name(trend)), NUMBER(sum->blocks), NUMBER(sum->bytes),
-                NUMBER(elapsed_ns(life->first_allocation_ns, sum->first_step_ns)),
-                NUMBER(elapsed_ns(life->first_allocation_ns, sum->last_step_ns)), TEXT(group->site),
-                FRAMES(group->frames));
+                NUMBER(elapsed_ns(life->first_allocation_ns, trends[i].from_ns)),
+                NUMBER(elapsed_ns(life->first_allocation_ns, trends[i].until_ns)),
+                TEXT(group->site), FRAMES(group->frames));
         bytes += (double)sum->bytes;
     }
     sort_rows_from(table, first, 2);
@@ -102,15 +103,17 @@ static void add_trends(const stack_groups *groups, const struct heap_life *lives
         {"frames", "Stack", UNIT_FRAMES},       {0}};
     struct table *table =
         add_stack_table(section, "trends", "Growth and set-up, by stack", columns);
+    struct judged_trend *trends = find_trends(groups, lives);
     double bytes[TREND_COUNT];
     for (enum trend trend = 0; trend < TREND_COUNT; trend++)
-        bytes[trend] = add_trend_rows(table, groups, lives, trend);
+        bytes[trend] = add_trend_rows(table, groups, lives, trends, trend);
+    free(trends);
     if (bytes[TREND_GROWING] == 0)
         return;
     const struct cell *top = row_at(table, 0);
     add_finding(section, NOTABLE + 20,
-                "Live memory kept growing for %s at %s, to %s bytes in %s block%s. In all %s kept "
-                "growing, and %s was set up once.",
+                "Live memory kept growing for %s at %s, where one stack holds %s bytes in %s "
+                "block%s. In all %s kept growing, and %s was set up once.",
                 spelled(section, UNIT_DURATION, top[4].number - top[3].number), top[5].text,
                 spelled(section, UNIT_COUNT, top[2].number),
                 spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s",

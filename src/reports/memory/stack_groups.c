@@ -5,6 +5,7 @@
 
 enum {
     FRAMES_IN_SITE = 3,
+    FRAMES_IN_FAMILY = 4,
     LONGEST_NAME_IN_SITE = 60
 };
 
@@ -12,6 +13,8 @@ struct grouper {
     enum grouping grouping;
     struct section *section;
     struct name_table keys;
+    struct name_table families;
+    size_t family_size;      /* how much of the key says which */
     struct name_table names; /* each record points to the section's copy */
     VECTOR(const char *) frames;
     struct sink key;
@@ -44,6 +47,8 @@ static void add_frame(struct grouper *grouper, const struct frame *frame)
     sink_put(&grouper->key, (struct slice){(const char *)&name->index, sizeof name->index});
     if (grouper->grouping == BY_LINES_AND_PROCESS && frame->source.line)
         sink_text(&grouper->key, frame->source.line);
+    if (grouper->frames.count <= FRAMES_IN_FAMILY)
+        grouper->family_size = sink_size(&grouper->key);
 }
 
 static void read_stack_of(struct grouper *grouper, const struct holder *holder)
@@ -54,6 +59,7 @@ static void read_stack_of(struct grouper *grouper, const struct holder *holder)
     sink_char(&grouper->key, ':');
     if (grouper->grouping == BY_LINES_AND_PROCESS)
         sink_printf(&grouper->key, "%zu %d", holder->process->index, holder->row.is_kept);
+    grouper->family_size = sink_size(&grouper->key);
     struct stack_walk walk;
     start_walk(&walk, holder);
     for (struct frame frame; stack_walk_next(&walk, &frame);)
@@ -73,13 +79,15 @@ static struct stack_group new_group(struct grouper *grouper, const struct holder
     for (size_t i = 0; i < grouper->frames.count; i++)
         frames[i] = grouper->frames.items[i];
     frames[grouper->frames.count] = NULL;
-    return (struct stack_group){.sum.is_kept = holder->row.is_kept,
+    struct slice family = slice_first(sink_slice(&grouper->key), grouper->family_size);
+    return (struct stack_group){.family = name_table_find(&grouper->families, family)->index,
+                                .sum.is_kept = holder->row.is_kept,
                                 .process = holder->process,
                                 .frames = frames,
                                 .site = arena_copy(arena, sink_slice(&grouper->site))};
 }
 
-static void add_up(struct heap_row *sum, const struct heap_row *row)
+void add_up_rows(struct heap_row *sum, const struct heap_row *row)
 {
     sum->blocks += row->blocks;
     sum->bytes += row->bytes;
@@ -114,9 +122,10 @@ stack_groups group_holders(const struct heap_blocks *heap, enum grouping groupin
         size_t index = name_table_find(&grouper.keys, sink_slice(&grouper.key))->index;
         if (index == groups.count)
             *VECTOR_PUSH(groups) = new_group(&grouper, holder);
-        add_up(&groups.items[index].sum, &row);
+        add_up_rows(&groups.items[index].sum, &row);
     }
     name_table_free(&grouper.keys);
+    name_table_free(&grouper.families);
     name_table_free(&grouper.names);
     free(grouper.frames.items);
     sink_free(&grouper.key);

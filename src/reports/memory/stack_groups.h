@@ -10,6 +10,7 @@ struct stack_group {
     /* Both live as long as the section. */
     const char *const *frames;
     const char *site; /* the innermost few frames, with their lines */
+    size_t family;    /* counts from 0 the different innermost parts, by lines and process */
 };
 
 enum grouping {
@@ -22,5 +23,7 @@ typedef VECTOR(struct stack_group) stack_groups;
 /* Of the holders that have blocks, or had at the peak. The caller frees the items. */
 stack_groups group_holders(const struct heap_blocks *heap, enum grouping grouping,
                            struct section *section);
+
+void add_up_rows(struct heap_row *sum, const struct heap_row *row);
 
 #endif

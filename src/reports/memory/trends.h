@@ -2,7 +2,7 @@
 #ifndef TDFT_REPORTS_MEMORY_TRENDS_H
 #define TDFT_REPORTS_MEMORY_TRENDS_H
 
-#include "layout/heap_ledger.h"
+#include "reports/memory/stack_groups.h"
 
 /* In order of how much they look like a leak. */
 enum trend {
@@ -20,7 +20,16 @@ struct heap_life {
     int64_t end_ns;
 };
 
-enum trend trend_of(const struct heap_row *row, const struct heap_life *life);
+struct judged_trend {
+    enum trend trend;
+    /* When the stack rose, or else the stacks that it was judged with. */
+    int64_t from_ns;
+    int64_t until_ns;
+};
+
+/* One for each group; `lives` are by process. The caller frees them. */
+struct judged_trend *find_trends(const stack_groups *groups, const struct heap_life *lives);
+
 const char *trend_name(enum trend trend);
 
 #endif
