@@ -35,16 +35,17 @@ add_part(base)
 add_part(layout tdft_base)
 add_part(loader tdft_base)
 add_part(unwind tdft_loader)
+add_part(signals tdft_unwind)
 add_part(template tdft_base)
 add_part(options tdft_template)
 add_part(defs tdft_template)
 add_part(gen tdft_defs)
 add_part(control tdft_layout tdft_options)
-add_part(runtime tdft_control tdft_loader)
+add_part(runtime tdft_control tdft_signals)
 
 # The runtime as one object with only its public names left global, so that it can clash with
 # nothing in a program that links it statically.
-set(runtime_parts tdft_control tdft_options tdft_template tdft_layout tdft_loader tdft_base)
+set(runtime_parts tdft_control tdft_options tdft_template tdft_layout tdft_signals tdft_unwind tdft_loader tdft_base)
 list(TRANSFORM runtime_parts REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE runtime_archives)
 keep_out_of_lto(tdft_runtime ${runtime_parts})
 # Lazy binding in a program that links it statically would take kilobytes of a guard's stack.
@@ -104,7 +105,7 @@ add_part(intake tdft_reader tdft_jvm_files PkgConfig::libarchive PkgConfig::zstd
 add_part(analysis tdft_reader PkgConfig::xxhash m)
 add_part(export tdft_analysis tdft_gen PkgConfig::yajl Threads::Threads)
 add_part(sql tdft_export PkgConfig::sqlite)
-add_part(reports tdft_analysis)
+add_part(reports tdft_analysis iberty)
 add_part(views tdft_reports PkgConfig::yajl)
 foreach(file page.html page.css page.js)
     set(input ${CMAKE_CURRENT_SOURCE_DIR}/views/page/${file})
@@ -120,7 +121,7 @@ file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.c)
 file(GLOB_RECURSE probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
 add_library(tdftrace-probes MODULE ${probe_sources})
 tdftrace_add(tdftrace-probes ${probe_definitions})
-target_link_libraries(tdftrace-probes PRIVATE tdft_unwind)
+target_link_libraries(tdftrace-probes PRIVATE tdft_signals)
 # The wrappers are libc's functions, so the compiler must not treat them as built in, nor the headers
 # fortify or rename them. -Wp comes after both -D and a packager's own -Wp,-D.
 target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc

@@ -14,7 +14,7 @@ WITHOUT_CALLS = set("""
     basename dlsym freelocale getauxval getpagesize newlocale program_invocation_short_name
     pthread_getcpuclockid pthread_key_create pthread_key_delete pthread_self pthread_setcancelstate
     pthread_setspecific secure_getenv sigaddset sigdelset sigemptyset sigfillset sigismember stpcpy
-    syscall uselocale vsnprintf""".split())
+    syscall sysconf uselocale vsnprintf""".split())
 UNDER_OTHER_NAMES = {
     "_Fork": "clone", "_exit": "exit_group", "abort": "tgkill", "fstatat": "newfstatat",
     "getrlimit": "prlimit64", "lstat": "newfstatat", "nanosleep": "clock_nanosleep",
@@ -36,7 +36,7 @@ def test_every_call_that_the_code_can_make_is_listed():
     imports = set(re.findall(r" U (\w+)", listing))
     calls = {UNDER_OTHER_NAMES.get(name, name) for name in imports - WITHOUT_CALLS
              if name in UNDER_OTHER_NAMES or not re.match("_|mem(?!fd)|str", name)}
-    for folder in "runtime control options template loader layout base".split():
+    for folder in "runtime control options template signals unwind loader layout base".split():
         for source in (ROOT / "src" / folder).rglob("*.[ch]"):
             calls |= set(re.findall(r"\bSYS_(\w+)", source.read_text()))
     assert len(calls) > 40 and calls - allowed("") == set()

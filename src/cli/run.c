@@ -68,8 +68,7 @@ static void report_other_deaths(const struct run *run, const found_files *stream
         const struct found_file *stream = &streams->items[i];
         uint32_t ending = stream->header.ending;
         bool is_reported = run->child.signal && strcmp(stream->path, run->output) == 0;
-        if (is_reported || (ending != ENDING_SIGNAL && ending != ENDING_ASSERTION) ||
-            count++ >= MOST_CHILD_VERDICTS)
+        if (is_reported || !ending_is_death(ending) || count++ >= MOST_CHILD_VERDICTS)
             continue;
         say("process %u died; its trace is in %s", stream->header.pid, stream->path);
         show_verdict(stream);

@@ -1,6 +1,7 @@
 #include "export/code_names.h"
 
 #include "analysis/thread_states.h"
+#include "model/crash_record.h"
 #include "model/stack.h"
 #include "reader/cursor.h"
 
@@ -47,8 +48,21 @@ static void look_up_locks(const struct process *process)
     thread_states_free(&states);
 }
 
+static void look_up_crash(const struct process *process)
+{
+    struct crash_ledger record;
+    if (!read_crash_record(process, &record) || record.state == CRASH_HANDLED)
+        return;
+    for (enum crash_stack_part part = 0; part < CRASH_PART_COUNT; part++) {
+        struct stack_walk walk;
+        stack_walk_crash(&walk, process, &record, part);
+        look_up_frames(&walk);
+    }
+}
+
 static void look_up_all(struct trace *trace, const struct process *process)
 {
+    look_up_crash(process);
     look_up_locks(process);
     for (uint32_t number = 0; number < process->stacks.count; number++) {
         struct stack_walk walk;

@@ -2,6 +2,7 @@
 #ifndef TDFT_LAYOUT_FORMAT_H
 #define TDFT_LAYOUT_FORMAT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,7 +23,8 @@ enum ending {
     ENDING_UNKNOWN,
     ENDING_CLEAN,
     ENDING_ASSERTION,
-    ENDING_SIGNAL
+    ENDING_SIGNAL,
+    ENDING_EXIT_AFTER_FAULT /* from within the handler of a fatal signal */
 };
 enum clock_source {
     CLOCK_SOURCE_COUNTER,
@@ -40,6 +42,12 @@ enum {
     SEGMENT_IS_FOLLOWED = 32, /* by another in the same file */
     SEGMENT_IS_DEFERRED = 64, /* of a stream: it gets what the ring holds when the process ends */
 };
+
+static inline bool ending_is_death(uint32_t ending)
+{
+    return ending == ENDING_ASSERTION || ending == ENDING_SIGNAL ||
+           ending == ENDING_EXIT_AFTER_FAULT;
+}
 
 /* A file is one or more segments, each from one process. */
 struct segment_header {

@@ -30,6 +30,8 @@ void put_ending(struct sink *out, const struct process *process)
         sink_printf(out, "by signal %u (SIG%s)", summary->signal, signal_name);
     else if (summary->ending == ENDING_SIGNAL)
         sink_printf(out, "by signal %u", summary->signal);
+    else if (summary->ending == ENDING_EXIT_AFTER_FAULT)
+        sink_text(out, "by an exit from the handler of a fatal signal");
     else if (process->is_live)
         sink_text(out, "not yet; it is still running");
     else if (summary->flags & SEGMENT_FROM_OPENJ9)

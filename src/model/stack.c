@@ -78,7 +78,8 @@ static bool next_address(struct stack_walk *walk, struct code_address *address)
         return false;
     const uint8_t *word = (const uint8_t *)walk->words.data;
     *address = (struct code_address){
-        load_unsigned(word, encoding->pointer_size, encoding->big_endian), true};
+        load_unsigned(word, encoding->pointer_size, encoding->big_endian), !walk->starts_with_pc};
+    walk->starts_with_pc = false;
     walk->words = slice_skip(walk->words, encoding->pointer_size);
     return true;
 }

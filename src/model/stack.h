@@ -17,7 +17,8 @@ struct stack_walk {
     const struct tracepoint *tracepoint;
     const struct arguments *arguments; /* null if there is no event */
     size_t next_argument;
-    struct slice words; /* the return addresses that are still to come */
+    struct slice words;  /* the return addresses that are still to come */
+    bool starts_with_pc; /* the first of them is an instruction's own address instead */
     const struct code_place *place;
     size_t next_inlined;
 };

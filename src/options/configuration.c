@@ -207,6 +207,12 @@ static bool apply_properties(struct change *change, const struct option *option)
     return good;
 }
 
+static bool has_no_value(struct change *change, const struct option *option)
+{
+    return option->value.size == 0 ||
+           complain(&change->complaint, option->name, "'{}' takes no value; write the word alone");
+}
+
 static bool apply_startup_option(struct change *change, const struct option *option)
 {
     struct startup *startup = change->startup;
@@ -223,6 +229,11 @@ static bool apply_startup_option(struct change *change, const struct option *opt
         return parse_file_option(option, &startup->exception_output, &change->complaint);
     case OPTION_PROPERTIES:
         return apply_properties(change, option);
+    case OPTION_CRASH:
+        if (!has_no_value(change, option))
+            return false;
+        startup->catches_crashes = true;
+        return true;
     default:
         if (!slice_to_decimal(option->value, &limit) || limit > HIGHEST_TEXT_LIMIT)
             return complain(&change->complaint, option->value,
@@ -234,9 +245,8 @@ static bool apply_startup_option(struct change *change, const struct option *opt
 
 static bool apply_switch(struct change *change, const struct option *option)
 {
-    if (option->value.size > 0)
-        return complain(&change->complaint, option->name,
-                        "'{}' takes no value; write the word alone");
+    if (!has_no_value(change, option))
+        return false;
     if (option->key == OPTION_SUSPEND || option->key == OPTION_RESUME)
         change->suspension = option->key == OPTION_SUSPEND ? SUSPENSION_SET : SUSPENSION_LIFTED;
     else if (option->key == OPTION_WHAT)

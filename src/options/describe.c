@@ -15,6 +15,7 @@ static const char option_help[] =
     "  output={FILE[,SIZE[,GENERATIONS]]}  exception.output={FILE[,SIZE]}\n"
     "  buffers={SIZE,dynamic|nodynamic}  maxstringlength=N  properties[=FILE]\n"
     "  suspend  resume  suspendcount=N  resumecount=N  sleeptime=N[ms|s]\n"
+    "  crash                       record a fatal signal, with its stack\n"
     "  fatalassert  nofatalassert  what  help\n";
 
 static void put_what(struct sink *out, struct slice rules)

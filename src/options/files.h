@@ -23,6 +23,7 @@ struct startup {
     struct file_option exception_output;
     uint64_t buffer_size; /* 0 if not given */
     uint32_t text_limit;
+    bool catches_crashes;
     bool is_output_deferred; /* by `tdftrace run`: the ring wraps, and is saved at the end */
 };
 

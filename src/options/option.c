@@ -31,6 +31,7 @@ static const struct {
     {"exception.output", OPTION_EXCEPTION_OUTPUT},
     {"properties", OPTION_PROPERTIES},
     {"maxstringlength", OPTION_TEXT_LIMIT},
+    {"crash", OPTION_CRASH},
     {"methods", OPTION_JVM_ONLY},
     {"stackdepth", OPTION_JVM_ONLY},
     {"stackcompressionlevel", OPTION_JVM_ONLY},

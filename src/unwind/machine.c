@@ -1,13 +1,11 @@
 #include "unwind/machine.h"
 
+#include "unwind/assembly.h"
+
 #include <signal.h>
 #include <stddef.h>
+#include <string.h>
 #include <unistd.h>
-
-#define ASSEMBLY_FUNCTION(name, body)                                                              \
-    __asm__(".pushsection .text\n.balign 16\n.globl " #name "\n.hidden " #name "\n.type " #name    \
-            ", %function\n" #name ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " #name          \
-            ", . - " #name "\n.popsection")
 
 #if defined(__x86_64__)
 
@@ -25,6 +23,41 @@ struct registers registers_of(const ucontext_t *context)
     for (int i = 0; i < REGISTER_COUNT; i++)
         registers.values[i] = (uintptr_t)context->uc_mcontext.gregs[places[i]];
     return registers;
+}
+
+uintptr_t pc_of(const ucontext_t *context)
+{
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+}
+
+uintptr_t stack_pointer_of(const ucontext_t *context)
+{
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+}
+
+/* Direct calls have five bytes, and indirect ones start with FF /2 and have two to seven. */
+static bool follows_call(uintptr_t address, struct checked_memory *memory)
+{
+    unsigned char code[sizeof(uintptr_t)];
+    uintptr_t word;
+    if (!read_checked_word(memory, address - sizeof code, &word))
+        return false;
+    memcpy(code, &word, sizeof code);
+    bool is_call = code[sizeof code - 5] == 0xe8;
+    for (size_t i = 1; i + 1 < sizeof code; i++)
+        is_call |= code[i] == 0xff && (code[i + 1] & 0x38) == 0x10;
+    return is_call;
+}
+
+bool undo_call(struct registers *registers, struct checked_memory *memory)
+{
+    uintptr_t caller;
+    if (!read_checked_word(memory, registers->values[STACK_POINTER], &caller) ||
+        !follows_call(caller, memory))
+        return false;
+    registers->pc = caller;
+    registers->values[STACK_POINTER] += sizeof caller;
+    return true;
 }
 
 /* The kernel's frame is a return address, a context with a mask of one word, and the details. */
@@ -104,6 +137,26 @@ struct registers registers_of(const ucontext_t *context)
         registers.values[i] = context->uc_mcontext.regs[i];
     registers.values[STACK_POINTER] = context->uc_mcontext.sp;
     return registers;
+}
+
+uintptr_t pc_of(const ucontext_t *context)
+{
+    return context->uc_mcontext.pc;
+}
+
+uintptr_t stack_pointer_of(const ucontext_t *context)
+{
+    return context->uc_mcontext.sp;
+}
+
+bool undo_call(struct registers *registers, struct checked_memory *memory)
+{
+    (void)memory;
+    uintptr_t caller = plain_code_address(registers->values[30]);
+    if (caller == registers->pc)
+        return false;
+    registers->pc = caller;
+    return true;
 }
 
 /* The kernel's frame is the details, and then the context. */

@@ -26,6 +26,11 @@ struct registers {
 };
 
 struct registers registers_of(const ucontext_t *context);
+uintptr_t pc_of(const ucontext_t *context);
+uintptr_t stack_pointer_of(const ucontext_t *context);
+
+/* For a function that has yet to run an instruction. False if it was not reached by a call. */
+bool undo_call(struct registers *registers, struct checked_memory *memory);
 
 /* Those that a call preserves, as they will be once this one has returned. It sets no others. */
 void save_registers(struct registers *registers);

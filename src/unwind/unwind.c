@@ -2,12 +2,7 @@
 
 #include "unwind/frame_expression.h"
 #include "unwind/frame_rules.h"
-
-struct walk {
-    struct registers registers;
-    struct checked_memory memory;
-    bool was_interrupted; /* its pc is an instruction yet to run, and not a return address */
-};
+#include "unwind/walk.h"
 
 static bool find_cfa(struct walk *walk, const struct frame_rules *rules, uintptr_t *cfa)
 {
@@ -86,8 +81,12 @@ static bool step_by_frame_pointer(struct walk *walk)
     return read_checked_word(&walk->memory, caller.pc - sizeof instructions, &instructions);
 }
 
-static bool step(struct walk *walk)
+bool walk_step(struct walk *walk)
 {
+    if (walk->has_just_called) {
+        walk->has_just_called = walk->was_interrupted = false;
+        return undo_call(&walk->registers, &walk->memory) && walk->registers.pc != 0;
+    }
     if (leave_undescribed_signal_frame(&walk->registers, &walk->memory)) {
         walk->was_interrupted = true;
         return walk->registers.pc != 0;
@@ -106,9 +105,8 @@ int unwind(const ucontext_t *context, void *frames[FRAME_LIMIT])
     struct walk walk = {.registers = registers_of(context), .was_interrupted = true};
     int depth = 0;
     do {
-        /* Readers step back from every frame but the first, as they must from a return address. */
-        frames[depth] = (void *)(walk.registers.pc + (depth > 0 && walk.was_interrupted));
-    } while (++depth < FRAME_LIMIT && step(&walk));
+        frames[depth] = (void *)(depth > 0 ? walk_address(&walk) : walk.registers.pc);
+    } while (++depth < FRAME_LIMIT && walk_step(&walk));
     return depth;
 }
 
@@ -117,9 +115,9 @@ int unwind_from_here(void *frames[FRAME_LIMIT], int skipped)
     struct walk walk = {0};
     save_registers(&walk.registers);
     int depth = 0;
-    while (depth < FRAME_LIMIT && step(&walk)) {
+    while (depth < FRAME_LIMIT && walk_step(&walk)) {
         if (skipped-- <= 0)
-            frames[depth++] = (void *)(walk.registers.pc + walk.was_interrupted);
+            frames[depth++] = (void *)walk_address(&walk);
     }
     return depth;
 }

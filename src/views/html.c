@@ -155,7 +155,7 @@ static void gen_verdict(const struct page *page, const struct section *section,
     gen_shown_member(page, "text", verdict->text);
     gen_number_member(json, "isFault", cause_is_fault(verdict->cause));
     gen_text_member(json, "stackTitle", title_of_stack(verdict));
-    gen_shown_list(page, "frames", verdict->frames.items, verdict->frames.count);
+    gen_shown_list(page, "frames", shown_stack(verdict)->items, shown_stack(verdict)->count);
     gen_shown_list(page, "next", verdict->next.items, verdict->next.count);
     gen_array_member(json, "evidence");
     for (size_t i = 0; i < verdict->evidence.count && i < page->rows; i++) {

@@ -44,7 +44,7 @@ static void put_line(struct sink *out, const char *lead, const char *text)
 
 static void put_frames(struct sink *out, const struct verdict *verdict, size_t limit)
 {
-    const text_list *frames = &verdict->frames;
+    const text_list *frames = shown_stack(verdict);
     if (frames->count > 0)
         sink_printf(out, "\n  %s:\n", title_of_stack(verdict));
     for (size_t i = 0; i < frames->count && i < limit; i++)

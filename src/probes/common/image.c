@@ -1,6 +1,7 @@
 #include "probes/common/image.h"
 
 #include "probes/common/interpose.h"
+#include "runtime/crash/catching.h"
 #include "ut_probe_map.h"
 
 #include <stdarg.h>
@@ -28,6 +29,8 @@ __attribute__((constructor(102))) static void note_start(void)
 /* Without this, a process that skips its exit handlers would look as if it had been killed. */
 EXPORTED void _exit(int status)
 {
+    if (probe_is_on(PROBE_CRASH))
+        tdft_private_crash_catching()->before_exit();
     if (probe_is_on(PROBE_ALL) && image_has_trace())
         Trc_Map_leaving(status);
     real._exit(status);
@@ -36,15 +39,37 @@ EXPORTED void _exit(int status)
 
 SAME_AS(_exit, _Exit);
 
-/* exec takes all blocks and mappings with it. libc's forms do not call each other by name. */
+struct departure {
+    bool is_traced;
+    bool had_hidden_faults;
+};
+
+/* exec takes all blocks and mappings with it, and passes the signal mask on. */
+static struct departure before_exec(void)
+{
+    struct departure departure = {probe_is_on(PROBE_ALL) && image_has_trace(), false};
+    if (departure.is_traced)
+        Trc_Map_replacing();
+    departure.had_hidden_faults =
+        probe_is_on(PROBE_CRASH) && tdft_private_crash_catching()->block_hidden_faults();
+    return departure;
+}
+
+static void after_failed_exec(struct departure departure)
+{
+    if (departure.had_hidden_faults)
+        tdft_private_crash_catching()->hide_blocked_faults();
+    if (departure.is_traced)
+        Trc_Map_staying();
+}
+
+/* libc's forms do not call each other by name. */
 #define EXEC(name, parameters, arguments)                                                          \
     EXPORTED int name parameters /* NOLINT(bugprone-macro-parentheses): a declaration */           \
     {                                                                                              \
-        if (!probe_is_on(PROBE_ALL) || !image_has_trace())                                         \
-            return real.name arguments;                                                            \
-        Trc_Map_replacing();                                                                       \
+        struct departure departure = before_exec();                                                \
         int result = real.name arguments;                                                          \
-        Trc_Map_staying();                                                                         \
+        after_failed_exec(departure);                                                              \
         return result;                                                                             \
     }
 

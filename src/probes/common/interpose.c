@@ -1,6 +1,6 @@
 #include "probes/common/interpose.h"
 
-#include "probes/common/symbols.h"
+#include "loader/symbols.h"
 
 struct real_functions real;
 int active_probes = -1;

@@ -54,7 +54,8 @@
     X(__fxstatat64) X(unlink) X(unlinkat) X(remove) \
     X(execve) X(execv) X(execvp) X(execvpe) X(fexecve) X(execveat) X(_exit) \
     X(dlopen) X(dlclose) X(dl_iterate_phdr) \
-    X(sigaction) X(signal) X(kill) X(raise) X(sigqueue) X(pthread_kill) X(pthread_create)
+    X(sigaction) X(signal) X(kill) X(raise) X(sigqueue) X(pthread_kill) X(pthread_create) \
+    X(sigprocmask) X(pthread_sigmask)
 /* clang-format on */
 
 #define DECLARE_REAL(name)                                                                         \

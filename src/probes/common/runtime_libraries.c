@@ -1,6 +1,6 @@
 #include "probes/common/runtime_libraries.h"
 
-#include "probes/common/symbols.h"
+#include "loader/symbols.h"
 
 struct code_range c_library, cxx_library;
 

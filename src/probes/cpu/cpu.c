@@ -5,7 +5,7 @@
 #include "probes/common/interpose.h"
 #include "probes/cpu/cpu_ledger.h"
 #include "probes/signals/hidden_signal.h"
-#include "probes/signals/signal_stack.h"
+#include "signals/signal_stack.h"
 #include "unwind/machine.h"
 #include "unwind/unwind.h"
 #include "ut_probe_cpu.h"

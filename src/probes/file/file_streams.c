@@ -1,5 +1,5 @@
 /* stdio, which makes its system calls without going through their public names. */
-#include "probes/common/redirect.h"
+#include "loader/redirect.h"
 #include "probes/file/file_spans.h"
 
 static int descriptor_of(FILE *file)

@@ -1,7 +1,7 @@
 #include "probes/mem/allocating.h"
 
 #include "layout/stack_reference.h"
-#include "probes/common/symbols.h"
+#include "loader/symbols.h"
 #include "probes/stacks/call_stack.h"
 
 PER_THREAD struct calls_under_way under_way;

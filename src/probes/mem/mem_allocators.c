@@ -1,7 +1,7 @@
 #include "probes/mem/mem_allocators.h"
 
 #include "loader/loaded_object.h"
-#include "probes/common/redirect.h"
+#include "loader/redirect.h"
 #include "probes/mem/allocating.h"
 
 #include <sys/auxv.h>

@@ -1,9 +1,9 @@
 #include "probes/mem/mem_kept.h"
 
 #include "base/slice.h"
+#include "loader/symbols.h"
 #include "probes/common/image.h"
 #include "probes/common/runtime_libraries.h"
-#include "probes/common/symbols.h"
 #include "probes/mem/live_blocks.h"
 #include "ut_probe_mem.h"
 

@@ -1,7 +1,7 @@
 /* new, strdup and others that usually call malloc, though an allocator may bring its own. */
 #include "base/slice.h"
+#include "loader/symbols.h"
 #include "probes/common/runtime_libraries.h"
-#include "probes/common/symbols.h"
 #include "probes/mem/allocating.h"
 #include "probes/mem/mem_allocators.h"
 

@@ -1,6 +1,7 @@
 /* The two functions by which a program can ask the kernel for nearly anything. */
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
+#include "probes/crash/crash.h"
 #include "probes/sandbox/sandboxing.h"
 #include "probes/signals/hidden_signal.h"
 
@@ -35,7 +36,12 @@ EXPORTED long syscall(long call, ...)
         hidden_signal_swap_action((const void *)words[1], (void *)words[2]))
         return 0;
     before_sandboxing_call(call, words);
-    return next_syscall()(call, words[0], words[1], words[2], words[3], words[4], words[5]);
+    if (call != SYS_rt_sigaction)
+        return next_syscall()(call, words[0], words[1], words[2], words[3], words[4], words[5]);
+    struct action_change change = CATCHING->begin_action_change((int)words[0]);
+    long result = next_syscall()(call, words[0], words[1], words[2], words[3]);
+    CATCHING->end_action_change(&change);
+    return result;
 }
 
 EXPORTED int prctl(int option, ...)

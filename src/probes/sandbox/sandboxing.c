@@ -2,8 +2,8 @@
 
 #include "base/atomic.h"
 #include "base/slice.h"
+#include "loader/symbols.h"
 #include "probes/common/interpose.h"
-#include "probes/common/symbols.h"
 #include "probes/sandbox/filter_verdict.h"
 #include "probes/signals/hidden_signal.h"
 #include "probes/threads/thread_life.h"
@@ -32,6 +32,9 @@ static const unsigned sampling_calls[] = {SYS_rt_sigreturn, SYS_rt_sigaction,  S
                                           SYS_getrusage,    SYS_mprotect,      SYS_timer_create,
                                           SYS_timer_delete, SYS_timer_settime, SYS_clock_getres};
 
+static const unsigned catching_calls[] = {SYS_rt_sigreturn, SYS_rt_sigaction, SYS_sigaltstack,
+                                          SYS_mprotect, SYS_rt_tgsigqueueinfo};
+
 static bool may_punish_any(const struct sock_fprog *filter, const unsigned *calls, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -49,7 +52,9 @@ static bool threatens_us(const struct sock_fprog *filter)
         return false;
     return may_punish_any(filter, recording_calls, COUNT_OF(recording_calls)) ||
            (probe_is_on(PROBE_CPU) &&
-            may_punish_any(filter, sampling_calls, COUNT_OF(sampling_calls)));
+            may_punish_any(filter, sampling_calls, COUNT_OF(sampling_calls))) ||
+           (probe_is_on(PROBE_CRASH) &&
+            may_punish_any(filter, catching_calls, COUNT_OF(catching_calls)));
 }
 
 /* The filter outlasts exec. Blanks separate names, so the variable can be changed in place. */

@@ -1,7 +1,7 @@
 #include "probes/signals/handler_shield.h"
 
 #include "base/atomic.h"
-#include "probes/signals/kernel_signals.h"
+#include "signals/kernel_signals.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
 #include "probes/signals/restarts.h"
-#include "probes/signals/signal_stack.h"
+#include "signals/signal_stack.h"
 
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -16,7 +16,7 @@ enum {
     TIMER_LIMIT = 1 << 15
 };
 
-struct delivery {
+struct tick {
     ucontext_t *context;
     int overruns;
 };
@@ -40,10 +40,10 @@ NEXT_FUNCTION(syscall)
 
 static void deliver(void *argument)
 {
-    const struct delivery *delivery = argument;
+    const struct tick *tick = argument;
     int error = errno;
-    timer.handler(delivery->context, delivery->overruns);
-    undo_unwanted_restart(delivery->context);
+    timer.handler(tick->context, tick->overruns);
+    undo_unwanted_restart(tick->context);
     errno = error;
 }
 
@@ -62,7 +62,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     timer.deliveries++;
     /* The recorder sets masks through libc, which unblocks this signal. */
     timer.is_in_handler = true;
-    run_on_signal_stack(deliver, &(struct delivery){context, info->si_overrun});
+    run_on_signal_stack(deliver, &(struct tick){context, info->si_overrun});
     timer.is_in_handler = false;
 }
 

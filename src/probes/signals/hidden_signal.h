@@ -5,7 +5,7 @@
 #ifndef TDFT_PROBES_SIGNALS_HIDDEN_SIGNAL_H
 #define TDFT_PROBES_SIGNALS_HIDDEN_SIGNAL_H
 
-#include "probes/signals/kernel_signals.h"
+#include "signals/kernel_signals.h"
 
 #include <ucontext.h>
 

@@ -1,7 +1,7 @@
 #include "probes/signals/restarts.h"
 
 #include "base/slice.h"
-#include "probes/signals/kernel_signals.h"
+#include "signals/kernel_signals.h"
 #include "unwind/machine.h"
 
 #include <errno.h>

@@ -3,9 +3,11 @@
 #include "base/slice.h"
 #include "probes/common/interpose.h"
 #include "probes/cpu/cpu.h"
-#include "probes/signals/signal_stack.h"
+#include "probes/crash/crash.h"
+#include "probes/signals/handler_shield.h"
 #include "probes/wait/tables.h"
 #include "probes/wait/waiting.h"
+#include "signals/signal_stack.h"
 
 #include <limits.h>
 
@@ -14,6 +16,13 @@ enum {
     ENDING_ROUND = PTHREAD_DESTRUCTOR_ITERATIONS - 1
 };
 
+static void start_signal_stack(void)
+{
+    if (probe_is_on(PROBE_CPU))
+        watch_for_small_signal_stacks(shield_all_handlers);
+    signal_stack_create();
+}
+
 /* They start in this order, and end in the reverse. */
 static const struct watcher {
     enum probe probes;
@@ -21,7 +30,8 @@ static const struct watcher {
     void (*end)(void);
     void (*forget_parent)(void); /* in a forked child, before its thread starts anew; may be null */
 } watchers[] = {
-    {PROBE_CPU, signal_stack_create, signal_stack_destroy, NULL},
+    {PROBE_CRASH, crash_thread_start, NULL, NULL},
+    {PROBE_CPU | PROBE_CRASH, start_signal_stack, signal_stack_destroy, NULL},
     {PROBE_CPU, sampling_start, sampling_end, sampling_forget_parent},
     {PROBE_WAIT, NULL, end_thread_waits, forget_parents_tables},
 };
@@ -43,7 +53,7 @@ bool threads_are_watched(void)
 void note_thread_end(void)
 {
     for (size_t i = COUNT_OF(watchers); i-- > 0;) {
-        if (probe_is_on(watchers[i].probes))
+        if (probe_is_on(watchers[i].probes) && watchers[i].end)
             watchers[i].end();
     }
 }
@@ -94,6 +104,7 @@ static void in_forked_child(void)
 
 __attribute__((constructor)) static void watch_first_thread(void)
 {
+    start_crash_probe();
     if (!threads_are_watched())
         return;
     note_thread_start();

@@ -1,6 +1,6 @@
 #include "probes/wait/libc_waits.h"
 
-#include "probes/common/symbols.h"
+#include "loader/symbols.h"
 
 struct wait_functions libc;
 enum wait_probe_state wait_probe_state;

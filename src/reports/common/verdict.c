@@ -29,6 +29,7 @@ void verdict_free(struct verdict *verdict)
     free(verdict->threads.items);
     free(verdict->involved.items);
     free(verdict->frames.items);
+    free(verdict->stack_lines.items);
     free(verdict->next.items);
     free(verdict->evidence.items);
 }

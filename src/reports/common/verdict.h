@@ -57,6 +57,7 @@ struct verdict {
     text_list threads;
     VECTOR(const struct thread *) involved; /* those of them that a trace has, by identity */
     text_list frames;                       /* innermost first */
+    text_list stack_lines; /* the frames as people see them, where that is more than their names */
     bool lacks_inner_frames;
     text_list next; /* what to do or collect */
     VECTOR(struct evidence) evidence;
@@ -75,6 +76,11 @@ static inline bool cause_is_fault(enum cause cause)
 static inline bool verdict_is_routine(const struct verdict *verdict)
 {
     return !verdict->incident->life->is_jvm && !cause_is_fault(verdict->cause) && !verdict->signal;
+}
+
+static inline const text_list *shown_stack(const struct verdict *verdict)
+{
+    return verdict->stack_lines.count > 0 ? &verdict->stack_lines : &verdict->frames;
 }
 
 void verdict_free(struct verdict *verdict);

@@ -1,5 +1,6 @@
 #include "reports/verdict/native_program.h"
 
+#include "reports/verdict/native_crash.h"
 #include "reports/verdict/native_deadlock.h"
 #include "reports/verdict/native_departure.h"
 #include "reports/verdict/native_kill.h"
@@ -68,7 +69,7 @@ static bool try_signal(const struct inquiry *inquiry, const struct segment_heade
         tell(inquiry, "%s died of %s. The trace does not say on which thread.", title_of(inquiry),
              name);
         advise(inquiry, "Start from the last events and the open calls in the summary. For a "
-                        "stack, run it again after ulimit -c unlimited, and open the core in gdb.");
+                        "stack, run it again with 'tdftrace run --probe crash'.");
         return true;
     }
     set_headline(inquiry, "killed by %s", name);
@@ -103,8 +104,8 @@ void judge_native_program(const struct inquiry *inquiry)
 {
     /* The first rule that applies writes the verdict. */
     static bool (*const rules[])(const struct inquiry *, const struct segment_header *) = {
-        try_assertion, try_departure,         try_deadlock,
-        try_oom_kill,  try_kill_from_outside, try_signal};
+        try_crash_record, try_assertion, try_departure,         try_deadlock,
+        try_sent_signal,  try_oom_kill,  try_kill_from_outside, try_signal};
     bool is_judged = false;
     for (size_t i = 0; !is_judged && i < COUNT_OF(rules); i++)
         is_judged = rules[i](inquiry, &inquiry->incident->process->summary);

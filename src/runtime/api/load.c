@@ -1,4 +1,5 @@
 /* What the constructor and destructor of a generated module call. */
+#include "runtime/crash/option.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/life_cycle/start.h"
 #include "runtime/modules/modules.h"
@@ -16,6 +17,8 @@ void tdft_module_load(struct tdft_module *module)
     recorder_add_module(module);
     recorder_start_helpers();
     guard_end(&guard);
+    if (!in_guard())
+        catch_crashes_if_asked();
     errno = error;
 }
 

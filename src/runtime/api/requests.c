@@ -1,5 +1,6 @@
 /* What a program may ask of its recorder through <tdftrace/tdftrace.h>. */
 #include "runtime/configure/configure.h"
+#include "runtime/crash/catching.h"
 #include "runtime/destinations/snaps.h"
 #include "runtime/destinations/subscribers.h"
 #include "runtime/life_cycle/recorder_lock.h"
@@ -52,6 +53,7 @@ void tdft_stop(void)
         ring_set_suspended(&recorder.backing.ring, true);
         streaming_flush(ENDING_UNKNOWN);
     }
+    stop_catching_crashes();
     STORE_RELAXED(recorder.is_stopped, true);
     errno = error;
 }

@@ -4,7 +4,7 @@
 
 bool quota_admits(struct collector_desk *desk, uint32_t pid, enum ending ending)
 {
-    bool has_crashed = ending == ENDING_SIGNAL || ending == ENDING_ASSERTION;
+    bool has_crashed = ending_is_death(ending);
     uint64_t limit = (uint64_t)CHILDREN_QUOTA * (has_crashed ? 2 : 1);
     if (pid == LOAD_RELAXED(desk->program_pid) || LOAD_RELAXED(desk->children_bytes) < limit)
         return true;

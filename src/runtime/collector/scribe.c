@@ -140,7 +140,8 @@ static void stamp(const struct scribe *scribe, enum ending ending, uint16_t flag
         if (!scribe->job->options[pool])
             continue;
         scribe->job->outputs[pool].file.header.flags |= flags;
-        output_file_stamp(&scribe->job->outputs[pool].file, ending);
+        output_file_stamp(&scribe->job->outputs[pool].file, ending,
+                          LOAD_RELAXED(scribe->ring.header->segment.signal));
     }
 }
 

@@ -34,8 +34,10 @@ __attribute__((destructor(101))) static void finish(void)
     if (is_ours && life.stage == STAGE_RUNNING) {
         struct segment_header *segment = &recorder_header()->segment;
         STORE_RELAXED(segment->end_ns, clock_ns(CLOCK_REALTIME));
-        STORE_RELAXED(segment->ending, ENDING_CLEAN);
-        if (!drain_scribe() && !recorder.startup.is_output_deferred)
+        bool is_clean = LOAD_RELAXED(segment->ending) != ENDING_EXIT_AFTER_FAULT;
+        if (is_clean)
+            STORE_RELAXED(segment->ending, ENDING_CLEAN);
+        if (is_clean && !drain_scribe() && !recorder.startup.is_output_deferred)
             end_own_stream();
         counters_write();
         warn_about_unused_rules();

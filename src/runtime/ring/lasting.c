@@ -21,11 +21,26 @@ struct usage {
 static struct usage stacks;
 static struct usage ledgers;
 static unsigned percent_used;
+static struct crash_ledger *crash_ledger;
 
 void lasting_reset(void)
 {
     stacks = ledgers = (struct usage){0};
     STORE_RELAXED(percent_used, 0);
+    STORE_RELAXED(crash_ledger, NULL);
+    lasting_reserve_crash_ledger();
+}
+
+void lasting_reserve_crash_ledger(void)
+{
+    /* Pairs with the acquire below. */
+    if (recorder.startup.catches_crashes && !crash_ledger)
+        STORE_RELEASE(crash_ledger, lasting_add_ledger(LEDGER_CRASH, sizeof *crash_ledger));
+}
+
+struct crash_ledger *lasting_crash_ledger(void)
+{
+    return LOAD_ACQUIRE(crash_ledger);
 }
 
 unsigned lasting_percent_used(void)

@@ -301,7 +301,8 @@ int drain_now(enum drain_depth depth, enum ending ending)
     commit();
     for (size_t pool = 0; pool < POOL_KINDS; pool++) {
         if (ending != ENDING_UNKNOWN && drain.outputs[pool].is_working)
-            output_file_stamp(&drain.outputs[pool].file, ending);
+            output_file_stamp(&drain.outputs[pool].file, ending,
+                              LOAD_RELAXED(recorder_header()->segment.signal));
         error = error ? error : drain.outputs[pool].error;
     }
     lock_release(&drain.lock);

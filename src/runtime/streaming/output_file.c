@@ -217,9 +217,10 @@ bool output_file_flag_cut(struct output_file *file)
     return write_flags(file, file->written.offset, file->written.flags | SEGMENT_WAS_CUT);
 }
 
-void output_file_stamp(struct output_file *file, enum ending ending)
+void output_file_stamp(struct output_file *file, enum ending ending, uint32_t signal)
 {
     file->header.ending = ending;
+    file->header.signal = signal;
     output_file_append(file, slice_of(""));
     char current[sizeof file->path];
     memcpy(current, file->path, sizeof current);
@@ -228,8 +229,8 @@ void output_file_stamp(struct output_file *file, enum ending ending)
         int fd = reopen(file->path, file->generations[i].inode);
         if (fd < 0)
             continue;
-        write_at(fd, (struct slice){(const char *)&file->header.ending, sizeof file->header.ending},
-                 offsetof(struct segment_header, ending));
+        const uint32_t stamp[] = {ending, signal};
+        write_at(fd, BYTES_OF(stamp), offsetof(struct segment_header, ending));
         close(fd);
     }
     memcpy(file->path, current, sizeof current);

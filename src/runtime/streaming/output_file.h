@@ -48,6 +48,6 @@ bool output_file_rotate(struct output_file *file);
 bool output_file_flag_cut(struct output_file *file);
 
 /* Writes how the process ended into each file. */
-void output_file_stamp(struct output_file *file, enum ending ending);
+void output_file_stamp(struct output_file *file, enum ending ending, uint32_t signal);
 
 #endif

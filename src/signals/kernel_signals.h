@@ -1,6 +1,6 @@
 /* Masks and actions as the kernel has them, with the two signals that glibc keeps for itself. */
-#ifndef TDFT_PROBES_SIGNALS_KERNEL_SIGNALS_H
-#define TDFT_PROBES_SIGNALS_KERNEL_SIGNALS_H
+#ifndef TDFT_SIGNALS_KERNEL_SIGNALS_H
+#define TDFT_SIGNALS_KERNEL_SIGNALS_H
 
 #include <signal.h>
 #include <stdbool.h>
@@ -12,8 +12,10 @@ enum {
     LAST_SIGNAL = 64
 };
 
+typedef void signal_handler(int number, siginfo_t *info, void *context);
+
 struct kernel_action {
-    void (*handler)(int, siginfo_t *, void *);
+    signal_handler *handler;
     unsigned long flags;
     void (*restorer)(void);
     uint64_t mask;
@@ -29,6 +31,7 @@ uint64_t change_kernel_mask(int how, uint64_t mask);
 /* Gives the earlier action. With null it only asks. */
 struct kernel_action swap_kernel_action(int number, const struct kernel_action *action);
 uint64_t pending_signals(void);
+/* Gives 0 or an errno. */
 int kernel_sigaltstack(const stack_t *stack, stack_t *earlier);
 
 static inline bool has_handler(const struct kernel_action *action)

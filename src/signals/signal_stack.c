@@ -1,10 +1,12 @@
-#include "probes/signals/signal_stack.h"
+#include "signals/signal_stack.h"
 
-#include "probes/common/interpose.h"
-#include "probes/signals/handler_shield.h"
-#include "probes/signals/kernel_signals.h"
+#include "base/atomic.h"
+#include "signals/kernel_signals.h"
+#include "unwind/kernel_call.h"
 #include "unwind/machine.h"
 
+#include <errno.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 enum {
@@ -23,6 +25,9 @@ struct call {
 
 static const stack_t no_stack = {.ss_flags = SS_DISABLE};
 
+static void (*on_small_stack)(void);
+
+#define THREAD_LOCAL static __thread __attribute__((tls_model("initial-exec")))
 THREAD_LOCAL stack_t own;
 THREAD_LOCAL stack_t programs; /* what the program believes, while the kernel has ours */
 
@@ -36,23 +41,32 @@ static void fill_in(void)
     if (current.ss_size < signal_frame_size() + ROOM_TO_SWITCH) {
         programs = current;
         kernel_sigaltstack(&own, NULL);
-    } else if (current.ss_size < ROOMY_SIZE) {
-        shield_all_handlers();
+    } else if (current.ss_size < ROOMY_SIZE && LOAD_RELAXED(on_small_stack)) {
+        LOAD_RELAXED(on_small_stack)();
     }
+}
+
+void watch_for_small_signal_stacks(void (*function)(void))
+{
+    STORE_RELAXED(on_small_stack, function);
 }
 
 static int swap_and_hide(const stack_t *stack, stack_t *earlier)
 {
-    int result = kernel_sigaltstack(stack, earlier);
-    if (result == 0 && earlier && own.ss_sp && earlier->ss_sp == own.ss_sp) {
+    int error = kernel_sigaltstack(stack, earlier);
+    if (error) {
+        errno = error;
+        return -1;
+    }
+    if (earlier && own.ss_sp && earlier->ss_sp == own.ss_sp) {
         int in_use = programs.ss_size > 0 ? earlier->ss_flags & SS_ONSTACK : 0;
         *earlier = programs;
         earlier->ss_flags |= in_use;
     }
-    return result;
+    return 0;
 }
 
-EXPORTED int sigaltstack(const stack_t *stack, stack_t *earlier)
+int signal_stack_swap(const stack_t *stack, stack_t *earlier)
 {
     if (!own.ss_sp || !stack)
         return swap_and_hide(stack, earlier);
@@ -75,17 +89,23 @@ static size_t affordable_size(void)
     return is_limited ? FRUGAL_SIZE : USUAL_SIZE;
 }
 
+static void unmap(char *guard, size_t size)
+{
+    call_kernel(SYS_munmap, (long)guard, (long)(GUARD_SIZE + size), 0, 0);
+}
+
 void signal_stack_create(void)
 {
     if (own.ss_sp)
         return;
     size_t size = affordable_size();
-    char *guard = real.mmap(NULL, GUARD_SIZE + size, PROT_NONE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (guard == MAP_FAILED)
+    char *guard = map_unseen(GUARD_SIZE + size, PROT_NONE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK);
+    if (!guard)
         return;
-    if (real.mprotect(guard + GUARD_SIZE, size, PROT_READ | PROT_WRITE) != 0) {
-        real.munmap(guard, GUARD_SIZE + size);
+    if (call_kernel(SYS_mprotect, (long)(guard + GUARD_SIZE), (long)size, PROT_READ | PROT_WRITE,
+                    0) != 0) {
+        unmap(guard, size);
         return;
     }
     own = (stack_t){.ss_sp = guard + GUARD_SIZE, .ss_size = size};
@@ -101,7 +121,7 @@ void signal_stack_destroy(void)
         return;
     stack_t unused = own;
     own = (stack_t){0};
-    real.munmap((char *)unused.ss_sp - GUARD_SIZE, GUARD_SIZE + unused.ss_size);
+    unmap((char *)unused.ss_sp - GUARD_SIZE, unused.ss_size);
 }
 
 bool signal_stack_exists(void)
@@ -116,9 +136,7 @@ bool signal_stack_exists(void)
 static void call_after_moving(void *argument)
 {
     const struct call *call = argument;
-    int error = errno;
     kernel_sigaltstack(&no_stack, NULL);
-    errno = error;
     call->function(call->argument);
 }
 

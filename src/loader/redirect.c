@@ -1,4 +1,4 @@
-#include "probes/common/redirect.h"
+#include "loader/redirect.h"
 
 #include "loader/loaded_object.h"
 

@@ -2,10 +2,10 @@
  * Puts wrappers in front of functions without exporting their names. Programs test for names such
  * as mallocx to learn which allocator they have, so the probes must not seem to be one.
  */
-#ifndef TDFT_PROBES_COMMON_REDIRECT_H
-#define TDFT_PROBES_COMMON_REDIRECT_H
+#ifndef TDFT_LOADER_REDIRECT_H
+#define TDFT_LOADER_REDIRECT_H
 
-#include "probes/common/symbols.h"
+#include "loader/symbols.h"
 
 struct redirection {
     const char *name;

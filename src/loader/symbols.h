@@ -1,6 +1,6 @@
 /* Loaded objects' dynamic tables. Unlike dlsym, nothing here locks, allocates or sets dlerror. */
-#ifndef TDFT_PROBES_COMMON_SYMBOLS_H
-#define TDFT_PROBES_COMMON_SYMBOLS_H
+#ifndef TDFT_LOADER_SYMBOLS_H
+#define TDFT_LOADER_SYMBOLS_H
 
 #include <link.h>
 #include <stdbool.h>
@@ -32,6 +32,8 @@ const struct link_map *first_object(void);
 const char *soname_of(const struct link_map *object);
 
 bool is_libc(const struct link_map *object);
+/* Null in a static program. */
+const struct link_map *find_libc(void);
 
 /* True for an object that brings a heap of its own, such as jemalloc or a sanitizer. */
 bool replaces_malloc(const struct link_map *object);

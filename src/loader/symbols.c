@@ -1,4 +1,4 @@
-#include "probes/common/symbols.h"
+#include "loader/symbols.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -109,7 +109,8 @@ const struct link_map *object_at(const void *address)
 
 static const struct link_map *own_object(void)
 {
-    return object_at(_DYNAMIC);
+    static const char within = 0;
+    return object_at(&within);
 }
 
 void *next_function(const char *name)
@@ -125,7 +126,7 @@ void *next_function(const char *name)
 const struct link_map *first_object(void)
 {
     const struct link_map *object = own_object();
-    while (object->l_prev)
+    while (object && object->l_prev)
         object = object->l_prev;
     return object;
 }
@@ -139,6 +140,14 @@ const char *soname_of(const struct link_map *object)
 bool is_libc(const struct link_map *object)
 {
     return is_same_text(soname_of(object), LIBC_SO);
+}
+
+const struct link_map *find_libc(void)
+{
+    const struct link_map *object = first_object();
+    while (object && !is_libc(object))
+        object = object->l_next;
+    return object;
 }
 
 bool replaces_malloc(const struct link_map *object)
