@@ -128,6 +128,12 @@ def test_a_leak_by_ever_new_stacks_is_growth(built):
     assert trends["growing"] >= 80
 
 
+def test_a_handler_that_interrupts_the_probe_does_not_hang_and_is_owned_up_to(built):
+    result = wrapped(built(), "handlers")
+    assert any("could not be counted" in note for note in result["notes"])
+    assert by_own_frames(result["stacks"])[("by_new", "plant_leaks", "main"), "bytes"] == 3 * 1003
+
+
 def test_a_filter_goes_by_the_events(built):
     wrapped(built(), "exit", ENOUGH_TO_WRAP)
     result = report("memory", "--thread", "leaks", "probed.tdft")

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -143,6 +144,19 @@ static void run_threads()
         thread.join();
 }
 
+// Each side has a size of its own, which libc serves from a cache that takes no lock.
+static void allocate_in_handlers()
+{
+    free(xmalloc(900));
+    churn(200);
+    signal(SIGALRM, [](int) { free(xmalloc(900)); });
+    itimerval often = {{0, 200}, {0, 200}};
+    setitimer(ITIMER_REAL, &often, nullptr);
+    for (int i = 0; i < 300000; i++)
+        free(xmalloc(16));
+    signal(SIGALRM, SIG_IGN);
+}
+
 static void run_child(pid_t (*make_child)())
 {
     void *inherited = xmalloc(7777);
@@ -167,6 +181,8 @@ int main(int count, char **words)
     }
     for (int i = 0; mode == "interpreter" && i < 100; i++, usleep(1500))
         evaluate(i);
+    if (mode == "handlers")
+        allocate_in_handlers();
     if (mode == "threads")
         run_threads();
     if (mode == "fork" || mode == "_Fork")

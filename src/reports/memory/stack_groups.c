@@ -122,7 +122,7 @@ stack_groups group_holders(const struct heap_blocks *heap, enum grouping groupin
         size_t index = name_table_find(&grouper.keys, sink_slice(&grouper.key))->index;
         if (index == groups.count)
             *VECTOR_PUSH(groups) = new_group(&grouper, holder);
-        add_up_rows(&groups.items[index].sum, &row);
+        add_up_rows(&VECTOR_AT(groups, index)->sum, &row);
     }
     name_table_free(&grouper.keys);
     name_table_free(&grouper.families);

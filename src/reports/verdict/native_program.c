@@ -4,6 +4,7 @@
 #include "reports/verdict/native_deadlock.h"
 #include "reports/verdict/native_departure.h"
 #include "reports/verdict/native_kill.h"
+#include "reports/verdict/native_memory.h"
 
 bool bears_on_native_verdict(const struct tracepoint *tracepoint)
 {
@@ -111,5 +112,6 @@ void judge_native_program(const struct inquiry *inquiry)
         is_judged = rules[i](inquiry, &inquiry->incident->process->summary);
     if (!is_judged)
         describe_no_ending(inquiry);
+    consider_failed_allocations(inquiry);
     mention_waits(inquiry);
 }

@@ -3,6 +3,7 @@
 #define TDFT_REPORTS_VERDICT_STORY_H
 
 #include "analysis/dump_names.h"
+#include "reports/verdict/failed_allocations.h"
 #include "reports/verdict/memory_error.h"
 
 enum dump_kind {
@@ -67,6 +68,7 @@ struct story {
     /* The first failure below 4 GB, of any thread, and the class that it was for, if any. */
     struct clue first_low_failure;
     struct clue first_low_class;
+    struct failed_allocations failed_allocations; /* of a native program */
 };
 
 /* `watch` is from clue_watch_of, and may be null. */

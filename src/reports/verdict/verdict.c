@@ -46,7 +46,7 @@ static bool wants(const struct tracepoint *tracepoint)
 {
     return process_has_thread_addresses(tracepoint->component->process) ||
            bears_on_native_verdict(tracepoint) || is_step(tracepoint) ||
-           tells_of_departure(tracepoint);
+           tells_of_departure(tracepoint) || bears_on_failed_allocations(tracepoint);
 }
 
 static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
@@ -62,6 +62,8 @@ static void feed_any(void *state, const struct event *event)
         last_steps_feed(&verdicts->steps, event);
         if (tells_of_departure(event->tracepoint) && story_of(verdicts, event))
             keep_event(&story_of(verdicts, event)->departure, event);
+        if (story_of(verdicts, event))
+            failed_allocations_feed(&story_of(verdicts, event)->failed_allocations, event);
         if (!bears_on_native_verdict(event->tracepoint))
             return;
     }
