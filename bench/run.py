@@ -7,6 +7,7 @@ import tempfile
 from against_commit import AgainstCommit
 from against_targets import AgainstTargets
 from allocations_part import allocations
+from crashes_part import crashes
 from incidents_part import incidents
 from installing import install_commit, install_working_tree
 from lttng_peer import hide_other_daemons, lttng_daemon
@@ -20,7 +21,7 @@ from writing_parts import building, probes, recording, streaming
 
 PARTS = {part.__name__: part for part in
          (recording, building, streaming, reading, seeking, memory, probes, allocations, waits,
-          incidents)}
+          crashes, incidents)}
 
 
 def run_part(bench: Bench, name: str) -> None:

@@ -180,6 +180,13 @@ def test_a_fault_that_is_recovered_from_is_no_crash(build, way, fault, handler, 
     assert len(events("p.tdft")) < 10
 
 
+@needs("go")
+def test_go_recovers_on_many_threads_while_it_is_sampled():
+    run("go", "build", "-o", "recovers", SOURCES / "recovers.go")
+    assert probed("crash,cpu", "./recovers").stdout == "done\n"
+    assert verdicts("p.tdft")[0]["cause"] == "none"
+
+
 @BOTH_WAYS
 def test_the_program_sees_only_its_own_settings(build, way):
     assert outcome(build("settings.c", way=way), way=way)["cause"] == "none"

@@ -3,6 +3,7 @@
 #include "base/io.h"
 #include "cli/filters.h"
 #include "cli/traces.h"
+#include "model/crash_record.h"
 #include "reports/analyse.h"
 #include "views/verdict_text.h"
 
@@ -19,6 +20,10 @@ static const struct process *last_process(const struct model *model)
     const struct process *last = NULL;
     for (size_t i = 0; i < model->processes.count; i++) {
         const struct process *process = model->processes.items[i];
+        /* A program with a static runtime has a recording beside that of the probes. */
+        struct crash_ledger record;
+        if (read_crash_record(process, &record) && crash_ended_process(&record))
+            return process;
         if (!last || process->summary.start_ns > last->summary.start_ns)
             last = process;
     }

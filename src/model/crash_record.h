@@ -19,6 +19,11 @@ bool read_crash_record(const struct process *process, struct crash_ledger *recor
 void stack_walk_crash(struct stack_walk *walk, const struct process *process,
                       const struct crash_ledger *record, enum crash_stack_part part);
 
+static inline bool crash_ended_process(const struct crash_ledger *record)
+{
+    return record->state == CRASH_FATAL || record->state == CRASH_EXITED;
+}
+
 uint64_t crash_frames_left_out(const struct crash_cause *cause);
 
 #endif

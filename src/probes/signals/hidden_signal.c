@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
+#include "probes/crash/crash.h"
 #include "probes/signals/restarts.h"
 #include "signals/signal_stack.h"
 
@@ -58,6 +59,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
     }
     /* The address differs if a language's runtime has put its own thread pointer in place. */
     if (info->si_value.sival_ptr != &timer || !timer.handler || timer.is_in_handler)
+        return;
+    /* To move to the signal stack now would overwrite the frame of the fault being recorded. */
+    if (CATCHING->is_on_work_stack())
         return;
     timer.deliveries++;
     /* The recorder sets masks through libc, which unblocks this signal. */

@@ -34,11 +34,6 @@ static bool seems_to_end_in_handler(const struct inquiry *inquiry,
            !inquiry->story->departure.event.tracepoint;
 }
 
-static bool has_ended_process(const struct crash_ledger *record)
-{
-    return record->state == CRASH_FATAL || record->state == CRASH_EXITED;
-}
-
 static void blame_thread(struct crash *crash)
 {
     const struct inquiry *inquiry = crash->inquiry;
@@ -282,7 +277,7 @@ static void judge_record(struct crash *crash, const struct segment_header *summa
     const struct inquiry *inquiry = crash->inquiry;
     struct verdict *verdict = inquiry->verdict;
     verdict->cause = CAUSE_CRASH;
-    verdict->certainty = has_ended_process(&crash->record) ? CERTAINTY_SHOWN : CERTAINTY_LIKELY;
+    verdict->certainty = crash_ended_process(&crash->record) ? CERTAINTY_SHOWN : CERTAINTY_LIKELY;
     verdict->signal = spelled_signal(inquiry, crash->cause->signal.number);
     set_headline(inquiry, "%s", verdict->signal);
     if (was_sent_by_other(&crash->record, summary))
@@ -313,7 +308,7 @@ static bool try_record(const struct inquiry *inquiry, const struct segment_heade
     if (!read_crash_record(inquiry->incident->process, &crash.record) ||
         was_sent_by_other(record, summary) != wants_sent)
         return false;
-    if (!has_ended_process(record) && !seems_to_end_in_handler(inquiry, record)) {
+    if (!crash_ended_process(record) && !seems_to_end_in_handler(inquiry, record)) {
         /* A handler that hangs looks the same as one that has jumped out. */
         if (record->state == CRASH_IN_HANDLER && !record->was_exit_seen)
             cite_signal(inquiry, &record->cause.signal,

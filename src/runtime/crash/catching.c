@@ -65,6 +65,7 @@ const struct crash_catching *tdft_private_crash_catching(void)
         .change_mask_through = change_mask_through,
         .block_hidden_faults = block_hidden_faults,
         .hide_blocked_faults = hide_blocked_faults,
+        .is_on_work_stack = is_on_work_stack,
         .before_exit = record_exit,
     };
     return &catching;

@@ -20,6 +20,7 @@ struct crash_catching {
                                sigset_t *earlier);
     bool (*block_hidden_faults)(void);
     void (*hide_blocked_faults)(void);
+    bool (*is_on_work_stack)(void);
     void (*before_exit)(void);
 };
 

@@ -40,7 +40,11 @@ static void die_on_return(const siginfo_t *info, ucontext_t *context)
     change_kernel_mask(SIG_BLOCK, UINT64_MAX);
     swap_kernel_action(info->si_signo, &(struct kernel_action){0});
     context->uc_sigmask.__val[0] &= ~signal_bit(info->si_signo);
-    send_to_this_thread(info);
+    /* Only this fault is sure to come again, and the kernel then logs it as usual. */
+    bool is_null = info->si_signo == SIGSEGV && info->si_code == SEGV_MAPERR &&
+                   (uintptr_t)info->si_addr < SMALLEST_PAGE;
+    if (!is_null)
+        send_to_this_thread(info);
 }
 
 static void die(const struct delivery *delivery, unsigned flags)

@@ -35,6 +35,11 @@ static __thread __attribute__((tls_model("initial-exec"))) volatile uint32_t han
 /* The program's signal stack may be nearly full. This one belongs to the ledger's lock. */
 static _Alignas(16) char work_stack[WORK_STACK_SIZE];
 
+bool is_on_work_stack(void)
+{
+    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)work_stack < sizeof work_stack;
+}
+
 /* Null in a child that has yet to start its recording. */
 static struct crash_ledger *current_ledger(void)
 {

@@ -21,6 +21,9 @@ void record_handler_return(const struct delivery *delivery, uint32_t outer_handl
 /* The program has put a default action back, as handlers do before they raise a signal again. */
 void record_action_reset(void);
 
+/* True on the stack that the recording moves to, which leaves a frame on the signal stack. */
+bool is_on_work_stack(void);
+
 /* Before exit or _exit takes effect. */
 void record_exit(void);
 
