@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from families import in_namespace
 from probing import compiled, library, probed
 from support import (ROOT, SUBJECT, TDFTRACE, build_program, events, files, link_flags,
                      native_only, needs, run, tool, unsanitized)
@@ -203,6 +204,13 @@ def test_a_signal_from_outside_names_its_sender(build, number):
     name = Path("/proc/self/comm").read_text().strip()
     assert f"was sent {number.name} by process {os.getpid()} ({name})" in verdict["text"]
     assert f"by signal {number.value}" in tool("info", "p.tdft").stdout
+
+
+@in_namespace
+@pytest.mark.parametrize("fault, cause", [("raise_segv", "none"), ("check", "assertion")])
+def test_a_containers_first_process_survives_a_signal_but_not_an_abort(build, fault, cause):
+    program = build("faults.c", way="option")
+    assert outcome("unshare", "-rpf", program, fault, way="option")["cause"] == cause
 
 
 def test_run_tells_of_a_child_that_crashed(build):

@@ -96,8 +96,9 @@ static struct handler_route choose_route(int number, siginfo_t *info, ucontext_t
     }
     if (!has_handler(&action)) {
         /* The first process of a container gets no signal that it has no handler for. */
-        bool is_immune = own_pid() == FIRST_PROCESS && info->si_pid != FIRST_PROCESS;
-        if (!was_sent(info) || (!action.handler && !is_immune))
+        if (was_sent(info) && (action.handler || own_pid() == FIRST_PROCESS))
+            record_if_aborting(&delivery, 0);
+        else
             die(&delivery, 0);
         return nowhere;
     }

@@ -224,6 +224,13 @@ static void write_death_if_aborting(struct crash_ledger *ledger, const struct jo
         write_death(ledger, job);
 }
 
+void record_if_aborting(const struct delivery *delivery, unsigned flags)
+{
+    if (delivery->info->si_signo == SIGABRT && delivery->info->si_code == SI_TKILL)
+        do_job(
+            &(struct job){.work = write_death_if_aborting, .delivery = *delivery, .flags = flags});
+}
+
 void record_handler_return(const struct delivery *delivery, uint32_t outer_handler)
 {
     handling_in = outer_handler;
@@ -231,9 +238,7 @@ void record_handler_return(const struct delivery *delivery, uint32_t outer_handl
     uint32_t in_handler = CRASH_IN_HANDLER;
     if (ledger && !recorder_is_stopped() && ledger->cause.signal.thread == calling_thread())
         COMPARE_EXCHANGE(ledger->state, in_handler, CRASH_HANDLED);
-    if (delivery->info->si_signo == SIGABRT && delivery->info->si_code == SI_TKILL)
-        do_job(&(struct job){
-            .work = write_death_if_aborting, .delivery = *delivery, .flags = CRASH_HAD_HANDLER});
+    record_if_aborting(delivery, CRASH_HAD_HANDLER);
 }
 
 static struct delivery find_fault_above_caller(const struct job *job)

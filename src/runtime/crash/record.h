@@ -14,6 +14,9 @@ extern void (*announce_crash)(const struct crash_cause *cause);
 /* The process is about to die of it. If another thread was first, this waits for that. */
 void record_fatal_signal(const struct delivery *delivery, unsigned flags);
 
+/* For a signal that will not kill, unless it is abort's. */
+void record_if_aborting(const struct delivery *delivery, unsigned flags);
+
 /* Around the program's own handler. The first gives what the second takes. */
 uint32_t record_handler_start(const struct delivery *delivery, bool was_reset);
 void record_handler_return(const struct delivery *delivery, uint32_t outer_handler);
