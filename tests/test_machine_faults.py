@@ -23,7 +23,7 @@ COMMANDS = [
     "info x.trc --defs m.dat", "report o.tdft", "report a.tdft --json", "report r.tdft --html out",
     "diff a.tdft r.tdft", "export --to jsonl a.tdft", "export --to tdft x.trc --defs m.dat -o out",
     *(f"export --to {form} o.tdft -o out"
-      for form in ("jsonl", "csv", "chrome", "folded", "sqlite", "trc", "tdft")),
+      for form in ("jsonl", "csv", "chrome", "perfetto", "folded", "sqlite", "trc", "tdft")),
     "query select*from(events) o.tdft", "query select*from(spans) o.tdft --json",
     "query select*from(Trc_T_tick) r.tdft --csv",
 ]

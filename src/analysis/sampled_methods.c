@@ -78,13 +78,14 @@ static const char *final_name(void *replacements, const char *name)
 
 void settle_method_names(struct sampled_methods *methods, struct call_tree *tree)
 {
-    struct name_table replacements = {.record_size = sizeof(const char *)};
+    struct name_table *replacements = &methods->replacements;
+    replacements->record_size = sizeof(const char *);
     for (size_t i = 0; i < methods->by_key.all.count; i++) {
         const struct method *method = methods->by_key.all.items[i]->record;
         const char *stand_in = method->stand_in;
         if (method->early.frames == 0)
             continue;
-        const char **name = name_table_find(&replacements, address_of(&stand_in))->record;
+        const char **name = name_table_find(replacements, address_of(&stand_in))->record;
         *name = method->early_name;
         if (*name)
             continue;
@@ -93,9 +94,13 @@ void settle_method_names(struct sampled_methods *methods, struct call_tree *tree
         methods->unnamed.frames += method->early.frames;
         methods->unnamed.innermost += method->early.innermost;
     }
-    if (replacements.all.count > 0)
-        call_tree_rename(tree, final_name, &replacements);
-    name_table_free(&replacements);
+    if (replacements->all.count > 0)
+        call_tree_rename(tree, final_name, replacements);
+}
+
+const char *settled_name(struct sampled_methods *methods, const char *name)
+{
+    return final_name(&methods->replacements, name);
 }
 
 void sampled_methods_free(struct sampled_methods *methods)
@@ -103,6 +108,7 @@ void sampled_methods_free(struct sampled_methods *methods)
     for (size_t i = 0; i < methods->dictionaries.count; i++)
         free(methods->dictionaries.items[i].all.items);
     free(methods->dictionaries.items);
+    name_table_free(&methods->replacements);
     name_table_free(&methods->by_key);
     name_table_free(&methods->names);
 }

@@ -24,6 +24,7 @@ struct process_dictionaries {
 
 /* A zeroed one is empty. */
 struct sampled_methods {
+    struct name_table replacements;
     struct name_table by_key; /* and by process */
     struct name_table names;
     VECTOR(struct process_dictionaries) dictionaries; /* by process */
@@ -42,6 +43,9 @@ const char *name_sampled_frame(struct sampled_methods *methods, const struct pro
 
 /* Replaces each stand-in by a name that came later, or else by the address. */
 void settle_method_names(struct sampled_methods *methods, struct call_tree *tree);
+
+/* After that: the last word on a name that was given to a frame earlier. */
+const char *settled_name(struct sampled_methods *methods, const char *name);
 
 void sampled_methods_free(struct sampled_methods *methods);
 

@@ -77,10 +77,13 @@ static void add_code(struct samples *samples, frame_names *frames, const struct 
         add_frame(frames, code_name(samples, &frame));
 }
 
-static void close_sample(struct samples *samples, frame_names *frames)
+static void close_sample(struct samples *samples, struct open_sample *sample)
 {
+    frame_names *frames = &sample->frames;
     if (frames->count == 0)
         return;
+    if (samples->observe)
+        samples->observe(samples->context, sample);
     if (frames->count > samples->deepest)
         samples->deepest = frames->count;
     struct call_node *node = &samples->tree.root;
@@ -150,9 +153,11 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
     if (role == CODE_START)
         *VECTOR_AT(samples->accounted_ns, event_thread(event)->index) += SAMPLE_PERIOD_NS;
     if (role == METHOD_START || role == CODE_START) {
-        close_sample(samples, frames);
+        close_sample(samples, sample);
         samples->thread_count += !sample->has_samples;
         sample->has_samples = true;
+        sample->thread = event_thread(event);
+        sample->steady_ns = event->steady_ns;
         sample->is_whole = event->tracepoint->ends_with_stack;
     } else if (frames->count == 0) {
         samples->strays += role == TWO_METHOD_CALLERS && values[1].bits != 0 ? 2 : 1;
@@ -165,18 +170,35 @@ void samples_feed(struct samples *samples, const struct event *event, int role,
     if (role == TWO_METHOD_CALLERS && values[1].bits != 0)
         add_method(samples, frames, event, values[1].bits);
     if (role == LAST_METHOD_CALLER)
-        close_sample(samples, frames);
+        close_sample(samples, sample);
 }
 
 void samples_note_loss(struct samples *samples, const struct event *loss)
 {
-    close_sample(samples, &VECTOR_AT(samples->open, event_thread(loss)->index)->frames);
+    close_sample(samples, VECTOR_AT(samples->open, event_thread(loss)->index));
+}
+
+void samples_feed_any(struct samples *samples, const struct event *event)
+{
+    static const struct watch none = {0};
+    if (!event->tracepoint) {
+        samples_note_loss(samples, event);
+        return;
+    }
+    const struct watch **watch = VECTOR_AT(samples->watches, event->tracepoint->index);
+    if (!*watch) {
+        const struct watch *found = find_watch(sample_watches, event->tracepoint);
+        *watch = found && watch_fits(found, event->tracepoint) ? found : &none;
+    }
+    struct arguments arguments;
+    if (*watch != &none && event_decode(event, &arguments))
+        samples_feed(samples, event, (*watch)->role, &arguments);
 }
 
 void samples_finish(struct samples *samples)
 {
     for (size_t i = 0; i < samples->open.count; i++)
-        close_sample(samples, &samples->open.items[i].frames);
+        close_sample(samples, &samples->open.items[i]);
     settle_method_names(&samples->methods, &samples->tree);
     call_tree_finish(&samples->tree);
 }
@@ -206,6 +228,7 @@ void samples_free(struct samples *samples)
     for (size_t i = 0; i < samples->open.count; i++)
         free(samples->open.items[i].frames.items);
     free(samples->open.items);
+    free(samples->watches.items);
     free(samples->accounted_ns.items);
     name_table_free(&samples->names);
     sampled_methods_free(&samples->methods);

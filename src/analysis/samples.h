@@ -12,7 +12,9 @@ typedef VECTOR(const char *) frame_names;
 
 struct open_sample {
     frame_names frames; /* innermost first */
-    bool is_whole;      /* its first event had the stack, so those of its callers add nothing */
+    const struct thread *thread;
+    int64_t steady_ns;
+    bool is_whole; /* its first event had the stack, so those of its callers add nothing */
     bool has_samples;
 };
 
@@ -30,7 +32,11 @@ struct unsampled_time {
 
 /* A zeroed one is empty. */
 struct samples {
+    /* May be null. It sees each sample once that is whole; see also settled_name. */
+    void (*observe)(void *context, const struct open_sample *sample);
+    void *context;
     struct call_tree tree;
+    VECTOR(const struct watch *) watches; /* by tracepoint */
     uint64_t count;
     size_t thread_count;
     size_t deepest;
@@ -45,6 +51,8 @@ struct samples {
 void samples_feed(struct samples *samples, const struct event *event, int role,
                   const struct arguments *arguments);
 void samples_note_loss(struct samples *samples, const struct event *loss);
+/* Does either, or nothing, for a caller that has not matched the event with the watches. */
+void samples_feed_any(struct samples *samples, const struct event *event);
 
 /* Closes the open samples, settles the names of methods and finishes the tree. */
 void samples_finish(struct samples *samples);

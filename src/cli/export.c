@@ -16,7 +16,7 @@ static const struct format formats[] = {
     {"jsonl", export_jsonl, false},   {"csv", export_csv, false},
     {"chrome", export_chrome, false}, {"folded", export_folded, false},
     {"sqlite", export_sqlite, true},  {"trc", export_trc, true},
-    {"tdft", export_archive, true},
+    {"tdft", export_archive, true},   {"perfetto", export_perfetto, false},
 };
 
 static struct {
@@ -25,7 +25,7 @@ static struct {
 } given;
 
 static const struct flag flags[] = {
-    {"to", 0, "FORMAT", "jsonl, csv, chrome, folded, sqlite, trc or tdft",
+    {"to", 0, "FORMAT", "jsonl, csv, perfetto, chrome, folded, sqlite, trc or tdft",
      .value = &given.format_name},
     {"output", 'o', "FILE", "write to FILE, which appears only once it is complete",
      .value = &given.output},
@@ -41,6 +41,11 @@ static bool would_replace_sent_dat(const struct format *format, const struct tra
     return would;
 }
 
+static bool is_binary(const struct format *format)
+{
+    return format->needs_file || format->write == export_perfetto;
+}
+
 static enum status write_to_file(const struct format *format, struct export_job job)
 {
     if (would_replace_sent_dat(format, job.trace))
@@ -51,7 +56,7 @@ static enum status write_to_file(const struct format *format, struct export_job 
     struct new_file file;
     if (!new_file_open(&file, given.output))
         return write_failed(given.output);
-    if (format->needs_file && isatty(file.fd)) {
+    if (is_binary(format) && isatty(file.fd)) {
         new_file_discard(&file);
         return wrong_usage("--to %s is binary, and %s is a terminal", format->name, given.output);
     }
@@ -67,7 +72,7 @@ static enum status export_as(const struct format *format, struct operands paths)
 {
     if (given.output && strcmp(given.output, "-") == 0)
         given.output = NULL;
-    if (format->needs_file && !given.output)
+    if (!given.output && (format->needs_file || (is_binary(format) && isatty(STDOUT_FILENO))))
         return wrong_usage("--to %s needs a file name; add -o FILE", format->name);
     struct trace trace;
     struct filter filter;
@@ -102,10 +107,9 @@ const struct command export_command = {
     .operands = "--to FORMAT TRACE... [-o FILE]",
     .summary = "Convert traces for other tools",
     .details =
-        "chrome is Trace Event JSON for Perfetto UI, and folded is for flame-graph tools. tdft is "
-        "a\n"
-        "compact archive that needs no definitions. trc also writes a .dat file beside "
-        "FILE.\n" WHAT_A_TRACE_IS,
+        "perfetto is for Perfetto UI, chrome is Trace Event JSON, and folded is for flame-graph\n"
+        "tools. tdft is a compact archive that needs no definitions. trc also writes a .dat file\n"
+        "beside FILE.\n" WHAT_A_TRACE_IS,
     .example = "tdftrace export --to jsonl app.tdft -o app.jsonl",
     .flags = {flags, trace_flags, filter_flags},
     .run = run,

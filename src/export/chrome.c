@@ -8,11 +8,8 @@
 #include "base/zone.h"
 #include "export/json.h"
 #include "export/output.h"
+#include "export/viewers.h"
 #include "model/stack.h"
-
-enum {
-    COUNTER_ARGUMENT_LIMIT = 4
-};
 
 struct chrome {
     struct output output;
@@ -26,13 +23,6 @@ struct chrome {
     VECTOR(const struct thread_name *) names; /* by thread */
 };
 
-/* Processes of several hosts may share a pid, and a .trc file has none. */
-static uint64_t pid_of(const struct chrome *chrome, const struct process *process)
-{
-    return chrome->trace->model.processes.count == 1 && process->summary.pid ? process->summary.pid
-                                                                             : process->index + 1;
-}
-
 static struct sink *begin(struct chrome *chrome, char phase, const char *category, const char *name,
                           const struct thread *thread)
 {
@@ -41,9 +31,7 @@ static struct sink *begin(struct chrome *chrome, char phase, const char *categor
     elapsed = elapsed < 0 ? 0 : elapsed;
     sink_printf(out, ",\n{\"ph\":\"%c\",\"ts\":%jd.%03jd,\"pid\":%ju,\"tid\":%ju,\"cat\":", phase,
                 (intmax_t)elapsed / 1000, (intmax_t)elapsed % 1000,
-                (uintmax_t)pid_of(chrome, thread->process),
-                (uintmax_t)(process_has_thread_addresses(thread->process) ? thread->index + 1
-                                                                          : thread->id));
+                (uintmax_t)viewer_pid(thread->process), (uintmax_t)viewer_tid(thread));
     json_text(&chrome->json, out, category);
     sink_text(out, ",\"name\":");
     json_text(&chrome->json, out, name);
@@ -58,7 +46,7 @@ static void name_thread(struct chrome *chrome, const struct thread_name *writer)
     *known = writer;
     struct sink *out = begin(chrome, 'M', "tdftrace", "thread_name", writer->thread);
     sink_text(out, ",\"args\":{\"name\":");
-    json_text(&chrome->json, out, writer->text[0] ? writer->text : writer->thread->label);
+    json_text(&chrome->json, out, viewer_thread_name(writer));
     sink_text(out, "}}");
 }
 
@@ -78,20 +66,6 @@ static void on_closed(void *context, const struct call *call, const struct event
         sink_text(
             begin(chrome, 'E', call->entry->component->name, call->name, call->writer->thread),
             ",\"args\":{\"unfinished\":true}}");
-}
-
-/* An event that is nothing but a few named decimal numbers. */
-static bool is_counter(const struct event *event, const struct arguments *arguments)
-{
-    if (arguments->fit != FIT_WHOLE || arguments->count == 0 ||
-        arguments->count > COUNTER_ARGUMENT_LIMIT || type_is_exceptional(event->tracepoint->type))
-        return false;
-    for (size_t i = 0; i < arguments->count; i++) {
-        const struct piece *piece = event->tracepoint->arguments[i].piece;
-        if (!strchr("diufg", piece->letter) || piece_label(piece).size == 0)
-            return false;
-    }
-    return true;
 }
 
 static void put_event(struct chrome *chrome, const struct event *event, struct placement placement)
@@ -130,16 +104,12 @@ static void name_processes(struct chrome *chrome)
     struct sink name = sink_growing();
     for (size_t i = 0; i < chrome->trace->model.processes.count; i++) {
         const struct process *process = chrome->trace->model.processes.items[i];
-        const char *program = process_property(process, "program");
         sink_rewind(&name, 0);
-        sink_text(&name, program ? program : basename(process->path));
-        if (process->summary.pid)
-            sink_printf(&name, " %s:%u", slice_of(process_property(process, "host")).data,
-                        process->summary.pid);
+        put_viewer_process_name(&name, process);
         sink_printf(out,
                     "%s\n{\"ph\":\"M\",\"pid\":%ju,\"tid\":0,\"cat\":\"tdftrace\",\"name\":"
                     "\"process_name\",\"args\":{\"name\":",
-                    i ? "," : "", (uintmax_t)pid_of(chrome, process));
+                    i ? "," : "", (uintmax_t)viewer_pid(process));
         json_string(&chrome->json, out, sink_slice(&name));
         sink_text(out, "}}");
     }

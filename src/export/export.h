@@ -14,7 +14,7 @@ struct export_job {
 
 typedef bool exporter(const struct export_job *job);
 
-exporter export_jsonl, export_csv, export_chrome, export_folded;
+exporter export_jsonl, export_csv, export_chrome, export_perfetto, export_folded;
 
 /* These need a file. */
 exporter export_archive, export_trc;

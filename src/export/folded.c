@@ -52,27 +52,15 @@ static bool write_tree(const struct call_tree *tree, int fd)
 
 bool export_folded(const struct export_job *job)
 {
-    static const struct watch none = {0};
     struct samples samples = {0};
     struct call_tree spans = {0};
-    VECTOR(const struct watch *) watches = {0}; /* by tracepoint */
     struct calls *calls = calls_create((struct call_observer){&spans, on_opened, on_closed});
     if (job->trace->model.known.count == 0)
         add_known_modules(&job->trace->model.known);
     struct cursor *cursor = cursor_open(job->trace, job->filter);
     for (const struct event *event; (event = cursor_next(cursor));) {
         calls_feed(calls, event);
-        if (!event->tracepoint) {
-            samples_note_loss(&samples, event);
-            continue;
-        }
-        const struct watch **watch = VECTOR_AT(watches, event->tracepoint->index);
-        if (!*watch && (!(*watch = find_watch(sample_watches, event->tracepoint)) ||
-                        !watch_fits(*watch, event->tracepoint)))
-            *watch = &none;
-        struct arguments arguments;
-        if (*watch != &none && event_decode(event, &arguments))
-            samples_feed(&samples, event, (*watch)->role, &arguments);
+        samples_feed_any(&samples, event);
     }
     cursor_close(cursor);
     samples_finish(&samples);
@@ -83,6 +71,5 @@ bool export_folded(const struct export_job *job)
     calls_destroy(calls);
     samples_free(&samples);
     call_tree_free(&spans);
-    free(watches.items);
     return done;
 }

@@ -112,6 +112,7 @@ static void export_tables(struct trace *trace)
 {
     close(run_export(trace, export_csv));
     close(run_export(trace, export_folded));
+    close(run_export(trace, export_perfetto));
     close(run_export(trace, export_sqlite));
 }
 
