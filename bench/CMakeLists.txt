@@ -17,8 +17,8 @@ add_custom_command(OUTPUT ${omr_module}
     COMMAND ${tracegen} -w2cd -generatecfiles -force -file ${CMAKE_CURRENT_SOURCE_DIR}/omrbench.tdf
     DEPENDS omrbench.tdf ${tracegen})
 
-add_executable(bench_record record.c cases_floor.c cases_tdftrace.c cases_omr.c ${omr_module})
-add_executable(bench_load load.c cases_tdftrace.c)
+add_executable(bench_record record.c arguments.c cases_floor.c cases_tdftrace.c cases_omr.c ${omr_module})
+add_executable(bench_load load.c arguments.c cases_tdftrace.c)
 add_executable(bench_start start.c)
 add_executable(bench_start_plain start.c)
 add_executable(bench_allocating allocating.c)
@@ -37,7 +37,7 @@ target_include_directories(bench_record PRIVATE . ${CMAKE_CURRENT_BINARY_DIR} ..
 if(lttng_FOUND)
     target_sources(bench_record PRIVATE cases_lttng.c)
     target_link_libraries(bench_record PRIVATE PkgConfig::lttng)
-    add_executable(bench_load_lttng load.c cases_lttng.c)
+    add_executable(bench_load_lttng load.c arguments.c cases_lttng.c)
     target_include_directories(bench_load_lttng PRIVATE .)
     target_link_libraries(bench_load_lttng PRIVATE PkgConfig::lttng Threads::Threads)
 endif()

@@ -4,22 +4,20 @@
 #define LTTNG_UST_TRACEPOINT_DEFINE
 #include "lttng_provider.h"
 
-static void off(int count)
+static void off(int first, int count)
 {
-    for (int i = 0; i < count; i++)
-        lttng_ust_tracepoint(bench, off, pointer_for(i), i);
+    FOR_EACH_SET(first, count, lttng_ust_tracepoint(bench, off, a->pointer, a->number))
 }
 
-static void small(int count)
+static void small(int first, int count)
 {
-    for (int i = 0; i < count; i++)
-        lttng_ust_tracepoint(bench, small, pointer_for(i), i);
+    FOR_EACH_SET(first, count, lttng_ust_tracepoint(bench, small, a->pointer, a->number))
 }
 
-static void large(int count)
+static void large(int first, int count)
 {
-    for (int i = 0; i < count; i++)
-        lttng_ust_tracepoint(bench, large, pointer_for(i), size_for(i), i, bench_text);
+    FOR_EACH_SET(first, count,
+                 lttng_ust_tracepoint(bench, large, a->pointer, a->size, a->number, a->word))
 }
 
 __attribute__((constructor)) static void add_cases(void)

@@ -4,14 +4,27 @@
 
 #include <tdftrace/omr.h>
 
-static void large(int count)
+static void small(int first, int count)
 {
-    for (int i = 0; i < count; i++)
-        Trc_Omr_large(pointer_for(i), size_for(i), i, bench_text);
+    FOR_EACH_SET(first, count, Trc_Omr_small(a->pointer, a->number))
+}
+
+static void large(int first, int count)
+{
+    FOR_EACH_SET(first, count, Trc_Omr_large(a->pointer, a->size, a->number, a->word))
+}
+
+static void eight(int first, int count)
+{
+    FOR_EACH_SET(
+        first, count,
+        Trc_Omr_eight(a->pointer, a->name, a->size, a->number, a->flags, a->detail, a, a->number))
 }
 
 __attribute__((constructor)) static void add_cases(void)
 {
     UT_MODULE_LOADED(tdft_ut_interface());
+    add_case("omr small", small, NULL);
     add_case("omr large", large, NULL);
+    add_case("omr eight", eight, NULL);
 }

@@ -17,18 +17,31 @@ void settle()
     backend->poll();
 }
 
-void small(int count)
+void small(int first, int count)
 {
-    for (int i = 0; i < count; i++)
-        LOG_INFO(logger, "p={} n={}", pointer_for(i), i);
+    FOR_EACH_SET(first, count, LOG_INFO(logger, "p={} n={}", a->pointer, a->number))
 }
 
-void large(int count)
+void large(int first, int count)
 {
-    for (int i = 0; i < count; i++) {
-        const char *text = bench_text;
-        LOG_INFO(logger, "p={} size={} n={} text={}", pointer_for(i), size_for(i), i, text);
-    }
+    FOR_EACH_SET(
+        first, count,
+        LOG_INFO(logger, "p={} size={} n={} text={}", a->pointer, a->size, a->number, a->word))
+}
+
+void five(int first, int count)
+{
+    FOR_EACH_SET(first, count,
+                 LOG_INFO(logger, "p={} size={} n={} flags={} name={}", a->pointer, a->size,
+                          a->number, a->flags, a->name))
+}
+
+void eight(int first, int count)
+{
+    FOR_EACH_SET(first, count,
+                 LOG_INFO(logger, "p={} name={} size={} n={} flags={} detail={} owner={} rc={}",
+                          a->pointer, a->name, a->size, a->number, a->flags, a->detail,
+                          static_cast<const void *>(a), a->number))
 }
 
 __attribute__((constructor)) void add_cases()
@@ -41,5 +54,7 @@ __attribute__((constructor)) void add_cases()
         "bench", quill::Frontend::create_or_get_sink<quill::NullSink>("null"));
     add_case("quill small", small, settle);
     add_case("quill large", large, settle);
+    add_case("quill five", five, settle);
+    add_case("quill eight", eight, settle);
 }
 } // namespace

@@ -9,12 +9,11 @@ enum {
     THREAD_LIMIT = 2000
 };
 
-const char *volatile bench_text = "0123456789abcdef";
-static void (*fire_large)(int count);
+static fire_fn *fire_large;
 static int events_each;
 static pthread_barrier_t all_started;
 
-void add_case(const char *name, void (*fire)(int count), void (*settle)(void))
+void add_case(const char *name, fire_fn *fire, void (*settle)(void))
 {
     (void)settle;
     if (strstr(name, "large"))
@@ -24,7 +23,7 @@ void add_case(const char *name, void (*fire)(int count), void (*settle)(void))
 static void *work(void *unused)
 {
     pthread_barrier_wait(&all_started);
-    fire_large(events_each);
+    fire_large(0, events_each);
     return unused;
 }
 

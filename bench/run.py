@@ -14,10 +14,11 @@ from lttng_peer import hide_other_daemons, lttng_daemon
 from measuring import Bench
 from memory_part import memory
 from reading_part import reading
+from recording_part import recording
 from seeking_part import seeking
 from sides import built_with_peers
 from waits_part import waits
-from writing_parts import building, probes, recording, streaming
+from writing_parts import building, probes, streaming
 
 PARTS = {part.__name__: part for part in
          (recording, building, streaming, reading, seeking, memory, probes, allocations, waits,

@@ -1,5 +1,4 @@
 """The parts that measure what tracing costs a program."""
-import contextlib
 import os
 from functools import partial
 from pathlib import Path
@@ -8,40 +7,6 @@ from harness import ROOT, run, seconds, size
 from lttng_peer import lttng_session
 from measuring import Bench, Case, Readings
 from sides import Side
-
-NOT_OURS = ("floor", "lttng", "quill")
-
-
-def recording(bench: Bench) -> None:
-    def timings(side: Side) -> dict[str, float]:
-        with lttng_session(None) if bench.has_lttng else contextlib.nullcontext():
-            lines = run(side.program("bench_record")).splitlines()
-        pairs = [line.split(": ") for line in lines]
-        return {name: float(value) for name, value in pairs}
-
-    # The program has rounds of its own. Between sides, only many runs of it show the noise.
-    ns = bench.readings(1 if len(bench.sides) == 1 else 13, timings)
-    for name, value in ns.items():
-        if name.startswith(NOT_OURS):
-            bench.show_other(name, value, "ns")
-        else:
-            bench.show(name, value, "ns")
-    bench.show("pointer + int / floor", ns["small"] / ns["floor"], "x", most=1.2)
-    bench.show("with a string / floor", ns["large"] / ns["floor"], "x", most=1.5)
-    bench.show("with a string, through OMR's ABI / floor", ns["omr large"] / ns["floor"], "x",
-               most=2.5)
-    bench.show("two threads / one", ns["two threads"] / ns["one thread"], "x", most=1.15)
-    bench.show("p99.99 / median", ns["small p99.99"] / ns["small median"], "x", most=4)
-    if bench.has_lttng:
-        bench.show("off / LTTng", ns["off"] / ns["lttng off"], "x", most=1.2)
-        bench.show("LTTng / pointer + int", ns["lttng small"] / ns["small"], "x", least=8)
-    else:
-        bench.missing_peer("LTTng")
-    if "quill small" in ns:
-        bench.show("pointer + int / Quill", ns["small"] / ns["quill small"], "x", most=1.1)
-        bench.show("with a string / Quill", ns["large"] / ns["quill large"], "x", most=1)
-    else:
-        bench.missing_peer("Quill")
 
 
 def compile_time(side: Side, name: str) -> float:
