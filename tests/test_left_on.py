@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,12 @@ def test_only_the_newest_events_are_kept_and_the_trace_says_so():
     assert 5000 < len(kept) < 100000 and kept == list(range(200000 - len(kept), 200000))
     assert "partial: older history was overwritten\n" in tool("info", "probed.tdft").stdout
     assert not leftovers()
+
+
+def test_old_chunks_that_survive_between_stored_stacks_are_no_loss():
+    script = "import decimal, json\nfor _ in range(100000): bytearray(1000)"
+    tool("run", "--probe", "mem", "-x", "ring={r.tdft,4m}", "--", sys.executable, "-Bc", script)
+    assert "partial: older history was overwritten\n" in tool("info", "probed.tdft").stdout
 
 
 def test_with_an_output_every_event_is_kept():

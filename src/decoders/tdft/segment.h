@@ -14,8 +14,11 @@ struct segment {
 
 static inline struct origin segment_origin(const struct segment *segment)
 {
-    return (struct origin){segment->input, segment->offset, 0, segment->header.kind,
-                           segment->header.version};
+    const struct segment_header *header = &segment->header;
+    /* Such a stream holds what its ring did at one moment. */
+    bool is_like_snap = header->kind == SEGMENT_STREAM && (header->flags & SEGMENT_IS_DEFERRED);
+    return (struct origin){segment->input, segment->offset, 0,
+                           is_like_snap ? SEGMENT_SNAP : header->kind, header->version};
 }
 
 static inline struct block_place segment_place(const struct segment *segment, uint64_t offset)
