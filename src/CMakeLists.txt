@@ -106,14 +106,14 @@ add_part(analysis tdft_reader PkgConfig::xxhash m)
 add_part(export tdft_analysis tdft_gen PkgConfig::yajl Threads::Threads)
 add_part(sql tdft_export PkgConfig::sqlite)
 add_part(reports tdft_analysis iberty)
-add_part(views tdft_reports PkgConfig::yajl)
-foreach(file page.html page.css page.js)
-    set(input ${CMAKE_CURRENT_SOURCE_DIR}/views/page/${file})
-    add_custom_command(OUTPUT ${file}.c
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${file}.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-        DEPENDS ${input})
-    target_sources(tdft_views PRIVATE ${file}.c)
-endforeach()
+add_part(views tdft_reports PkgConfig::yajl PkgConfig::libdeflate)
+set(page_folder ${CMAKE_CURRENT_SOURCE_DIR}/views/page)
+file(GLOB page_files CONFIGURE_DEPENDS ${page_folder}/*)
+add_custom_command(OUTPUT page.c
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${page_folder} -DOUTPUT=page.c -P ${PROJECT_SOURCE_DIR}/cmake/embed-page.cmake
+    DEPENDS ${page_files} ${PROJECT_SOURCE_DIR}/cmake/embed-page.cmake
+    VERBATIM)
+target_sources(tdft_views PRIVATE page.c)
 add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::libdeflate iberty)
 add_part(live tdft_export tdft_symbols tdft_runtime)
 

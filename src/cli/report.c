@@ -10,7 +10,8 @@ static enum status report_on(struct trace *trace, const char *title, const struc
 {
     struct analysis analysis;
     analyse(&analysis, trace, filter, only);
-    struct document document = {.title = title, .is_overview = !only};
+    struct document document = {
+        .title = title, .is_overview = !only, .trace = trace, .scene = &analysis.scene};
     /* Figures that mix JVMs tell a person little. Programs have always been given them. */
     bool has_only_verdicts = !only && !shows_json() && count_jvms(&analysis.scene.incidents) > 1;
     for (struct report_run *run = analysis.runs; run < analysis.runs + analysis.count; run++) {

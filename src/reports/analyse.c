@@ -149,24 +149,10 @@ static void start_reports(struct pass *pass, const struct report *const *reports
     }
 }
 
-static void date_chart(struct chart *chart, const struct census *census)
-{
-    int64_t start_ns = chart_start_ns(chart);
-    int64_t offset_ns = elapsed_ns(census->total.first.steady_ns, census->total.first.time_ns);
-    for (size_t i = 0; i < census->steps.found.count; i++) {
-        const struct clock_step *step = &census->steps.found.items[i];
-        if (elapsed_ns(step->offset_ns, step->time_ns) <= start_ns)
-            offset_ns = step->offset_ns;
-    }
-    chart->start_time_ns = shifted_ns(start_ns, offset_ns);
-}
-
 static void finish_report(struct report_run *run, const struct scene *scene, bool is_overview)
 {
     struct section *section = &run->section;
     run->report->finish(run->state, scene, section);
-    for (size_t i = 0; i < section->charts.count; i++)
-        date_chart(section->charts.items[i], &scene->census);
     if (run->report->opened && section->has_data && calls_depth_warning(scene->calls))
         add_note(section, "%s", calls_depth_warning(scene->calls));
     /* A verdict states its own limits, for each incident. */

@@ -2,15 +2,18 @@
 #ifndef TDFT_VIEWS_VIEWS_H
 #define TDFT_VIEWS_VIEWS_H
 
-#include "reports/common/section.h"
+#include "reports/common/report.h"
 
 struct document {
     const char *title;
     bool is_overview; /* of several sections; else of exactly one */
-    bool shows_all;   /* every row in text */
+    bool shows_all;   /* every row in text, and a larger page */
     VECTOR(const struct section *) sections;
     const struct section *verdicts; /* not among the others; may be null */
     finding_list findings;
+    /* For the page, which reads the events again. Both are null if it is to have none. */
+    struct trace *trace;
+    const struct scene *scene;
 };
 
 void document_add(struct document *document, const struct section *section);

@@ -61,7 +61,8 @@ static void report(struct trace *trace)
 {
     struct analysis analysis;
     analyse(&analysis, trace, &(struct filter){0}, NULL);
-    struct document overview = {.title = "fuzz", .is_overview = true};
+    struct document overview = {
+        .title = "fuzz", .is_overview = true, .trace = trace, .scene = &analysis.scene};
     for (size_t i = 0; i < analysis.count; i++) {
         show_section(&analysis.runs[i].section);
         if (analysis.runs[i].section.has_data)

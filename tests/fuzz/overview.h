@@ -9,7 +9,11 @@ static inline void show_overview(struct trace *trace)
 {
     struct analysis analysis;
     analyse(&analysis, trace, &(struct filter){0}, NULL);
-    struct document document = {.title = "fuzz", .is_overview = true, .shows_all = true};
+    struct document document = {.title = "fuzz",
+                                .is_overview = true,
+                                .shows_all = true,
+                                .trace = trace,
+                                .scene = &analysis.scene};
     for (size_t i = 0; i < analysis.count; i++) {
         if (analysis.runs[i].section.has_data)
             document_add(&document, &analysis.runs[i].section);

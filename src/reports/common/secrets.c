@@ -57,17 +57,18 @@ static size_t size_before_secret(struct slice text, const struct tracepoint *tra
     return size_before_option_value(text);
 }
 
-void put_discreet_message(struct sink *out, const struct event *event)
+bool put_discreet_message(struct sink *out, const struct event *event)
 {
     struct arguments arguments;
     event_decode(event, &arguments);
     put_message(out, event, &arguments);
     if (!event->tracepoint || !process_has_thread_addresses(event_process(event)))
-        return;
+        return false;
     size_t size = size_before_secret(sink_slice(out), event->tracepoint, &arguments);
     if (size == sink_size(out))
-        return;
+        return false;
     sink_rewind(out, size);
     sink_text(out,
               arguments.fit == FIT_UNDEFINED && sink_slice(out).data[0] == '[' ? "...]" : "...");
+    return true;
 }

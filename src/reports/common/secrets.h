@@ -4,7 +4,10 @@
 
 #include "model/message.h"
 
-/* Like put_message, into an empty sink. A JVM's message stops where a secret could begin. */
-void put_discreet_message(struct sink *out, const struct event *event);
+/*
+ * Like put_message, into an empty sink. A JVM's message stops where a secret could begin, and then
+ * the result is true.
+ */
+bool put_discreet_message(struct sink *out, const struct event *event);
 
 #endif

@@ -76,11 +76,9 @@ struct chart {
     enum unit unit;
     enum {
         CHART_LINES,
-        CHART_BARS,
-        CHART_TIMELINE
+        CHART_BARS
     } kind;
     VECTOR(struct series) series;
-    int64_t start_time_ns; /* the wall time of its first point */
 };
 
 enum importance {

@@ -2,7 +2,6 @@
 #include "analysis/images.h"
 #include "model/names.h"
 #include "reports/summary/open_calls.h"
-#include "reports/summary/timeline.h"
 
 enum {
     RECENT_LIMIT = 1024,
@@ -18,7 +17,6 @@ struct summary {
     struct kept_event first_dump;
     uint64_t sandboxed_processes;
     struct open_calls open_calls;
-    struct timeline timeline;
 };
 
 static bool wants_all(const struct tracepoint *tracepoint)
@@ -44,7 +42,6 @@ static void feed(void *state, const struct event *event)
 {
     struct summary *summary = state;
     keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], event);
-    timeline_feed(&summary->timeline, event);
     if (event->tracepoint->type == TYPE_ASSERT && summary->assertions.count < ASSERTION_LIMIT)
         keep_event(VECTOR_PUSH(summary->assertions), event);
     if (!summary->first_dump.event.tracepoint && is_event(event, "j9dmp", J9DMP_PREPARING_FOR_DUMP))
@@ -278,7 +275,6 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     add_tracepoints(&scene->census, section);
     add_threads(&scene->census, section);
     add_last_events(summary, section);
-    timeline_chart(&summary->timeline, section);
 }
 
 static void release(void *state)
@@ -289,7 +285,6 @@ static void release(void *state)
     kept_events_free(&summary->assertions);
     kept_event_free(&summary->first_dump);
     open_calls_free(&summary->open_calls);
-    free(summary->timeline.row_of.items);
 }
 
 const struct report summary_report = {

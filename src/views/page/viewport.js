@@ -1,0 +1,88 @@
+// The part of the axis that is in view, and the ways to move it.
+
+/** @import {Changes, Period, Run} from "./types.js" */
+import { go, indexSetting, periodSetting, periodText } from "./address.js";
+import { callOf } from "./calls.js";
+
+const SHORTEST_VIEW_NS = 20;
+
+/** With a margin, so that what lies at either end can be seen.
+ * @type {(period: Period) => Period} */
+export function padded([from, to]) {
+  const margin = Math.max((to - from) / 50, SHORTEST_VIEW_NS);
+  return [from - margin, to + margin];
+}
+
+/** @type {(run: Run) => Period} */
+export function currentView(run) {
+  const view = periodSetting("view");
+  return view && view[0] < view[1] ? view : padded(run.extent);
+}
+
+/** Keeps it within the run.
+ * @type {(run: Run, from: number, length: number, gesture?: string) => void} */
+export function moveView(run, from, length, gesture = "move") {
+  const [first, last] = padded(run.extent);
+  const start = Math.max(first, Math.min(from, last - length));
+  go({ view: length >= last - first ? null : periodText([start, start + length]) }, gesture);
+}
+
+/** The moment at `share` of the width stays where it is.
+ * @type {(run: Run, factor: number, share: number) => void} */
+export function zoomView(run, factor, share) {
+  const [from, to] = currentView(run);
+  // Far from the origin, a number cannot tell nanoseconds apart.
+  const shortest = Math.max(SHORTEST_VIEW_NS, Math.abs(from) * 1e-14);
+  const length = Math.max(shortest, (factor > 1 ? Math.ceil : Math.floor)((to - from) * factor));
+  moveView(run, from + (to - from - length) * share, length);
+}
+
+/** @type {(run: Run, share: number) => void} */
+export function panView(run, share) {
+  const [from, to] = currentView(run);
+  moveView(run, from + (to - from) * share, to - from);
+}
+
+/** @type {(run: Run) => number} */
+export function selectedEvent(run) {
+  return indexSetting("event", run.events.count);
+}
+
+/** @type {(run: Run) => ?Period} */
+export function selectedCall(run) {
+  const call = selectedEvent(run) < 0 ? null : callOf(run, selectedEvent(run));
+  return call && [call.row.starts[call.index], call.row.ends[call.index]];
+}
+
+/** An event with its neighbours on its thread.
+ * @type {(run: Run, event: number) => Period} */
+export function surroundingsOf({ events, threads }, event) {
+  const { first, end } = threads[events.thread[event]];
+  const [from, to] = [Math.max(first, event - 12), Math.min(end - 1, event + 12)].map((i) => events.time[i]);
+  const margin = Math.max((to - from) / 5, 500);
+  return [from - margin, to + margin];
+}
+
+/** Fits the selection, or the whole run if there is none or it fits already.
+ * @type {(run: Run) => void} */
+export function fitView(run) {
+  const period = periodSetting("range") ?? selectedCall(run);
+  const event = selectedEvent(run);
+  const fitted = period ? padded(period) : event >= 0 && surroundingsOf(run, event);
+  go({ view: fitted && periodText(fitted) !== periodText(currentView(run)) ? periodText(fitted) : null });
+}
+
+/** Selects an event, and pans to it if need be.
+ * @type {(run: Run, event: number) => Changes} */
+export function selecting(run, event) {
+  const [from, to] = currentView(run);
+  const time = run.events.time[event];
+  const changes = { event, at: null, track: null };
+  const half = (to - from) / 2;
+  return time >= from && time <= to ? changes : { ...changes, view: periodText([time - half, time + half]) };
+}
+
+/** @type {(period: Period) => Changes} */
+export function selectingRange(period) {
+  return { range: periodText(period), focus: null };
+}
