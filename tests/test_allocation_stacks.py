@@ -122,6 +122,12 @@ def test_growth_set_up_and_the_peak_are_told_apart(built, record):
     assert "serve_request" not in str(result["peak"])
 
 
+def test_stacks_behind_the_same_wrappers_are_labelled_by_their_callers(built):
+    cache, buffer = (row["site"] for row in whole(built(), "layers")["peak"][:2])
+    assert cache.startswith("xmalloc") and " < ... < fill_cache" in cache
+    assert " < ... < lose_buffer" in buffer
+
+
 def test_a_leak_by_ever_new_stacks_is_growth(built):
     trends = Counter(row["trend"] for row in whole(built(), "interpreter")["trends"]
                      if "evaluate" in row["frames"])

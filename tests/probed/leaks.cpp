@@ -157,6 +157,23 @@ static void allocate_in_handlers()
     signal(SIGALRM, SIG_IGN);
 }
 
+template <int depth> __attribute__((noinline)) void *wrapped(size_t size)
+{
+    return keep(wrapped<depth - 1>(size));
+}
+template <> void *wrapped<0>(size_t size)
+{
+    return xmalloc(size);
+}
+FUNCTION void fill_cache()
+{
+    keep(wrapped<8>(900000));
+}
+FUNCTION void lose_buffer()
+{
+    keep(wrapped<8>(800000));
+}
+
 static void run_child(pid_t (*make_child)())
 {
     void *inherited = xmalloc(7777);
@@ -181,6 +198,10 @@ int main(int count, char **words)
     }
     for (int i = 0; mode == "interpreter" && i < 100; i++, usleep(1500))
         evaluate(i);
+    if (mode == "layers") {
+        fill_cache();
+        lose_buffer();
+    }
     if (mode == "handlers")
         allocate_in_handlers();
     if (mode == "threads")

@@ -2,11 +2,10 @@
 
 #include "model/stack.h"
 #include "reports/memory/live_sites.h"
+#include "reports/memory/stack_labels.h"
 
 enum {
-    FRAMES_IN_SITE = 3,
-    FRAMES_IN_FAMILY = 4,
-    LONGEST_NAME_IN_SITE = 60
+    FRAMES_IN_FAMILY = 4
 };
 
 struct grouper {
@@ -17,8 +16,9 @@ struct grouper {
     size_t family_size;      /* how much of the key says which */
     struct name_table names; /* each record points to the section's copy */
     VECTOR(const char *) frames;
+    VECTOR(struct frame) sources; /* of those frames */
+    struct call_counts counts;
     struct sink key;
-    struct sink site;
     struct sink name;
 };
 
@@ -37,12 +37,7 @@ static void add_frame(struct grouper *grouper, const struct frame *frame)
     const char **copy = name->record;
     if (!*copy)
         *copy = arena_copy(&grouper->section->arena, name_slice(name));
-    if (grouper->frames.count < FRAMES_IN_SITE) {
-        sink_printf(&grouper->site, "%s%.*s%s", grouper->frames.count > 0 ? " < " : "",
-                    LONGEST_NAME_IN_SITE, *copy, name->size > LONGEST_NAME_IN_SITE ? "..." : "");
-        if (frame->source.line)
-            sink_printf(&grouper->site, " (%s)", frame->source.line);
-    }
+    *VECTOR_PUSH(grouper->sources) = *frame;
     *VECTOR_PUSH(grouper->frames) = *copy;
     sink_put(&grouper->key, (struct slice){(const char *)&name->index, sizeof name->index});
     if (grouper->grouping == BY_LINES_AND_PROCESS && frame->source.line)
@@ -54,7 +49,7 @@ static void add_frame(struct grouper *grouper, const struct frame *frame)
 static void read_stack_of(struct grouper *grouper, const struct holder *holder)
 {
     grouper->frames.count = 0;
-    sink_rewind(&grouper->site, 0);
+    grouper->sources.count = 0;
     sink_rewind(&grouper->key, 0);
     sink_char(&grouper->key, ':');
     if (grouper->grouping == BY_LINES_AND_PROCESS)
@@ -68,8 +63,16 @@ static void read_stack_of(struct grouper *grouper, const struct holder *holder)
         struct frame unnamed = frame_at(holder->caller);
         add_frame(grouper, &unnamed);
     }
-    if (grouper->frames.count == 0)
-        sink_text(&grouper->site, NO_ROOM_FOR_STACK);
+}
+
+static const char *label_of(struct grouper *grouper, const struct process *process)
+{
+    if (grouper->sources.count == 0)
+        return NO_ROOM_FOR_STACK;
+    sink_rewind(&grouper->name, 0);
+    put_stack_label(&grouper->name, &grouper->counts, process, grouper->sources.items,
+                    grouper->sources.count);
+    return arena_copy(&grouper->section->arena, sink_slice(&grouper->name));
 }
 
 static struct stack_group new_group(struct grouper *grouper, const struct holder *holder)
@@ -79,12 +82,13 @@ static struct stack_group new_group(struct grouper *grouper, const struct holder
     for (size_t i = 0; i < grouper->frames.count; i++)
         frames[i] = grouper->frames.items[i];
     frames[grouper->frames.count] = NULL;
+    bool has_label = grouper->grouping == BY_LINES_AND_PROCESS;
     struct slice family = slice_first(sink_slice(&grouper->key), grouper->family_size);
     return (struct stack_group){.family = name_table_find(&grouper->families, family)->index,
                                 .sum.is_kept = holder->row.is_kept,
                                 .process = holder->process,
                                 .frames = frames,
-                                .site = arena_copy(arena, sink_slice(&grouper->site))};
+                                .site = has_label ? label_of(grouper, holder->process) : NULL};
 }
 
 void add_up_rows(struct heap_row *sum, const struct heap_row *row)
@@ -109,8 +113,9 @@ stack_groups group_holders(const struct heap_blocks *heap, enum grouping groupin
                               .section = section,
                               .names.record_size = sizeof(const char *),
                               .key = sink_growing(),
-                              .site = sink_growing(),
                               .name = sink_growing()};
+    if (grouping == BY_LINES_AND_PROCESS)
+        count_calls(&grouper.counts, heap);
     stack_groups groups = {0};
     for (size_t i = 0; i < heap->holders.count; i++) {
         const struct holder *holder = heap->holders.items[i];
@@ -129,7 +134,8 @@ stack_groups group_holders(const struct heap_blocks *heap, enum grouping groupin
     name_table_free(&grouper.names);
     free(grouper.frames.items);
     sink_free(&grouper.key);
-    sink_free(&grouper.site);
+    free(grouper.sources.items);
+    call_counts_free(&grouper.counts);
     sink_free(&grouper.name);
     return groups;
 }

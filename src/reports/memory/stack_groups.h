@@ -9,7 +9,7 @@ struct stack_group {
     const struct process *process; /* of its first holder */
     /* Both live as long as the section. */
     const char *const *frames;
-    const char *site; /* the innermost few frames, with their lines */
+    const char *site; /* a few frames that tell it from others; only by lines */
     size_t family;    /* counts from 0 the different innermost parts, by lines and process */
 };
 
