@@ -63,6 +63,21 @@ def test_time_in_libc_and_the_kernel_is_sampled(cases, case, probes):
 
 
 @on_x86
+def test_the_probes_own_code_is_one_frame_and_no_finding():
+    run("gcc", "-xc", "-", "-o", "churn", input="""#include <stdlib.h>
+        #include <time.h>
+        int main(void) {
+            while (clock() < CLOCKS_PER_SEC / 4)
+                for (int i = 0; i < 10000; i++)
+                    free(malloc(8));
+        }""")
+    tool("run", "--probe", "cpu,mem", "--", "./churn")
+    found = report("profile", "probed.tdft")
+    names = {row["name"] for row in found["hot"]}
+    assert "[tdftrace itself]" in names and not {"note_block", "unwind_quickly"} & names
+    assert not any(one["text"].startswith("[tdftrace") for one in found["findings"])
+
+
 def test_generated_code_with_bad_frames_is_sampled(cases):
     used_ms = int(probed(cases, "bad_frames"))
     samples = events("p.tdft", "-s", "Trc_Cpu_sample")

@@ -68,13 +68,25 @@ static const char *code_name(struct samples *samples, const struct frame *frame)
     return name_table_find(&samples->names, sink_slice(&text))->text;
 }
 
+static bool is_own_code(const struct frame *frame)
+{
+    const char *object = frame->place->name.object;
+    struct slice file = slice_of(object ? basename(object) : "");
+    return slice_starts_with(file, "libtdftrace.so") ||
+           slice_starts_with(file, "libtdftrace-probes.so");
+}
+
 static void add_code(struct samples *samples, frame_names *frames, const struct event *event,
                      const struct arguments *arguments)
 {
     struct stack_walk walk;
     stack_walk_start(&walk, event, arguments);
-    for (struct frame frame; stack_walk_next(&walk, &frame);)
-        add_frame(frames, code_name(samples, &frame));
+    const char *own = name_table_find(&samples->names, slice_of(OWN_CODE_NAME))->text;
+    for (struct frame frame; stack_walk_next(&walk, &frame);) {
+        const char *name = is_own_code(&frame) ? own : code_name(samples, &frame);
+        if (name != own || frames->count == 0 || frames->items[frames->count - 1] != own)
+            add_frame(frames, name);
+    }
 }
 
 static void close_sample(struct samples *samples, struct open_sample *sample)

@@ -8,6 +8,9 @@
 
 extern const struct watch sample_watches[];
 
+/* One frame stands for each run of those in the probes and the runtime. */
+#define OWN_CODE_NAME "[tdftrace itself]"
+
 typedef VECTOR(const char *) frame_names;
 
 struct open_sample {

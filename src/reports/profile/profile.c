@@ -124,17 +124,27 @@ static const struct table *add_hottest(const struct samples *samples, struct sec
     return table;
 }
 
+/* Null if there is none. Our own code is no finding about the program. */
+static const struct cell *find_hottest(const struct table *hottest, bool needs_name)
+{
+    for (size_t i = 0; i < row_count(hottest) && row_at(hottest, i)[1].number > 0; i++) {
+        const struct cell *row = row_at(hottest, i);
+        if (strcmp(row->text, OWN_CODE_NAME) != 0 &&
+            !(needs_name && slice_starts_with(slice_of(row->text), "0x")))
+            return row;
+    }
+    return NULL;
+}
+
 static void add_findings(const struct table *hottest, uint64_t samples, struct section *section)
 {
-    const struct cell *top = row_at(hottest, 0);
-    add_finding(section, NOTABLE + 8, "%s is the hottest, with %.1f%% of %s samples.", top[0].text,
-                top[2].number, spelled(section, UNIT_COUNT, (double)samples));
-    size_t row = 0;
-    while (row < row_count(hottest) &&
-           slice_starts_with(slice_of(row_at(hottest, row)->text), "0x"))
-        row++;
-    const struct cell *named = row > 0 && row < row_count(hottest) ? row_at(hottest, row) : NULL;
-    if (named && named[1].number > 0)
+    const struct cell *top = find_hottest(hottest, false);
+    const struct cell *named = find_hottest(hottest, true);
+    if (top)
+        add_finding(section, NOTABLE + 8, "%s is the hottest%s, with %.1f%% of %s samples.",
+                    top[0].text, top == row_at(hottest, 0) ? "" : " apart from tdftrace",
+                    top[2].number, spelled(section, UNIT_COUNT, (double)samples));
+    if (named && named != top)
         add_finding(section, NOTABLE + 7, "The hottest with a name is %s, with %.1f%%.",
                     named[0].text, named[2].number);
 }
