@@ -34,6 +34,10 @@ foreach(program bench_record bench_load bench_start)
 endforeach()
 target_include_directories(bench_record PRIVATE . ${CMAKE_CURRENT_BINARY_DIR} ../tests/omr)
 
+add_executable(bench_jvm record.c arguments.c cases_floor.c cases_jvm.c ../tests/jvm/stand_in.c)
+target_include_directories(bench_jvm PRIVATE ../tests/jvm ../include)
+target_link_libraries(bench_jvm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
 if(lttng_FOUND)
     target_sources(bench_record PRIVATE cases_lttng.c)
     target_link_libraries(bench_record PRIVATE PkgConfig::lttng)

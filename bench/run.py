@@ -10,6 +10,7 @@ from allocations_part import allocations
 from crashes_part import crashes
 from incidents_part import incidents
 from installing import install_commit, install_working_tree
+from jvm_part import jvm
 from lttng_peer import hide_other_daemons, lttng_daemon
 from measuring import Bench
 from memory_part import memory
@@ -22,7 +23,7 @@ from writing_parts import building, probes, streaming
 
 PARTS = {part.__name__: part for part in
          (recording, building, streaming, reading, seeking, memory, probes, allocations, waits,
-          crashes, incidents)}
+          crashes, incidents, jvm)}
 
 
 def run_part(bench: Bench, name: str) -> None:

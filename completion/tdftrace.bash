@@ -4,7 +4,7 @@
 _tdftrace_flag_values() {
     case $1 in
     --to) echo jsonl csv chrome folded sqlite trc tdft perfetto ;;
-    --probe | -p) echo mem vmem file dl signal cpu crash wait all ;;
+    --probe | -p) echo mem vmem file dl signal cpu crash wait jvm all ;;
     --color) echo auto always never ;;
     --disable) "$2" check --list-rules | cut -d ' ' -f 1 ;;
     esac

@@ -131,6 +131,13 @@ target_link_options(tdftrace-probes PRIVATE LINKER:-z,now
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/probes/wait/versions.map)
 set_target_properties(tdftrace-probes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR}/tdftrace INSTALL_RPATH $ORIGIN/..)
 
+file(GLOB agent_sources CONFIGURE_DEPENDS jvm_agent/*.c)
+add_library(tdftrace-jvm MODULE ${agent_sources})
+target_link_libraries(tdftrace-jvm PRIVATE tdftrace tdft_defs)
+# nodelete: the JVM's threads call the listener up to the very end.
+target_link_options(tdftrace-jvm PRIVATE LINKER:-z,nodelete,-z,now,--gc-sections)
+set_target_properties(tdftrace-jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR} INSTALL_RPATH $ORIGIN)
+
 add_library(tdftrace_reader SHARED reader_api/reader.c)
 make_public(tdftrace_reader tdftrace-reader)
 add_library(tdftrace::tdftrace_reader ALIAS tdftrace_reader)

@@ -103,7 +103,8 @@ GROUP_FILES = {
 }
 
 
-def kill_in_mock_group(version, kills, *options):
+def kill_in_mock_group(version, kills, *options,
+                       program=(*SUBJECT, "ticks=1", f"raise={signal.SIGKILL}")):
     """No real group is driven out of memory, since that could take others down."""
     mounts = [line.split() for line in Path("/proc/self/mounts").read_text().splitlines()]
     mounts = [(kind, place) for _, place, kind, flags, *_ in mounts
@@ -118,8 +119,8 @@ def kill_in_mock_group(version, kills, *options):
     Path("later").write_text(text.format(7 + kills))
     binding = "".join(f"mount --bind {kind} {place} && " for kind, place in mounts)
     return run("unshare", "-rm", "sh", "-c", binding + 'exec "$@"', "-", TDFTRACE, "run", *options,
-               "--", "sh", "-c", f'cp later {version}/{name}; exec "$@"', "-", *SUBJECT, "ticks=1",
-               f"raise={signal.SIGKILL}", status=137).stderr
+               "--", "sh", "-c", f'cp later {version}/{name}; exec "$@"', "-", *program,
+               status=137).stderr
 
 
 @in_namespace

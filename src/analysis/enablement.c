@@ -1,5 +1,6 @@
 #include "analysis/enablement.h"
 
+#include "analysis/delivery.h"
 #include "analysis/doubts.h"
 #include "model/definitions.h"
 #include "options/history.h"
@@ -171,7 +172,13 @@ static struct enablement from_recorder(const struct component *component, size_t
         replay_history(&states, component->process, &module, id, period);
     else
         add_state(&states, component->active[id]);
-    return from_states(&states, DOUBT_OFF);
+    struct enablement enablement = from_states(&states, DOUBT_OFF);
+    if (states.was_on && !is_delivered(component, id))
+        enablement.doubts |= DOUBT_PROBABLY_OFF;
+    /* The agent can listen only once the JVM has started. */
+    if (states.was_on && component_is_of_jvm(component) && period.from_ns == INT64_MIN)
+        enablement.doubts |= DOUBT_OFF_AT_STARTUP;
+    return enablement;
 }
 
 struct enablement enablement_of(const struct process *process, const char *name, size_t id,
@@ -182,7 +189,9 @@ struct enablement enablement_of(const struct process *process, const char *name,
     unsigned probe_doubts = doubts_about_probe(process, name);
     if (probe_doubts == DOUBT_NOT_PROBED)
         return (struct enablement){.doubts = DOUBT_NOT_PROBED};
-    if (!component && process->lists_modules && !(process->omissions & OMITS_DAMAGED_PARTS))
+    /* An agent that found no .dat files lists only the components that had events. */
+    bool lists_all = process->lists_modules && !process_is_recorded_jvm(process);
+    if (!component && lists_all && !(process->omissions & OMITS_DAMAGED_PARTS))
         return (struct enablement){.doubts = DOUBT_NOT_LOADED};
     if (!module || id >= module->definitions.count ||
         (module->is_known && !module->definitions.items[id].format))

@@ -24,6 +24,8 @@ struct dump_stamp stamp_of_javacore(const struct model *model, const struct java
 
 static uint64_t pid_of_jvm(const struct process *process, const struct dump_runs *runs)
 {
+    if (process_is_recorded_jvm(process))
+        return process->summary.pid;
     uint64_t pid = 0;
     for (struct slice rest = slice_of(process_property(process, "runtime_options")); rest.size;) {
         struct slice option = slice_take_line(&rest);

@@ -14,10 +14,18 @@
 
 /* Within the folder of libraries. */
 #define PROBES_PATH "tdftrace/libtdftrace-probes.so"
+#define AGENT_PATH "libtdftrace-jvm.so"
+/* Only OpenJ9 reads it. Any JVM would read JAVA_TOOL_OPTIONS, and say so on stderr. */
+#define AGENT_VARIABLE "OPENJ9_JAVA_OPTIONS"
+
+enum {
+    /* The agent is no part of the preloaded library, nor of "all". */
+    WANTS_AGENT = PROBE_ALL + 1
+};
 
 static enum status parse_list(const char *list, unsigned *chosen)
 {
-    static const char *const names[] = {PROBE_NAMES, "all", NULL};
+    static const char *const names[] = {PROBE_NAMES, "jvm", "all", NULL};
     struct slice rest = slice_of(list);
     do {
         char typed[64];
@@ -44,10 +52,30 @@ static void let_asan_start(void)
     sink_free(&value);
 }
 
-enum status preload_probes(const char *list)
+/* Ours comes first, so that options after the user's own -agentpath win. */
+static enum status offer_agent(void)
 {
-    if (parse_list(list, &chosen_probes) != STATUS_DONE)
-        return STATUS_USAGE;
+    char relative[PATH_MAX + 64];
+    char library[PATH_MAX];
+    library_path(relative, sizeof relative, AGENT_PATH);
+    if (!realpath(relative, library))
+        return fail("cannot find the JVM agent at %s", relative);
+    if (strpbrk(library, "=\""))
+        return fail("-agentpath cannot name %s, which has = or a quote in it; install tdftrace "
+                    "elsewhere",
+                    library);
+    const char *earlier = getenv(AGENT_VARIABLE);
+    const char *quote = strpbrk(library, " \t") ? "\"" : "";
+    struct sink value = sink_growing();
+    sink_printf(&value, "%s-agentpath:%s%s%s%s", quote, library, quote, earlier ? " " : "",
+                earlier ? earlier : "");
+    setenv(AGENT_VARIABLE, sink_string(&value), 1);
+    sink_free(&value);
+    return STATUS_DONE;
+}
+
+static enum status preload_probes(void)
+{
     char relative[PATH_MAX + 64];
     char library[PATH_MAX];
     library_path(relative, sizeof relative, PROBES_PATH);
@@ -66,11 +94,24 @@ enum status preload_probes(const char *list)
                 earlier ? earlier : "");
     setenv("LD_PRELOAD", sink_string(&value), 1);
     sink_rewind(&value, 0);
-    sink_unsigned(&value, chosen_probes);
+    sink_unsigned(&value, chosen_probes & PROBE_ALL);
     setenv("TDFTRACE_PROBES", sink_string(&value), 1);
     sink_free(&value);
     let_asan_start();
     return STATUS_DONE;
+}
+
+enum status arrange_probes(const char *list)
+{
+    if (parse_list(list, &chosen_probes) != STATUS_DONE)
+        return STATUS_USAGE;
+    enum status status = chosen_probes & WANTS_AGENT ? offer_agent() : STATUS_DONE;
+    return status == STATUS_DONE && chosen_probes & PROBE_ALL ? preload_probes() : status;
+}
+
+bool probes_only_jvms(void)
+{
+    return chosen_probes == WANTS_AGENT;
 }
 
 /* The loader itself can be run as a program, and then honours LD_PRELOAD. Only it has a name. */

@@ -31,7 +31,7 @@ static struct {
 static const struct flag flags[] = {
     {"options", 'x', "OPTIONS", "what to record, in the -Xtrace language; repeatable",
      .values = &given.options},
-    {"probe", 'p', "LIST", "also record crash, wait, mem, vmem, file, dl, signal, cpu or all",
+    {"probe", 'p', "LIST", "also record crash, wait, mem, vmem, file, dl, signal, cpu, jvm or all",
      .values = &given.probes},
     {"output", 'o', "FILE", "stream every event to FILE; child processes get files beside it",
      .value = &given.output},
@@ -126,6 +126,12 @@ static const char *all_options(void)
 
 static void say_what_was_unseen(const struct run *run, bool has_tried)
 {
+    if (probes_only_jvms()) {
+        if (!has_tried)
+            say("nothing was recorded: %s started no OpenJ9 JVM with its trace engine on",
+                run->program);
+        return;
+    }
     const char *obstacle = run->has_probes ? obstacle_to_probing(run->executable)
                                            : "has no tracepoints; try --probe all";
     if (!has_tried)
@@ -150,7 +156,7 @@ static enum status choose_options(struct run *run)
         return STATUS_USAGE;
     setenv("TDFTRACE", chosen, 1);
     run->has_probes = given.probes.count > 0;
-    return run->has_probes ? preload_probes(join_words(&given.probes, ",")) : STATUS_DONE;
+    return run->has_probes ? arrange_probes(join_words(&given.probes, ",")) : STATUS_DONE;
 }
 
 static const char *why_unwritable(int error)

@@ -3,6 +3,7 @@
 #include "base/io.h"
 #include "cli/filters.h"
 #include "cli/traces.h"
+#include "defs/known/known.h"
 #include "model/crash_record.h"
 #include "reports/analyse.h"
 #include "views/verdict_text.h"
@@ -69,6 +70,8 @@ bool show_verdict(const struct found_file *file)
     struct trace trace;
     bool has_thread = false;
     if (open_definitions(&trace) == STATUS_DONE && trace_add_found(&trace, file)) {
+        /* For a JVM whose definitions were not found, or did not fit in its ring. */
+        add_known_modules(&trace.model.known);
         trace_finish(&trace);
         has_thread = show_verdict_of(&trace);
     }

@@ -59,7 +59,8 @@ static void put_header(struct trc *trc, const struct process *process)
 {
     const size_t top_size = 48;
     const uint64_t word_bits = (uint64_t)8 * trc->encoding.pointer_size;
-    const char *runtime = process_property(process, process->encoding.omr ? "runtime" : "command");
+    const char *runtime =
+        process_property(process, process_has_thread_addresses(process) ? "runtime" : "command");
     struct slice startup = slice_of(process_property(process, "runtime_options"));
     struct sink body = sink_growing();
     size_t offsets[5] = {0};

@@ -1,5 +1,6 @@
 #include "live/remote.h"
 
+#include "analysis/delivery.h"
 #include "analysis/option_checks.h"
 #include "control/control.h"
 #include "layout/records.h"
@@ -100,6 +101,39 @@ static void select_everywhere(const struct ring_view *ring, const struct process
     }
 }
 
+static size_t count_undelivered(const struct component *component, struct slice rules)
+{
+    struct module_view view = component_view(component);
+    unsigned char *wanted = allocate(view.count, 1);
+    rules_apply(rules, &view, wanted);
+    size_t count = 0;
+    for (size_t id = 0; id < view.count; id++)
+        count += wanted[id] && !is_delivered(component, id);
+    free(wanted);
+    return count;
+}
+
+static void notice_undelivered(const struct process *process, const struct change *change)
+{
+    size_t count = 0;
+    const char *example = NULL;
+    for (size_t i = 0; process_is_recorded_jvm(process) && i < process->components.count; i++) {
+        const struct component *component = process->components.items[i];
+        count += count_undelivered(component, slice_of(change->added_rules));
+        example = example || count == 0 ? example : component->name;
+    }
+    if (count == 0)
+        return;
+    struct sink line = sink_growing();
+    sink_printf(&line,
+                "warning: %zu of these tracepoints will stay silent, since the agent did not ask "
+                "the JVM for them at its start; to allow for this, start it with an option such "
+                "as platform=%s",
+                count, example);
+    change->notice(sink_string(&line));
+    sink_free(&line);
+}
+
 static bool check_against(const struct process *process, struct change *change,
                           struct slice options)
 {
@@ -141,6 +175,7 @@ enum remote_outcome remote_configure(struct remote *remote, struct change *chang
         if (outcome == REMOTE_CHANGED) {
             control_commit(&remote->ring, control, change, earlier_triggers);
             select_everywhere(&remote->ring, trace.model.processes.items[0], change);
+            notice_undelivered(trace.model.processes.items[0], change);
         }
     }
     control_unlock(control);

@@ -93,11 +93,23 @@ static void put_bytes(struct sink *out, struct slice bytes)
     }
 }
 
+/* The payload less its NUL or its length. Null data if it has neither. */
+static struct slice as_one_string(const struct event *event)
+{
+    struct slice text = event->payload;
+    if (text.size < 2 || !component_is_of_jvm(event->tracepoint->component))
+        return (struct slice){0};
+    if (event_process(event)->encoding.omr)
+        return text.data[text.size - 1] ? (struct slice){0} : slice_first(text, text.size - 1);
+    bool has_length = text.size > 2 && load16((const uint8_t *)text.data, false) == text.size - 2;
+    return has_length ? slice_skip(text, 2) : (struct slice){0};
+}
+
 /* Java's application trace stores one finished string, under a name of the program's choosing. */
 static bool is_one_string(const struct event *event)
 {
-    struct slice text = event->payload;
-    if (!event_process(event)->encoding.omr || text.size < 2 || text.data[--text.size] != '\0')
+    struct slice text = as_one_string(event);
+    if (!text.data)
         return false;
     while (text.size > 0) {
         uint32_t code = 0;
@@ -113,7 +125,7 @@ static void put_undefined(struct sink *out, const struct event *event)
     const struct component *component = event->tracepoint->component;
     if ((!component->module || component->stored.count > 0) && is_one_string(event)) {
         sink_text(out, strcmp(component->name, "ApplicationTrace") == 0 ? "" : "[no definition] ");
-        sink_text(out, event->payload.data);
+        sink_put(out, as_one_string(event));
         return;
     }
     sink_text(out, "[no definition; ");

@@ -8,6 +8,7 @@
 #include "base/calendar.h"
 #include "defs/module.h"
 #include "layout/format.h"
+#include "layout/jvm_recording.h"
 #include "model/code_map.h"
 #include "model/names.h"
 #include "options/selection.h"
@@ -112,6 +113,7 @@ struct process {
     struct thread *threads;             /* a hash table */
     const struct jvm_file *jvm_files;   /* none for a process that we recorded */
     size_t jvm_file_count;
+    const char *jvm_delivers;     /* null unless it is a JVM that our agent recorded */
     const struct trc_header *trc; /* for those who write OpenJ9's formats; else null */
 };
 
@@ -210,9 +212,27 @@ static inline const char *event_file(const struct event *event)
     return event_process(event)->model->files.items[event->file];
 }
 
-static inline bool process_has_thread_addresses(const struct process *process)
+/* Its events come from OpenJ9's own buffers, by whatever way. */
+static inline bool process_is_from_openj9(const struct process *process)
 {
     return process->summary.flags & SEGMENT_FROM_OPENJ9;
+}
+
+static inline bool process_is_recorded_jvm(const struct process *process)
+{
+    return process->jvm_delivers != NULL;
+}
+
+/* True of every JVM, whoever recorded it. */
+static inline bool process_has_thread_addresses(const struct process *process)
+{
+    return process_is_from_openj9(process) || process_is_recorded_jvm(process);
+}
+
+/* The agent's recording may also hold the probes' events, and those of native libraries. */
+static inline bool component_is_of_jvm(const struct component *component)
+{
+    return process_is_from_openj9(component->process) || (component->stored.flags & MODULE_OF_JVM);
 }
 
 static inline bool process_has_dates(const struct process *process)

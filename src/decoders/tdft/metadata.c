@@ -240,6 +240,7 @@ void metadata_end_segment(struct recording *recording)
             component->active = offered;
     }
     recording->offered_active.count = 0;
+    recording->process->jvm_delivers = process_property(recording->process, JVM_DELIVERS_PROPERTY);
     share_modules(recording);
 }
 

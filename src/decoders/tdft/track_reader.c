@@ -2,6 +2,7 @@
 
 #include "base/invariant.h"
 #include "decoders/tdft/chunk_check.h"
+#include "decoders/tdft/long_names.h"
 #include "decoders/tdft/metadata.h"
 #include "layout/blocks.h"
 #include "layout/versions.h"
@@ -131,6 +132,23 @@ static bool load_extent(struct track_reader *reader)
     return !fault;
 }
 
+static void name_writer(struct track_reader *reader, bool goes_on_in_chunk)
+{
+    const struct chunk_header *chunk = &reader->chunk;
+    const struct extent *extent = reader->extent;
+    if (!name_may_be_cut(chunk)) {
+        set_writer(reader, chunk->thread, slice_of(chunk->thread_name));
+        return;
+    }
+    if (reader->rest.size == 0)
+        load_window(reader);
+    if (starts_with_thread_record(reader->rest) || (goes_on_in_chunk && reader->writer))
+        return;
+    byte_vector buffer = {0};
+    set_writer(reader, chunk->thread, name_before_extent(reader->track, extent, chunk, &buffer));
+    free(buffer.items);
+}
+
 static bool open_next_extent(struct track_reader *reader)
 {
     struct position *delivered = &reader->delivered;
@@ -154,8 +172,7 @@ static bool open_next_extent(struct track_reader *reader)
             reader->follows_gap = true;
         delivered->sequence = extent->sequence;
         reader->has_position = true;
-        set_writer(reader, reader->chunk.thread,
-                   (struct slice){reader->chunk.thread_name, sizeof reader->chunk.thread_name});
+        name_writer(reader, is_same_chunk);
         return true;
     }
     reader->extent = NULL;

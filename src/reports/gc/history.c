@@ -151,7 +151,7 @@ static unsigned doubts_about(const struct scene *scene, const struct incident *i
 static enum rank rank_of(const struct incident *incident, const struct gc_trace *trace,
                          enum gc_buffer buffer, unsigned doubts)
 {
-    if (buffer == FROM_THREADS && incident->is_snap) {
+    if (buffer == FROM_THREADS && incident->is_snap && process_is_from_openj9(incident->process)) {
         bool is_alone = incident->process->jvm_file_count < 2 &&
                         trace->collectors[FROM_EXCEPTION_BUFFER].pauses.count == 0;
         return is_alone && !doubts ? WHOLE : BY_CHANCE;

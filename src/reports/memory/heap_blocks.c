@@ -143,7 +143,7 @@ static bool is_forked(const struct event *event)
 /* A JVM's threads store the counter itself. */
 static bool may_be_swapped(const struct event *event)
 {
-    return !process_has_thread_addresses(event_process(event));
+    return !process_is_from_openj9(event_process(event));
 }
 
 void heap_allocate(struct heap_blocks *heap, const struct event *event, uint64_t address,

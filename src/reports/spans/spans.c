@@ -79,7 +79,7 @@ static struct cell exceptions_of(const struct span_totals *totals, unsigned doub
 static bool is_news(const struct tracepoint *entry, const struct scene *scene)
 {
     const struct process *process = entry->component->process;
-    return !scene->has_verdicts || !process_has_thread_addresses(process) ||
+    return !scene->has_verdicts || !component_is_of_jvm(entry->component) ||
            process->summary.kind != SEGMENT_SNAP || strcmp(entry->component->name, "mt") == 0;
 }
 

@@ -53,7 +53,7 @@ static void list_thread(struct listing *listing, const struct thread *thread,
 /* A JVM's own threads always wait inside some call, so beside a verdict that is no news. */
 static bool is_inside_jvm(const struct event *entry)
 {
-    return process_has_thread_addresses(event_process(entry)) &&
+    return component_is_of_jvm(entry->tracepoint->component) &&
            strcmp(entry->tracepoint->component->name, "mt") != 0;
 }
 

@@ -63,6 +63,7 @@ static const struct watch watches[] = {
     {"j9vm", 37, ROLE_WINDING_UP, ""},
     {"j9vm", 40, ROLE_WINDING_UP, ""},
     {"dg", 262, ROLE_THREAD_ENDED, ""},
+    {"j9trc", 6, ROLE_THREAD_ENDED, ""},
     {"omrport", 256, ROLE_FILE_NOT_OPENED, ""},
     {0},
 };
@@ -97,8 +98,20 @@ struct slice clue_text(const struct clue *clue, size_t argument)
     return arguments.values[argument].text;
 }
 
-static bool take_string(struct slice *rest, struct slice *text)
+static bool take_counted_string(struct slice *rest, struct slice *text)
 {
+    size_t size = rest->size >= 2 ? load16((const uint8_t *)rest->data, false) : 0;
+    if (size == 0 || size > rest->size - 2)
+        return false;
+    *text = slice_first(slice_skip(*rest, 2), size);
+    *rest = slice_skip(*rest, 2 + size);
+    return true;
+}
+
+static bool take_string(const struct event *event, struct slice *rest, struct slice *text)
+{
+    if (!event_process(event)->encoding.omr)
+        return take_counted_string(rest, text);
     const char *end = rest->size > 0 ? memchr(rest->data, '\0', rest->size) : NULL;
     if (!end)
         return false;
@@ -121,13 +134,13 @@ bool read_assertion(const struct event *event, struct assertion *assertion)
 {
     const uint32_t longest_file = 1000000;
     struct slice rest = event->payload;
-    if (!take_string(&rest, &assertion->file) || rest.size < sizeof assertion->line)
+    if (!take_string(event, &rest, &assertion->file) || rest.size < sizeof assertion->line)
         return false;
     bool is_big_endian = event_process(event)->encoding.big_endian;
     assertion->line = 0;
     for (size_t i = 0; i < sizeof assertion->line; i++)
         assertion->line = assertion->line << 8 | (uint8_t)rest.data[is_big_endian ? i : 3 - i];
     rest = slice_skip(rest, sizeof assertion->line);
-    return take_string(&rest, &assertion->condition) && rest.size == 0 && assertion->line > 0 &&
-           assertion->line < longest_file && is_source_file(assertion->file);
+    return take_string(event, &rest, &assertion->condition) && rest.size == 0 &&
+           assertion->line > 0 && assertion->line < longest_file && is_source_file(assertion->file);
 }

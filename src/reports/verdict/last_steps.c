@@ -3,7 +3,8 @@
 enum {
     EVENTS_SHOWN = 3,
     CALLS_SHOWN = 4,
-    THREADS_SHOWN = 8
+    THREADS_SHOWN = 8,
+    THREADS_OF_INTEREST = 5
 };
 
 struct thread_steps {
@@ -16,7 +17,7 @@ struct thread_steps {
 bool is_step(const struct tracepoint *tracepoint)
 {
     const struct process *process = tracepoint->component->process;
-    return process->summary.ending != ENDING_CLEAN && !process_has_thread_addresses(process) &&
+    return process->summary.ending != ENDING_CLEAN && !process_is_from_openj9(process) &&
            !slice_starts_with(slice_of(tracepoint->component->name), "probe_");
 }
 
@@ -86,6 +87,47 @@ static void cite_recent(const struct inquiry *inquiry, const struct thread_steps
     for (uint64_t i = first; i < steps->count; i++)
         cite_step(inquiry, &steps->recent[i % EVENTS_SHOWN].event,
                   i + 1 == steps->count ? "last traced" : "traced");
+}
+
+struct interest {
+    const struct thread *thread;
+    bool is_in_method; /* of Java, which the user chose to trace */
+    int64_t last_ns;
+};
+
+static int by_interest(const void *left, const void *right)
+{
+    const struct interest *a = left;
+    const struct interest *b = right;
+    int order = COMPARE(b->is_in_method, a->is_in_method);
+    order = order ? order : COMPARE(b->last_ns, a->last_ns);
+    return order ? order : COMPARE(a->thread->index, b->thread->index);
+}
+
+static bool is_in_method(const struct inquiry *inquiry, const struct thread *thread)
+{
+    size_t count;
+    const struct call *open = calls_still_open(inquiry->scene->calls, thread, &count);
+    for (size_t depth = 0; depth < count; depth++) {
+        if (strcmp(open[depth].entry->component->name, "mt") == 0)
+            return true;
+    }
+    return false;
+}
+
+void involve_last_active_threads(const struct inquiry *inquiry)
+{
+    VECTOR(struct interest) threads = {0};
+    for (const struct trail *trail = inquiry->story->trails; trail; trail = trail->hh.next) {
+        bool has_ended = trail->latest[ROLE_THREAD_ENDED].at.place == trail->last.place;
+        if (!has_ended)
+            *VECTOR_PUSH(threads) = (struct interest){
+                trail->thread, is_in_method(inquiry, trail->thread), trail->last.time_ns};
+    }
+    VECTOR_SORT(threads, by_interest);
+    for (size_t i = 0; i < threads.count && i < THREADS_OF_INTEREST; i++)
+        involve_thread(inquiry, threads.items[i].thread);
+    free(threads.items);
 }
 
 void cite_last_steps(const struct inquiry *inquiry, const struct last_steps *steps)

@@ -18,6 +18,8 @@ void last_steps_open(struct last_steps *steps, const struct call *call, const st
 /* Adds the open calls and last events of the involved threads to the evidence. */
 void cite_last_steps(const struct inquiry *inquiry, const struct last_steps *steps);
 
+/* For a verdict that can blame no thread. */
+void involve_last_active_threads(const struct inquiry *inquiry);
 void last_steps_free(struct last_steps *steps);
 
 #endif

@@ -39,6 +39,11 @@ static const char *way_of_leaving(const struct inquiry *inquiry)
     return has_exited ? with_status(inquiry, arguments.values[0].bits) : NULL;
 }
 
+bool has_departed(const struct inquiry *inquiry)
+{
+    return way_of_leaving(inquiry) != NULL;
+}
+
 bool try_departure(const struct inquiry *inquiry, const struct segment_header *summary)
 {
     const char *way = way_of_leaving(inquiry);

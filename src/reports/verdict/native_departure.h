@@ -7,5 +7,7 @@
 bool tells_of_departure(const struct tracepoint *tracepoint);
 
 bool try_departure(const struct inquiry *inquiry, const struct segment_header *summary);
+/* Whether that rule applies. */
+bool has_departed(const struct inquiry *inquiry);
 
 #endif

@@ -54,6 +54,12 @@ static void cite_count(const struct inquiry *inquiry, const struct kill_note *no
     };
 }
 
+bool may_be_oom_kill(const struct process *process)
+{
+    struct kill_note note;
+    return read_note(process, &note) && note.kills > 0;
+}
+
 bool try_oom_kill(const struct inquiry *inquiry, const struct segment_header *summary)
 {
     const struct process *process = inquiry->incident->process;

@@ -8,4 +8,7 @@
 bool try_oom_kill(const struct inquiry *inquiry, const struct segment_header *summary);
 bool try_kill_from_outside(const struct inquiry *inquiry, const struct segment_header *summary);
 
+/* Whether try_oom_kill applies. */
+bool may_be_oom_kill(const struct process *process);
+
 #endif

@@ -57,7 +57,7 @@ static bool try_assertion(const struct inquiry *inquiry, const struct segment_he
     return true;
 }
 
-static bool try_signal(const struct inquiry *inquiry, const struct segment_header *summary)
+bool try_signal(const struct inquiry *inquiry, const struct segment_header *summary)
 {
     if (summary->ending != ENDING_SIGNAL)
         return false;

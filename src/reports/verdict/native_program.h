@@ -9,4 +9,7 @@ bool bears_on_native_verdict(const struct tracepoint *tracepoint);
 
 void judge_native_program(const struct inquiry *inquiry);
 
+/* The last of its rules: for a signal, of which nothing more is known. */
+bool try_signal(const struct inquiry *inquiry, const struct segment_header *summary);
+
 #endif

@@ -36,8 +36,10 @@ static int64_t end_of(const struct inquiry *inquiry)
     int64_t last_ns = inquiry->story->last_ns;
     if (inquiry->dumper)
         return inquiry->dumper->dumping.first.at.time_ns;
-    /* An idle JVM's last event can be much older than its Snap. */
-    bool is_later = incident->is_snap && incident->has_time && incident->time_ns > last_ns;
+    /* An idle JVM's last event can be much older than its Snap, or than the end that we saw. */
+    bool knows_end =
+        incident->is_snap || (incident->process && process_is_recorded_jvm(incident->process));
+    bool is_later = knows_end && incident->has_time && incident->time_ns > last_ns;
     return is_later ? incident->time_ns : last_ns;
 }
 

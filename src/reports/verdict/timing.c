@@ -45,6 +45,10 @@ void time_verdict(const struct inquiry *inquiry)
     set_time(verdict, MOMENT_OF_INCIDENT, incident->time_ns);
     if (!incident->has_time)
         return;
+    /* A killed process had noted the time only now and then. */
+    if (incident->process && process_is_recorded_jvm(incident->process) &&
+        inquiry->story->last_ns > incident->time_ns)
+        set_time(verdict, MOMENT_OF_INCIDENT, inquiry->story->last_ns);
     bool has_dates =
         incident->process && process_has_dates(incident->process) && !incident->time_is_local;
     const struct clue *fault = clue_of_fault(inquiry);

@@ -4,6 +4,7 @@
 #include "reports/verdict/native_departure.h"
 #include "reports/verdict/native_program.h"
 #include "reports/verdict/neighbours.h"
+#include "reports/verdict/recorded_jvm.h"
 #include "reports/verdict/timing.h"
 #include "reports/verdict/weighing.h"
 #include "reports/waits/hangs.h"
@@ -44,9 +45,9 @@ static void start(void *state, const struct scene *scene)
 /* In a JVM's trace any event counts, since it shows that its thread went on. */
 static bool wants(const struct tracepoint *tracepoint)
 {
-    return process_has_thread_addresses(tracepoint->component->process) ||
-           bears_on_native_verdict(tracepoint) || is_step(tracepoint) ||
-           tells_of_departure(tracepoint) || bears_on_failed_allocations(tracepoint);
+    return component_is_of_jvm(tracepoint->component) || bears_on_native_verdict(tracepoint) ||
+           is_step(tracepoint) || tells_of_departure(tracepoint) ||
+           bears_on_failed_allocations(tracepoint);
 }
 
 static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
@@ -58,8 +59,9 @@ static struct story *story_of(const struct verdicts *verdicts, const struct even
 static void feed_any(void *state, const struct event *event)
 {
     struct verdicts *verdicts = state;
-    if (!process_has_thread_addresses(event_process(event))) {
+    if (!process_is_from_openj9(event_process(event)))
         last_steps_feed(&verdicts->steps, event);
+    if (!component_is_of_jvm(event->tracepoint->component)) {
         if (tells_of_departure(event->tracepoint) && story_of(verdicts, event))
             keep_event(&story_of(verdicts, event)->departure, event);
         if (story_of(verdicts, event))
@@ -104,9 +106,11 @@ static void judge(struct inquiry *inquiry)
     verdict->incident = incident;
     if (!incident->process && !incident->javacore)
         judge_lone_log(inquiry);
+    else if (incident->process && process_is_recorded_jvm(incident->process))
+        judge_recorded_jvm(inquiry);
     else if (incident->life->is_jvm)
         judge_jvm(inquiry);
-    else
+    else if (!try_copy_of_jvm(inquiry))
         judge_native_program(inquiry);
     if (verdict->threads.count == 0 && verdict->thread_name)
         *VECTOR_PUSH(verdict->threads) = verdict->thread_name;

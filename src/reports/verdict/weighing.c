@@ -162,17 +162,20 @@ static void add_other_faults(const struct inquiry *inquiry)
         mention_cycles(inquiry);
 }
 
-void judge_jvm(struct inquiry *inquiry)
+const struct opinion *weigh_opinions(struct inquiry *inquiry)
 {
-    struct verdict *verdict = inquiry->verdict;
     if (inquiry->incident->process)
         hear_trace(inquiry);
     if (inquiry->javacore) {
         hear_javacore(inquiry);
         weigh(inquiry);
     }
-    const struct opinion *opinion =
-        inquiry->of_javacore.cause ? &inquiry->of_javacore : &inquiry->of_trace;
+    return inquiry->of_javacore.cause ? &inquiry->of_javacore : &inquiry->of_trace;
+}
+
+void adopt_opinion(const struct inquiry *inquiry, const struct opinion *opinion)
+{
+    struct verdict *verdict = inquiry->verdict;
     verdict->cause = opinion->cause;
     verdict->certainty = opinion->certainty;
     name_thread(inquiry);
@@ -186,4 +189,9 @@ void judge_jvm(struct inquiry *inquiry)
         verdict->certainty = CERTAINTY_LIKELY;
         tell_more(inquiry, "part of the trace was left out, and the whole of it would settle this");
     }
+}
+
+void judge_jvm(struct inquiry *inquiry)
+{
+    adopt_opinion(inquiry, weigh_opinions(inquiry));
 }

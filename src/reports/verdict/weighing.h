@@ -6,4 +6,8 @@
 
 void judge_jvm(struct inquiry *inquiry);
 
+/* Its two steps. The opinion is one of the inquiry's own. */
+const struct opinion *weigh_opinions(struct inquiry *inquiry);
+void adopt_opinion(const struct inquiry *inquiry, const struct opinion *opinion);
+
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/api/emit.h"
 
+#include "layout/jvm_recording.h"
 #include "runtime/destinations/counters.h"
 #include "runtime/destinations/reserved.h"
 #include "runtime/destinations/subscribers.h"
@@ -35,7 +36,7 @@ static bool enter(struct tdft_module *module)
 static void record_hit(const struct hit *hit, bool with_arguments, bool is_reserved)
 {
     struct encoded_arguments encoded;
-    encoded.keeps_nuls = hit->module->flags & MODULE_PRIVATE_ACTIVE;
+    encoded.keeps_nuls = hit->module->flags & (MODULE_PRIVATE_ACTIVE | MODULE_OF_JVM);
     arguments_measure(&encoded, with_arguments ? hit->signature : "", hit->arguments,
                       hit_text_limit(hit));
     uint32_t id = hit->module->first_id + hit->id;

@@ -26,6 +26,7 @@ struct thread_state {
     bool has_own_descriptors; /* only the drain thread */
     uint8_t span_count;
     uint16_t latest_mapping;                 /* where to look first */
+    const struct thread_alias *alias;        /* null unless a JVM's agent has given one */
     struct open_span spans[OPEN_SPAN_LIMIT]; /* for triggers on durations */
 };
 

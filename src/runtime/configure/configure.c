@@ -14,6 +14,13 @@ static struct {
     char listing[4 * RULES_SIZE];
 } scratch;
 
+static const char *agents_options;
+
+void configure_preset(const char *options)
+{
+    agents_options = options;
+}
+
 static void show_notice(const char *message)
 {
     warn(message, NULL);
@@ -52,7 +59,7 @@ bool configure_from_environment(void)
 {
     INVARIANT(holds_recorder_lock());
     /* secure_getenv hides the variable from set-uid programs. */
-    struct slice options = slice_of(secure_getenv("TDFTRACE"));
+    struct slice options = slice_of(agents_options ? agents_options : secure_getenv("TDFTRACE"));
     configuration_init(&recorder.draft);
     recorder.startup.text_limit = DEFAULT_TEXT_LIMIT;
     scratch.change.configuration = &recorder.draft;
@@ -61,7 +68,8 @@ bool configure_from_environment(void)
     if (!change_apply(&scratch.change, options)) {
         struct sink message = sink_over(scratch.listing, sizeof scratch.listing);
         put_complaint(&message, options, &scratch.change.complaint);
-        warn("ignoring a bad option in TDFTRACE: ", sink_string(&message), NULL);
+        warn("ignoring a bad option",
+             agents_options ? ": " : " in TDFTRACE: ", sink_string(&message), NULL);
     }
     show_requested_listings();
     join_run();

@@ -4,6 +4,9 @@
 
 #include "base/slice.h"
 
+/* Options to start with in place of TDFTRACE, or null. Under the recorder's lock. */
+void configure_preset(const char *options);
+
 /* Fills in the recorder's start-up options and its draft. Returns whether to start suspended. */
 bool configure_from_environment(void);
 

@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/invariant.h"
+#include "layout/jvm_recording.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
@@ -17,6 +18,7 @@ static struct {
     uint32_t ids_taken; /* not the next id, whose first value would move all this out of .bss */
     size_t registration_count;
     size_t loaded_count;
+    bool lacks_jvm_definitions; /* which is said once for all of its modules */
     struct registration registrations[REGISTRATION_LIMIT];
     struct tdft_module *loaded[LOADED_LIMIT];
 } modules;
@@ -104,9 +106,12 @@ static void write_definitions(const struct tdft_module *module, struct registrat
         complete = metadata_append(&draft);
     }
     registration->is_published = true;
-    if (!complete)
-        warn("the recorder is too small for all definitions of ", module->name,
-             "; read the trace with --defs, or give ring= a larger size", NULL);
+    bool is_of_jvm = module->flags & MODULE_OF_JVM;
+    if (complete || (is_of_jvm && modules.lacks_jvm_definitions))
+        return;
+    modules.lacks_jvm_definitions |= is_of_jvm;
+    warn("the recorder is too small for all definitions of ", is_of_jvm ? "the JVM" : module->name,
+         "; read the trace with --defs, or give ring= a larger size", NULL);
 }
 
 static bool keeps_own_active(const struct tdft_module *module)

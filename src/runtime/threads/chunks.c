@@ -32,7 +32,7 @@ static void open_chunk(struct lane *lane, claim_t claim, uint64_t ticks)
     STORE_RELAXED(lane->current, claim);
     chunk->sequence = lane->sequence + 1;
     chunk->thread = track->thread;
-    memcpy(chunk->thread_name, track->name, sizeof track->name);
+    memcpy(chunk->thread_name, track->name, sizeof chunk->thread_name);
     chunk->clock = lane->line.record;
     chunk->wall_offset_ns = lane->line.wall_offset_ns;
     chunk->first_ns = clock_record_time(&lane->line.record, (uint32_t)ticks);
@@ -71,6 +71,13 @@ enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
     struct record_draft lost_note = {
         .id = RECORD_LOST, .ticks = (uint32_t)ticks, .fixed = BYTES_OF(lost)};
     size += lost ? draft_size(&lost_note) : 0;
+    /* A name that fills the header may be cut there, so the first record repeats it. */
+    bool has_long_name = track->name[THREAD_NAME_SIZE - 1] != '\0';
+    struct record_draft name_note;
+    if (has_long_name) {
+        name_note = draft_thread_note(track);
+        size += draft_size(&name_note);
+    }
     uint32_t least =
         pool_units_for(size > recorder.startup.buffer_size ? size : recorder.startup.buffer_size);
     close_chunk(lane);
@@ -86,6 +93,8 @@ enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
                                                                                     : ROOM_NONE;
     INVARIANT(size <= pool_capacity(claim));
     open_chunk(lane, claim, ticks);
+    if (has_long_name)
+        append_note(lane, &name_note);
     if (lost && append_note(lane, &lost_note))
         losses_reported(lost);
     return ROOM_READY;

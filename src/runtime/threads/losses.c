@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "runtime/ring/recorder.h"
+#include "runtime/threads/alias.h"
 #include "runtime/threads/identity.h"
 
 static struct loss *own_entry(void)
@@ -15,7 +16,7 @@ static struct loss *take_entry(void)
     struct loss *losses = recorder_header()->losses;
     struct guard guard;
     guard_begin(&guard);
-    uint64_t thread = own_thread_id();
+    uint64_t thread = this_thread.alias ? this_thread.alias->id : own_thread_id();
     uint8_t index = LOSS_ENTRIES - 1;
     for (uint64_t nobody = 0; index > 0 && !COMPARE_EXCHANGE(losses[index].thread, nobody, thread);
          nobody = 0)

@@ -22,18 +22,29 @@ bool append_note(struct lane *lane, const struct record_draft *draft)
     return true;
 }
 
+struct record_draft draft_thread_note(const struct track *track)
+{
+    return (struct record_draft){
+        .id = RECORD_THREAD, .fixed = BYTES_OF(track->thread), .bytes = slice_of(track->name)};
+}
+
 void lane_set_thread(struct lane *lane, uint64_t thread)
 {
     struct track *track = lane->track;
-    char name[THREAD_NAME_SIZE];
-    own_thread_name(name);
-    if (thread == track->thread && memcmp(name, track->name, sizeof name) == 0)
+    const struct thread_alias *alias = this_thread.alias;
+    char kernels_name[THREAD_NAME_SIZE];
+    if (alias)
+        thread = alias->id;
+    else
+        own_thread_name(kernels_name);
+    const char *name = alias ? alias->name : kernels_name;
+    if (thread == track->thread && strcmp(name, track->name) == 0)
         return;
     track->thread = thread;
-    memcpy(track->name, name, sizeof name);
-    append_note(lane, &(struct record_draft){.id = RECORD_THREAD,
-                                             .fixed = BYTES_OF(track->thread),
-                                             .bytes = slice_of(name)});
+    memset(track->name, 0, THREAD_NAME_SIZE);
+    slice_copy(track->name, sizeof track->name, slice_of(name));
+    struct record_draft note = draft_thread_note(track);
+    append_note(lane, &note);
 }
 
 uint64_t renew_clock(struct lane *lane)

@@ -11,6 +11,9 @@ bool append_note(struct lane *lane, const struct record_draft *draft);
 /* Notes the calling thread's id and name in the lane if either has changed. */
 void lane_set_thread(struct lane *lane, uint64_t thread);
 
+/* The record of the track's thread and its whole name. */
+struct record_draft draft_thread_note(const struct track *track);
+
 /* Moves the lane to the current clock line. Returns the present, in ticks on that line. */
 uint64_t renew_clock(struct lane *lane);
 

@@ -4,6 +4,7 @@
 #define TDFT_RUNTIME_THREADS_TRACKS_H
 
 #include "runtime/basics/cache_line.h"
+#include "runtime/threads/alias.h"
 #include "runtime/threads/lanes.h"
 
 enum {
@@ -15,7 +16,7 @@ struct track {
     uint32_t owner; /* a thread id, or one of the states in tracks.c */
     uint32_t number;
     uint64_t thread;
-    char name[THREAD_NAME_SIZE];
+    char name[ALIAS_NAME_SIZE]; /* zeros fill at least what a chunk's header takes */
     enum pool_kind pool;
     uint64_t turns;       /* how often a signal handler has taken over */
     uint64_t first_ticks; /* the counter when the thread got it */
