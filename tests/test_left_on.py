@@ -83,6 +83,25 @@ def test_leaving_without_exit_handlers_is_no_fault(script, words):
     assert all(word in verdict["text"] for word, verdict in zip(words, found))
 
 
+def test_a_report_on_the_run_includes_the_children_of_a_script():
+    script = ["sh", "-c", '"$@"; exit 0', "-", *SUBJECT, "raise=11"]
+    assert "Verdict: crash" in tool("run", "--probe", "crash", "--", *script).stderr
+    assert sorted(verdict["cause"] for verdict in verdicts("probed.tdft")) == ["crash", "none"]
+    tool("run", "--probe", "crash", "-o", "all.tdft", "--", *script)
+    assert "leaves out the program's children" in tool("report", "all.tdft").stderr
+
+
+def test_a_limited_address_space_is_left_to_the_program():
+    def added_kib(limit):
+        script = f"ulimit -v {limit}; exec grep VmSize /proc/self/status"
+        probed = tool("run", "--probe", "all", "--", "sh", "-c", script).stdout
+        return int(probed.split()[1]) - int(run("sh", "-c", script).stdout.split()[1])
+    assert added_kib(150_000) < 15_000
+    run("sh", "-c", 'ulimit -v 150000; exec "$@"', "-", TDFTRACE, "run", "--probe", "all", "--",
+        *SUBJECT, "ticks=3")
+    assert ticks("probed.tdft") == [0, 1, 2]
+
+
 def test_the_verdict_has_the_open_calls_and_last_events_of_its_thread():
     said = tool("run", "-x", "maximal=all", "--", *SUBJECT, "threads=1,5",
                 "enter", "note=first", "note=second", "note=third", "check=0", status=134).stderr

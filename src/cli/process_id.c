@@ -7,5 +7,8 @@ enum status open_process(struct remote *remote, const char *pid, bool to_change)
     if (!slice_to_decimal(slice_of(pid), &number) || number == 0 || number > INT32_MAX)
         return wrong_usage("'%s' is not a process id; 'tdftrace ps' lists them", pid);
     const char *fault = remote_open(remote, (long)number, to_change);
-    return fault ? fail("cannot reach process %s: %s", pid, fault) : STATUS_DONE;
+    if (!fault)
+        return STATUS_DONE;
+    fail("cannot reach process %s: %s", pid, fault);
+    return fail("'tdftrace ps' lists those that record; under 'tdftrace run' it is the child");
 }

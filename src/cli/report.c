@@ -68,7 +68,9 @@ static enum status run(struct operands operands)
 
     struct trace trace;
     struct filter filter;
-    enum status status = open_evidence(&trace, operands);
+    found_files children = {0};
+    word_list paths = {0};
+    enum status status = open_evidence(&trace, with_children(operands, &children, &paths));
     if (status == STATUS_DONE)
         status = make_filter(&trace, &filter);
     if (status == STATUS_DONE) {
@@ -76,7 +78,10 @@ static enum status run(struct operands operands)
         status = report_on(&trace, title, &filter, only);
         free(title);
     }
-    return close_traces(&trace, status);
+    status = close_traces(&trace, status);
+    found_files_free(&children);
+    free(paths.items);
+    return status;
 }
 
 const struct command report_command = {

@@ -93,8 +93,10 @@ static void report_deaths(const struct run *run, const struct found_file *record
         if (strcmp(stream->path, run->output) == 0 && (!recorder || stream_has_end(stream)))
             trace = stream;
     }
-    if (run->child.signal)
+    if (run->child.signal) {
         report_death(run, trace);
+        show_faults_of_children(&streams, run->output);
+    }
     found_files_free(&streams);
 }
 
@@ -136,7 +138,7 @@ static void say_what_was_unseen(const struct run *run, bool has_tried)
                                            : "has no tracepoints; try --probe all";
     if (!has_tried)
         say("nothing was recorded: %s %s", run->program,
-            obstacle ? obstacle : "did not load the probes");
+            obstacle ? obstacle : "did not load the probes, or could not record");
     else if (run->has_probes && obstacle)
         say("%s itself was not probed: it %s", run->program, obstacle);
     if (has_tried)

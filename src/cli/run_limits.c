@@ -31,12 +31,13 @@ uint64_t choose_ring_size(const struct startup *startup, bool has_probes)
     uint64_t size = room < PROBED_RING_SIZE ? room : PROBED_RING_SIZE;
     /* We may be inside another run. */
     unsetenv("TDFTRACE_RUN_RING");
-    if (!has_probes || startup->ring.size > 0 || size <= usual)
+    if (!has_probes || startup->ring.size > 0)
         return usual;
+    size = size > usual ? size : usual;
     char text[32];
     snprintf(text, sizeof text, "%ju", (uintmax_t)size);
     setenv("TDFTRACE_RUN_RING", text, 1);
-    return size;
+    return backing_affordable_size(size);
 }
 
 void announce_deferral(bool defers)

@@ -1,6 +1,7 @@
 #include "cli/run_output.h"
 
 #include "cli/traces.h"
+#include "layout/records.h"
 #include "live/aftermath.h"
 #include "live/fold.h"
 #include "live/naming.h"
@@ -112,13 +113,17 @@ static void say_what_lacks(const struct run_output *output, const struct tally *
             running == 1 ? "process is" : "processes are", output->path);
 }
 
+/* A process has a file for each exec. */
 static size_t count_finished_beside(const found_files *streams, const char *path)
 {
-    size_t count = 0;
+    struct name_table pids = {0};
     for (size_t i = 0; i < streams->count; i++) {
         const struct found_file *stream = &streams->items[i];
-        count += !stream->is_in_use && stream_has_end(stream) && strcmp(stream->path, path) != 0;
+        if (!stream->is_in_use && stream_has_end(stream) && strcmp(stream->path, path) != 0)
+            name_table_find(&pids, BYTES_OF(stream->header.pid));
     }
+    size_t count = pids.all.count;
+    name_table_free(&pids);
     return count;
 }
 

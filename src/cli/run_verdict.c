@@ -12,7 +12,8 @@
 
 enum {
     SHOWN_PER_THREAD = 5,
-    SHOWN_AT_MOST = 40
+    SHOWN_AT_MOST = 40,
+    MOST_SURVIVORS_EXAMINED = 32
 };
 
 /* After an exec, a file holds several processes, and the last is the one that died. */
@@ -49,15 +50,18 @@ static size_t count_strands(const struct model *model, const struct process *pro
     return count;
 }
 
-static bool show_verdict_of(struct trace *trace)
+static bool show_verdict_of(struct trace *trace, bool is_only_for_fault)
 {
     struct analysis analysis;
     analyse(&analysis, trace, &(struct filter){0}, &verdict_report);
-    const struct verdict *verdict =
-        verdict_on(&analysis.runs[0].section, last_process(&trace->model));
+    const struct process *process = last_process(&trace->model);
+    const struct verdict *verdict = verdict_on(&analysis.runs[0].section, process);
     struct sink text = sink_growing();
-    if (verdict)
+    if (verdict && (!is_only_for_fault || cause_is_fault(verdict->cause)))
         put_short_verdict(&text, verdict);
+    if (is_only_for_fault && sink_size(&text) > 0)
+        say("process %u has a fault; its trace is in %s", process->summary.pid,
+            trace->inputs.items[trace->inputs.count - 1]->name);
     write_all(STDERR_FILENO, text.begin, sink_size(&text));
     bool has_thread = verdict && verdict->involved.count > 0;
     sink_free(&text);
@@ -65,19 +69,55 @@ static bool show_verdict_of(struct trace *trace)
     return has_thread;
 }
 
-bool show_verdict(const struct found_file *file)
+static bool examine(const struct found_file *file, bool is_only_for_fault)
 {
     struct trace trace;
     bool has_thread = false;
-    if (open_definitions(&trace) == STATUS_DONE && trace_add_found(&trace, file)) {
-        /* For a JVM whose definitions were not found, or did not fit in its ring. */
-        add_known_modules(&trace.model.known);
-        trace_finish(&trace);
-        has_thread = show_verdict_of(&trace);
+    if (open_definitions(&trace) == STATUS_DONE) {
+        add_rings_of_deferred_streams(&trace, (struct operands){&(char *){file->path}, 1});
+        if (trace_add_found(&trace, file)) {
+            /* For a JVM whose definitions were not found, or did not fit in its ring. */
+            add_known_modules(&trace.model.known);
+            trace_finish(&trace);
+            has_thread = show_verdict_of(&trace, is_only_for_fault);
+        }
     }
     /* Without the warnings, which were given when the file was completed. */
     trace_close(&trace);
     return has_thread;
+}
+
+bool show_verdict(const struct found_file *file)
+{
+    return examine(file, false);
+}
+
+void show_faults_of_children(const found_files *streams, const char *own_path)
+{
+    size_t examined = 0;
+    for (size_t i = streams->count; i-- > 0 && examined < MOST_SURVIVORS_EXAMINED;) {
+        const struct found_file *stream = &streams->items[i];
+        if (stream->header.ending != ENDING_UNKNOWN || strcmp(stream->path, own_path) == 0)
+            continue;
+        examine(stream, true);
+        examined++;
+    }
+}
+
+/* The last events of probes are seldom news, and would push the verdict off the screen. */
+static bool is_programs_own(const struct tracepoint *tracepoint, const void *unused)
+{
+    (void)unused;
+    return !slice_starts_with(slice_of(tracepoint->component->name), "probe_");
+}
+
+static bool has_own_module(const struct process *process)
+{
+    for (size_t i = 0; process && i < process->components.count; i++) {
+        if (!slice_starts_with(slice_of(process->components.items[i]->name), "probe_"))
+            return true;
+    }
+    return false;
 }
 
 void show_last_events(const struct found_file *file)
@@ -91,11 +131,14 @@ void show_last_events(const struct found_file *file)
         size_t strands = count_strands(&trace.model, process);
         bool has_few_threads = strands * SHOWN_PER_THREAD <= SHOWN_AT_MOST && strands > 1;
         struct filter filter = {.process = process,
+                                .wants = is_programs_own,
                                 .has_tail = true,
                                 .tail_is_per_thread = has_few_threads,
                                 .tail = has_few_threads ? SHOWN_PER_THREAD : SHOWN_AT_MOST / 2};
-        say(has_few_threads ? "the last events of each thread:" : "the last events:");
-        export_text(&trace, &filter, style, STDERR_FILENO);
+        if (has_own_module(process)) {
+            say(has_few_threads ? "the last events of each thread:" : "the last events:");
+            export_text(&trace, &filter, style, STDERR_FILENO);
+        }
     }
     close_traces(&trace, STATUS_DONE);
 }

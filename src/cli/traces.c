@@ -9,7 +9,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static struct {
@@ -29,18 +28,6 @@ const struct flag trace_flags[] = {
     {"last", 0, NULL, "read the newest file that a dead process left", .is_set = &given.wants_last},
     {0},
 };
-
-bool trace_add_found(struct trace *trace, const struct found_file *file)
-{
-    int fd = open_found(file, O_RDONLY);
-    if (fd < 0) {
-        say("%s: %s", file->path, strerror(errno));
-        return false;
-    }
-    bool is_added = trace_add_descriptor(trace, file->path, fd);
-    close(fd);
-    return is_added;
-}
 
 /* With a date in the future, another user's file would stay the newest for ever. */
 static bool may_be_last(const struct found_file *file)
@@ -96,38 +83,13 @@ enum status open_definitions(struct trace *trace)
     return STATUS_DONE;
 }
 
-/* Until its process has ended, such a stream has no events, and the ring has them all. */
-static void add_ring_of_deferred_stream(struct trace *trace, const char *path)
-{
-    struct stat status;
-    int fd = stat(path, &status) == 0 && S_ISREG(status.st_mode)
-                 ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
-                 : -1;
-    if (fd < 0)
-        return;
-    struct segment_header header;
-    bool awaits_end = read_segment_header(fd, &header) && header.kind == SEGMENT_STREAM &&
-                      (header.flags & SEGMENT_IS_DEFERRED) && !(header.flags & SEGMENT_HOLDS_END);
-    close(fd);
-    if (!awaits_end)
-        return;
-    found_files rings = {0};
-    find_mapped_by(&rings, header.pid);
-    find_in_default_folders(&rings);
-    const struct found_file *ring = find_recording(&rings, header.recording);
-    if (ring)
-        trace_add_found(trace, ring);
-    found_files_free(&rings);
-}
-
 static enum status take(struct trace *trace, struct operands paths, struct manifest *manifest)
 {
     if (paths.count == 0 && !given.wants_last)
         return wrong_usage("name a trace file, or use --last");
     if (given.wants_last && add_last(trace) != STATUS_DONE)
         return STATUS_FAILED;
-    for (size_t i = 0; i < paths.count; i++)
-        add_ring_of_deferred_stream(trace, paths.words[i]);
+    add_rings_of_deferred_streams(trace, paths);
     if (!take_paths(trace, paths.words, paths.count, manifest))
         return STATUS_FAILED;
     progress_start(&trace->log);

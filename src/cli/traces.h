@@ -3,8 +3,8 @@
 #define TDFT_CLI_TRACES_H
 
 #include "cli/command.h"
+#include "cli/run_files.h"
 #include "intake/manifest.h"
-#include "live/recorders.h"
 #include "reader/trace.h"
 
 extern const struct flag trace_flags[];
@@ -32,8 +32,5 @@ enum status close_traces(struct trace *trace, enum status status);
 
 /* For commands that write to standard output as they go. */
 void hide_progress_if_listing_on_terminal(struct trace *trace);
-
-/* False, after saying why, if it cannot be read. */
-bool trace_add_found(struct trace *trace, const struct found_file *file);
 
 #endif

@@ -45,8 +45,10 @@ static void join_run(void)
     if (path.size == 0)
         return;
     recorder.startup.is_output_deferred = secure_getenv("TDFTRACE_RUN_DEFERRED");
-    if (recorder.startup.ring.size == 0)
-        slice_to_decimal(slice_of(secure_getenv("TDFTRACE_RUN_RING")), &recorder.startup.ring.size);
+    uint64_t ring_size;
+    if (recorder.startup.ring.size == 0 &&
+        slice_to_decimal(slice_of(secure_getenv("TDFTRACE_RUN_RING")), &ring_size))
+        recorder.startup.ring.size = backing_affordable_size(ring_size);
     struct file_option *output = &recorder.startup.output;
     output->size = output->generations = 0;
     struct sink pattern = sink_over(output->pattern, sizeof output->pattern);

@@ -17,6 +17,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +26,7 @@ enum {
     SMALLEST_SIZE = 256 << 10,
     SMALLEST_UNIT = 1024,
     FEWEST_SLABS = 3,
+    SHARE_OF_ADDRESS_SPACE = 64,
 
     PROGRAM_NAME_SIZE = 64,
     LONGEST_PARENT_NAME = 200,
@@ -46,6 +48,15 @@ static uint32_t unit_size_for(uint64_t buffer_size)
            unit_size < CHUNK_DATA_LIMIT / UNITS_PER_SLAB)
         unit_size *= 2;
     return unit_size;
+}
+
+uint64_t backing_affordable_size(uint64_t size)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur / SHARE_OF_ADDRESS_SPACE >= size)
+        return size;
+    uint64_t share = limit.rlim_cur / SHARE_OF_ADDRESS_SPACE >> 20 << 20;
+    return share > 0 ? share : 1 << 20;
 }
 
 uint64_t backing_size_for(const struct startup *startup)

@@ -50,6 +50,8 @@ size_t backing_sweep(const struct backing *backing, const struct startup *startu
 void backing_disown(struct backing *backing);
 
 /* Whether the file is to stay after a normal exit. */
+/* `size`, or less where the address space is limited, since the program needs that itself. */
+uint64_t backing_affordable_size(uint64_t size);
 uint64_t backing_size_for(const struct startup *startup);
 
 bool backing_is_kept(const struct startup *startup);

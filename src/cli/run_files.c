@@ -1,0 +1,74 @@
+#include "cli/run_files.h"
+
+#include "live/aftermath.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool trace_add_found(struct trace *trace, const struct found_file *file)
+{
+    int fd = open_found(file, O_RDONLY);
+    if (fd < 0) {
+        say("%s: %s", file->path, strerror(errno));
+        return false;
+    }
+    bool is_added = trace_add_descriptor(trace, file->path, fd);
+    close(fd);
+    return is_added;
+}
+
+/* Opening a pipe would take what is meant for the reader. */
+static bool is_stream_of_run(const char *path, struct segment_header *header)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool has_header = read_segment_header(fd, header);
+    close(fd);
+    return has_header && header->kind == SEGMENT_STREAM && header->run_token != 0;
+}
+
+static void add_ring(struct trace *trace, const struct segment_header *stream)
+{
+    found_files rings = {0};
+    find_mapped_by(&rings, stream->pid);
+    find_in_default_folders(&rings);
+    const struct found_file *ring = find_recording(&rings, stream->recording);
+    if (ring)
+        trace_add_found(trace, ring);
+    found_files_free(&rings);
+}
+
+void add_rings_of_deferred_streams(struct trace *trace, struct operands paths)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        struct segment_header header;
+        if (is_stream_of_run(paths.words[i], &header) && (header.flags & SEGMENT_IS_DEFERRED) &&
+            !(header.flags & SEGMENT_HOLDS_END))
+            add_ring(trace, &header);
+    }
+}
+
+struct operands with_children(struct operands paths, found_files *children, word_list *words)
+{
+    struct segment_header header;
+    if (paths.count != 1 || !is_stream_of_run(paths.words[0], &header) || header.parent_pid != 0)
+        return paths;
+    find_children_of_output(children, paths.words[0]);
+    if (children->count == 0)
+        return paths;
+    if (!(header.flags & SEGMENT_IS_DEFERRED)) {
+        say("this leaves out the program's children; to include them, also give the files like %s",
+            basename(children->items[0].path));
+        return paths;
+    }
+    *VECTOR_PUSH(*words) = paths.words[0];
+    for (size_t i = 0; i < children->count; i++)
+        *VECTOR_PUSH(*words) = children->items[i].path;
+    return (struct operands){(char **)words->items, words->count};
+}

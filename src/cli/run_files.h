@@ -1,0 +1,22 @@
+/* The files of a run that belong with one that the user named. */
+#ifndef TDFT_CLI_RUN_FILES_H
+#define TDFT_CLI_RUN_FILES_H
+
+#include "cli/command.h"
+#include "live/recorders.h"
+#include "reader/trace.h"
+
+/* False, after saying why, if it cannot be read. */
+bool trace_add_found(struct trace *trace, const struct found_file *file);
+
+/* Until its process has ended, such a stream has no events, and the ring has them all. */
+void add_rings_of_deferred_streams(struct trace *trace, struct operands paths);
+
+/*
+ * The program may be only a script around the one that matters. So a lone file of a run without -o
+ * stands for its children's too, which this returns with it. For a run with -o, it only names them.
+ * `children` owns the new paths, and `words` the list.
+ */
+struct operands with_children(struct operands paths, found_files *children, word_list *words);
+
+#endif
