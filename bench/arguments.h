@@ -10,7 +10,7 @@ extern "C" {
 
 enum {
     /* Too many for a branch predictor to learn the lengths of the strings. */
-    ARGUMENT_SETS = 16384
+    ARGUMENT_SETS = 8192
 };
 
 struct arguments {

@@ -84,7 +84,9 @@ static void time_batches(void)
 {
     for (size_t round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < case_count; i++) {
-            /* The case before has pushed this one out of the caches. */
+            /* The case before has pushed this one, and the arguments, out of the caches. */
+            for (size_t set = 0; set < ARGUMENT_SETS; set++)
+                (void)*(volatile int *)&bench_arguments[set].number;
             cases[i].fire(0, BATCH / 50);
             times[i][round] = time_batch(cases[i].fire, round, BATCH);
             if (cases[i].settle)

@@ -31,9 +31,10 @@ def timed(bench: Bench, title: str, method: str, *cases: str, runs: int = 1,
     # The program has rounds of its own. Between sides, only many runs of it show the noise.
     ns = bench.readings(runs if len(bench.sides) == 1 else 13, timings)
     for name, value in ns.items():
-        if name != "peak":
-            show = bench.show_other if name.startswith(NOT_OURS) else bench.show
-            show(title + name, value, "ns")
+        if name.startswith(NOT_OURS):
+            bench.show_other(title + name, value, "ns")
+        elif name != "peak":
+            bench.show(title + name, value, "ns")
     return ns
 
 

@@ -164,9 +164,10 @@ TDFT_INLINE void tdft_record_place(struct tdft_record *record, uint32_t used, ui
 {
     uint64_t header = ticks << 32 | size << 16 | id;
     record->at = record->records + used;
-
     record->end = (uint32_t)(used + size);
     tdft_put(record, &header, sizeof header);
+    /* After a death, the header tells a reader how far the unfinished record may have reached. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
 TDFT_INLINE bool tdft_record_begin(struct tdft_record *record, const struct tdft_module *module,
@@ -174,8 +175,9 @@ TDFT_INLINE bool tdft_record_begin(struct tdft_record *record, const struct tdft
 {
     struct tdft_lane *lane = tdft_current_lane;
     size_t size = TDFT_RECORD_HEADER_SIZE + argument_size;
+    /* Looking at the window now spares a useless reading where the counter is not the clock. */
     if (TDFT_UNLIKELY(!lane || lane->busy || TDFT_ACTIVE(*module, id) != TDFT_TO_MAXIMAL ||
-                      size > TDFT_RECORD_LIMIT))
+                      size > TDFT_RECORD_LIMIT || !lane->window))
         return false;
     uint64_t now = tdft_counter();
     tdft_lane_set_busy(lane, 1);
@@ -189,7 +191,7 @@ TDFT_INLINE bool tdft_record_begin(struct tdft_record *record, const struct tdft
      * good.
      */
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    if (TDFT_UNLIKELY(used + size > lane->limit || ticks >= lane->window ||
+    if (TDFT_UNLIKELY(used + (uint32_t)size > lane->limit || ticks >= lane->window ||
                       __atomic_load_n(detour, __ATOMIC_RELAXED))) {
         tdft_lane_set_busy(lane, 0);
         return false;

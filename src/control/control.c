@@ -29,8 +29,12 @@ static void store_configuration(struct configuration *shared, const struct confi
     const struct settings *settings = &draft->settings;
     /* Clauses already in force keep counting their hits, so they are not written again. */
     STORE_RELAXED(shared->settings.trigger_count, first_new_trigger);
-    for (uint32_t i = first_new_trigger; i < settings->trigger_count; i++)
+    uint32_t now = (uint32_t)(clock_ns(CLOCK_MONOTONIC) / TRIGGER_LIMIT);
+    for (uint32_t i = first_new_trigger; i < settings->trigger_count; i++) {
         shared->triggers[i] = draft->triggers[i];
+        /* Pairs with the acquire in clauses_stamp. */
+        STORE_RELEASE(shared->triggers[i].stamp, now * TRIGGER_LIMIT + i);
+    }
     /* Pairs with the acquire in triggers_due. */
     STORE_RELEASE(shared->settings.trigger_count, settings->trigger_count);
     STORE_RELAXED(shared->settings.sleep_ms, settings->sleep_ms);

@@ -123,7 +123,8 @@ void put_native_source(struct sink *out, const struct module *module, bool usdt)
 {
     put_for_module(out, module,
                    NOTICE
-                   "#undef TDFT_WRITER\n#define TDFT_WRITER TDFT_LOCAL\n#include \"ut_@m.h\"\n");
+                   "#undef TDFT_WRITER\n#define TDFT_WRITER TDFT_LOCAL\n#include \"ut_@m.h\"\n"
+                   "\n#include <tdftrace/short_text.h>\n");
     put_definitions(out, module);
     put_for_module(
         out, module,

@@ -70,17 +70,18 @@ static void put_measurements(struct sink *out, const struct module *module, cons
     for (size_t i = 0; signature[i]; i++) {
         if (signature[i] != 's')
             continue;
-        sink_printf(out, "    struct tdft_text text%zu = tdft_measure(a%zu, ", i + 1, i + 1);
+        sink_printf(out, "    tdft_extent extent%zu = tdft_extent_of(a%zu, ", i + 1, i + 1);
         if (i > 0 && signature[i - 1] == 'n')
             sink_printf(out, "a%zu", i);
         else
             sink_text(out, "-1");
-        put_for_module(out, module, ", tdft_module_@m.text_limit);\n");
+        put_for_module(out, module, ", &tdft_module_@m);\n");
     }
     sink_text(out, "    size_t size = 0");
     for (size_t i = 0; signature[i]; i++) {
         if (signature[i] != 'n')
-            sink_printf(out, signature[i] == 's' ? " + 2 + text%zu.size" : " + sizeof a%zu", i + 1);
+            sink_printf(out, signature[i] == 's' ? " + 2 + (uint32_t)extent%zu" : " + sizeof a%zu",
+                        i + 1);
     }
     sink_text(out, ";\n");
 }
@@ -96,7 +97,7 @@ static void put_inline_path(struct sink *out, const struct module *module, const
     put_for_module(out, module, "tdft_record_begin(&record, &tdft_module_@m, id, size)) {\n");
     for (size_t i = 0; signature[i]; i++) {
         if (signature[i] == 's')
-            sink_printf(out, "        tdft_put_text(&record, text%zu);\n", i + 1);
+            sink_printf(out, "        tdft_put_extent(&record, a%zu, extent%zu);\n", i + 1, i + 1);
         else if (signature[i] == 'k')
             sink_printf(out, "        tdft_put(&record, a%zu, sizeof a%zu);\n", i + 1, i + 1);
         else if (signature[i] != 'n')
@@ -107,9 +108,7 @@ static void put_inline_path(struct sink *out, const struct module *module, const
 
 static void put_definition(struct sink *out, const struct module *module, const char *signature)
 {
-    /* Beyond this, an inline path costs more compile time and code than it saves. */
-    const size_t longest_inline_signature = 4;
-    sink_char(out, '\n');
+    sink_text(out, strchr(signature, 's') ? "\nTDFT_SCANS " : "\n");
     put_prototype(out, module, signature);
     sink_text(out, "\n{\n");
     for (size_t i = 0; signature[i]; i++) {
@@ -118,9 +117,7 @@ static void put_definition(struct sink *out, const struct module *module, const 
         else if (signature[i] == 'k')
             sink_printf(out, "    tdft_note_stack(a%zu, a%zu);\n", i, i + 1);
     }
-    bool is_simple = strlen(signature) <= longest_inline_signature || !strchr(signature, 's');
-    if (is_simple)
-        put_inline_path(out, module, signature);
+    put_inline_path(out, module, signature);
     put_general_call(out, module, signature);
     sink_text(out, "}\n");
 }

@@ -39,6 +39,7 @@ struct condition {
 struct trigger {
     char target[128]; /* a selector */
     uint32_t action;
+    uint32_t stamp; /* tells it from earlier clauses in its place; 0 from an older `ctl` */
     uint64_t delay;
     int64_t match; /* negative: for ever */
     uint64_t hits;

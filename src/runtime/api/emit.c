@@ -1,6 +1,5 @@
 #include "runtime/api/emit.h"
 
-#include "layout/jvm_recording.h"
 #include "runtime/destinations/counters.h"
 #include "runtime/destinations/reserved.h"
 #include "runtime/destinations/subscribers.h"
@@ -36,7 +35,7 @@ static bool enter(struct tdft_module *module)
 static void record_hit(const struct hit *hit, bool with_arguments, bool is_reserved)
 {
     struct encoded_arguments encoded;
-    encoded.keeps_nuls = hit->module->flags & (MODULE_PRIVATE_ACTIVE | MODULE_OF_JVM);
+    encoded.keeps_nuls = keeps_nuls(hit->module);
     arguments_measure(&encoded, with_arguments ? hit->signature : "", hit->arguments,
                       hit_text_limit(hit));
     uint32_t id = hit->module->first_id + hit->id;
@@ -63,12 +62,6 @@ static void deliver(const struct hit *hit, unsigned destinations)
         record_hit(hit, true, true);
 }
 
-static uint32_t lane_position(void)
-{
-    const struct lane *lane = own_lane();
-    return lane ? lane->fast.used : 0;
-}
-
 /* Those of the thread's last event. The inline path notes nothing, but it moves the lane on. */
 static unsigned auxiliary_destinations(void)
 {
@@ -91,8 +84,7 @@ static void dispatch(const struct hit *hit, unsigned destinations)
     if (hit->is_failed_assertion ||
         (!(detour & DETOUR_SUSPENDED) && this_thread.suspend_count >= 0))
         deliver(hit, destinations);
-    this_thread.last_destinations = (uint8_t)destinations;
-    this_thread.last_position = lane_position();
+    note_last_destinations(destinations);
     /* The last flush is over, and nobody else will write this event. */
     if (detour & DETOUR_EXITING)
         streaming_flush(ENDING_UNKNOWN);
@@ -123,12 +115,6 @@ void emit_hit(const struct hit *hit, const unsigned char *active)
     if (hit->is_failed_assertion && destinations)
         fail_assertion(hit, is_recording);
     errno = error;
-}
-
-void tdft_emit(struct tdft_module *module, unsigned id, const char *signature,
-               const union tdft_argument *arguments)
-{
-    emit_hit(&(struct hit){module, id, signature, arguments, false}, NULL);
 }
 
 void tdft_assertion_failed(struct tdft_module *module, unsigned id, const char *file, int line,

@@ -37,8 +37,9 @@ enum {
     CALIBRATION_WORDS = sizeof(struct calibration) / sizeof(uint64_t)
 };
 
+bool clock_is_counter;
+
 static struct {
-    bool uses_counter; /* read for each event on the general path */
     /* The renewer fills the copy that readers are not using, so that nobody ever waits. */
     NEW_CACHE_LINE uint64_t copies[2][CALIBRATION_WORDS];
     uint32_t version;
@@ -59,16 +60,6 @@ static bool kernel_trusts_counter(void)
 #else
     return false;
 #endif
-}
-
-bool clock_uses_counter(void)
-{
-    return process_clock.uses_counter;
-}
-
-uint64_t clock_ticks(void)
-{
-    return process_clock.uses_counter ? tdft_counter() : (uint64_t)clock_ns(CLOCK_MONOTONIC);
 }
 
 /* The tightest of a few tries, since any one may be preempted. */
@@ -144,7 +135,7 @@ static uint32_t current_calibration(struct calibration *calibration)
 
 void clock_init(void)
 {
-    process_clock.uses_counter = kernel_trusts_counter();
+    clock_is_counter = kernel_trusts_counter();
     publish(
         &(struct calibration){.line.wall_offset_ns = clock_wall_offset(), .sample = take_sample()},
         0);
@@ -164,7 +155,7 @@ static void measure_rate(const struct calibration *old, struct calibration *new)
     /* Across a suspend the two clocks part ways. Keep the old rate once, and measure again. */
     bool is_outlier = old->is_settled && (scale < old_scale * 0.99 || scale > old_scale * 1.01);
     bool is_possible = scale >= 0x1p24 && scale <= 0x1p44;
-    if (!process_clock.uses_counter)
+    if (!clock_is_counter)
         new->line.record.scale = SCALE_ONE;
     else if (is_outlier || !is_possible)
         new->line.record.scale = old->line.record.scale ? old->line.record.scale : SCALE_ONE;

@@ -5,9 +5,11 @@
 #ifndef TDFT_RUNTIME_BASICS_CLOCK_H
 #define TDFT_RUNTIME_BASICS_CLOCK_H
 
+#include "base/calendar.h"
 #include "layout/format.h"
 
-#include <stdbool.h>
+#include <tdftrace/generated.h>
+#include <time.h>
 
 struct clock_line {
     uint64_t origin;
@@ -19,8 +21,22 @@ struct clock_line {
 void clock_init(void);
 void clock_after_fork(void);
 
-bool clock_uses_counter(void);
-uint64_t clock_ticks(void);
+/* Set once, by clock_init. */
+TDFT_LOCAL extern bool clock_is_counter;
+
+static inline bool clock_uses_counter(void)
+{
+    return clock_is_counter;
+}
+
+static inline uint64_t clock_ticks(void)
+{
+    if (clock_is_counter)
+        return tdft_counter();
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
 
 /* Wall time less steady time, now. */
 int64_t clock_wall_offset(void);

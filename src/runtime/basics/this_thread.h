@@ -2,6 +2,8 @@
 #ifndef TDFT_RUNTIME_BASICS_THIS_THREAD_H
 #define TDFT_RUNTIME_BASICS_THIS_THREAD_H
 
+#include "layout/format.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -12,6 +14,15 @@ enum {
 struct open_span {
     uint32_t record_id;
     int64_t start_ns;
+};
+
+/* What a thread needs to write in the exception buffer with no system call. */
+struct reserved_writer {
+    struct track *track; /* the one to try first */
+    uint64_t first_ticks;
+    uint64_t name_due;
+    uint32_t thread;
+    char name[THREAD_NAME_SIZE];
 };
 
 /* Kept small, since dlopen has little room for initial-exec data. */
@@ -28,6 +39,7 @@ struct thread_state {
     uint16_t latest_mapping;                 /* where to look first */
     const struct thread_alias *alias;        /* null unless a JVM's agent has given one */
     struct open_span spans[OPEN_SPAN_LIMIT]; /* for triggers on durations */
+    struct reserved_writer reserved;
 };
 
 extern __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));

@@ -31,12 +31,8 @@ static size_t measure(struct encoded_arguments *encoded, uint32_t text_limit)
         char letter = encoded->signature[i];
         encoded->size += fixed_size(letter);
         if (letter == 's') {
-            struct tdft_text text = tdft_measure(encoded->arguments[i].text, precision, text_limit);
-            if (encoded->keeps_nuls && text.bytes && precision >= 0) {
-                text.size = (uint32_t)precision < text_limit ? (uint32_t)precision : text_limit;
-                text.tag =
-                    (uint16_t)(text.size | ((uint32_t)precision > text_limit ? TDFT_TEXT_CUT : 0));
-            }
+            struct tdft_text text = text_measure(encoded->arguments[i].text, precision, text_limit,
+                                                 encoded->keeps_nuls);
             encoded->tags[strings++] = text.tag;
             encoded->size += text.size;
         } else if (letter == 'k' && encoded->arguments[i].text && precision > 0) {

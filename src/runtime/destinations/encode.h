@@ -2,6 +2,8 @@
 #ifndef TDFT_RUNTIME_DESTINATIONS_ENCODE_H
 #define TDFT_RUNTIME_DESTINATIONS_ENCODE_H
 
+#include "layout/format.h"
+#include "layout/jvm_recording.h"
 #include "template/template.h"
 
 #include <tdftrace/generated.h>
@@ -9,12 +11,29 @@
 struct encoded_arguments {
     const char *signature;
     const union tdft_argument *arguments;
-    bool keeps_nuls; /* set by the caller: as in OMR, a precision is the exact length */
+    bool keeps_nuls; /* set by the caller */
     size_t size;
     size_t stack_size;
     uint16_t
         tags[TEMPLATE_ARGUMENT_LIMIT]; /* of the strings, measured once since they may change */
 };
+
+/* As in OMR, a precision is then the exact length. */
+static inline bool keeps_nuls(const struct tdft_module *module)
+{
+    return module->flags & (MODULE_PRIVATE_ACTIVE | MODULE_OF_JVM);
+}
+
+static inline struct tdft_text text_measure(const char *bytes, int32_t precision, uint32_t limit,
+                                            bool with_nuls)
+{
+    struct tdft_text text = tdft_measure(bytes, precision, limit);
+    if (with_nuls && bytes && precision >= 0) {
+        text.size = (uint32_t)precision < limit ? (uint32_t)precision : limit;
+        text.tag = (uint16_t)(text.size | ((uint32_t)precision > limit ? TDFT_TEXT_CUT : 0));
+    }
+    return text;
+}
 
 void arguments_measure(struct encoded_arguments *encoded, const char *signature,
                        const union tdft_argument *arguments, uint32_t text_limit);

@@ -2,6 +2,7 @@
 
 #include "base/invariant.h"
 #include "runtime/basics/lock.h"
+#include "runtime/destinations/staged.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/streaming.h"
 #include "runtime/threads/identity.h"
@@ -10,47 +11,130 @@
 #include "runtime/threads/record_open.h"
 #include "runtime/threads/tracks.h"
 
-/* There are several, so that a writer that is preempted holds nobody up. */
-static struct {
-    struct track tracks[RESERVED_TRACKS];
-    uint32_t locks[RESERVED_TRACKS];
-} reserved;
+/*
+ * A handler that jumps out of an unguarded write leaves its track locked for good. So nobody waits
+ * for those tracks, and the last one is only ever taken in a guard.
+ */
+enum {
+    UNGUARDED_TRACKS = RESERVED_TRACKS - 1
+};
 
 void reserved_init(void)
 {
     INVARIANT(holds_recorder_lock());
+    struct track *tracks = reserved_tracks();
     for (size_t i = 0; i < RESERVED_TRACKS; i++) {
-        reserved.tracks[i] = (struct track){.number = next_track_number(), .pool = POOL_RESERVED};
-        reserved.tracks[i].lanes[0].track = &reserved.tracks[i];
-        reserved.locks[i] = LOCK_FREE;
+        tracks[i].owner = LOCK_FREE;
+        tracks[i].number = next_track_number();
+        tracks[i].pool = POOL_RESERVED;
+        tracks[i].sibling = &tracks[(i + 1) % UNGUARDED_TRACKS];
+        tracks[i].lanes[0].track = &tracks[i];
     }
+}
+
+/* Locks `track` or a sibling. One that a fork has wiped is free, and has no room. */
+static struct track *try_tracks_from(struct track *track)
+{
+    for (size_t i = 0; track && i < UNGUARDED_TRACKS; i++, track = track->sibling) {
+        uint32_t expected = LOCK_FREE;
+        if (COMPARE_EXCHANGE(track->owner, expected, LOCK_TAKEN))
+            return this_thread.reserved.track = track;
+    }
+    return NULL;
+}
+
+static bool append_quickly(struct track *track, uint32_t id, uint64_t now, struct slice staged)
+{
+    const struct reserved_writer *writer = &this_thread.reserved;
+    struct lane *lane = &track->lanes[0];
+    /* Another thread has written here since this one read the clock. */
+    if (TDFT_UNLIKELY(now < track->latest_ticks))
+        now = clock_ticks();
+    uint64_t ticks = now - lane->line.origin;
+    if (TDFT_UNLIKELY(ticks >= lane->line.window))
+        return false;
+    if (TDFT_UNLIKELY(this_thread.alias || track->thread != writer->thread ||
+                      memcmp(track->name, writer->name, sizeof writer->name) != 0))
+        lane_set_named_thread(lane, writer->thread, writer->name);
+    struct tdft_record record = {.lane = &lane->fast, .records = lane->fast.records};
+    uint32_t used = lane->fast.used;
+    size_t size = TDFT_RECORD_HEADER_SIZE + staged.size;
+    /* As in tdft_record_begin, the limit is read last. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (TDFT_UNLIKELY(used + size > lane->fast.limit))
+        return false;
+    track->latest_ticks = now;
+    tdft_record_place(&record, used, id, ticks, size);
+    put_staged(&record, staged);
+    tdft_record_end(&record);
+    return true;
+}
+
+bool reserved_record_quickly(uint32_t id, uint64_t now, struct slice staged)
+{
+    if (now >= this_thread.reserved.name_due)
+        return false;
+    struct track *track = try_tracks_from(this_thread.reserved.track);
+    if (!track)
+        return false;
+    bool is_done = append_quickly(track, id, now, staged);
+    /* Pairs with the exchange in try_tracks_from. */
+    STORE_RELEASE(track->owner, LOCK_FREE);
+    return is_done;
+}
+
+static bool is_of_this_process(const struct track *track)
+{
+    return (uintptr_t)track - (uintptr_t)reserved_tracks() < RESERVED_TRACKS * sizeof *track;
+}
+
+/* The name is looked at as often as renaming.h describes. */
+static void refresh_name(uint64_t longest_trust)
+{
+    struct reserved_writer *writer = &this_thread.reserved;
+    uint64_t now = clock_ticks();
+    if (!writer->first_ticks)
+        writer->first_ticks = now;
+    if (now < writer->name_due)
+        return;
+    own_thread_name(writer->name);
+    uint64_t age = now > writer->first_ticks ? now - writer->first_ticks : 0;
+    writer->name_due = now + (age < longest_trust ? age : longest_trust);
 }
 
 static enum room record_in(struct track *track, uint32_t id,
                            const struct encoded_arguments *encoded)
 {
+    struct reserved_writer *writer = &this_thread.reserved;
     struct lane *lane = &track->lanes[0];
-    lane_set_thread(lane, own_thread_id());
+    refresh_name(lane->line.window);
+    lane_set_named_thread(lane, writer->thread, writer->name);
     struct tdft_record record;
     enum room room = record_open_in(lane, &record, id, TDFT_RECORD_HEADER_SIZE + encoded->size);
+    /* Renewing the clock may have found a newer name. */
+    if (!this_thread.alias)
+        memcpy(writer->name, track->name, sizeof writer->name);
     if (room == ROOM_READY) {
         arguments_write(encoded, &record);
         tdft_record_end(&record);
+        track->latest_ticks = clock_ticks();
         /* Not so in a thread's own lanes, which a signal handler may close at any time. */
         INVARIANT(lane->fast.used <= lane->fast.limit);
     }
     return room;
 }
 
-static size_t lock_a_track(void)
+static struct track *lock_a_track(void)
 {
-    for (size_t i = 0; i < RESERVED_TRACKS; i++) {
-        if (lock_try(&reserved.locks[i]))
-            return i;
+    if (!is_of_this_process(this_thread.reserved.track))
+        this_thread.reserved =
+            (struct reserved_writer){.track = reserved_tracks(), .thread = own_thread_id()};
+    struct track *track = try_tracks_from(this_thread.reserved.track);
+    if (!track) {
+        track = &reserved_tracks()[UNGUARDED_TRACKS];
+        lock_take(&track->owner);
     }
-    size_t awaited = own_thread_id() % RESERVED_TRACKS;
-    lock_take(&reserved.locks[awaited]);
-    return awaited;
+    return track;
 }
 
 void reserved_record(uint32_t id, const struct encoded_arguments *encoded)
@@ -59,9 +143,9 @@ void reserved_record(uint32_t id, const struct encoded_arguments *encoded)
     do {
         struct guard guard;
         guard_begin(&guard);
-        size_t index = lock_a_track();
-        room = record_in(&reserved.tracks[index], id, encoded);
-        lock_release(&reserved.locks[index]);
+        struct track *track = lock_a_track();
+        room = record_in(track, id, encoded);
+        lock_release(&track->owner);
         guard_end(&guard);
         if (room == ROOM_LATER)
             streaming_wait();

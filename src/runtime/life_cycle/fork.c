@@ -44,6 +44,7 @@ static void forget_parent(void)
     counters_after_fork();
     subscribers_after_fork();
     this_thread.loss_entry = 0;
+    this_thread.reserved = (struct reserved_writer){0};
     take_new_identity();
     if (life.stage == STAGE_RUNNING) {
         control_read(recorder.control, &recorder.draft);

@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/invariant.h"
 #include "runtime/basics/clock.h"
+#include "runtime/basics/scanning.h"
 #include "runtime/basics/warn.h"
 #include "runtime/code/mappings.h"
 #include "runtime/configure/configure.h"
@@ -36,6 +37,7 @@ static void start_process(void)
     };
     take_new_identity();
     life.starts_suspended = configure_from_environment();
+    scanning_init(recorder.startup.text_limit);
     family_join();
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/modules/modules.h"
 #include "runtime/omr/omr_trace.h"
+#include "runtime/triggers/screens.h"
 #include "template/types.h"
 
 #include <errno.h>
@@ -143,6 +144,7 @@ static void term(void *thread, struct omr_module *module)
         count_references(stand_in, stand_in->references - 1);
     if (stand_in && stand_in->references == 0) {
         modules_remove(&stand_in->module);
+        screens_forget(&stand_in->module);
         for (int32_t id = 0; id < module->count; id++)
             STORE_RELAXED(module->active[id], 0);
         STORE_RELAXED(module->link, NULL);

@@ -2,46 +2,38 @@
 
 #include "base/atomic.h"
 #include "runtime/api/emit.h"
+#include "runtime/api/quick_path.h"
+#include "runtime/destinations/staged.h"
+#include "runtime/omr/words.h"
 #include "template/template.h"
 
 #include <stdarg.h>
 
-enum {
-    STAGING_SIZE = 256,
-    LONGEST_STAGED_TEXT = 128
-};
-
-static inline unsigned char *stage(unsigned char *at, uint64_t value, size_t size)
+/* Returns their size, which is STAGED_LIMIT or more if they were not all staged. */
+TDFT_INLINE size_t stage_arguments(unsigned char *stage, const struct tdft_module *module,
+                                   const char *spec, struct words words)
 {
-    memcpy(at, &value, sizeof value);
-    return at + size;
-}
-
-/* Lays the arguments out in one pass. Null for the rare ones that the general path must take. */
-static inline unsigned char *stage_arguments(unsigned char *at, const char *spec, va_list list,
-                                             uint32_t text_limit)
-{
-    const unsigned char *end = at + STAGING_SIZE;
-    for (; *spec && at < end; spec++) {
-        uint8_t kind = (uint8_t)*spec;
-        if (kind == SPEC_WORD) {
-            at = stage(at, va_arg(list, uintptr_t), sizeof(uintptr_t));
-        } else if (kind == SPEC_INT || kind == SPEC_SHORT || kind == SPEC_CHAR) {
-            at = stage(at, va_arg(list, unsigned), kind);
-        } else if (kind == SPEC_INT64) {
-            at = stage(at, va_arg(list, uint64_t), sizeof(uint64_t));
-        } else if (kind == SPEC_STRING) {
-            struct tdft_text text = tdft_measure(va_arg(list, const char *), -1, text_limit);
-            struct tdft_record cursor = {.at = at};
-            if (text.size > LONGEST_STAGED_TEXT)
-                return NULL;
-            tdft_put_text(&cursor, text);
-            at = cursor.at;
+    static const uint8_t integer_sizes[UINT8_MAX + 1] = {[SPEC_CHAR] = 1,
+                                                         [SPEC_SHORT] = 2,
+                                                         [SPEC_INT] = 4,
+                                                         [SPEC_INT64] = 8,
+                                                         [SPEC_WORD] = sizeof(void *)};
+    unsigned char *at = stage;
+    unsigned char *limit = stage + STAGED_LIMIT;
+    for (const uint8_t *kind = (const uint8_t *)spec; *kind && at < limit; kind++) {
+        size_t size = integer_sizes[*kind];
+        if (!TDFT_UNLIKELY(size == 0)) {
+            at = stage_number(at, take_integer(&words, size), size);
+        } else if (*kind == SPEC_STRING) {
+            at = stage_text(at, limit, take_text(&words), -1, module);
+        } else if (*kind == SPEC_PRECISION && *++kind == SPEC_STRING) {
+            int32_t precision = (int32_t)take_integer(&words, sizeof precision);
+            at = stage_text(at, limit, take_text(&words), precision, module);
         } else {
-            return NULL;
+            return STAGED_LIMIT;
         }
     }
-    return *spec ? NULL : at;
+    return (size_t)(at - stage);
 }
 
 static char take_argument(uint8_t kind, va_list *list, union tdft_argument *argument)
@@ -85,9 +77,12 @@ take_general_path(struct tdft_module *module, uint32_t trace_id, const char *spe
         values += signature[count] != 'n';
     }
     signature[count] = '\0';
-    struct hit hit = {module, trace_id >> OMR_ID_SHIFT & OMR_ID_MASK, signature, arguments,
-                      (trace_id & OMR_FAILED_ASSERTION) && strcmp(signature, "sis") == 0};
-    emit_hit(&hit, &(unsigned char){(unsigned char)trace_id});
+    unsigned id = trace_id >> OMR_ID_SHIFT & OMR_ID_MASK;
+    unsigned char destinations = (unsigned char)trace_id;
+    if ((trace_id & OMR_FAILED_ASSERTION) && strcmp(signature, "sis") == 0)
+        emit_hit(&(struct hit){module, id, signature, arguments, true}, &destinations);
+    else
+        emit_to(module, id, signature, arguments, destinations);
 }
 
 void omr_trace(void *thread, struct omr_module *module, uint32_t trace_id, const char *spec, ...)
@@ -96,23 +91,25 @@ void omr_trace(void *thread, struct omr_module *module, uint32_t trace_id, const
     /* Pairs with the release in init. */
     struct tdft_module *stand_in = LOAD_ACQUIRE(module->link);
     unsigned id = trace_id >> OMR_ID_SHIFT & OMR_ID_MASK;
-    if (!stand_in || id >= stand_in->count)
+    if (TDFT_UNLIKELY(!stand_in || id >= stand_in->count))
         return;
     spec = spec ? spec : "";
-    va_list list;
-    if ((trace_id & (OMR_FAILED_ASSERTION | UINT8_MAX)) == TDFT_TO_MAXIMAL) {
-        unsigned char staged[STAGING_SIZE + LONGEST_STAGED_TEXT + sizeof(uint64_t)];
+    if (!TDFT_UNLIKELY((trace_id & (OMR_FAILED_ASSERTION | UINT8_MAX)) != TDFT_TO_MAXIMAL)) {
+        unsigned char stage[STAGE_SIZE];
+        va_list list;
         va_start(list, spec);
-        const unsigned char *end = stage_arguments(staged, spec, list, stand_in->text_limit);
+        size_t size = stage_arguments(stage, stand_in, spec, words_of(&list));
         va_end(list);
         struct tdft_record record;
-        if (end && tdft_record_begin(&record, stand_in, id, (size_t)(end - staged))) {
-            tdft_put_bytes(&record, (const char *)staged, (size_t)(end - staged));
+        if (size < STAGED_LIMIT && tdft_record_begin(&record, stand_in, id, size)) {
+            put_staged(&record, (struct slice){(const char *)stage, size});
             tdft_record_end(&record);
             return;
         }
     }
-    va_start(list, spec);
-    take_general_path(stand_in, trace_id, spec, &list);
-    va_end(list);
+    /* A list of its own, so that the first can stay in registers. */
+    va_list again;
+    va_start(again, spec);
+    take_general_path(stand_in, trace_id, spec, &again);
+    va_end(again);
 }

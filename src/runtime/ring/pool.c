@@ -14,12 +14,13 @@
 enum {
     FIRST_CHUNK_UNITS = 4,
     GROWTH = 4,
-    RESERVED_FRACTION = 32
+    RESERVED_FRACTION = 32,
+    /* Pages are populated for this many of the largest chunks beyond the hand. */
+    SLABS_AHEAD = 2
 };
 
 struct slab {
-    uint64_t pinned; /* a bit for each unit */
-    bool populated;
+    uint64_t pinned;                 /* a bit for each unit */
     uint8_t holders[UNITS_PER_SLAB]; /* by a chunk's first unit */
 };
 
@@ -32,6 +33,7 @@ struct pool {
     uint32_t first_unit;
     uint32_t end_unit; /* shrinks if the file system fills up */
     uint32_t hand;     /* where the next search starts */
+    size_t populated;  /* bytes of the ring's units; the hand's first lap needs them in order */
 };
 
 static struct {
@@ -51,6 +53,11 @@ bool populate(void *address, size_t size)
                    MADV_POPULATE_WRITE) == 0;
 }
 
+static size_t offset_of(uint32_t unit)
+{
+    return (size_t)unit * space.ring.unit_size;
+}
+
 bool pools_init(const struct ring_view *view, bool needs_populating)
 {
     uint32_t slab_count = view->unit_count / UNITS_PER_SLAB;
@@ -59,11 +66,12 @@ bool pools_init(const struct ring_view *view, bool needs_populating)
         return false;
     space.ring = *view;
     memset(view->directory, UNIT_FREE, view->unit_count);
-    for (uint32_t i = 0; !needs_populating && i < slab_count; i++)
-        space.slabs[i].populated = true;
     uint32_t boundary = (slab_count - 1 - slab_count / RESERVED_FRACTION) * UNITS_PER_SLAB;
     space.pools[POOL_ORDINARY] = (struct pool){.end_unit = boundary};
-    space.pools[POOL_RESERVED] = (struct pool){boundary, view->unit_count, boundary};
+    space.pools[POOL_RESERVED] =
+        (struct pool){boundary, view->unit_count, boundary, offset_of(boundary)};
+    for (size_t i = 0; !needs_populating && i < POOL_KINDS; i++)
+        space.pools[i].populated = SIZE_MAX;
     space.owned_units = 0;
     return true;
 }
@@ -90,6 +98,13 @@ uint32_t pool_share(uint32_t last_count)
     if (share < 1)
         return 1;
     return wanted < (uint32_t)share ? wanted : (uint32_t)share;
+}
+
+uint32_t pool_reserved_share(uint32_t least, uint32_t last_count)
+{
+    uint32_t most = pool_size(POOL_RESERVED) / RESERVED_FRACTION;
+    uint32_t wanted = last_count + 1 < most ? last_count + 1 : most;
+    return wanted > least ? wanted : least + 1;
 }
 
 bool pool_is_crowded(void)
@@ -121,17 +136,52 @@ static claim_t find_run(uint32_t unit, uint32_t least, uint32_t wanted)
     return NO_CLAIM;
 }
 
-static bool back_slab(struct pool *pool, uint32_t unit)
+static bool populate_up_to(struct pool *pool, size_t end)
 {
-    uint32_t slab_start = unit - unit % UNITS_PER_SLAB;
-    struct slab *slab = &space.slabs[unit / UNITS_PER_SLAB];
-    if (LOAD_RELAXED(slab->populated))
+    size_t start = LOAD_RELAXED(pool->populated);
+    if (start >= end)
         return true;
-    if (populate(ring_chunk(&space.ring, slab_start),
-                 (size_t)space.ring.unit_size * UNITS_PER_SLAB)) {
-        STORE_RELAXED(slab->populated, true);
+    end += -end % RING_PAGE_SIZE;
+    if (!populate(space.ring.units + start, end - start))
+        return false;
+    while (start < end && !COMPARE_EXCHANGE(pool->populated, start, end))
+        continue;
+    return true;
+}
+
+bool pool_is_in_first_lap(void)
+{
+    const struct pool *pool = &space.pools[POOL_ORDINARY];
+    return LOAD_RELAXED(pool->populated) < offset_of(LOAD_RELAXED(pool->end_unit));
+}
+
+void pool_populate_ahead(size_t size)
+{
+    struct pool *pool = &space.pools[POOL_ORDINARY];
+    size_t start = LOAD_RELAXED(pool->populated);
+    size_t far_enough = offset_of(LOAD_RELAXED(pool->hand) + SLABS_AHEAD * UNITS_PER_SLAB);
+    size_t end = offset_of(LOAD_RELAXED(pool->end_unit));
+    /* A failure is met again, and dealt with, when a chunk needs the pages. */
+    if (start < end && start < far_enough)
+        populate_up_to(pool, end - start > size ? start + size : end);
+}
+
+void pool_prefetch_ahead(size_t offset, size_t size)
+{
+    const struct pool *pool = &space.pools[POOL_ORDINARY];
+    size_t start = offset_of(LOAD_RELAXED(pool->hand)) + offset;
+    size_t end = offset_of(LOAD_RELAXED(pool->end_unit));
+    for (size_t at = start; at < start + size && at < end; at += RING_PAGE_SIZE)
+        __builtin_prefetch(space.ring.units + (at | (RING_PAGE_SIZE - 1)), 1);
+}
+
+static bool back_run(struct pool *pool, claim_t run)
+{
+    uint32_t slab_start = claim_unit(run) - claim_unit(run) % UNITS_PER_SLAB;
+    /* If no busy writer has gone ahead, one call serves the small chunks of many threads. */
+    if (offset_of(claim_unit(run) + claim_count(run)) <= LOAD_RELAXED(pool->populated) ||
+        populate_up_to(pool, offset_of(slab_start + UNITS_PER_SLAB)))
         return true;
-    }
     uint32_t end = LOAD_RELAXED(pool->end_unit);
     while (slab_start < end && !COMPARE_EXCHANGE(pool->end_unit, end, slab_start))
         continue;
@@ -180,8 +230,8 @@ static claim_t search(struct pool *pool, uint32_t least, uint32_t wanted)
             return NO_CLAIM;
         if (unit >= end)
             unit = pool->first_unit;
-        claim_t run = back_slab(pool, unit) ? find_run(unit, least, wanted) : NO_CLAIM;
-        if (run == NO_CLAIM) {
+        claim_t run = find_run(unit, least, wanted);
+        if (run == NO_CLAIM || !back_run(pool, run)) {
             unit += UNITS_PER_SLAB - unit % UNITS_PER_SLAB;
             searched += UNITS_PER_SLAB;
         } else if (!COMPARE_EXCHANGE(pool->hand, hand, claim_unit(run) + claim_count(run))) {

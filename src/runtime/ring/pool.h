@@ -35,11 +35,21 @@ bool pools_init(const struct ring_view *ring, bool needs_populating);
 /* Makes pages real now, when failure is an error and not a SIGBUS. */
 bool populate(void *address, size_t size);
 
+/* Whether ordinary chunks still need new pages, and populating that many more bytes of them. */
+bool pool_is_in_first_lap(void);
+void pool_populate_ahead(size_t size);
+
+/* Fetches the marks in this part of what is likely to be the next ordinary chunk. */
+void pool_prefetch_ahead(size_t offset, size_t size);
+
 /* Units for a chunk with `size` bytes of records. */
 uint32_t pool_units_for(size_t size);
 
 /* A fair size for a thread's next chunk: larger than its last while few units are pinned. */
 uint32_t pool_share(uint32_t last_count);
+
+/* The same for a reserved track. Idle ones must pin little of that small pool. */
+uint32_t pool_reserved_share(uint32_t least, uint32_t last_count);
 
 bool pool_is_crowded(void);
 

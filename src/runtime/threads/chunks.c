@@ -7,6 +7,36 @@
 #include "runtime/threads/notes.h"
 #include "runtime/threads/tracks.h"
 
+/*
+ * Readying all pages of a large chunk at once would stall one event: for tens of microseconds in
+ * the ring's first lap, and later for a miss of the TLB on each page. So a writer stops after each
+ * step of these sizes, and readies as much for the chunks to come.
+ */
+enum {
+    POPULATING_STEP = 4096,
+    PREFETCHING_STEP = 4 * 4096
+};
+
+static uint32_t next_limit(const struct lane *lane, size_t reached)
+{
+    uint32_t capacity = pool_capacity(lane->current);
+    size_t stop = reached + (pool_is_in_first_lap() ? POPULATING_STEP : PREFETCHING_STEP);
+    return lane->track->pool == POOL_ORDINARY && stop < capacity ? (uint32_t)stop : capacity;
+}
+
+bool go_on_in_chunk(struct lane *lane, size_t size)
+{
+    size_t end = lane->fast.used + size;
+    if (end > lane_capacity(lane))
+        return false;
+    if (pool_is_in_first_lap())
+        pool_populate_ahead(POPULATING_STEP);
+    else
+        pool_prefetch_ahead(end > PREFETCHING_STEP ? end - PREFETCHING_STEP : 0, PREFETCHING_STEP);
+    lane->fast.limit = next_limit(lane, end);
+    return true;
+}
+
 /* Each step leaves the lane owning no chunk twice, in case a handler jumps out between two. */
 static void close_chunk(struct lane *lane)
 {
@@ -46,7 +76,7 @@ static void open_chunk(struct lane *lane, claim_t claim, uint64_t ticks)
     lane->sequence++;
     lane->fast.records = (unsigned char *)(chunk + 1);
     lane->fast.used = 0;
-    lane->fast.limit = pool_capacity(claim);
+    lane->fast.limit = next_limit(lane, 0);
 }
 
 static claim_t take_scarce_units(struct lane *lane, uint32_t least)
@@ -84,8 +114,10 @@ enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks)
     bool is_streaming = drain_is_on(track->pool);
     if (is_streaming && streaming_is_behind(track->pool))
         return streaming_drops() ? ROOM_NONE : ROOM_LATER;
-    claim_t claim = pool_take(track->pool, least,
-                              is_reserved ? least + 1 : pool_share(claim_count(lane->previous)));
+    uint32_t last_count = claim_count(lane->previous);
+    claim_t claim =
+        pool_take(track->pool, least,
+                  is_reserved ? pool_reserved_share(least, last_count) : pool_share(last_count));
     if (claim == NO_CLAIM)
         claim = take_scarce_units(lane, least);
     if (claim == NO_CLAIM)

@@ -10,6 +10,9 @@ enum room {
     ROOM_LATER /* once the drain has caught up */
 };
 
+/* For a lane at its limit. True if that was only a stop, and `size` bytes fit in its chunk. */
+bool go_on_in_chunk(struct lane *lane, size_t size);
+
 /* The new chunk has room for a record of `size` bytes, whose time is `ticks`. */
 enum room change_chunk(struct lane *lane, size_t size, uint64_t ticks);
 

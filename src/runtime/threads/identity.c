@@ -8,12 +8,12 @@
 
 uint32_t own_thread_id(void)
 {
-    if ((uint32_t)getpid() == recorder.identity.pid)
-        return (uint32_t)gettid();
     /* A vfork child runs on its parent thread's memory. That thread's CPU clock encodes its id. */
     clockid_t clock = 0;
     pthread_getcpuclockid(pthread_self(), &clock);
-    return (uint32_t) ~(clock >> 3);
+    uint32_t libcs = (uint32_t) ~(clock >> 3);
+    uint32_t kernels = (uint32_t)gettid();
+    return kernels == libcs || (uint32_t)getpid() == recorder.identity.pid ? kernels : libcs;
 }
 
 void own_thread_name(char name[THREAD_NAME_SIZE])

@@ -8,11 +8,11 @@
 
 void lane_refresh_window(struct lane *lane)
 {
-    bool is_open = clock_uses_counter() && this_thread.suspend_count >= 0;
     uint64_t until_name_due =
         lane->name_due > lane->line.origin ? lane->name_due - lane->line.origin : 0;
     uint64_t window = until_name_due < lane->line.window ? until_name_due : lane->line.window;
-    lane->fast.window = is_open ? window : 0;
+    lane->quick_window = this_thread.suspend_count >= 0 ? window : 0;
+    lane->fast.window = clock_uses_counter() ? lane->quick_window : 0;
 }
 
 void lane_retire(struct lane *lane)

@@ -15,7 +15,8 @@ struct lane {
     uint64_t sequence;
     uint64_t turn; /* when it last became the thread's lane */
     struct clock_line line;
-    uint64_t name_due; /* the counter at which to look at the thread's name again */
+    uint64_t name_due;     /* the counter at which to look at the thread's name again */
+    uint64_t quick_window; /* like fast.window, but open whatever the clock is */
 };
 
 /* Lets go of the lane's chunks. */
@@ -23,6 +24,12 @@ void lane_retire(struct lane *lane);
 
 /* Sets how long the inline path is open, after a change to the line, `name_due` or suspension. */
 void lane_refresh_window(struct lane *lane);
+
+/* What `fast.limit` may rise to. It is lower while the writer has to stop on the way. */
+static inline uint32_t lane_capacity(const struct lane *lane)
+{
+    return lane->fast.limit ? pool_capacity(lane->current) : 0;
+}
 
 /* The calling thread's lane, or null. One that a fork has wiped counts as none. */
 static inline struct lane *own_lane(void)

@@ -11,7 +11,7 @@ enum {
 bool append_note(struct lane *lane, const struct record_draft *draft)
 {
     uint32_t end = lane->fast.used + (uint32_t)draft_size(draft);
-    if (end > lane->fast.limit) {
+    if (end > lane_capacity(lane)) {
         lane->fast.limit = 0;
         return false;
     }
@@ -28,16 +28,14 @@ struct record_draft draft_thread_note(const struct track *track)
         .id = RECORD_THREAD, .fixed = BYTES_OF(track->thread), .bytes = slice_of(track->name)};
 }
 
-void lane_set_thread(struct lane *lane, uint64_t thread)
+void lane_set_named_thread(struct lane *lane, uint64_t thread, const char *name)
 {
     struct track *track = lane->track;
     const struct thread_alias *alias = this_thread.alias;
-    char kernels_name[THREAD_NAME_SIZE];
-    if (alias)
+    if (alias) {
         thread = alias->id;
-    else
-        own_thread_name(kernels_name);
-    const char *name = alias ? alias->name : kernels_name;
+        name = alias->name;
+    }
     if (thread == track->thread && strcmp(name, track->name) == 0)
         return;
     track->thread = thread;
@@ -47,12 +45,16 @@ void lane_set_thread(struct lane *lane, uint64_t thread)
     append_note(lane, &note);
 }
 
-uint64_t renew_clock(struct lane *lane)
+void lane_set_thread(struct lane *lane, uint64_t thread)
 {
-    struct guard guard;
-    guard_begin(&guard);
-    lane_set_thread(lane, lane->track->thread);
-    tracks_sweep(SWEPT_PER_RENEWAL);
+    char kernels_name[THREAD_NAME_SIZE] = "";
+    if (!this_thread.alias)
+        own_thread_name(kernels_name);
+    lane_set_named_thread(lane, thread, kernels_name);
+}
+
+uint64_t lane_take_line(struct lane *lane)
+{
     int64_t earlier_offset_ns = lane->line.wall_offset_ns;
     uint64_t ticks = clock_current_line(&lane->line);
     /* A chunk has one offset, so a step of the system clock ends it. */
@@ -65,6 +67,16 @@ uint64_t renew_clock(struct lane *lane)
     STORE_RELAXED(recorder_header()->segment.end_ns,
                   clock_record_time(&lane->line.record, (uint32_t)ticks) +
                       lane->line.wall_offset_ns);
+    return ticks;
+}
+
+uint64_t renew_clock(struct lane *lane)
+{
+    struct guard guard;
+    guard_begin(&guard);
+    lane_set_thread(lane, lane->track->thread);
+    tracks_sweep(SWEPT_PER_RENEWAL);
+    uint64_t ticks = lane_take_line(lane);
     guard_end(&guard);
     return ticks;
 }

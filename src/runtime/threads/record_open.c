@@ -17,7 +17,7 @@ enum room record_open_in(struct lane *lane, struct tdft_record *record, uint32_t
         ticks = renew_clock(lane);
     if (lane->track->pool == POOL_ORDINARY)
         renaming_check(lane, ticks);
-    if (lane->fast.used + size > lane->fast.limit) {
+    if (lane->fast.used + size > lane->fast.limit && !go_on_in_chunk(lane, size)) {
         enum pool_kind pool = lane->track->pool;
         /* Dropping must stay cheap, since it is what an overloaded program does. */
         if (lane->current == NO_CLAIM && drain_is_on(pool) && streaming_drops() &&

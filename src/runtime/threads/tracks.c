@@ -41,12 +41,20 @@ bool tracks_init(uint32_t unit_count)
      * one.
      */
     table.limit = unit_count < TRACK_LIMIT ? unit_count : TRACK_LIMIT;
-    table.tracks = pages_allocate(table.limit * sizeof *table.tracks);
     table.high_water = table.in_use = table.last_freed = table.last_number = 0;
+    size_t size = (RESERVED_TRACKS + table.limit) * sizeof *table.tracks;
+    struct track *all = pages_allocate(size);
+    if (!all)
+        return false;
     /* A wiped lane has no room, which sends a child's first event to the general path. */
-    if (table.tracks)
-        madvise(table.tracks, table.limit * sizeof *table.tracks, MADV_WIPEONFORK);
-    return table.tracks != NULL;
+    madvise(all, size, MADV_WIPEONFORK);
+    table.tracks = all + RESERVED_TRACKS;
+    return true;
+}
+
+struct track *reserved_tracks(void)
+{
+    return table.tracks - RESERVED_TRACKS;
 }
 
 uint32_t next_track_number(void)

@@ -13,16 +13,22 @@ enum {
 
 struct track {
     NEW_CACHE_LINE struct lane lanes[LANES_PER_TRACK];
-    uint32_t owner; /* a thread id, or one of the states in tracks.c */
+    uint32_t owner; /* a thread id, or one of the states in tracks.c; a reserved track's lock */
     uint32_t number;
     uint64_t thread;
     char name[ALIAS_NAME_SIZE]; /* zeros fill at least what a chunk's header takes */
     enum pool_kind pool;
     uint64_t turns;       /* how often a signal handler has taken over */
     uint64_t first_ticks; /* the counter when the thread got it */
+    /* Only in a reserved track. */
+    uint64_t latest_ticks;
+    struct track *sibling; /* the next to try without a guard */
 };
 
 bool tracks_init(uint32_t unit_count);
+
+/* RESERVED_TRACKS of them, which belong to no thread. */
+struct track *reserved_tracks(void);
 
 /* Gives the calling thread a track, or null if there is none to be had. In a guard. */
 struct track *tracks_attach(void);

@@ -1,6 +1,7 @@
 #include "runtime/threads/turns.h"
 
 #include "runtime/basics/guard.h"
+#include "runtime/threads/notes.h"
 #include "runtime/threads/renaming.h"
 #include "runtime/threads/tracks.h"
 
@@ -44,8 +45,11 @@ struct lane *find_idle_lane(void)
     if (!lane || !lane->track) {
         struct track *track = tracks_attach();
         lane = track ? &track->lanes[0] : NULL;
-        if (track)
+        if (track) {
             renaming_watch(track);
+            /* Here, so that a first event needs only one guard. */
+            lane_take_line(lane);
+        }
     } else if (lane->fast.busy) {
         lane = take_over_from(lane);
     }

@@ -1,0 +1,84 @@
+#include "runtime/triggers/conditions.h"
+
+#include "runtime/modules/modules.h"
+#include "template/value.h"
+
+bool clause_names(const struct trigger *trigger, const struct tdft_module *module, unsigned id)
+{
+    struct module_view view = view_of(module);
+    struct slice target = {trigger->target, strnlen(trigger->target, sizeof trigger->target)};
+    struct selector selector;
+    return selector_parse(target, &selector, NULL) && selector_matches(&selector, &view, id);
+}
+
+static unsigned order_of_integer(const struct condition *condition, uint64_t bits, bool is_signed)
+{
+    bool is_negative = is_signed && (int64_t)bits < 0;
+    uint64_t magnitude = is_negative ? 0 - bits : bits;
+    if (condition->real != (condition->is_negative ? -1 : 1) * (double)condition->magnitude)
+        return ORDER_OF((is_negative ? -1 : 1) * (double)magnitude, condition->real);
+    if (is_negative != (condition->is_negative && condition->magnitude > 0))
+        return is_negative ? ORDER_LESS : ORDER_GREATER;
+    return is_negative ? ORDER_OF(condition->magnitude, magnitude)
+                       : ORDER_OF(magnitude, condition->magnitude);
+}
+
+static unsigned order_of_value(const struct condition *condition, const struct piece *piece,
+                               const struct value *value)
+{
+    if (piece->storage == STORE_TEXT) {
+        struct slice wanted = {condition->text, strnlen(condition->text, sizeof condition->text)};
+        int order =
+            memcmp(value->text.data, wanted.data, slice_first(wanted, value->text.size).size);
+        return order ? ORDER_OF(order, 0) : ORDER_OF(value->text.size, wanted.size);
+    }
+    if (!condition->is_number)
+        return piece->letter == 'c' ? ORDER_OF((char)value->bits, condition->text[0]) : 0;
+    if (piece->storage == STORE_DOUBLE)
+        return ORDER_OF(value->real, condition->real);
+    return order_of_integer(condition, value->bits, piece->is_signed);
+}
+
+/* A module of OMR's ABI has no templates. Its arguments go by position, and count as signed. */
+static struct slice template_of(const struct hit *hit, struct sink *made_up)
+{
+    static const char letters[] = "bhilzdns";
+    static const char *const conversions[] = {"%hhd", "%hd", "%d",   "%lld",
+                                              "%zd",  "%f",  "%.*s", "%s"};
+    if (hit_definition(hit)->format)
+        return slice_of(hit_definition(hit)->format);
+    for (const char *letter = hit->signature; *letter; letter += 1 + (*letter == 'n'))
+        sink_text(made_up, conversions[strchr(letters, *letter) - letters]);
+    return sink_slice(made_up);
+}
+
+int find_subject(const struct condition *condition, const struct hit *hit, struct piece *piece)
+{
+    char buffer[4 * TEMPLATE_ARGUMENT_LIMIT + SINK_RESERVE_LIMIT];
+    struct sink made_up = sink_over(buffer, sizeof buffer);
+    struct slice format = template_of(hit, &made_up);
+    int index = template_find_argument(
+        format, (struct slice){condition->argument,
+                               strnlen(condition->argument, sizeof condition->argument)});
+    const union tdft_argument *arguments = hit->arguments;
+    while (index >= 0 && template_next(&format, piece)) {
+        if (piece->storage == STORE_NOTHING)
+            continue;
+        if (index-- == 0) {
+            /* They may point into the buffer. */
+            piece->literal = piece->conversion = piece->length = (struct slice){0};
+            return (int)(arguments - hit->arguments);
+        }
+        struct value passed_over;
+        arguments = value_from_arguments(piece, arguments, 0, &passed_over);
+    }
+    return -1;
+}
+
+bool subject_satisfies(const struct condition *condition, const struct piece *piece,
+                       const union tdft_argument *arguments)
+{
+    struct value value;
+    value_from_arguments(piece, arguments, sizeof condition->text, &value);
+    return condition->orders & order_of_value(condition, piece, &value);
+}
