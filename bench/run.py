@@ -14,6 +14,7 @@ from jvm_part import jvm
 from lttng_peer import hide_other_daemons, lttng_daemon
 from measuring import Bench
 from memory_part import memory
+from page_part import page
 from reading_part import reading
 from recording_part import recording
 from seeking_part import seeking
@@ -23,7 +24,7 @@ from writing_parts import building, probes, streaming
 
 PARTS = {part.__name__: part for part in
          (recording, building, streaming, reading, seeking, memory, probes, allocations, waits,
-          crashes, incidents, jvm)}
+          crashes, incidents, jvm, page)}
 
 
 def run_part(bench: Bench, name: str) -> None:

@@ -12,9 +12,11 @@ from browsing import Browser
 from fault_writer import Thread as SnapThread
 from fault_writer import heap_error, memory_dumps, step, work, write
 from gc_writer import MB, Log, sawtooth
+from java_writer import Jvm, dictionary
 from javacore_writer import Javacore, Thread
 from support import (CORPUS, ROOT, build_program, events, needs, needs_corpus, record, run,
                      subject, tool)
+from test_java_profiles import write_hcd
 from trc_writer import DAT
 
 pytestmark = [needs("chromium"), needs("node"), pytest.mark.skipif(
@@ -188,6 +190,17 @@ def test_overwritten_history_does_not_look_idle(page):
     assert page.texts("#tooltip") == []
 
 
+def test_a_loss_is_listed_and_hatched_between_the_events_around_it(page):
+    subject("note=before", "flush", "sleep=30", "note=spoilt", "flush", "sleep=30", "note=after",
+            options="output=r.tdft")
+    Path("r.tdft").write_bytes(Path("r.tdft").read_bytes().replace(b"spoilt", b"SPOILT"))
+    tool("report", "r.tdft", "--html", "page.html", status=3)
+    page.open(TIMELINE)
+    before, loss, after = page.messages()
+    page.point(TRACKS, 0.25)
+    assert page.texts("#tooltip div") == ["No coverage", loss] and loss.endswith("lost")
+
+
 def test_evidence_leads_to_its_event_and_thread(page):
     write("a.trc", [SnapThread(0x2000, "other"), *work(), SnapThread(0x1000, MARKUP),
                     *heap_error(), *memory_dumps()])
@@ -287,6 +300,17 @@ def test_flame_graphs_zoom_search_invert_and_follow_the_range(page):
     page.click(".row")
     assert [line.split()[0] for line in page.texts("#details .lines li")[:3]] == [
         "grab", "large", "main"]
+
+
+def test_a_jvms_samples_have_stacks_and_follow_the_thread(page):
+    jvm = Jvm()
+    for jvm.thread, stack in [(0x100, (1, 2, 3)), (0x200, (2, 3)), (0x100, (4,)), (0x200, (2, 3))]:
+        jvm.sample(*stack)
+    write_hcd("x.hcd", jvm.frames(), dictionary({key: f"p/C.m{key}()V" for key in (1, 2, 3)}))
+    page.report("x.hcd", view={"tab": "flames", "thread": 0})
+    assert page.text("#flames [role=status]").startswith("CPU samples: 2 over the whole run on")
+    assert sorted(page.texts(".flame button")) == [
+        "0x4", "all", "p/C.m1()V", "p/C.m2()V", "p/C.m3()V"]
 
 
 def test_any_address_opens(page):

@@ -17,7 +17,7 @@ module.exports = [
     languageOptions: {
       sourceType: "commonjs",
       globals: readOnly("document", "process", "console", "__dirname", "performance", "requestAnimationFrame",
-        "WheelEvent", "URLSearchParams", "location"),
+        "URL", "KeyboardEvent", "createImageBitmap"),
     },
   },
 ];

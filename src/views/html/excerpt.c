@@ -2,6 +2,7 @@
 
 #include "analysis/repeats.h"
 #include "analysis/twins.h"
+#include "views/html/method_stacks.h"
 
 enum {
     CITED_LIMIT = 4096 /* a coarse clock gives many events the time of one piece of evidence */
@@ -18,6 +19,7 @@ struct gathering {
     struct shaper shaper;
     struct repeats repeats;
     struct twins twins;
+    struct method_stacks methods;
     size_t held; /* bytes */
 };
 
@@ -170,14 +172,26 @@ static void feed(struct gathering *gathering, const struct event *event)
     bool counts = event->tracepoint && !is_copy;
     thread->seen += counts;
     bool cited = event->tracepoint && is_cited(gathering, event);
-    if (is_copy && placement.kind == PLACED_INSTANT && !cited)
-        return;
-    if (thread->is_past_cut || cited) {
+    bool is_needless = is_copy && placement.kind == PLACED_INSTANT;
+    bool is_kept = cited || (thread->is_past_cut && !is_needless);
+    if (!is_copy)
+        method_stacks_feed(&gathering->methods, event, is_kept ? thread->events.count : NOT_KEPT);
+    if (is_kept) {
         keep(gathering, thread, event, placement)->is_cited = cited;
         thread->strays += !thread->is_past_cut;
     } else {
         thread->omitted += counts;
     }
+}
+
+static void attach_method_stacks(struct excerpt *excerpt, struct method_stacks *methods)
+{
+    method_stacks_finish(methods, &excerpt->stacks);
+    for (size_t i = 0; i < methods->events.count; i++) {
+        const struct sampled_event *sampled = &methods->events.items[i];
+        excerpt->threads.items[sampled->thread].events.items[sampled->place].stack = sampled->stack;
+    }
+    method_stacks_free(methods);
 }
 
 /* False if it stopped for want of memory. */
@@ -189,6 +203,7 @@ static bool gather(struct excerpt *excerpt, const struct document *document,
                                 .calls = calls_create((struct call_observer){0})};
     struct gathering gathering = {
         .excerpt = excerpt, .census = &document->scene->census, .shaper = shaper_create()};
+    method_stacks_start(&gathering.methods, &gathering.held);
     want_evidence(&gathering, document->verdicts);
     want_threads(&gathering, limits);
     struct cursor *cursor = cursor_open(document->trace, document->scene->coverage.filter);
@@ -196,11 +211,13 @@ static bool gather(struct excerpt *excerpt, const struct document *document,
          gathering.held <= limits.memory && (event = cursor_next(cursor));)
         feed(&gathering, event);
     cursor_close(cursor);
+    bool is_whole = gathering.held <= limits.memory;
+    attach_method_stacks(excerpt, &gathering.methods);
     shaper_free(&gathering.shaper);
     free(gathering.cited_times.items);
     free(gathering.repeats.by_thread.items);
     free(gathering.twins.by_tracepoint.items);
-    return gathering.held <= limits.memory;
+    return is_whole;
 }
 
 void excerpt_take(struct excerpt *excerpt, const struct document *document,

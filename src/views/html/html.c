@@ -13,19 +13,18 @@ extern const char page_html[];
 
 enum {
     FEWEST_ROWS = 8,
+    FEW_EVENTS = 20000, /* with no more than these, the reports may have most of the page */
     MIB = 1 << 20
 };
 
 struct budget {
     size_t page_size;
-    size_t reports_size;
     size_t rows;
     struct excerpt_limits excerpt;
 };
 
-static const struct budget usual_budget = {4990000, 1200000, 1000, {1500000, 5000, 128UL * MIB}};
-static const struct budget large_budget = {
-    99000000, 20000000, 100000, {5000000, 20000, 512UL * MIB}};
+static const struct budget usual_budget = {4990000, 1000, {1500000, 5000, 128UL * MIB}};
+static const struct budget large_budget = {99000000, 100000, {5000000, 20000, 512UL * MIB}};
 
 static struct event_times origin_of(const struct document *document)
 {
@@ -69,6 +68,19 @@ static void gen_heading(const struct page *page, const struct document *document
     sink_free(&start);
 }
 
+static void gen_incidents(struct page page, const struct section *verdicts)
+{
+    gen_array_member(page.json, "verdicts");
+    page.rows = page.verdict_rows;
+    if (verdicts)
+        gen_page_verdicts(&page, verdicts);
+    yajl_gen_array_close(page.json);
+    if (verdicts) {
+        gen_text(page.json, "incidents");
+        gen_section(&page, verdicts);
+    }
+}
+
 static void put_reports(struct sink *out, struct page page, const struct document *document,
                         const struct section *java_threads)
 {
@@ -76,14 +88,7 @@ static void put_reports(struct sink *out, struct page page, const struct documen
     yajl_gen_map_open(json);
     gen_heading(&page, document);
     gen_findings(&page, &document->findings);
-    gen_array_member(json, "verdicts");
-    if (document->verdicts)
-        gen_page_verdicts(&page, document->verdicts);
-    yajl_gen_array_close(json);
-    if (document->verdicts) {
-        gen_text(json, "incidents");
-        gen_section(&page, document->verdicts);
-    }
+    gen_incidents(page, document->verdicts);
     gen_array_member(json, "sections");
     for (size_t i = 0; i < document->sections.count; i++)
         gen_section(&page, document->sections.items[i]);
@@ -100,6 +105,7 @@ static void put_reports(struct sink *out, struct page page, const struct documen
     sink_free(&text);
 }
 
+/* Gives up rows first, and verdicts only after that. */
 static void put_reports_that_fit(struct sink *out, struct page page,
                                  const struct document *document, size_t room)
 {
@@ -112,13 +118,16 @@ static void put_reports_that_fit(struct sink *out, struct page page,
         if (sink_size(out) - start <= room || page.text_size == 0)
             break;
         sink_rewind(out, start);
-        page.flame_nodes = page.flame_nodes * 2 / 3;
-        if (page.rows > FEWEST_ROWS)
+        if (page.rows > FEWEST_ROWS) {
             page.rows = page.rows * 2 / 3;
-        else
+            page.flame_nodes = page.flame_nodes * 3 / 4;
+        } else if (java_threads.has_data) {
+            java_threads.has_data = false;
+        } else if (page.verdict_rows > FEWEST_ROWS) {
+            page.verdict_rows = page.verdict_rows * 2 / 3;
+        } else {
             page.text_size /= 2;
-        /* A javacore's table has a heading however few its rows, and there can be thousands. */
-        java_threads.has_data &= page.rows > FEWEST_ROWS;
+        }
     }
     section_free(&java_threads);
 }
@@ -156,11 +165,13 @@ void put_html_view(struct sink *out, const struct document *document)
     const struct budget *budget = document->shows_all ? &large_budget : &usual_budget;
     struct page page = {.origin = origin_of(document),
                         .rows = budget->rows,
+                        .verdict_rows = budget->rows,
                         .flame_nodes = 5 * budget->rows,
                         .text_size = 1000};
     size_t start = sink_size(out);
     const char *rest = put_until(out, page_html, "{{reports}}");
-    put_reports_that_fit(out, page, document, budget->reports_size);
+    bool has_few_events = !document->scene || document->scene->census.total.events <= FEW_EVENTS;
+    put_reports_that_fit(out, page, document, budget->page_size / 4 * (has_few_events ? 3 : 1));
     rest = put_until(out, rest, "{{events}}");
     size_t used = sink_size(out) - start + strlen(rest);
     if (document->scene)

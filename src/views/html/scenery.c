@@ -60,18 +60,22 @@ static int64_t end_of(const struct scene *scene, const struct process *process)
     const struct filter *filter = scene->coverage.filter;
     if (process->summary.end_ns == 0 || (filter && filter_limits_time(filter)))
         return last_ns;
-    int64_t end_ns = elapsed_ns(process->start_offset_ns, process->summary.end_ns);
-    /* The end has only a wall time, which a step of the clock has moved. */
-    return end_ns > last_ns && scene->census.steps.found.count == 0 ? end_ns : last_ns;
+    /* The end has only a wall time, so it is placed by its distance from the last event's. */
+    for (const struct thread *thread = process->threads; thread; thread = thread->hh.next) {
+        if (thread->index >= scene->census.threads.count)
+            continue;
+        const struct tally *tally = &scene->census.threads.items[thread->index].tally;
+        int64_t later_ns = elapsed_ns(tally->last.time_ns, process->summary.end_ns);
+        if (tally->events > 0 && tally->last.steady_ns == last_ns && later_ns > 0)
+            return shifted_ns(last_ns, later_ns);
+    }
+    return last_ns;
 }
 
 static void gen_process(const struct page *page, const struct scene *scene,
                         const struct process *process)
 {
     yajl_gen json = page->json;
-    struct question question = {process, .period = ALL_TIME};
-    struct sink doubts = sink_growing();
-    put_doubts(&doubts, coverage_of(&scene->coverage, &question));
     yajl_gen_map_open(json);
     gen_number_member(json, "index", (double)process->index);
     gen_number_member(json, "life", (double)life_of(&scene->incidents, process)->index);
@@ -81,9 +85,7 @@ static void gen_process(const struct page *page, const struct scene *scene,
     gen_position_member(page, "end", end_of(scene, process));
     gen_number_member(json, "isSuspended", process->is_suspended);
     gen_number_member(json, "endsEarly", (process->omissions & OMITS_LAST_EVENTS) != 0);
-    gen_shown_member(page, "doubts", sink_string(&doubts));
     yajl_gen_map_close(json);
-    sink_free(&doubts);
 }
 
 /* As [the first event that has it, name]. */
@@ -186,6 +188,10 @@ static void gen_threads(const struct page *page, const struct scene *scene,
 void gen_scenery(const struct page *page, const struct scene *scene, const struct excerpt *excerpt)
 {
     gen_threads(page, scene, excerpt);
+    struct sink doubts = sink_growing();
+    put_doubts(&doubts, coverage_of_trace(&scene->coverage));
+    gen_shown_member(page, "doubts", sink_string(&doubts));
+    sink_free(&doubts);
     if (scene->census.total.events > 0)
         gen_position_member(page, "first", scene->census.total.first.steady_ns);
     gen_array_member(page->json, "jvms");

@@ -10,6 +10,7 @@ struct page {
     yajl_gen json;
     struct event_times origin; /* of the time axis */
     size_t rows;               /* of a table or a list */
+    size_t verdict_rows;       /* the same for verdicts and their evidence */
     size_t flame_nodes;        /* roughly */
     size_t text_size;
 };

@@ -30,16 +30,23 @@ struct name *find_counted(struct name_table *table, struct slice text, size_t *h
     return name;
 }
 
-static uint32_t index_of_frame(struct stack_dictionary *dictionary, const struct frame *frame,
-                               size_t *held)
+static void add_frame(struct stack_dictionary *dictionary, struct slice name, const char *line,
+                      size_t *held)
 {
-    sink_rewind(&dictionary->text, 0);
-    put_frame_name(&dictionary->text, frame);
     sink_rewind(&dictionary->key, 0);
-    escape_for_terminal(&dictionary->key, sink_slice(&dictionary->text));
+    escape_for_terminal(&dictionary->key, name);
     sink_char(&dictionary->key, '\t');
-    escape_for_terminal(&dictionary->key, slice_of(frame->source.line));
-    return (uint32_t)find_counted(&dictionary->frames, sink_slice(&dictionary->key), held)->index;
+    escape_for_terminal(&dictionary->key, slice_of(line));
+    uint32_t index =
+        (uint32_t)find_counted(&dictionary->frames, sink_slice(&dictionary->key), held)->index;
+    sink_bytes(&dictionary->indexes, &index, sizeof index);
+}
+
+static uint32_t end_stack(struct stack_dictionary *dictionary, size_t *held)
+{
+    size_t index = find_counted(&dictionary->stacks, sink_slice(&dictionary->indexes), held)->index;
+    sink_rewind(&dictionary->indexes, 0);
+    return 1 + (uint32_t)index;
 }
 
 static uint32_t walk_stack(struct stack_dictionary *dictionary, const struct event *event,
@@ -47,13 +54,21 @@ static uint32_t walk_stack(struct stack_dictionary *dictionary, const struct eve
 {
     struct stack_walk walk;
     stack_walk_start(&walk, event, arguments);
-    sink_rewind(&dictionary->indexes, 0);
     for (struct frame frame; stack_walk_next(&walk, &frame);) {
-        uint32_t index = index_of_frame(dictionary, &frame, held);
-        sink_bytes(&dictionary->indexes, &index, sizeof index);
+        sink_rewind(&dictionary->text, 0);
+        put_frame_name(&dictionary->text, &frame);
+        add_frame(dictionary, sink_slice(&dictionary->text), frame.source.line, held);
     }
-    struct slice indexes = sink_slice(&dictionary->indexes);
-    return 1 + (uint32_t)find_counted(&dictionary->stacks, indexes, held)->index;
+    return end_stack(dictionary, held);
+}
+
+uint32_t number_named_stack(struct stack_dictionary *dictionary, const char *const *names,
+                            size_t count)
+{
+    size_t held = 0;
+    for (size_t i = 0; i < count; i++)
+        add_frame(dictionary, slice_of(names[i]), NULL, &held);
+    return end_stack(dictionary, &held);
 }
 
 static void put_key(struct sink *key, const struct event *event, const struct arguments *arguments)

@@ -20,6 +20,10 @@ void stack_dictionary_free(struct stack_dictionary *dictionary);
 uint32_t number_stack(struct stack_dictionary *dictionary, const struct event *event,
                       const struct arguments *arguments, size_t *held);
 
+/* The same for functions that are known only by name, innermost first. */
+uint32_t number_named_stack(struct stack_dictionary *dictionary, const char *const *names,
+                            size_t count);
+
 /* Like name_table_find, but adds the memory that a new name takes to `held`. */
 struct name *find_counted(struct name_table *table, struct slice text, size_t *held);
 

@@ -21,6 +21,8 @@ export function highestOf(chart) {
  * @type {(brush: Brush, chart: Chart, highest: number, top: number, height: number) => void} */
 export function paintChart({ context, scale, palette }, chart, highest, top, height) {
   const bottom = top + height - 3;
+  context.fillStyle = palette.line;
+  context.fillRect(0, top + 18, scale.width, 1);
   chart.series.forEach(({ times, values }, index) => {
     context.fillStyle = context.strokeStyle = palette[SERIES_COLOURS[index % 3]];
     context.beginPath();
@@ -30,15 +32,13 @@ export function paintChart({ context, scale, palette }, chart, highest, top, hei
       const x = (times[i] - scale.from) / scale.nsPerPixel;
       let value = values[i];
       for (const next = times[i++] + scale.nsPerPixel; i < end && times[i] < next; i++) value = Math.max(value, values[i]);
-      const y = bottom - value / highest * (height - 19);
+      const y = bottom - value / highest * (height - 21);
       if (chart.hasBars) context.fillRect(x - 1, y - 1, 3, bottom - y + 1);
       else context.lineTo(Math.max(-1e6, Math.min(1e6, x)), y);
       if (!chart.hasBars && end - first < scale.width / 8) context.fillRect(x - 1.5, y - 1.5, 3, 3);
     }
     context.stroke();
   });
-  context.fillStyle = palette.line;
-  context.fillRect(0, top + 16, scale.width, 1);
   context.fillStyle = palette.faint;
   let x = 4;
   [`0 to ${spell(highest, chart.unit)}`, ...chart.series.map(({ name }) => `● ${name}`)].forEach((text, i) => {
@@ -74,6 +74,6 @@ export function chartView(run, chart) {
     paintChart(brush, chart, highest, 0, brush.height - AXIS_HEIGHT);
     paintAxis(brush, brush.height - AXIS_HEIGHT);
   };
-  const heading = make("h3", {}, chart.title, make("small", {}, ` from ${run.reports.start}`));
+  const heading = make("h3", {}, chart.title, make("small", {}, ` 0 is ${run.reports.start}`));
   return { element: make("div", {}, heading, canvas), update };
 }

@@ -53,8 +53,8 @@ function eventDetails(run, event) {
     factList(facts, "fields"),
     make("p", { class: "actions" }, link({ ...context, thread: thread.index }, "Around it on its thread"), link(context, "On all threads")),
     ...(values.length > 0 ? [make("h3", {}, "Arguments"), factList(values, "fields")] : []),
-    ...callDetails(run, event),
     ...titledLines("Stack, innermost first", frames.map((frame) => frame.line ? `${frame.name} (${frame.line})` : frame.name)),
+    ...callDetails(run, event),
     ...titledLines("Inside these calls", callsAround(run, event)),
   ];
 }

@@ -57,6 +57,7 @@ export class EventList {
     this.room = make("div", { class: "room" }, this.rows);
     this.element = make("div", { id: "events", role: "listbox", tabindex: 0, "aria-label": "Events" }, this.room);
     this.element.addEventListener("scroll", () => this.followScroll());
+    this.element.addEventListener("wheel", (wheel) => this.turnWheel(wheel), { passive: false });
     this.element.addEventListener("keydown", (key) => this.press(key));
     this.element.addEventListener("click", ({ target }) => {
       const row = target instanceof Element && target.closest(".row");
@@ -78,6 +79,15 @@ export class EventList {
     this.knownScroll = this.element.scrollTop;
     this.position = Math.min(1, this.knownScroll / lastScroll) * lastPosition;
     this.render();
+  }
+
+  /** In a list that is taller than its element, the browser's own scrolling would skip rows.
+   * @param {WheelEvent} wheel */
+  turnWheel(wheel) {
+    const { height, rowHeight } = this.measure();
+    if (height < TALLEST_LIST || wheel.ctrlKey) return;
+    wheel.preventDefault();
+    this.scrollTo(this.position + wheel.deltaY / (wheel.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? rowHeight : 1));
   }
 
   /** @param {number} position */

@@ -1,6 +1,6 @@
 // What there are flame graphs of. Reports give the whole run, and events give any part of it.
 
-/** @import {Period, Run, Thread} from "./types.js" */
+/** @import {Kind, Period, Run, Thread} from "./types.js" */
 /** @import {Frame} from "./call_trees.js" */
 import { addTotal, calleeOf, finishTree, newFrame, storedTree } from "./call_trees.js";
 import { UNFINISHED, WAIT_PREFIX } from "./calls.js";
@@ -13,6 +13,9 @@ import { UNIT } from "./units.js";
  * @typedef {{key: string, title: string, unit: number, whole: ?(() => Frame), part: ?Gatherer}} FlameSource
  */
 
+const SAMPLE_STARTS = ["probe_cpu.0", "omrti.8", "j9jit.15", "j9jit.39"];
+const ALLOCATIONS = ["probe_mem.0", "probe_mem.3"];
+
 /** @type {(run: Run, weights: Map<number, number>, nameOf?: (name: string) => string) => Frame} */
 function treeOfStacks({ events }, weights, nameOf = String) {
   const root = newFrame();
@@ -24,10 +27,10 @@ function treeOfStacks({ events }, weights, nameOf = String) {
 }
 
 /** Null if the page has no such events.
- * @type {(run: Run, names: string[], weigh: (event: number) => number, nameOf?: (name: string) => string) => ?Gatherer} */
-function fromEvents(run, names, weigh, nameOf) {
+ * @type {(run: Run, isWantedKind: (kind: Kind) => boolean, weigh: (event: number) => number, nameOf?: (name: string) => string) => ?Gatherer} */
+function fromEvents(run, isWantedKind, weigh, nameOf) {
   const { time, kind, stack } = run.events;
-  const isWanted = run.scenery.kinds.map(({ name, component }) => component?.startsWith("probe_") && names.includes(name ?? ""));
+  const isWanted = run.scenery.kinds.map(isWantedKind);
   if (!isWanted.includes(true)) return null;
   return (threads, [from, to]) => {
     const weights = new Map();
@@ -89,13 +92,15 @@ export function findFlameSources(run) {
   };
   // As in the profile report, code with no name counts under its object.
   const byObject = (/** @type {string} */ name) => name.replace(/^(.+)\+0x[0-9a-f]+$/, "[$1]");
+  const labelled = (/** @type {string[]} */ ids) => (/** @type {Kind} */ { component, label }) =>
+    ids.includes(`${component}.${label.split(".").pop()}`);
   const size = (/** @type {number} */ event) => Number(argumentOf(run, event, "size")) || 0;
   return [
-    source("profile", "CPU samples", UNIT.count, fromEvents(run, ["Trc_Cpu_sample"], () => 1, byObject)),
+    source("profile", "CPU samples", UNIT.count, fromEvents(run, labelled(SAMPLE_STARTS), () => 1, byObject)),
     source("waits", "Time in waits", UNIT.duration, fromWaits(run)),
     source("live", "Live memory", UNIT.bytes),
     source("peak", "Memory at the peak", UNIT.bytes),
-    source("allocated", "Bytes allocated", UNIT.bytes, fromEvents(run, ["Trc_Mem_allocated", "Trc_Mem_reallocated"], size)),
+    source("allocated", "Bytes allocated", UNIT.bytes, fromEvents(run, labelled(ALLOCATIONS), size)),
     source("spans", "Time in calls", UNIT.duration, run.threads.some(({ calls }) => calls.length > 0) ? fromCalls : null),
     source("wait-counts", "Number of waits", UNIT.count),
   ].filter(({ whole, part }) => whole || part);

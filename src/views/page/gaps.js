@@ -63,8 +63,7 @@ export function omissionsOf({ scenery, events, reports }) {
 /** What the trace itself lacks.
  * @type {(run: Run) => string[]} */
 export function doubtsOf({ scenery }) {
-  const doubts = [...new Set(scenery.processes.map((process) => process.doubts))].filter(Boolean);
-  const sentences = doubts.length > 0 ? [`Events may be missing: ${doubts.join("; ")}.`] : [];
+  const sentences = scenery.doubts ? [`Events may be missing: ${scenery.doubts}.`] : [];
   if (scenery.jvms.some((jvm) => jvm.hasLocalTimes))
     sentences.push("A verbose GC log has local times of unknown zone. They are shown as if they were UTC, and not beside a trace.");
   return sentences;

@@ -22,13 +22,27 @@ export function splitShape(shape) {
   return shape.split(NUMBER_MARKS);
 }
 
+const HEX_TRIPLES = Array.from({ length: 4096 }, (_, i) => i.toString(16).padStart(3, "0"));
+
+/** A search spells millions of addresses, and toString is slow for large numbers.
+ * @type {(number: number) => string} */
+function hexDigits(number) {
+  let text = "";
+  while (number >= 4096) {
+    const rest = Math.floor(number / 4096);
+    text = HEX_TRIPLES[number - 4096 * rest] + text;
+    number = rest;
+  }
+  return HEX_TRIPLES[number].slice(number < 16 ? 2 : number < 256 ? 1 : 0) + text;
+}
+
 /** @type {(events: Events, event: number, parts: string[]) => string} */
 export function fillShape(events, event, parts) {
   let text = parts[0];
   for (let i = 1, at = events.firstNumber[event]; i < parts.length; i += 2) {
     const number = events.numbers[at++];
     if (parts[i] === MARK.decimal) text += number;
-    else text += parts[i] === MARK.hex ? number.toString(16) : number.toString(16).padStart(8, "0");
+    else text += parts[i] === MARK.hex ? hexDigits(number) : hexDigits(number).padStart(8, "0");
     text += parts[i + 1];
   }
   return text;

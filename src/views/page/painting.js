@@ -136,6 +136,8 @@ export function paintAxis({ context, scale, palette }, top) {
   context.fillStyle = palette.faint;
   for (const time of times) {
     context.fillRect(scale.x(time), top + 3, 1, 17);
-    context.fillText(`${(time / 1000 ** power).toFixed(decimals)} ${["ns", "µs", "ms", "s"][power]}`, scale.x(time) + 4, top + 11);
+    const label = `${(time / 1000 ** power).toFixed(decimals)} ${["ns", "µs", "ms", "s"][power]}`;
+    const x = scale.x(time) + 4;
+    if (x + context.measureText(label).width < scale.width) context.fillText(label, x, top + 11);
   }
 }

@@ -4,12 +4,13 @@
 /** @import {Linker} from "./tables.js" */
 import { link } from "./address.js";
 import { chartView } from "./charts.js";
+import { searchBox } from "./controls.js";
 import { make, note } from "./dom.js";
 import { onTimeline } from "./evidence.js";
 import { findFlameSources } from "./flame_sources.js";
 import { hasTimeline } from "./run.js";
 import { recordView, tableView } from "./tables.js";
-import { UNIT } from "./units.js";
+import { UNIT, wallOf } from "./units.js";
 
 /** Times, threads and tracepoints lead to the timeline.
  * @type {(run: Run, table: Table) => Linker} */
@@ -17,9 +18,9 @@ function timelineLinker(run, { columns }) {
   const threads = new Map(run.threads.map(({ id, name, index }) => [`${id} ${name}`.trimEnd(), index]));
   const names = new Set(run.scenery.kinds.map(({ name }) => name));
   // After a step of the clock, a wall time alone does not give a place on the axis.
-  const placesTimes = hasTimeline(run) && run.threads.every(({ wall, start, end }) =>
-    Math.abs(Number(BigInt(wall) - BigInt(run.reports.origin)) + run.events.wall[end - 1] - run.events.time[end - 1]) < 1e6
-    && Math.abs(Number(BigInt(wall) - BigInt(run.reports.origin)) - start) < 1e6);
+  const skew = (/** @type {number} */ event) =>
+    Math.abs(Number(wallOf(run, event) - BigInt(run.reports.origin)) - run.events.time[event]);
+  const placesTimes = hasTimeline(run) && run.threads.every(({ first, end }) => Math.max(skew(first), skew(end - 1)) < 1e6);
   return (row, column, text) => {
     const cell = row[column];
     if (columns[column].unit === UNIT.time) return cell && placesTimes ? link(onTimeline({ at: cell[1] }), text) : null;
@@ -35,6 +36,7 @@ export function sectionView(run, section) {
   const graphs = findFlameSources(run).filter(({ key }) => section.flames.some((flame) => flame.key === key));
   const search = run.events.count > 0 ? "" : "find";
   const views = [
+    ...(search ? [searchBox(search, "Search these tables", { tab: section.name })] : []),
     ...section.charts.map((chart) => chartView(run, chart)),
     ...section.tables.filter(({ title }) => title).map((table) =>
       tableView(table, { linker: timelineLinker(run, table), search })),

@@ -25,7 +25,7 @@
  * @typedef {{label: string, component: ?string, name: ?string, type: ?string, level: ?number,
  *            isExceptional: number, placement: number, call: ?string, arguments: string[]}} Kind
  * @typedef {{index: number, life: number, title: string, pid: number, last: number, end: number,
- *            isSuspended: number, endsEarly: number, doubts: string}} Process
+ *            isSuspended: number, endsEarly: number}} Process
  * @typedef {{process: number, id: string, name: string, count: number, start: number, wall: string,
  *            keptSince?: number, names: [number, string][], omitted: number, strays: number,
  *            openAtCut: [number, string][], cited: number[]}} StoredThread
@@ -34,7 +34,7 @@
  * @typedef {{life: number, pid: number, hasLocalTimes: number, pauseCount: number, pauses: Pause[],
  *            whole: Period[], dumps: Period[]}} Jvm
  * @typedef {{threads: StoredThread[], processes: Process[], jvms: Jvm[], kinds: Kind[],
- *            omittedEvents: number, omittedThreads: number, first?: number}} Scenery
+ *            omittedEvents: number, omittedThreads: number, first?: number, doubts?: string}} Scenery
  */
 
 /**
