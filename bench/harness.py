@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+MIB = 1 << 20
 Word = str | int | Path
 
 
@@ -20,10 +21,14 @@ def seconds(*command: Word, **variables: str) -> float:
     return time.perf_counter() - start
 
 
-def time_and_memory(*command: Word) -> dict[str, float]:
+def time_and_memory(*command: Word, **variables: str) -> dict[str, float]:
     """Its seconds, and its peak of resident bytes."""
-    elapsed = seconds("/usr/bin/time", "-f", "%M", "-o", "peak", *command)
+    elapsed = seconds("/usr/bin/time", "-f", "%M", "-o", "peak", *command, **variables)
     return {"seconds": elapsed, "peak": int(Path("peak").read_text()) * 1024}
+
+
+def labelled(label: str, readings: dict[str, float]) -> dict[str, float]:
+    return {f"{label} {name}": value for name, value in readings.items()}
 
 
 def size(path: str) -> int:

@@ -1,4 +1,4 @@
-/* Usage: load THREADS EVENTS_EACH. Fires the large event, for traces to stream and to read. */
+/* Usage: load THREADS EVENTS_EACH. Fires the event with five arguments, to stream and to read. */
 #include "cases.h"
 
 #include <pthread.h>
@@ -9,34 +9,38 @@ enum {
     THREAD_LIMIT = 2000
 };
 
-static fire_fn *fire_large;
+static fire_fn *fire_five;
 static int events_each;
 static pthread_barrier_t all_started;
 
 void add_case(const char *name, fire_fn *fire, void (*settle)(void))
 {
     (void)settle;
-    if (strstr(name, "large"))
-        fire_large = fire;
+    if (strstr(name, "five"))
+        fire_five = fire;
 }
 
-static void *work(void *unused)
+static void *work(void *first)
 {
     pthread_barrier_wait(&all_started);
-    fire_large(0, events_each);
-    return unused;
+    fire_five(*(const int *)first, events_each);
+    return NULL;
 }
 
 int main(int argc, char **argv)
 {
     static pthread_t threads[THREAD_LIMIT];
+    static int firsts[THREAD_LIMIT];
     long count = argc == 3 ? strtol(argv[1], NULL, 10) : 0;
     if (count < 1 || count > THREAD_LIMIT)
         return 2;
     events_each = (int)strtol(argv[2], NULL, 10);
     pthread_barrier_init(&all_started, NULL, (unsigned)count);
-    for (long i = 0; i < count; i++)
-        pthread_create(&threads[i], NULL, work, NULL);
+    for (int i = 0; i < count; i++) {
+        /* Each thread starts at another set of arguments. */
+        firsts[i] = i * (ARGUMENT_SETS / 8 + 1);
+        pthread_create(&threads[i], NULL, work, &firsts[i]);
+    }
     for (long i = 0; i < count; i++)
         pthread_join(threads[i], NULL);
     return 0;

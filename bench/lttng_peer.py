@@ -42,7 +42,7 @@ def lttng_session(folder: str | None) -> Iterator[None]:
     run("lttng", "-n", "create", "bench", destination)
     run("lttng", "-n", "enable-channel", "-u", "--subbuf-size=1M", "--num-subbuf=4", "ring",
         "--blocking-timeout=inf" if folder else "--overwrite")
-    run("lttng", "-n", "enable-event", "-u", "-c", "ring", "bench:small,bench:large")
+    run("lttng", "-n", "enable-event", "-u", "-c", "ring", "bench:small,bench:large,bench:five")
     run("lttng", "-n", "start")
     try:
         yield

@@ -30,6 +30,15 @@ LTTNG_UST_TRACEPOINT_EVENT(bench, large,
         lttng_ust_field_integer(size_t, size, size)
         lttng_ust_field_integer(int, n, n)
         lttng_ust_field_string(text, text)))
+
+LTTNG_UST_TRACEPOINT_EVENT(bench, five,
+    LTTNG_UST_TP_ARGS(const void *, p, size_t, size, int, n, unsigned, flags, const char *, name),
+    LTTNG_UST_TP_FIELDS(
+        lttng_ust_field_integer_hex(uintptr_t, p, (uintptr_t)p)
+        lttng_ust_field_integer(size_t, size, size)
+        lttng_ust_field_integer(int, n, n)
+        lttng_ust_field_integer_hex(unsigned, flags, flags)
+        lttng_ust_field_string(name, name)))
 /* clang-format on */
 
 #endif

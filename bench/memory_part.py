@@ -1,20 +1,15 @@
-"""The part that measures the peak memory of the commands that read."""
+"""The part that measures how the commands that read cope with more events and more threads."""
 from functools import partial
 from pathlib import Path
 
-from harness import time_and_memory
-from measuring import Bench
-from reading_part import write_traces
+from figures import Figure
+from harness import MIB, time_and_memory
+from measuring import Bench, Readings
+from reading_part import COMMANDS, usage_of, write_traces
 from sides import Side
 
-MIB = 1 << 20
-TRACES = {".tdft": "ours.tdft", ".trc": "converted.trc"}
+FORMATS = ["format .tdft", "format .trc"]
 EXPORTS = ["jsonl", "csv", "chrome", "sqlite", "trc", "tdft"]
-
-
-def format_usage(side: Side, kind: str) -> dict[str, float]:
-    usage = time_and_memory(side.tdftrace, "format", TRACES[kind])
-    return {f"{kind} {name}": value for name, value in usage.items()}
 
 
 def export_peak(side: Side, to: str) -> dict[str, float]:
@@ -23,22 +18,34 @@ def export_peak(side: Side, to: str) -> dict[str, float]:
     return {to: usage["peak"]}
 
 
-def memory_for(bench: Bench, threads: int, full_size: int, exports: list[str]) -> None:
-    events = bench.shortened(full_size, by=20)
-    inputs = partial(write_traces, threads=threads, events=events, conversions=["trc"])
-    formatting = [partial(format_usage, kind=kind) for kind in TRACES]
-    exporting = [partial(export_peak, to=to) for to in exports]
-    found = bench.readings(1, *formatting, *exporting, inputs=inputs)
+def measure(bench: Bench, threads: int, events: int, names: list[str],
+            *others: Readings) -> dict[str, Figure]:
+    conversions = ["trc"] if "format .trc" in names else []
+    inputs = partial(write_traces, threads=threads, events=events, conversions=conversions)
+    found = bench.readings(1, *map(usage_of, names), *others, inputs=inputs)
+    for name in names:
+        bench.show(f"{name}, {events / 1e6:g} M events, {threads} threads",
+                   found[f"{name} peak"] / MIB, "MiB", most=64)
+        bench.show("  time for each event", found[f"{name} seconds"] * 1e9 / events, "ns")
+    return found
 
-    content = f"{events / 1e6:g} M events, {threads} threads"
-    for kind in TRACES:
-        bench.show(f"format {kind}, {content}", found[f"{kind} peak"] / MIB, "MiB", most=64)
-        bench.show("  time for each event", found[f"{kind} seconds"] * 1e9 / events, "ns")
-    for to in exports:
-        bench.show(f"export --to {to}, {content}", found[to] / MIB, "MiB", most=128)
+
+def growth(bench: Bench, full_size: int, names: list[str]) -> None:
+    events = bench.shortened(full_size, by=20)
+    small = measure(bench, 8, events, names)
+    large = measure(bench, 8, 10 * events, names)
+    for name in names:
+        bench.show(f"{name}, ten times the events: time",
+                   large[f"{name} seconds"] / small[f"{name} seconds"], "x", most=12)
+        bench.show("  memory added", (large[f"{name} peak"] - small[f"{name} peak"]) / MIB, "MiB",
+                   most=4)
 
 
 def memory(bench: Bench) -> None:
-    memory_for(bench, 8, 5_000_000, exports=[])
-    memory_for(bench, 8, 50_000_000, exports=[])
-    memory_for(bench, 2000, 5_000_000, exports=EXPORTS)
+    growth(bench, 10_000_000, [name for name in COMMANDS if name != "format .trc"])
+    # A .trc file is three times as large.
+    growth(bench, 2_000_000, ["format .trc"])
+    found = measure(bench, 2000, bench.shortened(5_000_000, by=20), FORMATS,
+                    *(partial(export_peak, to=to) for to in EXPORTS))
+    for to in EXPORTS:
+        bench.show(f"export --to {to}, of the same", found[to] / MIB, "MiB", most=128)

@@ -1,56 +1,62 @@
 """The part that times the commands that read. Each side reads traces that it wrote itself."""
+import os
 import shutil
 from pathlib import Path
 
-from harness import Word, run, seconds, size
-from measuring import Bench, Case
+from harness import MIB, labelled, run, size, time_and_memory
+from measuring import Bench, Readings
 from sides import Side
 from writing_parts import stream, stream_lttng
 
+COMMANDS = {
+    "format .tdft": ["format", "ours.tdft"],
+    "format .trc": ["format", "converted.trc"],
+    "jsonl": ["export", "--to", "jsonl", "ours.tdft"],
+    "report": ["report", "ours.tdft"],
+    "query": ["query", "select count(*) from Trc_Bench_five where size > 1000", "ours.tdft"],
+}
+TIMES_BABELTRACE = {"format .tdft": 40, "format .trc": 30, "jsonl": 20, "report": 55, "query": 80}
 
-def command(*words: Word) -> Case:
-    return lambda side: seconds(side.tdftrace, *words)
+
+def usage_of(name: str) -> Readings:
+    return lambda side: labelled(name, time_and_memory(side.tdftrace, *COMMANDS[name]))
 
 
 def write_traces(side: Side, threads: int, events: int, conversions: list[str]) -> None:
+    for old in Path().glob("converted.*"):
+        old.unlink()
     stream(side, threads, events)
     for to in conversions:
-        Path(f"converted.{to}").unlink(missing_ok=True)
         run(side.tdftrace, "export", "--to", to, "ours.tdft", "-o", f"converted.{to}")
+
+
+def peer_usage(_: Side) -> dict[str, float]:
+    return labelled("peer", {**time_and_memory("babeltrace2", "ctf"), "bytes": size("ctf")})
 
 
 def reading(bench: Bench) -> None:
     events = bench.shortened(5_000_000, by=5)
-    cases = {
-        "format .tdft": command("format", "ours.tdft"),
-        "format .trc": command("format", "converted.trc"),
-        "jsonl": command("export", "--to", "jsonl", "ours.tdft"),
-        "query": command("query", "select count(*) from Trc_Bench_large where size > 1000",
-                         "ours.tdft"),
-        "report": command("report", "ours.tdft"),
-    }
     has_peer = bench.has_lttng and shutil.which("babeltrace2")
-    if has_peer:
-        cases["babeltrace2"] = lambda _: seconds("babeltrace2", "ctf")
-        cases["their bytes"] = lambda _: size("ctf")
 
     def write_inputs(side: Side) -> None:
         write_traces(side, 8, events, ["trc", "tdft"])
         if has_peer:
             stream_lttng(side, 8, events)
+        # Or the kernel would write them out while a command is timed.
+        os.sync()
 
-    cases["archive"] = lambda _: size("converted.tdft")
-    times = bench.interleaved(3, cases, write_inputs)
-    archive = times.pop("archive")
-    theirs = times.pop("their bytes", None)
-    for name, elapsed in times.items():
-        bench.show(name, events / 1e6 / elapsed, "M events/s")
-    for name in ("query", "report"):
-        bench.show(f"{name} / format, in time", times[name] / times["format .tdft"], "x", most=1)
-    bench.show("archive", archive / events, "bytes/event")
-    if theirs is None:
+    cases = [*map(usage_of, COMMANDS), lambda _: {"archive": size("converted.tdft")}]
+    found = bench.readings(3, *cases, *[peer_usage] if has_peer else [], inputs=write_inputs)
+    for name in COMMANDS:
+        bench.show(name, events / 1e6 / found[f"{name} seconds"], "M events/s")
+        bench.show("  peak memory", found[f"{name} peak"] / MIB, "MiB")
+    bench.show("archive", found["archive"] / events, "bytes/event")
+    if not has_peer:
         bench.missing_peer("babeltrace2 or LTTng")
         return
-    for name, least in (("format .tdft", 16), ("format .trc", 16), ("jsonl", 5)):
-        bench.show(f"{name} / babeltrace2", times["babeltrace2"] / times[name], "x", least=least)
-    bench.show("archive / LTTng's bytes", archive / theirs, "x", most=0.35)
+    bench.show_other("babeltrace2", events / 1e6 / found["peer seconds"], "M events/s")
+    bench.show_other("  peak memory", found["peer peak"] / MIB, "MiB")
+    for name, least in TIMES_BABELTRACE.items():
+        bench.show(f"{name} / babeltrace2", found["peer seconds"] / found[f"{name} seconds"], "x",
+                   least=least)
+    bench.show("archive / LTTng's bytes", found["archive"] / found["peer bytes"], "x", most=0.35)

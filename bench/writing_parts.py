@@ -3,7 +3,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from harness import ROOT, run, seconds, size
+from harness import MIB, ROOT, labelled, run, seconds, size, time_and_memory
 from lttng_peer import lttng_session
 from measuring import Bench, Case, Readings
 from sides import Side
@@ -40,23 +40,23 @@ def building(bench: Bench) -> None:
         print("  TDFTRACE_CORPUS has no j9shr.tdf, so compiling it is not timed")
 
 
-def stream(side: Side, threads: int, events: int, name: str = "ours.tdft") -> float:
+def stream(side: Side, threads: int, events: int, name: str = "ours.tdft") -> dict[str, float]:
     Path(name).unlink(missing_ok=True)
-    return seconds(side.program("bench_load"), threads, events // threads,
-                   TDFTRACE=f"output={name}")
+    return time_and_memory(side.program("bench_load"), threads, events // threads,
+                           TDFTRACE=f"output={name}")
 
 
-def stream_lttng(side: Side, threads: int, events: int) -> float:
+def stream_lttng(side: Side, threads: int, events: int) -> dict[str, float]:
     with lttng_session("ctf"):
-        return seconds(side.program("bench_load_lttng"), threads, events // threads)
+        return time_and_memory(side.program("bench_load_lttng"), threads, events // threads)
 
 
 def streaming_cases(threads: int, events: int, has_lttng: bool) -> list[Readings]:
     def ours(side: Side) -> dict[str, float]:
-        return {"ours": stream(side, threads, events), "our bytes": size("ours.tdft")}
+        return labelled("ours", {**stream(side, threads, events), "bytes": size("ours.tdft")})
 
     def lttng(side: Side) -> dict[str, float]:
-        return {"lttng": stream_lttng(side, threads, events), "lttng's bytes": size("ctf")}
+        return labelled("lttng", {**stream_lttng(side, threads, events), "bytes": size("ctf")})
 
     return [ours, lttng] if has_lttng else [ours]
 
@@ -65,15 +65,17 @@ def streaming(bench: Bench) -> None:
     events = 10_000_000
     for threads in (1, 8):
         found = bench.readings(3, *streaming_cases(threads, events, bench.has_lttng))
-        bench.show(f"ours, {threads} writing", events / 1e6 / found["ours"], "M events/s")
+        bench.show(f"ours, {threads} writing", events / 1e6 / found["ours seconds"], "M events/s")
+        bench.show("  peak memory", found["ours peak"] / MIB, "MiB")
         if bench.has_lttng:
-            bench.show_other(f"lttng, {threads} writing", events / 1e6 / found["lttng"],
+            bench.show_other(f"lttng, {threads} writing", events / 1e6 / found["lttng seconds"],
                              "M events/s")
-            bench.show("ours / LTTng", found["lttng"] / found["ours"], "x", least=4)
-    bench.show("ours", found["our bytes"] / events, "bytes/event")
+            bench.show_other("  peak memory, without its daemons", found["lttng peak"] / MIB, "MiB")
+            bench.show("ours / LTTng", found["lttng seconds"] / found["ours seconds"], "x", least=8)
+    bench.show("ours", found["ours bytes"] / events, "bytes/event")
     if bench.has_lttng:
-        bench.show_other("lttng", found["lttng's bytes"] / events, "bytes/event")
-        bench.show("bytes / LTTng's", found["our bytes"] / found["lttng's bytes"], "x", most=0.7)
+        bench.show_other("lttng", found["lttng bytes"] / events, "bytes/event")
+        bench.show("bytes / LTTng's", found["ours bytes"] / found["lttng bytes"], "x", most=0.5)
     else:
         bench.missing_peer("LTTng")
 
