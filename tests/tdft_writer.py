@@ -5,7 +5,7 @@ import struct
 
 METADATA, EVENTS = 1, 2
 THREAD, MODULE, TRACEPOINT, ACTIVE, FIRST_ID = 2, 9, 10, 11, 32
-PACKED, COMPRESSED = 1, 3
+PACKED, COMPRESSED, CHANGES = 1, 3, 4
 WORD = (1 << 64) - 1
 
 
@@ -42,6 +42,38 @@ def pack(records):
             packed += bytes([len(first) | len(second) << 4]) + first + second
         slots[record_id % 64] = len(payload), words
     return bytes(packed)
+
+
+def changes(payload, model):
+    xored = bytes(now ^ then for now, then in zip(payload, model + bytes(len(payload))))
+    packed = b""
+    for window in range(0, len(xored), 64):
+        words = [xored[at:at + 8].rstrip(b"\0") for at in range(window, window + 64, 8)]
+        sizes = bytes(len(low) | len(high) << 4 for low, high in zip(words[::2], words[1::2]))
+        packed += sizes[:(len(xored) - window + 15) // 16] + b"".join(words)
+    return packed
+
+
+def timed_content(records):
+    """As `content`, in today's codec. Each record is an id, its ticks and a payload."""
+    packed, payloads, next_ids, ends = b"", {}, {}, {}
+    slot = last_ticks = size = 0
+    for record_id, ticks, payload in records:
+        is_expected = next_ids.get(slot, FIRST_ID) == record_id
+        stored_id = b"" if is_expected else struct.pack("<H", record_id)
+        next_ids[slot], slot = record_id, record_id % 256
+        model = payloads.get(slot, b"")
+        step = struct.pack("<I", (ticks - last_ticks) % (1 << 32)).rstrip(b"\0") or b"\0"
+        stored_size = b"" if len(model) == len(payload) else struct.pack("<H", len(payload))
+        size += 8 + len(payload)
+        distance = b""
+        if payload in ends and size - ends[payload] < 65536:
+            model, distance = payload, struct.pack("<H", size - ends[payload])
+        form = bool(stored_id) | len(distance) | len(stored_size) << 2 | len(step) - 1 << 4
+        packed += bytes([form]) + stored_id + step + stored_size + distance
+        packed += changes(payload, model)
+        payloads[slot], ends[payload], last_ticks = payload, size, ticks
+    return packed, size, CHANGES
 
 
 def compress(data):

@@ -216,7 +216,7 @@ static void add_event(struct archive *archive, const struct event *event)
                    .bytes = event->tracepoint ? event->payload : BYTES_OF(event->lost),
                });
     archive->buffered += sink_size(&pending->records) - before;
-    if (sink_size(&pending->records) >= BLOCK_TARGET_SIZE)
+    if (sink_size(&pending->records) >= block_target_of_track(pending->chunk.track))
         flush(archive, pending);
     if (archive->buffered > BUFFERED_LIMIT)
         flush_all(archive);

@@ -41,7 +41,8 @@ void segment_add_block(struct segment_writer *writer, struct chunk_header chunk,
                        struct slice records)
 {
     chunk.recording = (uint32_t)writer->header.recording;
-    size_t size = block_pack(&chunk, &records, SIZE_MAX, writer->packed);
+    struct packing_tables tables;
+    size_t size = block_pack(&tables, &chunk, &records, SIZE_MAX, writer->packed);
     size_t smaller =
         ZSTD_compressCCtx(writer->zstd, writer->compressed + sizeof chunk, size - sizeof chunk,
                           writer->packed + sizeof chunk, size - sizeof chunk, ZSTD_LEVEL);

@@ -25,7 +25,7 @@ struct slice batch_finish(struct block_batch *batch, uint64_t room)
         struct slice entries = {batch->entries, batch->count * INDEX_ENTRY_SIZE};
         INVARIANT(sizeof(struct chunk_header) + packed_bound(entries.size) <= INDEX_SIZE_LIMIT);
         struct chunk_header index = {.block.kind = BLOCK_INDEX, .recording = batch->recording};
-        index_size = block_pack(&index, &entries, SIZE_MAX, batch->bytes);
+        index_size = block_pack(&batch->tables, &index, &entries, SIZE_MAX, batch->bytes);
     }
     if (index_size + batch->size > room)
         index_size = 0;

@@ -19,6 +19,7 @@ struct block_batch {
     size_t size; /* of the blocks, without their index */
     size_t count;
     uint32_t recording; /* of the blocks */
+    struct packing_tables tables;
     char entries[BATCH_BLOCK_LIMIT * INDEX_ENTRY_SIZE];
     uint8_t bytes[INDEX_SIZE_LIMIT + BATCH_TARGET_SIZE + BLOCK_SIZE_LIMIT];
 };

@@ -42,11 +42,12 @@ static struct period follow_notes(struct chunk_header *chunk, struct slice recor
     return period;
 }
 
-size_t block_pack(struct chunk_header *chunk, struct slice *records, size_t enough, uint8_t *block)
+size_t block_pack(struct packing_tables *tables, struct chunk_header *chunk, struct slice *records,
+                  size_t enough, uint8_t *block)
 {
     struct slice taken = *records;
     struct packing_summary summary;
-    uint8_t *end = pack_records(records, enough, block + sizeof *chunk, &summary);
+    uint8_t *end = pack_records(tables, records, enough, block + sizeof *chunk, &summary);
     taken.size -= records->size;
     /* Someone has written over the ring. What follows cannot be walked. */
     if (taken.size == 0)

@@ -116,8 +116,9 @@ enum block_kind {
     BLOCK_INDEX
 };
 enum {
-    CODEC_PACKED = 1,
-    CODEC_ZSTD = 2
+    CODEC_FIRST = 1,
+    CODEC_ZSTD = 2, /* added to either of the others */
+    CODEC_PACKED = 4
 };
 
 struct block_header {

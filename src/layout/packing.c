@@ -1,168 +1,222 @@
+/*
+ * Whether a string has changed cannot be predicted, and a wrong guess costs more than a whole
+ * record. So optional fields are always stored or loaded, and only the step past them varies.
+ */
 #include "layout/packing.h"
 
-#include "base/bytes.h"
+#include "base/inlining.h"
+#include "layout/changes.h"
+
+/* A packed record's first byte. Its fields follow in this order. */
+enum form {
+    FORM_HAS_ID = 1,
+    FORM_TICKS_SHIFT = 4,  /* two bits: how many bytes the ticks take, less one */
+    FORM_SIZE_SHIFT = 2,   /* two bits: how many the size takes */
+    FORM_HAS_DISTANCE = 2, /* also the size of that field */
+};
 
 enum {
-    WORD = sizeof(uint64_t),
-    PAIR = 2 * WORD
+    TAIL_SIZE = WORD_PAIR,
+    SMALLEST_WITH_TAIL = TAIL_SIZE + 1,
+    HEADER_SIZE = sizeof(struct record_header)
 };
 
-struct payload {
-    const uint8_t *bytes;
-    size_t size;
-};
-
-static inline uint8_t *put_varint(uint8_t *out, uint32_t value)
+/* All ones or all zeros. Compilers turn a ?: into a branch. */
+static inline size_t mask_if(bool condition)
 {
-    for (; value >= 0x80; value >>= 7)
-        *out++ = (uint8_t)(value | 0x80);
-    *out = (uint8_t)value;
-    return out + 1;
+    return 0 - (size_t)condition;
 }
 
-static inline uint32_t take_varint(const uint8_t **at)
+static inline size_t blend(size_t mask, size_t if_set, size_t if_clear)
 {
-    if (**at < 0x80)
-        return *(*at)++;
-    uint32_t value = 0;
-    for (unsigned shift = 0; shift < 32; shift += 7) {
-        uint8_t byte = *(*at)++;
-        value |= (uint32_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            break;
-    }
+    return if_clear ^ ((if_set ^ if_clear) & mask);
+}
+
+/*
+ * How far back a payload lies that seems to end with the same bytes, or 0. This finds strings again
+ * without knowing the templates. A wrong answer only packs less well.
+ */
+static inline size_t find_like_tail(uint32_t *tails, struct payload now, size_t offset)
+{
+    if (now.size < SMALLEST_WITH_TAIL)
+        return 0;
+    const uint8_t *tail = now.bytes + now.size - TAIL_SIZE;
+    uint64_t hash = (load64(tail, false) * 3 + load64(tail + WORD, false)) * 0x9e3779b97f4a7c15;
+    uint32_t *known = &tails[hash >> (64 - PACKING_TAIL_BITS)];
+    /* With more of the hash in the upper half, that of another tail is too far away. */
+    uint32_t own = ((uint32_t)(hash >> 21) & 0xffff0000) + (uint32_t)offset;
+    uint32_t distance = own - *known;
+    *known = own;
+    bool is_usable =
+        (distance >= HEADER_SIZE + now.size) & (distance <= (uint16_t)(offset - HEADER_SIZE));
+    return distance & mask_if(is_usable);
+}
+
+static inline uint8_t *put_field(uint8_t *out, size_t value, size_t size)
+{
+    memcpy(out, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+    return out + size;
+}
+
+static inline uint32_t take_field(const uint8_t **at, size_t size)
+{
+    static const uint32_t masks[] = {0, 0xff, 0xffff, 0xffffff, 0xffffffff};
+    uint32_t value = load32(*at, false) & masks[size];
+    *at += size;
     return value;
 }
 
-/* Zero beyond the end. A last part word is loaded backwards, into the header if need be. */
-static inline uint64_t word_at(struct payload payload, size_t offset)
+/* Each starts as an empty payload after the first header. No note is expected. */
+static void clear_slots(struct packing_slot *slots)
 {
-    if (offset + WORD <= payload.size)
-        return load64(payload.bytes + offset, false);
-    if (offset >= payload.size)
-        return 0;
-    return load64(payload.bytes + payload.size - WORD, false) >> 8 * (offset + WORD - payload.size);
+    for (size_t i = 0; i < PACKING_SLOTS; i++)
+        slots[i] = (struct packing_slot){HEADER_SIZE, 0, FIRST_TRACEPOINT_ID};
 }
 
-static inline unsigned put_word(uint8_t *out, uint64_t word)
+ALWAYS_INLINE uint8_t *pack_with(put_changes_fn *put, struct packing_tables *tables,
+                                 struct slice *rest, size_t enough, uint8_t *out,
+                                 struct packing_summary *summary)
 {
-    memcpy(out, &word, WORD);
-    return (unsigned)(71 - __builtin_clzll(word | 1)) / 8 - (word == 0);
-}
-
-static inline uint8_t *put_pair(uint8_t *out, uint64_t first, uint64_t second)
-{
-    unsigned first_size = put_word(out + 1, first);
-    unsigned second_size = put_word(out + 1 + first_size, second);
-    *out = (uint8_t)(first_size | second_size << 4);
-    return out + 1 + first_size + second_size;
-}
-
-static inline uint8_t *pack_payload(uint8_t *out, struct payload now, struct payload then)
-{
-    size_t shared = now.size < then.size ? now.size : then.size;
-    size_t offset = 0;
-    for (; offset + PAIR <= shared; offset += PAIR) {
-        const uint8_t *fresh = now.bytes + offset;
-        const uint8_t *old = then.bytes + offset;
-        out = put_pair(out, load64(fresh, false) ^ load64(old, false),
-                       load64(fresh + WORD, false) ^ load64(old + WORD, false));
-    }
-    for (; offset < now.size; offset += PAIR) {
-        size_t next = offset + WORD;
-        out = put_pair(out, word_at(now, offset) ^ word_at(then, offset),
-                       next < now.size ? word_at(now, next) ^ word_at(then, next) : 0);
-    }
-    return out;
-}
-
-uint8_t *pack_records(struct slice *rest, size_t enough, uint8_t *out,
-                      struct packing_summary *summary)
-{
-    struct payload slots[PACKING_SLOTS] = {{0}};
-    struct slice left = *rest;
+    clear_slots(tables->slots);
+    memset(tables->tails, 0, sizeof tables->tails);
+    *summary = (struct packing_summary){0};
+    const uint8_t *start = (const uint8_t *)rest->data;
+    size_t all = rest->size;
+    size_t header_limit = all < HEADER_SIZE ? 0 : all - HEADER_SIZE + 1;
+    enough = enough < header_limit ? enough : header_limit;
+    struct packing_slot *slot = &tables->slots[0];
     uint32_t ticks = 0;
-    struct packing_summary seen = {0};
-    for (struct record record; rest->size - left.size < enough && record_next(&left, &record);) {
-        struct payload now = {(const uint8_t *)record.payload.data, record.payload.size};
-        struct payload *then = &slots[record.header.id % PACKING_SLOTS];
-        bool is_resized = now.size != then->size;
-        out = put_varint(out, (uint32_t)record.header.id << 1 | is_resized);
-        if (is_resized)
-            out = put_varint(out, (uint32_t)now.size);
-        out = put_varint(out, record.header.ticks - ticks);
-        out = pack_payload(out, now, *then);
-        ticks = record.header.ticks;
-        seen.highest_ticks = ticks > seen.highest_ticks ? ticks : seen.highest_ticks;
-        seen.has_notes |= record.header.id < FIRST_TRACEPOINT_ID;
-        *then = now;
+    size_t done = 0;
+    while (done < enough) {
+        struct record_header header;
+        memcpy(&header, start + done, sizeof header);
+        size_t offset = done + HEADER_SIZE;
+        struct payload now = {start + offset, (size_t)header.size - HEADER_SIZE};
+        if (now.size > all - offset)
+            break;
+        done = offset + now.size;
+
+        uint8_t *form_at = out++;
+        size_t form = 0;
+        if (header.id != slot->next_id) {
+            form = FORM_HAS_ID;
+            out = put_field(out, header.id, sizeof header.id);
+            slot->next_id = header.id;
+            summary->has_notes |= header.id < FIRST_TRACEPOINT_ID;
+        }
+        slot = &tables->slots[header.id % PACKING_SLOTS];
+        struct packing_slot last = *slot;
+        slot->offset = (uint32_t)offset;
+        slot->size = (uint16_t)now.size;
+
+        uint32_t step = header.ticks - ticks;
+        if (header.ticks < ticks && ticks > summary->highest_ticks)
+            summary->highest_ticks = ticks;
+        ticks = header.ticks;
+        size_t more_bytes = (unsigned)(31 ^ __builtin_clz(step | 1)) / 8;
+        form += more_bytes << FORM_TICKS_SHIFT;
+        out = put_field(out, step, 1 + more_bytes);
+
+        size_t size_bytes = now.size > UINT8_MAX ? 2 : now.size != last.size;
+        form += size_bytes << FORM_SIZE_SHIFT;
+        out = put_field(out, now.size, size_bytes);
+
+        size_t distance = find_like_tail(tables->tails, now, offset);
+        size_t is_far = mask_if(distance != 0) & mask_if(offset - distance != last.offset);
+        *form_at = (uint8_t)(form + (is_far & FORM_HAS_DISTANCE));
+        out = put_field(out, distance, is_far & FORM_HAS_DISTANCE);
+        out = put(out, now,
+                  (struct payload){start + blend(is_far, offset - distance, last.offset),
+                                   blend(is_far, now.size, last.size)});
     }
-    *rest = left;
-    *summary = seen;
+    summary->highest_ticks = ticks > summary->highest_ticks ? ticks : summary->highest_ticks;
+    *rest = slice_skip(*rest, done);
     return out;
 }
 
-static inline uint64_t take_word(const uint8_t **at, unsigned size)
+ALWAYS_INLINE bool unpack_with(take_changes_fn *take, struct slice packed, uint8_t *records,
+                               size_t size)
 {
-    /* Sizes above 8 come only from damage, and give zero. */
-    static const uint64_t masks[16] = {0,          0xff,         0xffff,         0xffffff,
-                                       0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
-                                       UINT64_MAX};
-    uint64_t word = load64(*at, false) & masks[size];
-    *at += size;
-    return word;
+    struct packing_slot slots[PACKING_SLOTS];
+    clear_slots(slots);
+    struct packing_slot *slot = &slots[0];
+    const uint8_t *at = (const uint8_t *)packed.data;
+    const uint8_t *end = at + packed.size;
+    uint32_t ticks = 0;
+    size_t done = 0;
+    while (at < end) {
+        size_t form = *at++;
+        if (form & FORM_HAS_ID)
+            slot->next_id = (uint16_t)take_field(&at, sizeof slot->next_id);
+        uint16_t id = slot->next_id;
+        slot = &slots[id % PACKING_SLOTS];
+        ticks += take_field(&at, 1 + (form >> FORM_TICKS_SHIFT & 3));
+        size_t size_bytes = form >> FORM_SIZE_SHIFT & 3;
+        size_t payload_size = take_field(&at, size_bytes) | (slot->size & mask_if(!size_bytes));
+        size_t distance = take_field(&at, form & FORM_HAS_DISTANCE);
+
+        size_t record_size = HEADER_SIZE + payload_size;
+        size_t offset = done + HEADER_SIZE;
+        if (record_size > size - done || record_size > UINT16_MAX || distance > done ||
+            distance - 1 < record_size - 1)
+            return false;
+        size_t is_far = mask_if(distance != 0);
+        at = take(at, end, records + offset, payload_size,
+                  (struct payload){records + blend(is_far, offset - distance, slot->offset),
+                                   blend(is_far, payload_size, slot->size)});
+        if (!at)
+            return false;
+        uint64_t header = id | record_size << 16 | (uint64_t)ticks << 32;
+        memcpy(records + done, &header, sizeof header);
+        slot->offset = (uint32_t)offset;
+        slot->size = (uint16_t)payload_size;
+        done += record_size;
+    }
+    return at == end && done == size;
 }
 
-/* Returns where the input goes on, or null if it runs out. May write past the payload's end. */
-static inline const uint8_t *unpack_payload(const uint8_t *at, const uint8_t *end, uint8_t *payload,
-                                            size_t size, struct payload then)
+uint8_t *pack_records_plainly(struct packing_tables *tables, struct slice *rest, size_t enough,
+                              uint8_t *out, struct packing_summary *summary)
 {
-    /* Then whatever follows the earlier payload can only reach bytes past the end of this one. */
-    bool is_covered = size <= then.size;
-    for (size_t offset = 0; offset < size; offset += PAIR) {
-        if (at >= end)
-            return NULL;
-        unsigned sizes = *at++;
-        uint64_t first = take_word(&at, sizes & 15);
-        uint64_t second = take_word(&at, sizes >> 4);
-        if (is_covered) {
-            first ^= load64(then.bytes + offset, false);
-            second ^= load64(then.bytes + offset + WORD, false);
-        } else {
-            first ^= word_at(then, offset);
-            second ^= word_at(then, offset + WORD);
-        }
-        memcpy(payload + offset, &first, WORD);
-        memcpy(payload + offset + WORD, &second, WORD);
-    }
-    return at;
+    return pack_with(put_changes, tables, rest, enough, out, summary);
+}
+
+bool unpack_records_plainly(struct slice packed, uint8_t *records, size_t size)
+{
+    return unpack_with(take_changes, packed, records, size);
+}
+
+#ifdef USES_WIDE_VECTORS
+USES_WIDE_VECTORS static uint8_t *pack_wide(struct packing_tables *tables, struct slice *rest,
+                                            size_t enough, uint8_t *out,
+                                            struct packing_summary *summary)
+{
+    return pack_with(put_changes_wide, tables, rest, enough, out, summary);
+}
+
+USES_WIDE_VECTORS static bool unpack_wide(struct slice packed, uint8_t *records, size_t size)
+{
+    return unpack_with(take_changes_wide, packed, records, size);
+}
+#endif
+
+uint8_t *pack_records(struct packing_tables *tables, struct slice *rest, size_t enough,
+                      uint8_t *out, struct packing_summary *summary)
+{
+#ifdef USES_WIDE_VECTORS
+    if (has_wide_vectors())
+        return pack_wide(tables, rest, enough, out, summary);
+#endif
+    return pack_records_plainly(tables, rest, enough, out, summary);
 }
 
 bool unpack_records(struct slice packed, uint8_t *records, size_t size)
 {
-    struct payload slots[PACKING_SLOTS] = {{0}};
-    const uint8_t *at = (const uint8_t *)packed.data;
-    const uint8_t *end = at + packed.size;
-    struct record_header header = {0};
-    size_t done = 0;
-    while (at < end) {
-        uint32_t key = take_varint(&at);
-        struct payload *then = &slots[(key >> 1) % PACKING_SLOTS];
-        size_t payload_size = key & 1 ? take_varint(&at) : then->size;
-        size_t record_size = sizeof header + payload_size;
-        if (record_size > size - done || record_size > UINT16_MAX)
-            return false;
-        header = (struct record_header){(uint16_t)(key >> 1), (uint16_t)record_size,
-                                        header.ticks + take_varint(&at)};
-        memcpy(records + done, &header, sizeof header);
-        uint8_t *payload = records + done + sizeof header;
-        at = unpack_payload(at, end, payload, payload_size, *then);
-        if (!at)
-            return false;
-        *then = (struct payload){payload, payload_size};
-        done += record_size;
-    }
-    return at == end && done == size;
+#ifdef USES_WIDE_VECTORS
+    if (has_wide_vectors())
+        return unpack_wide(packed, records, size);
+#endif
+    return unpack_records_plainly(packed, records, size);
 }
 
 uint32_t block_checksum(struct slice bytes)

@@ -61,7 +61,7 @@ static bool write_records(const struct snap *snap, uint64_t *end, struct chunk_h
     do {
         if (batch_is_full(batch) && !write_batch(snap, end))
             return false;
-        block_pack(&chunk, &records, BLOCK_TARGET_SIZE, batch_next_block(batch));
+        block_pack(&batch->tables, &chunk, &records, BLOCK_TARGET_SIZE, batch_next_block(batch));
         batch_keep_block(batch);
     } while (records.size > 0);
     return true;

@@ -36,7 +36,8 @@ static void add_chunk(uint64_t sequence, int64_t wall_offset_ns, const char *let
                                  .clock = {1000 * (int64_t)sequence, UINT64_C(1) << 32},
                                  .wall_offset_ns = wall_offset_ns,
                                  .track = RESERVED_TRACKS + 1};
-    file.header.length += block_pack(&chunk, &(struct slice){records, size}, SIZE_MAX,
+    struct packing_tables tables;
+    file.header.length += block_pack(&tables, &chunk, &(struct slice){records, size}, SIZE_MAX,
                                      file.blocks + file.header.length - sizeof file.header);
 }
 

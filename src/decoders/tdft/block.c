@@ -1,5 +1,6 @@
 #include "decoders/tdft/block.h"
 
+#include "decoders/tdft/first_codec.h"
 #include "layout/blocks.h"
 #include "layout/versions.h"
 
@@ -72,7 +73,8 @@ const char *block_load(struct block_buffers *buffers, struct block_place place,
     VECTOR_EXTEND(*records, size + PACKING_SLACK);
     if ((header->block.codec & CODEC_ZSTD) && !inflate(buffers, &data))
         return "a block does not decompress";
-    bool is_packed = (header->block.codec & ~CODEC_ZSTD) == CODEC_PACKED;
-    return is_packed && unpack_records(data, records->items, size) ? NULL
-                                                                   : "a block does not unpack";
+    unsigned codec = header->block.codec & ~(unsigned)CODEC_ZSTD;
+    bool is_whole = (codec == CODEC_PACKED && unpack_records(data, records->items, size)) ||
+                    (codec == CODEC_FIRST && unpack_first_codec(data, records->items, size));
+    return is_whole ? NULL : "a block does not unpack";
 }

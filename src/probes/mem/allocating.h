@@ -12,13 +12,12 @@
 #ifndef TDFT_PROBES_MEM_ALLOCATING_H
 #define TDFT_PROBES_MEM_ALLOCATING_H
 
+#include "base/inlining.h"
 #include "probes/common/interpose.h"
 #include "probes/mem/live_blocks.h"
 #include "probes/mem/mem_kept.h"
 #include "probes/stacks/programs_frames.h"
 #include "ut_probe_mem.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 struct calls_under_way {
     const void *allocator;          /* the function that an outer wrapper is calling */

@@ -30,10 +30,10 @@ void output_commit(struct output *output)
         give_up(output, NULL);
 }
 
-static size_t block_target(const struct output *output)
+static size_t block_target(const struct output *output, const struct chunk_header *chunk)
 {
-    return output->file.segment_limit / 16 < BLOCK_TARGET_SIZE ? output->file.segment_limit / 16
-                                                               : BLOCK_TARGET_SIZE;
+    size_t wanted = block_target_of_track(chunk->track);
+    return output->file.segment_limit / 16 < wanted ? output->file.segment_limit / 16 : wanted;
 }
 
 /* False, with nothing taken, if the block would not fit the segment. */
@@ -44,10 +44,10 @@ static bool add_block(struct output *output, struct chunk_header *chunk, struct 
     struct chunk_header moved_on = *chunk;
     moved_on.recording = (uint32_t)output->file.header.recording;
     struct slice rest = *records;
-    size_t size =
-        block_pack(&moved_on, &rest,
-                   chunk->block.kind == BLOCK_METADATA ? BLOCK_TARGET_SIZE : block_target(output),
-                   batch_next_block(&output->batch));
+    size_t size = block_pack(&output->batch.tables, &moved_on, &rest,
+                             chunk->block.kind == BLOCK_METADATA ? BLOCK_TARGET_SIZE
+                                                                 : block_target(output, chunk),
+                             batch_next_block(&output->batch));
     if (output->batch.size + size > room_in_segment(output))
         return false;
     batch_keep_block(&output->batch);
@@ -118,13 +118,13 @@ static bool add_new_metadata(struct output *output)
     }
 }
 
-static bool add_needed_definitions(struct output *output, struct slice records)
+static bool add_needed_definitions(struct output *output, struct slice records, size_t enough)
 {
     struct sink gathered = sink_over(output->scratch, sizeof output->scratch);
     size_t whole = records.size;
     bool fits = true;
     for (struct record record;
-         fits && whole - records.size < block_target(output) && record_next(&records, &record);) {
+         fits && whole - records.size < enough && record_next(&records, &record);) {
         uint16_t id = record.header.id;
         if (output->is_defined[id / 8] & 1U << id % 8)
             continue;
@@ -192,7 +192,8 @@ void output_open(struct output *output, const struct file_option *option,
 static bool try_add(struct output *output, struct chunk_header *chunk, struct slice *records)
 {
     return add_new_metadata(output) &&
-           (!output->is_sparse || add_needed_definitions(output, *records)) &&
+           (!output->is_sparse ||
+            add_needed_definitions(output, *records, block_target(output, chunk))) &&
            add_block(output, chunk, records);
 }
 
