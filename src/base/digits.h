@@ -1,8 +1,10 @@
-/* Numbers written eight digits at a time. Each function may scribble 7 bytes past its result. */
+/* Numbers written many digits at a time. Each function may scribble 15 bytes past its result. */
 #ifndef TDFT_BASE_DIGITS_H
 #define TDFT_BASE_DIGITS_H
 
-#include <stdint.h>
+#include "base/inlining.h"
+#include "base/vectors.h"
+
 #include <string.h>
 
 #define ASCII_ZEROS UINT64_C(0x3030303030303030)
@@ -29,21 +31,25 @@ static inline char *write_eight_digits(char *at, uint32_t value)
     return at + sizeof word;
 }
 
-static inline char *write_leading_digits(char *at, uint32_t value)
+/* Not taken from the digits, so that what follows need not wait for them. */
+static inline unsigned count_digits(uint32_t value)
 {
-    uint64_t digits = split_decimal(value);
-    unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
-    uint64_t word = (digits + ASCII_ZEROS) >> 8 * zeros;
-    memcpy(at, &word, sizeof word);
-    return at + sizeof word - zeros;
+    static const uint32_t powers[] = {0,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    unsigned fewest = (32 - (unsigned)__builtin_clz(value | 1)) * 1233 >> 12; /* log10(2) * 4096 */
+    return fewest + (value >= powers[fewest]);
 }
 
-static inline __attribute__((always_inline)) char *write_decimal(char *at, uint64_t value)
+ALWAYS_INLINE char *write_leading_digits(char *at, uint32_t value)
 {
-    if (value < 10) {
-        *at = (char)('0' + value);
-        return at + 1;
-    }
+    unsigned count = count_digits(value);
+    uint64_t word = (split_decimal(value) + ASCII_ZEROS) >> (64 - 8 * count);
+    memcpy(at, &word, sizeof word);
+    return at + count;
+}
+
+ALWAYS_INLINE char *write_decimal(char *at, uint64_t value)
+{
     if (value < EIGHT_DIGIT_LIMIT)
         return write_leading_digits(at, (uint32_t)value);
     uint64_t upper = value / EIGHT_DIGIT_LIMIT;
@@ -56,34 +62,20 @@ static inline __attribute__((always_inline)) char *write_decimal(char *at, uint6
     return write_eight_digits(at, (uint32_t)(value % EIGHT_DIGIT_LIMIT));
 }
 
-static inline char *write_signed(char *at, int64_t value)
+ALWAYS_INLINE char *write_signed(char *at, int64_t value)
 {
     *at = '-';
     return write_decimal(at + (value < 0), value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
-/* The last `count` of the value's eight digits. */
-static inline char *write_hex_digits(char *at, uint32_t value, size_t count)
+ALWAYS_INLINE char *write_hex(char *at, uint64_t value)
 {
-    uint64_t nibbles = value;
-    nibbles = (nibbles | nibbles << 16) & 0x0000ffff0000ffff;
-    nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
-    nibbles = (nibbles | nibbles << 4) & 0x0f0f0f0f0f0f0f0f;
-    uint64_t letters = ((nibbles + 0x0606060606060606) >> 4) & 0x0101010101010101;
-    uint64_t digits = nibbles + ASCII_ZEROS + letters * ('a' - '9' - 1);
-    uint64_t word = __builtin_bswap64(digits) >> (8 * (8 - count));
-    memcpy(at, &word, sizeof word);
-    return at + count;
-}
-
-static inline char *write_hex(char *at, uint64_t value)
-{
-    size_t digits = (size_t)(67 - __builtin_clzll(value | 1)) / 4;
-    if (digits > 8) {
-        at = write_hex_digits(at, (uint32_t)(value >> 32), digits - 8);
-        digits = 8;
-    }
-    return write_hex_digits(at, (uint32_t)value, digits);
+    unsigned unused_bits = (unsigned)__builtin_clzll(value | 1) & ~3U;
+    bytes16 bytes = (bytes16)(words2){__builtin_bswap64(value << unused_bits)};
+    bytes16 nibbles = interleave_first_halves((bytes16)((words2)bytes >> 4), bytes) & 15;
+    bytes16 digits = nibbles + '0' + ((bytes16)((signed16)nibbles > 9) & ('a' - '9' - 1));
+    memcpy(at, &digits, sizeof digits);
+    return at + sizeof digits - unused_bits / 4;
 }
 
 #endif

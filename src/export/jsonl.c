@@ -2,11 +2,13 @@
 #include "export/export.h"
 
 #include "export/json.h"
+#include "export/json_shortcuts.h"
 #include "export/lines.h"
 #include "export/stamp.h"
 
 struct printer {
     struct json json;
+    struct json_shortcuts shortcuts;
     struct stamp stamp;
     struct fragments writers;
     struct fragments tracepoints;
@@ -45,15 +47,40 @@ static void put_loss(struct sink *out, const struct event *event)
                 (uintmax_t)event->lost.events);
 }
 
+static void put_arguments_and_message(struct json *json, struct sink *out,
+                                      const struct event *event)
+{
+    struct arguments arguments;
+    event_decode(event, &arguments);
+    json_arguments(json, out, event, &arguments);
+    sink_text(out, ",\"message\":");
+    json_message(json, out, event, &arguments);
+}
+
+static void put_stack(struct json *json, struct sink *out, const struct event *event)
+{
+    struct arguments arguments;
+    event_decode(event, &arguments);
+    sink_text(out, ",\"stack\":");
+    json_stack(json, out, event, &arguments);
+    sink_text(out, "}\n");
+}
+
+/* Unlike sink_text, this compiles to a few stores. */
+static inline void put_short_text(struct sink *out, const char *text)
+{
+    out->at = mempcpy(sink_reserve(out), text, strlen(text));
+}
+
 static void put_line(void *state, struct sink *out, const struct event *event, uint32_t annotation)
 {
     (void)annotation;
     struct printer *printer = state;
     if (process_has_dates(event_process(event))) {
-        sink_text(out, "{\"time\":\"");
+        put_short_text(out, "{\"time\":\"");
         put_stamp(out, &printer->stamp, event->time_ns);
-        sink_text(out, "\",\"time_ns\":");
-        sink_signed(out, event->time_ns);
+        put_short_text(out, "\",\"time_ns\":");
+        put_stamp_as_number(out, &printer->stamp, event->time_ns);
     } else {
         sink_text(out, "{\"time\":null,\"time_ns\":null");
     }
@@ -69,24 +96,18 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
         put_tracepoint(&printer->json, out, event->tracepoint);
         fragment_keep(&printer->tracepoints, event->tracepoint->index, out, start);
     }
-    struct arguments arguments;
-    event_decode(event, &arguments);
-    json_arguments(&printer->json, out, event, &arguments);
-    sink_text(out, ",\"message\":");
-    json_message(&printer->json, out, event, &arguments);
+    if (!event->tracepoint || !json_put_arguments_and_message(&printer->shortcuts, out, event))
+        put_arguments_and_message(&printer->json, out, event);
     start = sink_size(out);
     if (!fragment_put(&printer->files, event->file, out)) {
         sink_text(out, ",\"file\":");
         json_text(&printer->json, out, event_file(event));
         fragment_keep(&printer->files, event->file, out, start);
     }
-    if (event->tracepoint && event->tracepoint->has_code) {
-        sink_text(out, ",\"stack\":");
-        json_stack(&printer->json, out, event, &arguments);
-        sink_text(out, "}\n");
-    } else {
-        sink_text(out, ",\"stack\":null}\n");
-    }
+    if (event->tracepoint && event->tracepoint->has_code)
+        put_stack(&printer->json, out, event);
+    else
+        put_short_text(out, ",\"stack\":null}\n");
 }
 
 static void *open_printer(const void *options)
@@ -101,6 +122,7 @@ static void close_printer(void *state)
 {
     struct printer *printer = state;
     json_close(&printer->json);
+    json_shortcuts_free(&printer->shortcuts);
     fragments_free(&printer->writers);
     fragments_free(&printer->tracepoints);
     fragments_free(&printer->files);

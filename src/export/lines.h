@@ -10,6 +10,7 @@ struct line_format {
     uint32_t (*annotate)(void *options, const struct event *event);
     /* Each thread has a state of its own. */
     void *(*open)(const void *options);
+    /* The payload has SHORTCUT_SLACK bytes after it. */
     void (*put)(void *state, struct sink *out, const struct event *event, uint32_t annotation);
     void (*close)(void *state);
 };

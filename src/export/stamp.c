@@ -10,5 +10,7 @@ void stamp_set_second(struct stamp *stamp, int64_t time_ns)
     put_zoned_time(&text, stamp->second_ns);
     slice_copy(stamp->text, sizeof stamp->text, sink_slice(&text));
     stamp->size = strlen(stamp->text);
+    char *end = write_decimal(stamp->seconds, (uint64_t)(time_ns / NS_PER_SECOND));
+    stamp->seconds_size = (size_t)(end - stamp->seconds);
     stamp->is_filled = true;
 }

@@ -11,6 +11,10 @@ struct stamp {
     int64_t second_ns;
     char text[48];
     size_t size;
+    char seconds[24]; /* since 1970 */
+    size_t seconds_size;
+    char first_digit; /* of the last time's nanoseconds */
+    uint64_t last_digits;
 };
 
 enum {
@@ -19,6 +23,13 @@ enum {
 
 void stamp_set_second(struct stamp *stamp, int64_t time_ns);
 
+static inline char *write_fraction(char *at, const struct stamp *stamp)
+{
+    uint64_t last_digits = stamp->last_digits;
+    *at = stamp->first_digit;
+    return mempcpy(at + 1, &last_digits, sizeof last_digits);
+}
+
 static inline void put_stamp(struct sink *out, struct stamp *stamp, int64_t time_ns)
 {
     time_ns = time_ns < 0 ? 0 : time_ns;
@@ -26,9 +37,21 @@ static inline void put_stamp(struct sink *out, struct stamp *stamp, int64_t time
         stamp_set_second(stamp, time_ns);
     char *at = memcpy(sink_reserve(out), stamp->text, sizeof stamp->text);
     uint32_t fraction = (uint32_t)(time_ns - stamp->second_ns);
-    at[STAMP_FRACTION_OFFSET] = (char)('0' + fraction / EIGHT_DIGIT_LIMIT);
-    write_eight_digits(at + STAMP_FRACTION_OFFSET + 1, fraction % EIGHT_DIGIT_LIMIT);
+    stamp->first_digit = (char)('0' + fraction / EIGHT_DIGIT_LIMIT);
+    stamp->last_digits = split_decimal(fraction % EIGHT_DIGIT_LIMIT) + ASCII_ZEROS;
+    write_fraction(at + STAMP_FRACTION_OFFSET, stamp);
     out->at += stamp->size;
+}
+
+/* As sink_signed, for the time that put_stamp was last given. */
+static inline void put_stamp_as_number(struct sink *out, const struct stamp *stamp, int64_t time_ns)
+{
+    if (time_ns < NS_PER_SECOND) {
+        sink_signed(out, time_ns);
+        return;
+    }
+    char *at = memcpy(sink_reserve(out), stamp->seconds, sizeof stamp->seconds);
+    out->at = write_fraction(at + stamp->seconds_size, stamp);
 }
 
 #endif

@@ -158,7 +158,7 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
         fragment_keep(&printer->labels, tracepoint->index, out, start);
     }
     if (!tracepoint || !tracepoint->shortcut ||
-        !shortcut_render(tracepoint->shortcut, event->payload, out))
+        !shortcut_render_padded(tracepoint->shortcut, event->payload, out))
         put_escaped_message(printer, out, event);
     if (printer->listing.style.colour && marker_of(tracepoint)[0] != ' ')
         sink_text(out, PLAIN);

@@ -1,6 +1,5 @@
 #include "reader/cursor.h"
 
-#include "reader/merge.h"
 #include "reader/tail.h"
 
 #include <stdlib.h>
@@ -9,6 +8,7 @@ struct cursor {
     struct trace *trace;
     struct sieve sieve;
     struct merge *merge;
+    struct event_run passed; /* and not yet given */
     bool is_counting_down;
     VECTOR(uint64_t) remaining; /* for a tail: by thread, or all in the first */
 };
@@ -19,26 +19,56 @@ static uint64_t *remaining_for(struct cursor *cursor, const struct event *event)
                      cursor->sieve.filter.tail_is_per_thread ? event_thread(event)->index : 0);
 }
 
-static inline const struct event *next_passing(struct cursor *cursor)
+static size_t keep_tail(struct cursor *cursor, struct event_run run)
 {
-    const struct event *event;
-    do
-        event = merge_next(cursor->merge);
-    while (event && !cursor->sieve.passes_all && !sieve_passes(&cursor->sieve, event));
-    return event;
+    size_t kept = 0;
+    for (size_t i = 0; i < run.count; i++) {
+        if ((*remaining_for(cursor, run.events[i]))-- <= cursor->sieve.filter.tail)
+            run.events[kept++] = run.events[i];
+    }
+    return kept;
+}
+
+static struct event_run next_passing(struct cursor *cursor)
+{
+    for (;;) {
+        struct event_run run = merge_next(cursor->merge);
+        if (run.count == 0)
+            return run;
+        if (!cursor->sieve.passes_all)
+            run.count = sieve_keep(&cursor->sieve, run.events, run.count);
+        if (cursor->is_counting_down)
+            run.count = keep_tail(cursor, run);
+        if (run.count > 0)
+            return run;
+    }
+}
+
+struct event_run cursor_peek(struct cursor *cursor)
+{
+    if (cursor->passed.count == 0)
+        cursor->passed = next_passing(cursor);
+    return cursor->passed;
+}
+
+void cursor_skip(struct cursor *cursor, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct tracepoint *tracepoint = cursor->passed.events[i]->tracepoint;
+        if (tracepoint && !tracepoint->definition)
+            tracepoint->component->lacks_definitions = true;
+    }
+    cursor->passed.events += count;
+    cursor->passed.count -= count;
 }
 
 const struct event *cursor_next(struct cursor *cursor)
 {
-    for (const struct event *event; (event = next_passing(cursor));) {
-        if (cursor->is_counting_down &&
-            (*remaining_for(cursor, event))-- > cursor->sieve.filter.tail)
-            continue;
-        if (event->tracepoint && !event->tracepoint->definition)
-            event->tracepoint->component->lacks_definitions = true;
-        return event;
-    }
-    return NULL;
+    struct event_run run = cursor_peek(cursor);
+    if (run.count == 0)
+        return NULL;
+    cursor_skip(cursor, 1);
+    return run.events[0];
 }
 
 static void drop_empty(stretch_list *stretches)
@@ -55,8 +85,10 @@ static void count_candidates(struct cursor *cursor, const stretch_list *stretche
 {
     cursor->merge = merge_open(&cursor->trace->model, stretches->items, stretches->count,
                                cursor->sieve.filter.tie_rule);
-    for (const struct event *event; (event = next_passing(cursor));)
-        ++*remaining_for(cursor, event);
+    for (struct event_run run; (run = next_passing(cursor)).count > 0;) {
+        for (size_t i = 0; i < run.count; i++)
+            ++*remaining_for(cursor, run.events[i]);
+    }
     merge_close(cursor->merge);
     cursor->is_counting_down = true;
 }

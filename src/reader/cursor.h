@@ -2,7 +2,7 @@
 #ifndef TDFT_READER_CURSOR_H
 #define TDFT_READER_CURSOR_H
 
-#include "reader/filter.h"
+#include "reader/merge.h"
 #include "reader/trace.h"
 
 struct cursor;
@@ -12,6 +12,12 @@ struct cursor *cursor_open(struct trace *trace, const struct filter *filter);
 
 /* Null at the end. The event is valid until the next call. */
 const struct event *cursor_next(struct cursor *cursor);
+
+/* The next few events, which are valid until the cursor has moved past them all and is used again.
+ */
+struct event_run cursor_peek(struct cursor *cursor);
+/* Moves past some of those. */
+void cursor_skip(struct cursor *cursor, size_t count);
 
 void cursor_close(struct cursor *cursor);
 

@@ -10,10 +10,12 @@ enum {
     PAYLOAD_LIMIT = 65536
 };
 
+_Static_assert((int)PAYLOAD_SLACK >= SHORTCUT_SLACK, "shortcuts render straight from a batch");
+
 struct event_batch {
     size_t count;
     struct event events[BATCH_EVENTS];
-    char payloads[BATCH_BYTES + PAYLOAD_LIMIT];
+    char payloads[BATCH_BYTES + PAYLOAD_LIMIT + PAYLOAD_SLACK];
 };
 
 /* False if the cursor had no more events. */

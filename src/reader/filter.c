@@ -15,8 +15,8 @@ struct sieve sieve_for(const struct filter *filter)
         .filter = *filter,
         .wall = period_within(filter->wall),
         .steady = period_within(filter->steady),
-        .passes_all =
-            !filter_limits_time(filter) && !filter->threads && !filter->selection && !filter->wants,
+        .passes_all = !filter_limits_time(filter) && !filter->threads && !filter->selection &&
+                      !filter->wants && !filter->keep,
     };
 }
 
@@ -62,6 +62,22 @@ bool sieve_passes(struct sieve *sieve, const struct event *event)
            period_holds(sieve->steady, event->steady_ns) &&
            (!sieve->filter.threads || writer_passes(sieve, event->writer)) &&
            (!event->tracepoint || tracepoint_passes(sieve, event->tracepoint));
+}
+
+size_t sieve_keep(struct sieve *sieve, const struct event **events, size_t count)
+{
+    const struct filter *filter = &sieve->filter;
+    bool is_by_tracepoint = !filter_limits_time(filter) && !filter->threads;
+    const struct tracepoint *passing = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct event *event = events[i];
+        if ((is_by_tracepoint && event->tracepoint == passing) || sieve_passes(sieve, event)) {
+            passing = event->tracepoint;
+            events[kept++] = event;
+        }
+    }
+    return filter->keep ? filter->keep(events, kept, filter->context) : kept;
 }
 
 void sieve_free(struct sieve *sieve)

@@ -34,7 +34,9 @@ struct filter {
     const char *selection; /* in the option language */
     const struct process *process;
     bool (*wants)(const struct tracepoint *tracepoint, const void *context);
-    const void *context;
+    /* As sieve_keep, for those that pass the above. Not with a tail. */
+    size_t (*keep)(const struct event **events, size_t count, void *context);
+    void *context;
     enum tie_rule tie_rule;
 
     /* Only the last `tail` of the events that pass all the above. */
@@ -67,6 +69,8 @@ struct sieve {
 
 struct sieve sieve_for(const struct filter *filter);
 bool sieve_passes(struct sieve *sieve, const struct event *event);
+/* Moves the events that pass to the front, and counts them. */
+size_t sieve_keep(struct sieve *sieve, const struct event **events, size_t count);
 void sieve_free(struct sieve *sieve);
 
 /* Some of a strand's parts: from `first` up to, but without, `end`. */

@@ -9,10 +9,16 @@
 
 struct merge;
 
+struct event_run {
+    const struct event **events;
+    size_t count;
+};
+
 struct merge *merge_open(const struct model *model, const struct stretch *stretches, size_t count,
                          enum tie_rule tie_rule);
-/* Null at the end. The event is valid until the next call. */
-const struct event *merge_next(struct merge *merge);
+/* Empty at the end. The events are valid until the next call, and the caller may change the list.
+ */
+struct event_run merge_next(struct merge *merge);
 void merge_close(struct merge *merge);
 
 #endif

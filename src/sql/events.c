@@ -2,6 +2,7 @@
 #include "sql/source.h"
 
 #include "reader/read_ahead.h"
+#include "sql/range_check.h"
 
 enum {
     FIRST_ARGUMENT_COLUMN = WRITER_COLUMN_END + 1
@@ -12,6 +13,7 @@ struct event_rows {
     struct hints hints;
     bool checks_each; /* else the reader has chosen the events */
     int64_t number;
+    struct range_check range; /* belongs to the thread that reads */
     struct read_ahead *events;
     struct event_row row;
 };
@@ -61,6 +63,24 @@ static void limit_wall_time(struct time_limits *limits, struct period period)
     }
 }
 
+static size_t keep_in_range(const struct event **events, size_t count, void *context)
+{
+    return range_check_keep(&((struct event_rows *)context)->range, events, count);
+}
+
+static void limit_argument(struct event_rows *rows, struct filter *filter)
+{
+    const struct hints *hints = &rows->hints;
+    if (rows->shape->type != &tracepoint_source || hints->column < FIRST_ARGUMENT_COLUMN)
+        return;
+    rows->range = (struct range_check){
+        .argument = rows->shape->arguments.items[hints->column - FIRST_ARGUMENT_COLUMN],
+        .lowest = hints->lowest,
+        .highest = hints->highest,
+    };
+    filter->keep = keep_in_range;
+}
+
 static void *open_rows(struct trace *trace, const struct table_shape *shape, struct filter filter,
                        const struct hints *hints)
 {
@@ -73,6 +93,7 @@ static void *open_rows(struct trace *trace, const struct table_shape *shape, str
     if (!rows->checks_each) {
         filter.wants = is_wanted;
         limit_wall_time(&filter.wall, hints->wall);
+        limit_argument(rows, &filter);
     } else if (!filter.has_tail) {
         filter.wants = is_in_table;
     }
@@ -119,6 +140,7 @@ static void close_rows(void *context)
     struct event_rows *rows = context;
     read_ahead_close(rows->events);
     event_row_close(&rows->row);
+    free(rows->range.plans.items);
     free(rows);
 }
 
@@ -153,8 +175,9 @@ static bool next_of_tracepoint(void *context)
     while (next_event(rows)) {
         if (!rows->row.event->tracepoint)
             continue;
-        struct field field = hints->column < 0 ? (struct field){0}
-                                               : field_of_tracepoint(rows, (size_t)hints->column);
+        if (hints->column < 0 || rows->range.argument)
+            return true;
+        struct field field = field_of_tracepoint(rows, (size_t)hints->column);
         if (field.type != FIELD_INTEGER ||
             (field.integer >= hints->lowest && field.integer <= hints->highest))
             return true;

@@ -32,7 +32,7 @@ struct thread_reader {
 static size_t load(struct thread_reader *reader, const struct trc_record *record, size_t at,
                    uint32_t begin, uint32_t end)
 {
-    VECTOR_EXTEND(reader->bytes, at + end - begin);
+    VECTOR_EXTEND(reader->bytes, at + end - begin + PAYLOAD_SLACK);
     size_t got =
         input_read(record->input, record->offset + begin, reader->bytes.items + at, end - begin);
     if (got < end - begin)
@@ -184,20 +184,62 @@ static const struct stored_name *find_name(struct trc_thread *thread, struct sli
     return name;
 }
 
-static inline void describe_event(struct thread_reader *reader, const struct entry *entry,
-                                  struct event *event)
+static inline struct slice stored_name_of(const struct thread_reader *reader,
+                                          const struct entry *entry)
 {
     const uint8_t *bytes = reader->bytes.items + entry->start;
-    struct slice text = {(const char *)bytes + 11, load32(bytes + 7, reader->walk.big_endian)};
-    if (!reader->name || !slice_equals(reader->name->text, text))
-        reader->name = find_name(reader->thread, text);
-    struct component *component = reader->name->component;
-    uint32_t id = (load16(bytes + 1, true) - reader->name->id_offset) % TRACEPOINT_LIMIT;
-    const struct tracepoint *known =
-        id < component->tracepoints.count ? component->tracepoints.items[id] : NULL;
-    event->tracepoint = known ? known : component_tracepoint(component, id);
-    event->payload = (struct slice){slice_end(text), entry->size - TRC_EVENT_OVERHEAD - text.size};
+    return (struct slice){(const char *)bytes + 11, load32(bytes + 7, reader->walk.big_endian)};
+}
+
+/* These two need `reader->name` to be the entry's. */
+
+static inline uint32_t id_of(const struct thread_reader *reader, const struct entry *entry)
+{
+    return (load16(reader->bytes.items + entry->start + 1, true) - reader->name->id_offset) %
+           TRACEPOINT_LIMIT;
+}
+
+static inline const struct tracepoint *known_tracepoint(const struct thread_reader *reader,
+                                                        const struct entry *entry)
+{
+    const struct component *component = reader->name->component;
+    uint32_t id = id_of(reader, entry);
+    return id < component->tracepoints.count ? component->tracepoints.items[id] : NULL;
+}
+
+static inline void set_payload(struct event *event, const struct entry *entry, struct slice name)
+{
+    event->payload = (struct slice){slice_end(name), entry->size - TRC_EVENT_OVERHEAD - name.size};
     event->stored_size = entry->size;
+}
+
+static void describe_event(struct thread_reader *reader, const struct entry *entry,
+                           struct event *event)
+{
+    struct slice name = stored_name_of(reader, entry);
+    if (!reader->name || !slice_equals(reader->name->text, name))
+        reader->name = find_name(reader->thread, name);
+    const struct tracepoint *known = known_tracepoint(reader, entry);
+    event->tracepoint =
+        known ? known : component_tracepoint(reader->name->component, id_of(reader, entry));
+    set_payload(event, entry, name);
+}
+
+static inline uint64_t ticks_of(const struct thread_reader *reader, const struct entry *entry)
+{
+    return (uint64_t)entry->high << 32 |
+           load32(reader->bytes.items + entry->start + 3, reader->walk.big_endian);
+}
+
+static inline void set_common_fields(const struct thread_reader *reader, struct event *event,
+                                     uint64_t ticks)
+{
+    event->ticks = ticks;
+    event->time_ns = trc_time_ns(&reader->thread->owner->header, ticks);
+    event->steady_ns = event->time_ns;
+    event->file = reader->file;
+    event->writer = reader->writer;
+    event->is_reserved = reader->thread->id == 0;
 }
 
 /* A loss has no time of its own, and takes that of the event after it. */
@@ -206,8 +248,7 @@ static inline uint64_t ticks_of_next_event(const struct thread_reader *reader)
     for (size_t i = reader->entries.count; i-- > 0 && reader->entries.count - i <= 2;) {
         const struct entry *entry = &reader->entries.items[i];
         if (entry->kind == ENTRY_EVENT)
-            return (uint64_t)entry->high << 32 |
-                   load32(reader->bytes.items + entry->start + 3, reader->walk.big_endian);
+            return ticks_of(reader, entry);
     }
     return reader->last_ticks;
 }
@@ -220,12 +261,7 @@ static bool next_event(void *context, struct event *event)
             return false;
         open_next_record(reader);
     }
-    event->ticks = ticks_of_next_event(reader);
-    event->time_ns = trc_time_ns(&reader->thread->owner->header, event->ticks);
-    event->steady_ns = event->time_ns;
-    event->file = reader->file;
-    event->writer = reader->writer;
-    event->is_reserved = reader->thread->id == 0;
+    set_common_fields(reader, event, ticks_of_next_event(reader));
     const struct entry *entry =
         reader->follows_gap ? NULL : &reader->entries.items[--reader->entries.count];
     if (entry && entry->kind == ENTRY_EVENT) {
@@ -239,6 +275,28 @@ static bool next_event(void *context, struct event *event)
     event->lost.buffers =
         entry ? load32(reader->bytes.items + entry->start + 3, reader->walk.big_endian) : 0;
     return true;
+}
+
+static size_t more_events(void *context, struct event *restrict events, size_t room)
+{
+    struct thread_reader *reader = context;
+    size_t left = reader->entries.count;
+    size_t floor = left > room ? left - room : 0;
+    struct event *event = events;
+    for (; left > floor; left--, event++) {
+        const struct entry *entry = &reader->entries.items[left - 1];
+        if (entry->kind != ENTRY_EVENT)
+            break;
+        struct slice name = stored_name_of(reader, entry);
+        event->tracepoint =
+            slice_equals(reader->name->text, name) ? known_tracepoint(reader, entry) : NULL;
+        if (!event->tracepoint)
+            break;
+        set_common_fields(reader, event, ticks_of(reader, entry));
+        set_payload(event, entry, name);
+    }
+    reader->entries.count = left;
+    return (size_t)(event - events);
 }
 
 /* The nearest earlier record in which an entry ends. The record `first` may go on from it. */
@@ -293,7 +351,8 @@ static struct part_times times_of(const struct strand *strand, size_t part)
     return (struct part_times){period, period};
 }
 
-const struct strand_type trc_thread_type = {times_of, open_thread, next_event, close_thread};
+const struct strand_type trc_thread_type = {times_of, open_thread, next_event, more_events,
+                                            close_thread};
 
 bool trc_lacks_old_events(struct trc_thread *thread)
 {

@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+_Static_assert((int)PACKING_SLACK >= PAYLOAD_SLACK, "payloads lie in unpacked blocks");
+
 struct track_reader {
     struct stored_track *track;
     size_t next_extent;
@@ -58,7 +60,7 @@ static bool load_window(struct track_reader *reader)
 
     size_t got = 0;
     if (reader->origin.segment_kind == SEGMENT_RECORDER) {
-        VECTOR_EXTEND(reader->buffer, size);
+        VECTOR_EXTEND(reader->buffer, size + PAYLOAD_SLACK);
         got = input_read(reader->origin.input, offset, reader->buffer.items, size);
     }
     if (start + got <= reader->loaded_end) {
@@ -180,16 +182,28 @@ static bool open_next_extent(struct track_reader *reader)
     return false;
 }
 
-static inline void begin_event(struct track_reader *reader, struct event *event, int64_t stored_ns)
+/* The counters of two cores can differ by a few ticks, but a thread's time never runs back. */
+static inline int64_t time_in_track(const struct track_reader *reader, int64_t last_ns,
+                                    int64_t stored_ns)
 {
-    /* The counters of two cores can differ by a few ticks, but a thread's time never runs back. */
-    if (stored_ns > reader->stored_ns || reader->keeps_disorder)
-        reader->stored_ns = stored_ns;
-    event->steady_ns = shifted_ns(reader->stored_ns, reader->base_ns);
-    event->time_ns = shifted_ns(reader->stored_ns, reader->origin.wall_offset_ns);
+    return stored_ns > last_ns || reader->keeps_disorder ? stored_ns : last_ns;
+}
+
+static inline void set_common_fields(const struct track_reader *reader, struct event *event,
+                                     int64_t stored_ns)
+{
+    event->steady_ns = shifted_ns(stored_ns, reader->base_ns);
+    event->time_ns = shifted_ns(stored_ns, reader->origin.wall_offset_ns);
+    event->ticks = 0;
     event->writer = reader->writer;
     event->file = reader->origin.input->index;
     event->is_reserved = reader->chunk.block.kind == BLOCK_RESERVED_EVENTS;
+}
+
+static void begin_event(struct track_reader *reader, struct event *event, int64_t stored_ns)
+{
+    reader->stored_ns = time_in_track(reader, reader->stored_ns, stored_ns);
+    set_common_fields(reader, event, reader->stored_ns);
 }
 
 static bool deliver_loss(struct track_reader *reader, struct event *event, int64_t time_ns,
@@ -265,6 +279,36 @@ static bool next_event(void *context, struct event *event)
         begin_event(reader, event, time_ns);
         return true;
     }
+}
+
+static size_t more_events(void *context, struct event *restrict events, size_t room)
+{
+    struct track_reader *reader = context;
+    const struct recording *recording = reader->track->recording;
+    /* Copies, which the compiler can keep in registers. */
+    const struct clock_record clock = reader->chunk.clock;
+    struct slice rest = reader->rest;
+    int64_t stored_ns = reader->stored_ns;
+    size_t count = 0;
+    for (; count < room; count++) {
+        struct slice after = rest;
+        struct record record;
+        if (!record_next(&after, &record) || record.header.id >= recording->tracepoints.count)
+            break;
+        const struct tracepoint *tracepoint = recording->tracepoints.items[record.header.id];
+        if (!tracepoint) /* a note, a loss, or the first of its kind */
+            break;
+        rest = after;
+        stored_ns =
+            time_in_track(reader, stored_ns, clock_record_time(&clock, record.header.ticks));
+        set_common_fields(reader, &events[count], stored_ns);
+        events[count].tracepoint = tracepoint;
+        events[count].payload = record.payload;
+        events[count].stored_size = record.header.size;
+    }
+    reader->rest = rest;
+    reader->stored_ns = stored_ns;
+    return count;
 }
 
 /* As if the extents before `first` had been read, so that overlaps and gaps are still seen. */
@@ -355,4 +399,5 @@ static struct part_times times_of(const struct strand *strand, size_t part)
         shifted_period(stored, extent_origin(track, extent)->wall_offset_ns)};
 }
 
-const struct strand_type stored_track_type = {times_of, open_track, next_event, close_track};
+const struct strand_type stored_track_type = {times_of, open_track, next_event, more_events,
+                                              close_track};
