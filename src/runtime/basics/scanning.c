@@ -3,6 +3,7 @@
 #include <tdftrace/short_text.h>
 
 #if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#include <cpuid.h>
 #include <sys/platform/x86.h>
 #endif
 
@@ -12,8 +13,10 @@ static bool cpu_can_scan(void)
 {
 #if defined(CPU_FEATURE_ACTIVE)
     /* libc has asked the CPU already, which is slow in a virtual machine. */
-    return CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512VL) &&
-           CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2);
+    const unsigned needed = bit_AVX512BW | bit_AVX512VL | bit_BMI | bit_BMI2;
+    /* CPU_FEATURE_ACTIVE itself shifts into the sign bit, which UBSan stops at. */
+    const struct cpuid_feature *leaf = __x86_get_cpuid_feature_leaf(CPUID_INDEX_7);
+    return (leaf->active_array[cpuid_register_index_ebx] & needed) == needed;
 #elif defined(__x86_64__)
     __builtin_cpu_init();
     return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
