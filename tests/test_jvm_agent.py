@@ -59,6 +59,18 @@ def test_every_kind_of_argument_survives_a_kill():
     assert rules() == ["external=all{level2}"]
 
 
+@pytest.mark.parametrize("options", ["", ",count=m", ",none,exception=m"])
+def test_each_path_stores_the_same(options):
+    notes = ["", "a\0b", "x" * 63, "y" * 64, "z" * 400]
+    lines = [event(WORKER, "m.1", b"\x06\x0a\xff", 1, len(note), note + "!") for note in notes]
+    write_script(*started(WORKER, LONG_NAME), call(WORKER), *lines, call(WORKER, note=None), KILL)
+    run(*java(agent="ring=r.tdft" + options), status=KILLED)
+    found = events()
+    assert [one["args"]["t"] for one in found[1:-1]] == notes
+    assert found[-1]["args"]["s"] == "[Null Pointer]"
+    assert {(one["thread"], one["thread_name"]) for one in found} == {(hex(WORKER), LONG_NAME)}
+
+
 def test_a_thread_that_ran_before_the_agent_has_its_name():
     write_script(call(WORKER), KILL, before=[f"{WORKER} name {text('JIT')}", f"{WORKER} early"])
     run(*java(), status=KILLED)

@@ -122,7 +122,7 @@ static void perform(struct worker *worker, char *rest)
     } else if (strcmp(verb, "core") == 0) {
         write_core();
     } else if (strcmp(verb, "fault") == 0) {
-        signal(SIGSEGV, handle_fault);
+        sigaction(SIGSEGV, &(struct sigaction){.sa_handler = handle_fault}, NULL);
         *(volatile int *)(void *)(thread->env & 0xff0) = 0;
     } else {
         kill(getpid(), SIGKILL);
@@ -168,7 +168,8 @@ static void take_option(const char *option)
 int main(int count, char **words)
 {
     static char *variable;
-    variable = strdup(getenv("OPENJ9_JAVA_OPTIONS") ? getenv("OPENJ9_JAVA_OPTIONS") : "");
+    const char *given = getenv("OPENJ9_JAVA_OPTIONS");
+    variable = strdup(given ? given : "");
     for (char *rest = variable; rest;)
         take_option(next_word(&rest));
     for (int i = 1; i + 1 < count; i++)
