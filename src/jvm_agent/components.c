@@ -47,7 +47,7 @@ static struct jvm_component *make_component(const char *name,
         return NULL;
     struct jvm_component *component = &stock.components[index];
     slice_copy(component->name, sizeof component->name, slice_of(name));
-    component->key = component_key(name);
+    component->key = text_word(name);
     /* Until registration, this sends events to the general path. */
     unsigned char *active = memset(stock.active + offset, TDFT_TO_PLATFORM, count);
     /* A .dat file does not say which modules are auxiliary, and OpenJ9 has just this one. */

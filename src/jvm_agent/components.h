@@ -4,7 +4,7 @@
 
 #include "base/atomic.h"
 
-#include <tdftrace/generated.h>
+#include <tdftrace/short_text.h>
 
 enum {
     COMPONENT_NAME_SIZE = 128,
@@ -13,7 +13,7 @@ enum {
 
 struct jvm_component {
     struct tdft_module module;
-    uint64_t key;
+    uint64_t key; /* the name's first word; its address is no key, since libraries come and go */
     struct jvm_component *next; /* in its bucket */
     char name[COMPONENT_NAME_SIZE];
 };
@@ -36,13 +36,20 @@ const struct tdft_definition *blank_definitions(void);
  */
 struct tdft_module *add_undefined_module(const char *name, unsigned id);
 
-/* A name's first eight bytes. Its address is no key, since libraries come and go. */
-static inline uint64_t component_key(const char *name)
+/* Up to eight bytes of a text, padded with zeros. The rest of their page can always be read. */
+__attribute__((no_sanitize("address", "thread"))) static inline uint64_t text_word(const char *text)
 {
-    uint64_t key = 0;
-    for (size_t i = 0; i < sizeof key && name[i]; i++)
-        key = key << 8 | (uint8_t)name[i];
-    return key;
+    typedef uint64_t loose_word __attribute__((aligned(1), may_alias));
+    uint64_t word = 0;
+    if (TDFT_UNLIKELY((uintptr_t)text % TDFT_SMALLEST_PAGE > TDFT_SMALLEST_PAGE - sizeof word)) {
+        for (size_t i = 0; i < sizeof word && text[i]; i++)
+            word |= (uint64_t)(uint8_t)text[i] << 8 * i;
+        return word;
+    }
+    word = *(const loose_word *)text;
+    /* The lowest of these bits is the top one of the first NUL. */
+    uint64_t nuls = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+    return word & (nuls ^ (nuls - 1));
 }
 
 static inline struct jvm_component **component_bucket(uint64_t key)
@@ -55,18 +62,18 @@ static inline bool component_has(const struct jvm_component *component, uint64_t
 {
     if (component->key != key || id >= component->module.count)
         return false;
-    bool is_whole_name = key >> 56 == 0;
-    for (size_t i = sizeof key; !is_whole_name && i < COMPONENT_NAME_SIZE - 1; i++) {
-        if (component->name[i] != name[i])
+    for (size_t i = sizeof key; key >> 56 != 0 && i + sizeof key < COMPONENT_NAME_SIZE;
+         i += sizeof key) {
+        key = text_word(name + i);
+        if (memcmp(component->name + i, &key, sizeof key) != 0)
             return false;
-        is_whole_name = name[i] == '\0';
     }
     return true;
 }
 
 static inline struct tdft_module *module_of_tracepoint(const char *name, unsigned id)
 {
-    uint64_t key = component_key(name);
+    uint64_t key = text_word(name);
     /* Both loads pair with the exchange in link_component. */
     for (struct jvm_component *each = LOAD_ACQUIRE(*component_bucket(key)); each;
          each = LOAD_ACQUIRE(each->next)) {

@@ -23,8 +23,20 @@ TDFT_INLINE unsigned char *stage_number(unsigned char *at, uint64_t value, size_
 }
 
 /* Returns the string's end, or `limit` if it would reach that. */
-unsigned char *stage_any_text(unsigned char *at, unsigned char *limit, const char *bytes,
-                              int32_t precision, const struct tdft_module *module);
+__attribute__((noinline, unused)) static unsigned char *
+stage_any_text(unsigned char *at, unsigned char *limit, const char *bytes, int32_t precision,
+               const struct tdft_module *module)
+{
+    /* The agent puts the JVM's own words for a null string in its place. */
+    if (!bytes && (module->flags & MODULE_OF_JVM))
+        return limit;
+    struct tdft_text text = text_measure(bytes, precision, module->text_limit, keeps_nuls(module));
+    if (sizeof text.tag + text.size >= (size_t)(limit - at))
+        return limit;
+    struct tdft_record cursor = {.at = at};
+    tdft_put_text(&cursor, text);
+    return cursor.at;
+}
 
 TDFT_INLINE unsigned char *stage_text(unsigned char *at, unsigned char *limit, const char *bytes,
                                       int32_t precision, const struct tdft_module *module)

@@ -23,6 +23,17 @@ TDFT_INLINE struct words words_of(va_list *list)
                           registers + register_count, (**list).overflow_arg_area};
 }
 
+/*
+ * For a list that another function began, and that is to stay as it is. The statement has
+ * `words`. A copy of the list would stall on the stores that began it.
+ */
+#define WITH_WORDS_OF(list, statement)                                                             \
+    do {                                                                                           \
+        struct words words = words_of((va_list *)(list));                                          \
+        words.next = words.next == words.registers_end ? words.stack : words.next;                 \
+        statement;                                                                                 \
+    } while (0)
+
 /* Bytes beyond `size` may hold anything. */
 TDFT_INLINE uint64_t take_integer(struct words *words, size_t size)
 {
@@ -42,6 +53,15 @@ TDFT_INLINE struct words words_of(va_list *list)
 {
     return (struct words){list};
 }
+
+#define WITH_WORDS_OF(list, statement)                                                             \
+    do {                                                                                           \
+        va_list copy;                                                                              \
+        va_copy(copy, list);                                                                       \
+        struct words words = words_of(&copy);                                                      \
+        statement;                                                                                 \
+        va_end(copy);                                                                              \
+    } while (0)
 
 TDFT_INLINE uint64_t take_integer(struct words *words, size_t size)
 {
