@@ -115,6 +115,17 @@ def test_without_dat_files_the_reader_can_bring_them():
     assert messages("r.tdft", "--defs", "home/lib") == ["a=1 s=one"]
 
 
+def test_a_ring_that_is_too_small_for_the_definitions():
+    write_script(call(), KILL)
+    command = java(agent="ring={r.tdft,256k}")
+    Path("home/lib/OMRTraceFormat.dat").write_text("5.1\n" + "".join(
+        f'c{module}.{i} 0 1 1 N Trc_C_{i} "  {"long " * 20}"\n'
+        for module in range(40) for i in range(250)))
+    assert len(run(*command, status=KILLED).stderr.splitlines()) == 1
+    assert messages("r.tdft", "--defs", "home/lib") == ["a=1 s=one"]
+    assert verdict("r.tdft")["text"].startswith("The JVM")
+
+
 def test_a_template_that_does_not_fit_is_never_applied():
     write_script(event(MAIN, "m.0", b"\x04\x06", 1, 8))
     options = 'print=m,trigger=tpnid{m.0,snap,if(s=="x")}'

@@ -93,11 +93,15 @@ static void write_definitions(const struct tdft_module *module, struct registrat
                                   module->flags};
     bool complete = metadata_append(&(struct record_draft){
         .id = RECORD_MODULE, .fixed = BYTES_OF(fixed), .strings = {module->name, ""}});
-    unsigned char *stored = metadata_append(&(struct record_draft){
+    struct record_draft active = {
         .id = RECORD_ACTIVE,
         .fixed = BYTES_OF(fixed.first_id),
         .bytes = {(const char *)module->own_active, module->count},
-    });
+    };
+    unsigned char *stored = complete ? metadata_append(&active) : NULL;
+    bool is_of_jvm = module->flags & MODULE_OF_JVM;
+    /* What room is left is for the JVM's other modules, and for its description. */
+    complete &= !(is_of_jvm && modules.lacks_jvm_definitions);
     registration->active = stored ? stored + sizeof fixed.first_id : NULL;
     for (uint32_t id = 0; complete && id < module->count; id++) {
         struct tracepoint_record tracepoint;
@@ -106,7 +110,6 @@ static void write_definitions(const struct tdft_module *module, struct registrat
         complete = metadata_append(&draft);
     }
     registration->is_published = true;
-    bool is_of_jvm = module->flags & MODULE_OF_JVM;
     if (complete || (is_of_jvm && modules.lacks_jvm_definitions))
         return;
     modules.lacks_jvm_definitions |= is_of_jvm;
