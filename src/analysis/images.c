@@ -10,6 +10,17 @@ bool follows_by_exec(const struct process *later, const struct process *earlier)
            earlier->summary.run_token == later->summary.run_token && !later->summary.parent_pid;
 }
 
+/* The probes start first, and no exec of the same program would shed them. */
+bool is_recorded_beside(const struct process *later, const struct process *earlier)
+{
+    return earlier->summary.pid == later->summary.pid && earlier->clock == later->clock &&
+           earlier->summary.run_token != 0 &&
+           earlier->summary.run_token == later->summary.run_token &&
+           process_component(earlier, "probe_map") && !process_component(later, "probe_map") &&
+           slice_equals(slice_of(process_property(earlier, "command")),
+                        slice_of(process_property(later, "command")));
+}
+
 static int by_run_pid_and_start(const void *left, const void *right)
 {
     const struct segment_header *a = &(*(const struct process *const *)left)->summary;

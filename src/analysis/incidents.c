@@ -1,5 +1,6 @@
 #include "analysis/incidents.h"
 
+#include "analysis/images.h"
 #include "analysis/lives.h"
 
 /* From the start of a javacore to the Snap of the same dump, where no name ties them. */
@@ -208,10 +209,32 @@ static void add_incidents_of_jvm(struct search *search, struct life *life)
     }
 }
 
-/* Its last program's ending is that of the process. */
+/* `run` writes how a process ended into only one of its recordings. */
+static void share_ending(struct process *process, const struct process *other)
+{
+    if (process->summary.ending == ENDING_UNKNOWN && other->summary.ending != ENDING_UNKNOWN) {
+        process->summary.ending = other->summary.ending;
+        process->summary.signal = other->summary.signal;
+        process->summary.end_ns = other->summary.end_ns;
+    }
+    for (size_t i = 0; i < other->properties.count; i++) {
+        if (!process_property(process, other->properties.items[i].key))
+            *VECTOR_PUSH(process->properties) = other->properties.items[i];
+    }
+}
+
+/* Its last program's ending is that of the process. The probes know most of any but an assertion.
+ */
 static void add_incident_of_own_recording(struct search *search, struct life *life)
 {
-    const struct process *last = life->processes.items[life->processes.count - 1];
+    size_t count = life->processes.count;
+    const struct process *last = life->processes.items[count - 1];
+    if (count > 1 && is_recorded_beside(last, life->processes.items[count - 2]) &&
+        last->summary.ending != ENDING_ASSERTION) {
+        const struct process *beside = last;
+        last = life->processes.items[count - 2];
+        share_ending(search->model->processes.items[last->index], beside);
+    }
     add_stream(search, life, last);
     struct incident **by_process = search->incidents->by_process.items;
     for (size_t i = 0; i < life->processes.count; i++)

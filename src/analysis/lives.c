@@ -84,6 +84,8 @@ static void place_own_recordings(life_list *lives, const struct model *model)
     for (size_t i = 0; i < sorted.count; i++) {
         const struct process *process = sorted.items[i];
         const struct process *before = earlier[process->index];
+        for (size_t j = i; !before && j-- > 0 && !process_component(process, "probe_map");)
+            before = is_recorded_beside(process, sorted.items[j]) ? sorted.items[j] : NULL;
         struct life *life = before ? by_process[before->index] : NULL;
         life = by_process[process->index] = life ? life : add_life(lives);
         life->pid = process->summary.pid;

@@ -36,8 +36,11 @@ static const struct verdict *verdict_on(const struct section *section,
                                         const struct process *process)
 {
     for (size_t i = 0; i < section->verdicts.count; i++) {
-        if (section->verdicts.items[i].incident->process == process)
-            return &section->verdicts.items[i];
+        const struct life *life = section->verdicts.items[i].incident->life;
+        for (size_t j = 0; j < life->processes.count; j++) {
+            if (life->processes.items[j] == process)
+                return &section->verdicts.items[i];
+        }
     }
     return NULL;
 }

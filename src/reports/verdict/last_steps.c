@@ -1,5 +1,7 @@
 #include "reports/verdict/last_steps.h"
 
+#include "analysis/images.h"
+
 enum {
     EVENTS_SHOWN = 3,
     CALLS_SHOWN = 4,
@@ -130,11 +132,24 @@ void involve_last_active_threads(const struct inquiry *inquiry)
     free(threads.items);
 }
 
+/* A static runtime has its own record of the thread. */
+static const struct thread *with_tracepoints(const struct inquiry *inquiry,
+                                             const struct thread *thread)
+{
+    const struct incident *incident = inquiry->incident;
+    const struct process *last =
+        incident->life->processes.items[incident->life->processes.count - 1];
+    const struct thread *same = NULL;
+    if (is_recorded_beside(last, incident->process))
+        HASH_FIND(hh, last->threads, &thread->id, sizeof thread->id, same);
+    return same ? same : thread;
+}
+
 void cite_last_steps(const struct inquiry *inquiry, const struct last_steps *steps)
 {
     const struct verdict *verdict = inquiry->verdict;
     for (size_t i = 0; i < verdict->involved.count && i < THREADS_SHOWN; i++) {
-        const struct thread *thread = verdict->involved.items[i];
+        const struct thread *thread = with_tracepoints(inquiry, verdict->involved.items[i]);
         if (thread->index >= steps->threads.count)
             continue;
         cite_open_calls(inquiry, thread, &steps->threads.items[thread->index]);
