@@ -11,7 +11,7 @@ import pytest
 
 from families import in_namespace
 from probing import compiled, library, probed
-from support import (ROOT, SUBJECT, TDFTRACE, build_program, events, files, link_flags,
+from support import (BUILD, ROOT, SUBJECT, TDFTRACE, build_program, events, files, link_flags,
                      native_only, needs, run, tool, unsanitized)
 
 pytestmark = [native_only, unsanitized]
@@ -230,6 +230,8 @@ EXCEPTIONS = [
     ("treacherous", "uncaught-exception", "shop::Treacherous, [^;]*$"),
     ("memory", "native-memory-exhausted", "std::bad_alloc"),
     ("unjoined", "crash", "called std::terminate"),
+    ("unjoined_in_catch", "crash", "called std::terminate in fail"),
+    ("in_header", "uncaught-exception", r"invalid_argument, thrown in [^;]*\(exceptions.cpp:"),
     ("caught", "crash", "called abort in fail"),
 ]
 
@@ -242,6 +244,56 @@ def test_an_uncaught_exception_has_its_type_and_text(build, building, way, cause
         library("libc++.so", "clang++")
     verdict = outcome(build("exceptions.cpp", *building), way)
     assert verdict["cause"] == cause and re.search(pattern, verdict["text"])
+
+
+@needs("clang++")
+@pytest.mark.parametrize("way, cause, words", [
+    ("noexcept", "uncaught-exception", "std::runtime_error, which reached std::terminate"),
+    ("unjoined_in_catch", "crash", "while it handled a caught std::runtime_error")])
+def test_clangs_own_calls_of_terminate_are_told_from_the_programs(build, way, cause, words):
+    verdict = outcome(build("exceptions.cpp", "clang++"), way)
+    assert verdict["cause"] == cause and words in verdict["text"]
+
+
+def test_a_short_stack_reaches_the_programs_own_frame(build):
+    said = probed("crash", build("exceptions.cpp", "g++"), "in_header", status=134).stderr
+    assert re.search(r"frames in libraries\n(.*\n){3}    .*\(exceptions.cpp:", said)
+
+
+@pytest.mark.parametrize("probes", ["crash", "all"])
+def test_an_impossible_size_is_called_so_and_advice_fits_the_probes(build, probes):
+    probed(probes, build("exceptions.cpp", "g++"), "memory", status=134)
+    assert ("an impossible size" in verdicts("p.tdft")[0]["text"]) == (probes == "all")
+    assert ("after a run with" in tool("report", "verdict", "p.tdft").stdout) == (probes != "all")
+
+
+@pytest.mark.parametrize("way, pattern", [
+    ("unmapped", r"in a block of 5,000,000 B from obtain .* thread \d+ sweeper had freed"),
+    ("twice", "releasing a block of 100 B from obtain .* the same thread had freed"),
+    ("virtual", "points into a block of 8 B from main .* may be a use after free"),
+    ("reused", None), ("kept", None)])
+def test_a_crash_is_tied_to_the_free_before_it(build, way, pattern):
+    probed("crash,mem", build("freed.cpp", "g++", "-fno-builtin"), way, status=None)
+    [verdict] = verdicts("p.tdft")
+    assert verdict["cause"] == "crash"
+    assert re.search(pattern, verdict["text"]) if pattern else "had freed" not in verdict["text"]
+    assert ("freed the block" in str(verdict["evidence"])) == bool(pattern)
+
+
+def test_a_static_runtime_under_the_probes_makes_one_incident():
+    Path("app.tdf").write_text('Executable=app\nTraceEvent=Trc_App_x NoEnv Level=1 Template="x"\n')
+    tool("gen", "app.tdf")
+    run("gcc", f"-I{ROOT}/include", "-I.", "ut_app.c", "-xc", "-", "-xnone",
+        BUILD / "lib/libtdftrace.a", "-o", "program", input="""#include "ut_app.h"
+        #include <signal.h>
+        #include <stdlib.h>
+        int main(int count, char **words) { Trc_App_x(); return raise(atoi(words[1])); }""")
+    for number, cause in [(0, "none"), (signal.SIGTERM, "unknown"), (signal.SIGSEGV, "crash")]:
+        said = tool("run", "--probe", "crash", "--", "./program", int(number), status=None).stderr
+        [verdict] = verdicts("probed.tdft")
+        assert (verdict["cause"], verdict["signal"]) == (cause, number.name if number else None)
+        assert (f"Verdict: {cause}" in said) == bool(number)
+    assert "main" in verdict["frames"] and "Trc_App_x" in str(verdict["evidence"])
 
 
 def test_the_record_is_written_when_threads_have_pinned_the_whole_ring():

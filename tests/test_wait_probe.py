@@ -112,6 +112,8 @@ def test_a_deadlock_is_named_while_it_lasts_and_after_a_kill(built, mode, compil
     with hung(built("hangs.c", compiler), mode, options=SMALL_RING) as pid:
         check_deadlock(verdict_of(snap_of(pid)), DEADLOCKS[mode])
     check_deadlock(verdict_of("probed.tdft"), DEADLOCKS[mode])
+    if mode == "ended":
+        assert "Only an unlock by a thread that does not own" in verdict_of("probed.tdft")["text"]
     if mode == "wrapped":
         assert tool("format", "probed.tdft").stdout.count("kind=barrier") < 200000
 
@@ -196,9 +198,55 @@ def test_a_child_waits_for_a_thread_of_its_parent(built):
                                                                       ("deadlock", "likely")]
 
 
-def test_a_program_that_exits_is_not_deadlocked(built):
+def test_an_exit_hides_no_cycle_but_a_parked_thread_is_no_fault(built):
     probed("wait", built("hangs.c"), "leave")
+    verdict = verdict_of("p.tdft")
+    check_deadlock(verdict, CROSSED)
+    assert "program then ended normally" in verdict["text"]
+    probed("wait", built("stalls.cpp"), "parked")
     assert verdict_of("p.tdft")["cause"] == "none"
+
+
+@pytest.mark.parametrize("mode, handler, ending, cause, named", [
+    ("self", "reset", signal.SIGINT, "deadlock", "SIGINT"),
+    ("idle", "info", signal.SIGTERM, "none", "SIGTERM"),
+    ("idle", "once", signal.SIGINT, "none", "SIGINT"),
+    ("idle", "shared", signal.SIGTERM, "none", None)])
+def test_an_exit_from_a_handler_is_told(built, mode, handler, ending, cause, named):
+    with hung(built("stalls.cpp"), mode, handler, ending=ending):
+        pass
+    verdict = verdict_of("probed.tdft")
+    assert (verdict["cause"], verdict["signal"]) == (cause, named)
+    assert f"from its handler of {named or 'a signal'}." in verdict["text"]
+
+
+def test_a_long_wait_for_a_future_is_named_however_the_program_is_stopped(built):
+    with hung(built("stalls.cpp"), "future", "reset", ending=signal.SIGINT):
+        time.sleep(1)
+    verdict = verdict_of("probed.tdft")
+    assert verdict["cause"] == "none"
+    assert re.search(r"SIGINT\. .* waits in await_answer \(.*\) for futex", verdict["text"])
+    with hung(built("stalls.cpp"), "future", ending=signal.SIGTERM):
+        time.sleep(1)
+    text = tool("report", "verdict", "probed.tdft").stdout
+    assert "await_answer" in text and "who sent" not in text
+
+
+def test_a_thread_that_spins_is_named_rather_than_its_joiner(built):
+    probed("wait,cpu", built("stalls.cpp"), "spin", status=128 + signal.SIGTERM)
+    assert re.search(r"was running in spin \(stalls.cpp:\d+\)", verdict_of("p.tdft")["text"])
+
+
+@pytest.mark.parametrize("compiler", BOTH)
+def test_the_guard_of_a_static_is_a_lock(built, compiler):
+    program = built("stalls.cpp", compiler)
+    with hung(program, "guard"):
+        pass
+    check_deadlock(verdict_of("probed.tdft"), {"loader": ("enrol", "registry"),
+                                               program.name: ("settings", "guard", "loader")})
+    with hung(program, "retried"):
+        pass
+    assert verdict_of("probed.tdft")["cause"] == "unknown"
 
 
 def check_totals(output, waits):

@@ -55,6 +55,9 @@ static bool is_in_the_way(const struct claim_on_lock *claim, const struct seen_t
     if (claim->is_for_reading)
         return wait->kind == WAIT_WRITE_LOCK &&
                !(wait->owner && stood_still(claim->holder, waiter));
+    /* A guard does not record its owner, so there is nothing to check the entry against. */
+    if (wait->kind == WAIT_GUARD)
+        return true;
     return is_named_owner(claim->holder, waiter) || !stood_still(claim->holder, waiter);
 }
 

@@ -10,11 +10,13 @@ enum wait_kind {
     WAIT_MUTEX,
     WAIT_READ_LOCK,
     WAIT_WRITE_LOCK,
+    WAIT_GUARD, /* of a C++ static that another call is initialising */
     WAIT_CONDITION,
     WAIT_SEMAPHORE,
     WAIT_JOIN,
     WAIT_BARRIER,
     WAIT_ONCE,
+    WAIT_FUTEX,
     WAIT_SLEEP,
     WAIT_SIGNAL,
     WAIT_POLL,
@@ -31,15 +33,15 @@ enum wait_kind {
 static inline const char *wait_kind_name(enum wait_kind kind)
 {
     static const char *const names[WAIT_KIND_COUNT] = {
-        "none",  "mutex",   "rwlock-read", "rwlock-write", "condition", "semaphore",
-        "join",  "barrier", "once",        "sleep",        "signal",    "poll",
-        "child", "read",    "write",       "accept",       "connect",   "file-lock"};
+        "none",  "mutex",   "rwlock-read", "rwlock-write", "guard",   "condition", "semaphore",
+        "join",  "barrier", "once",        "futex",        "sleep",   "signal",    "poll",
+        "child", "read",    "write",       "accept",       "connect", "file-lock"};
     return names[kind];
 }
 
 static inline bool is_lock_wait(enum wait_kind kind)
 {
-    return kind >= WAIT_MUTEX && kind <= WAIT_WRITE_LOCK;
+    return kind >= WAIT_MUTEX && kind <= WAIT_GUARD;
 }
 
 enum wait_flag {

@@ -6,6 +6,7 @@
 enum {
     WRAP_WIDTH = 108,
     BRIEF_FRAMES = 10,
+    BRIEF_LIBRARY_FRAMES = 3,
     SHORT_EVIDENCE = 16,
     MOST_FAULTS_IN_FULL = 3
 };
@@ -47,10 +48,17 @@ static void put_frames(struct sink *out, const struct verdict *verdict, size_t l
     const text_list *frames = shown_stack(verdict);
     if (frames->count > 0)
         sink_printf(out, "\n  %s:\n", title_of_stack(verdict));
-    for (size_t i = 0; i < frames->count && i < limit; i++)
-        put_line(out, "    ", frames->items[i]);
-    if (frames->count > limit)
-        sink_printf(out, "    and %zu more (tdftrace report verdict)\n", frames->count - limit);
+    /* A stack that must be cut keeps the program's own frames rather than the libraries'. */
+    size_t first = 0;
+    if (frames->count > limit && verdict->library_lines > BRIEF_LIBRARY_FRAMES + 1) {
+        first = verdict->library_lines - BRIEF_LIBRARY_FRAMES;
+        sink_printf(out, "    ... %zu frames in libraries\n", first);
+    }
+    size_t count = frames->count - first;
+    for (size_t i = 0; i < count && i < limit; i++)
+        put_line(out, "    ", frames->items[first + i]);
+    if (count > limit)
+        sink_printf(out, "    and %zu more (tdftrace report verdict)\n", count - limit);
 }
 
 static void put_evidence(struct sink *out, const struct verdict *verdict, bool is_short)

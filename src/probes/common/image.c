@@ -1,6 +1,7 @@
 #include "probes/common/image.h"
 
 #include "probes/common/interpose.h"
+#include "probes/common/open_handler.h"
 #include "runtime/crash/catching.h"
 #include "ut_probe_map.h"
 
@@ -26,11 +27,23 @@ __attribute__((constructor(102))) static void note_start(void)
     pthread_atfork(NULL, NULL, note_fork);
 }
 
+/* A hung program that exits on Ctrl-C would otherwise look as if it had finished. */
+__attribute__((destructor)) static void note_exit_from_handler(void)
+{
+    int error = errno;
+    int number;
+    if ((probe_is_on(PROBE_CRASH) || probe_is_on(PROBE_WAIT)) && image_has_trace() &&
+        find_open_handler(&number))
+        Trc_Map_interrupted(number);
+    errno = error;
+}
+
 /* Without this, a process that skips its exit handlers would look as if it had been killed. */
 EXPORTED void _exit(int status)
 {
     if (probe_is_on(PROBE_CRASH))
         tdft_private_crash_catching()->before_exit();
+    note_exit_from_handler();
     if (probe_is_on(PROBE_ALL) && image_has_trace())
         Trc_Map_leaving(status);
     real._exit(status);

@@ -35,6 +35,8 @@ static const unsigned sampling_calls[] = {SYS_rt_sigreturn, SYS_rt_sigaction,  S
 static const unsigned catching_calls[] = {SYS_rt_sigreturn, SYS_rt_sigaction, SYS_sigaltstack,
                                           SYS_mprotect, SYS_rt_tgsigqueueinfo};
 
+static const unsigned exiting_calls[] = {SYS_rt_sigaction, SYS_sigaltstack};
+
 static bool may_punish_any(const struct sock_fprog *filter, const unsigned *calls, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -53,6 +55,8 @@ static bool threatens_us(const struct sock_fprog *filter)
     return may_punish_any(filter, recording_calls, COUNT_OF(recording_calls)) ||
            (probe_is_on(PROBE_CPU) &&
             may_punish_any(filter, sampling_calls, COUNT_OF(sampling_calls))) ||
+           (probe_is_on(PROBE_WAIT) &&
+            may_punish_any(filter, exiting_calls, COUNT_OF(exiting_calls))) ||
            (probe_is_on(PROBE_CRASH) &&
             may_punish_any(filter, catching_calls, COUNT_OF(catching_calls)));
 }

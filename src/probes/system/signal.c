@@ -1,5 +1,6 @@
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
+#include "probes/common/open_handler.h"
 #include "probes/crash/crash.h"
 #include "probes/signals/handler_shield.h"
 #include "signals/signal_stack.h"
@@ -7,6 +8,7 @@
 
 static void installed(int number, sighandler_t handler, int flags)
 {
+    remember_handler(number, handler, flags);
     if (!probe_is_on(PROBE_SIGNAL))
         return;
     note_code((const void *)(uintptr_t)handler);

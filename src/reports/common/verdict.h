@@ -58,6 +58,7 @@ struct verdict {
     VECTOR(const struct thread *) involved; /* those of them that a trace has, by identity */
     text_list frames;                       /* innermost first */
     text_list stack_lines; /* the frames as people see them, where that is more than their names */
+    size_t library_lines;  /* how many of those come before the first of the program's own */
     bool lacks_inner_frames;
     text_list next; /* what to do or collect */
     VECTOR(struct evidence) evidence;

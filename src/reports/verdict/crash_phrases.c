@@ -18,6 +18,11 @@ const char *spelled_signal(const struct inquiry *inquiry, int32_t number)
     return name ? name : phrase(inquiry, "signal %d", number);
 }
 
+bool is_near_null(uint64_t address)
+{
+    return address < NULL_RANGE || -address < NULL_RANGE;
+}
+
 static const char *spelled_mapping(const struct inquiry *inquiry,
                                    const struct crash_mapping *mapping)
 {
@@ -161,8 +166,7 @@ void cite_signal(const struct inquiry *inquiry, const struct crash_signal *signa
                    (uintmax_t)signal->pc, remark));
 }
 
-/* Null past the last. */
-static const char *register_name(const struct inquiry *inquiry, unsigned machine, size_t number)
+const char *register_name(const struct inquiry *inquiry, unsigned machine, size_t number)
 {
     static const char *const x86_64[] = {"rax", "rdx", "rcx", "rbx", "rsi", "rdi", "rbp", "rsp",
                                          "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};

@@ -17,6 +17,11 @@ const char *spelled_sender(const struct inquiry *inquiry, const struct crash_cau
 /* Null if there was no exception. */
 const char *spelled_exception_type(const struct inquiry *inquiry, const struct crash_cause *cause);
 
+bool is_near_null(uint64_t address);
+
+/* By its DWARF number. Null past the last. */
+const char *register_name(const struct inquiry *inquiry, unsigned machine, size_t number);
+
 void cite_at(const struct inquiry *inquiry, const struct crash_signal *signal, const char *text);
 void cite_signal(const struct inquiry *inquiry, const struct crash_signal *signal,
                  const char *remark);

@@ -1,5 +1,7 @@
 #include "reports/verdict/crash_stack.h"
 
+#include "reports/common/library_frames.h"
+
 enum {
     LONGEST_PERIOD = 24,
     FEWEST_FOLDED = 3,
@@ -20,27 +22,11 @@ static bool is_system_library(const char *path)
            (slice_starts_with(rest, "/lib") && slice_contains(slice_of(basename(path)), ".so"));
 }
 
-/* These are inlined or linked into the program, but are not its author's. */
-static bool is_standard_name(const char *name)
+static bool is_from_static_libc(const char *name)
 {
-    static const char *const from_static_libc[] = {"raise", "gsignal", "abort", "pthread_kill"};
-    for (size_t i = 0; i < COUNT_OF(from_static_libc); i++) {
-        if (is_same(name, from_static_libc[i]))
-            return true;
-    }
-    struct slice rest = slice_of(name);
-    struct slice head = slice_first(rest, strcspn(name, "(<"));
-    return slice_starts_with(rest, "__") || strncmp(name, "_Unwind_", strlen("_Unwind_")) == 0 ||
-           slice_starts_with(rest, "std::") || slice_contains(head, " std::");
-}
-
-/* Fortified headers wrap libc's functions in inline ones. */
-static bool is_standard_header(const char *line)
-{
-    static const char *const headers[] = {
-        "string_fortified.h:", "stdio2.h:", "unistd.h:", "stdlib.h:", "wchar2.h:"};
-    for (size_t i = 0; line && i < COUNT_OF(headers); i++) {
-        if (slice_starts_with(slice_of(basename(line)), headers[i]))
+    static const char *const names[] = {"raise", "gsignal", "abort", "pthread_kill"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (is_same(name, names[i]))
             return true;
     }
     return false;
@@ -66,9 +52,8 @@ static void add_frame(const struct inquiry *inquiry, struct crash_stack *stack,
         .shown = place ? phrase(inquiry, "%s (%s)", name, place) : name,
         .has_object = object != NULL,
         .is_in_libc = slice_starts_with(file, "libc.so"),
-        .is_own = object && !is_system_library(object) && !is_standard_name(name) &&
-                  !is_standard_header(frame->source.line) &&
-                  !slice_starts_with(file, "libtdftrace.so"),
+        .is_own = object && !is_system_library(object) && !is_from_static_libc(name) &&
+                  !is_standard_code(frame) && !slice_starts_with(file, "libtdftrace.so"),
     };
 }
 
@@ -123,6 +108,12 @@ const struct crash_frame *innermost_own_frame(const struct crash_stack *stack)
             return frame;
     }
     return NULL;
+}
+
+const char *own_place(const struct inquiry *inquiry, const struct crash_stack *stack)
+{
+    const struct crash_frame *own = innermost_own_frame(stack);
+    return own ? phrase(inquiry, " in %s", own->shown) : "";
 }
 
 const char *place_of_crash(const struct inquiry *inquiry, const struct crash_stack *stack)
@@ -216,6 +207,16 @@ static void show_folded(const struct inquiry *inquiry, const struct crash_frame 
     }
 }
 
+static size_t count_library_lines(const struct verdict *verdict, const struct crash_stack *stack)
+{
+    const struct crash_frame *own = innermost_own_frame(stack);
+    for (size_t i = 0; own && i < verdict->stack_lines.count; i++) {
+        if (verdict->stack_lines.items[i] == own->shown)
+            return i;
+    }
+    return 0;
+}
+
 void show_crash_stack(const struct inquiry *inquiry, const struct crash_stack *stack)
 {
     const struct crash_frame *frames = stack->frames.items;
@@ -224,6 +225,7 @@ void show_crash_stack(const struct inquiry *inquiry, const struct crash_stack *s
         *VECTOR_PUSH(inquiry->verdict->frames) = frames[i].name;
     size_t before_gap = stack->left_out ? stack->inner_count : count;
     show_folded(inquiry, frames, before_gap);
+    inquiry->verdict->library_lines = count_library_lines(inquiry->verdict, stack);
     if (before_gap == count)
         return;
     add_line(inquiry,

@@ -30,6 +30,9 @@ const struct crash_frame *find_crash_frame(const struct crash_stack *stack,
 /* Null if there is none. */
 const struct crash_frame *innermost_own_frame(const struct crash_stack *stack);
 
+/* Such as " in parse (a.c:3)", or empty: past the libraries' frames that only carry an abort out.
+ */
+const char *own_place(const struct inquiry *inquiry, const struct crash_stack *stack);
 /* Such as "in parse (a.c:3)", or "in strlen (libc.so.6), called from parse (a.c:3)". */
 const char *place_of_crash(const struct inquiry *inquiry, const struct crash_stack *stack);
 /* Such as "a recursion of a and b, entered from main (a.c:9)". Null if there is none. */

@@ -1,13 +1,9 @@
 #include "reports/verdict/failed_allocations.h"
 
 #include "model/stack.h"
+#include "reports/verdict/heap_events.h"
 
 enum {
-    /* Ids in probe_mem. */
-    ALLOCATED = 0,
-    FREEING = 1,
-    REALLOCATED = 3,
-    ALLOCATION_FAILED = 4,
     /* Ids in probe_vmem. */
     MAPPED = 0,
     REMAPPED = 2,

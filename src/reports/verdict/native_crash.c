@@ -2,6 +2,8 @@
 
 #include "reports/verdict/crash_phrases.h"
 #include "reports/verdict/crash_stack.h"
+#include "reports/verdict/native_freed.h"
+#include "reports/verdict/native_termination.h"
 
 #include <signal.h>
 
@@ -50,13 +52,6 @@ static void blame_thread(struct crash *crash)
     crash->who = the_thread(inquiry, true);
 }
 
-/* Such as " in parse (a.c:3)": past the libraries' frames that only carry an abort out. */
-static const char *own_place(const struct crash *crash)
-{
-    const struct crash_frame *own = innermost_own_frame(&crash->stack);
-    return own ? phrase(crash->inquiry, " in %s", own->shown) : "";
-}
-
 static bool has_frame(const struct crash *crash, const char *const *names)
 {
     return find_crash_frame(&crash->stack, names) != NULL;
@@ -93,55 +88,9 @@ static bool tell_of_assertion(const struct crash *crash)
         return false;
     inquiry->verdict->cause = CAUSE_ASSERTION;
     set_headline(inquiry, "failed assertion");
-    tell(inquiry, "%s failed an assertion%s: %s.", crash->who, own_place(crash),
+    tell(inquiry, "%s failed an assertion%s: %s.", crash->who, own_place(inquiry, &crash->stack),
          is_of_libc && message ? without_full_stop(inquiry, message)
                                : "its text went to standard error");
-    return true;
-}
-
-static bool tell_of_exception(const struct crash *crash)
-{
-    static const char *const throwing[] = {"__cxa_throw",
-                                           "__cxa_rethrow",
-                                           "std::rethrow_exception",
-                                           "__gxx_personality_v0",
-                                           "__cxa_call_terminate",
-                                           "__cxa_rethrow_primary_exception",
-                                           "__cxa_call_unexpected",
-                                           NULL};
-    static const char *const terminating[] = {"std::terminate", "std::__terminate", "__terminate",
-                                              NULL};
-    const struct inquiry *inquiry = crash->inquiry;
-    const struct crash_cause *cause = crash->cause;
-    const char *type = spelled_exception_type(inquiry, cause);
-    bool is_throwing = has_frame(crash, throwing);
-    bool is_known = type && !(cause->flags & CRASH_EXCEPTION_IS_GUESSED);
-    if (!is_throwing && !has_frame(crash, terminating))
-        return false;
-    if (!is_throwing && !is_known) {
-        set_headline(inquiry, "std::terminate");
-        tell(inquiry, "%s called std::terminate%s, and no exception is known to have been active.",
-             crash->who, own_place(crash));
-        advise(inquiry, "Look there for a std::thread that is destroyed unjoined, a call of a pure "
-                        "virtual function, or an exception that leaves a noexcept function.");
-        return true;
-    }
-    bool is_for_memory = type && strcmp(type, "std::bad_alloc") == 0;
-    inquiry->verdict->cause =
-        is_for_memory ? CAUSE_NATIVE_MEMORY_EXHAUSTED : CAUSE_UNCAUGHT_EXCEPTION;
-    set_headline(inquiry, "%s", type ? type : "uncaught exception");
-    tell(inquiry, "%s ended the program with an uncaught %s, %s%s", crash->who,
-         type ? type : "exception of unknown type",
-         is_throwing ? "thrown" : "which reached std::terminate", own_place(crash));
-    if (cause->exception_text[0])
-        tell(inquiry, "; its what() is \"%s\"", cause->exception_text);
-    tell(inquiry, ".");
-    if (is_for_memory)
-        advise(inquiry, "See what held the memory with 'tdftrace report memory', after a run with "
-                        "--probe mem.");
-    else if (!is_throwing)
-        advise(inquiry, "The frames of the throw had been unwound. To see them, use 'catch throw' "
-                        "in gdb.");
     return true;
 }
 
@@ -172,16 +121,17 @@ static void tell_of_own_signal(const struct crash *crash)
     const struct inquiry *inquiry = crash->inquiry;
     const struct crash_signal *signal = &crash->cause->signal;
     const char *message = libc_message(crash);
-    if (signal->number == SIGABRT && (tell_of_assertion(crash) || tell_of_exception(crash)))
+    if (signal->number == SIGABRT &&
+        (tell_of_assertion(crash) || tell_of_termination(inquiry, crash->cause, &crash->stack)))
         return;
     if (message)
-        tell(inquiry, "%s was aborted by libc%s: %s.", crash->who, own_place(crash),
-             without_full_stop(inquiry, message));
+        tell(inquiry, "%s was aborted by libc%s: %s.", crash->who,
+             own_place(inquiry, &crash->stack), without_full_stop(inquiry, message));
     else if (has_frame(crash, (const char *[]){"abort", NULL}))
-        tell(inquiry, "%s called abort%s.", crash->who, own_place(crash));
+        tell(inquiry, "%s called abort%s.", crash->who, own_place(inquiry, &crash->stack));
     else
         tell(inquiry, "%s got %s%s, which the program sent to itself.", crash->who,
-             inquiry->verdict->signal, own_place(crash));
+             inquiry->verdict->signal, own_place(inquiry, &crash->stack));
     advise_on_damage(crash, message);
 }
 
@@ -289,6 +239,8 @@ static void judge_record(struct crash *crash, const struct segment_header *summa
     else
         tell_of_fault(crash);
     tell_of_handler(crash);
+    if (verdict->cause == CAUSE_CRASH && !was_sent_by_other(&crash->record, summary))
+        (is_in_allocator(crash) ? tell_of_second_free : tell_of_freed_block)(inquiry, crash->cause);
     cite_record(crash);
 }
 

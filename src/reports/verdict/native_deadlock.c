@@ -1,24 +1,15 @@
 #include "reports/verdict/native_deadlock.h"
 
+#include "reports/verdict/native_departure.h"
+#include "reports/verdict/native_hang.h"
 #include "reports/waits/native_phrases.h"
 
 #include <signal.h>
 
 enum {
-    CITED_WAIT_LIMIT = 8,
+    CITED_CALLER_LIMIT = 4,
     CITED_MEMBER_LIMIT = 32
 };
-
-static void cite_wait(const struct inquiry *inquiry, const struct thread_states *states,
-                      const struct seen_thread *thread, const char *text)
-{
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = states->process->path,
-        .time_ns = shifted_ns(thread->wait.since_ns, states->offset_ns),
-        .text = phrase(inquiry, "%s, for %s so far", text,
-                       spelled(inquiry->section, UNIT_DURATION, (double)thread->waited_ns)),
-    };
-}
 
 static void cite_member(const struct inquiry *inquiry, const struct thread_states *states,
                         const struct obstacle *member)
@@ -26,9 +17,11 @@ static void cite_member(const struct inquiry *inquiry, const struct thread_state
     struct section *section = inquiry->section;
     cite_wait(inquiry, states, member->waiter, told_obstacle(section, states, member));
     struct evidence cited = inquiry->verdict->evidence.items[inquiry->verdict->evidence.count - 1];
-    const char *waiting = told_callers(section, states->process, member->waiter->wait.site);
-    const char *taking =
-        member->claim ? told_callers(section, states->process, member->claim->site) : NULL;
+    const char *waiting =
+        told_callers(section, states->process, member->waiter->wait.site, CITED_CALLER_LIMIT);
+    const char *taking = member->claim ? told_callers(section, states->process, member->claim->site,
+                                                      CITED_CALLER_LIMIT)
+                                       : NULL;
     cited.text = phrase(inquiry, "  it waits in %s", waiting ? waiting : "");
     if (waiting)
         *VECTOR_PUSH(inquiry->verdict->evidence) = cited;
@@ -74,20 +67,33 @@ static const char *what_would_settle(enum wait_doubt doubt)
     }
 }
 
+static bool has_ended_owner(const struct deadlock *deadlock)
+{
+    const struct seen_thread *owner = deadlock->steps.items[0].thread;
+    return owner && owner->has_ended;
+}
+
 static void tell_rest(const struct inquiry *inquiry, const struct deadlock *deadlock)
 {
+    const char *way = read_departure(inquiry).way;
     const char *signal = inquiry->verdict->signal;
     size_t others = deadlock->members.count - deadlock->steps.count;
     size_t behind = deadlock->threads_behind;
-    const char *clauses[3];
+    const char *clauses[4];
     size_t count = 0;
+    if (has_ended_owner(deadlock))
+        clauses[count++] = "Only an unlock by a thread that does not own it, which is undefined "
+                           "behaviour, could end that wait";
     if (others > 0)
         clauses[count++] = phrase(inquiry, "%zu more thread%s deadlocked too", others,
                                   others == 1 ? " is" : "s are");
     if (behind > 0)
         clauses[count++] = phrase(inquiry, "%zu other thread%s behind this", behind,
                                   behind == 1 ? " waits" : "s wait");
-    if (signal)
+    const char *article = count > 0 ? "the" : "The";
+    if (way)
+        clauses[count++] = phrase(inquiry, "%s program then %s", article, way);
+    else if (signal)
         clauses[count++] = phrase(inquiry, "%s then ended the process", signal);
     for (size_t i = 0; i < count; i++)
         tell(inquiry, "%s%s%s", i == 0 ? " " : ", and ", clauses[i], i + 1 == count ? "." : "");
@@ -114,16 +120,6 @@ static void advise_on(const struct inquiry *inquiry, const struct deadlock *dead
     advise(inquiry, "See every thread's wait and stack with 'tdftrace report waits'.");
 }
 
-static void own_up_to_missing_tables(const struct inquiry *inquiry,
-                                     const struct thread_states *states)
-{
-    if (states->threads_without_table > 0)
-        advise(inquiry,
-               "The locks and waits of %ju threads are unknown, since the recorder had no room for "
-               "them. Run it again with a larger ring=.",
-               (uintmax_t)states->threads_without_table);
-}
-
 static void describe(const struct inquiry *inquiry, const struct thread_states *states,
                      const struct deadlock *deadlock)
 {
@@ -134,6 +130,8 @@ static void describe(const struct inquiry *inquiry, const struct thread_states *
     verdict->certainty = deadlock->doubt ? CERTAINTY_LIKELY : CERTAINTY_SHOWN;
     if (process->summary.ending == ENDING_SIGNAL)
         verdict->signal = signal_name(inquiry, SYSTEM_LINUX, process->summary.signal);
+    else
+        verdict->signal = read_departure(inquiry).signal;
     name_threads(inquiry, states, deadlock);
     if (deadlock->steps.count > 1)
         set_headline(inquiry, "a cycle of %zu threads", deadlock->steps.count);
@@ -154,6 +152,23 @@ static void describe(const struct inquiry *inquiry, const struct thread_states *
     own_up_to_missing_tables(inquiry, states);
 }
 
+/*
+ * A sound program may park a thread on its own lock, or end a lock's owner as it shuts down. So
+ * after an exit, a single wait counts only with some sign that the program was given up on.
+ */
+static bool outweighs_departure(const struct inquiry *inquiry, const struct deadlock *deadlock)
+{
+    struct departure departure = read_departure(inquiry);
+    if (!departure.way)
+        return true;
+    if (deadlock->doubt)
+        return false;
+    if (deadlock->steps.count > 1 || (departure.is_from_handler && !has_ended_owner(deadlock)))
+        return true;
+    return (departure.is_from_handler || departure.has_failed) &&
+           is_long_wait(deadlock->steps.items[0].waiter);
+}
+
 bool try_deadlock(const struct inquiry *inquiry, const struct segment_header *summary)
 {
     /* SIGABRT is how a watchdog, or a person who wants a core, ends a hang. */
@@ -163,52 +178,10 @@ bool try_deadlock(const struct inquiry *inquiry, const struct segment_header *su
     struct wait_graph graph;
     struct deadlock deadlock;
     build_wait_graph(&graph, inquiry->incident->process, &inquiry->scene->census);
-    bool is_found = find_deadlock(&graph, &deadlock);
+    bool is_found = find_deadlock(&graph, &deadlock) && outweighs_departure(inquiry, &deadlock);
     if (is_found)
         describe(inquiry, &graph.states, &deadlock);
     deadlock_free(&deadlock);
     wait_graph_free(&graph);
     return is_found;
-}
-
-static bool has_room_for_sentence(const struct verdict *verdict)
-{
-    return verdict->text && !strstr(verdict->text, ". ");
-}
-
-/* A wait for a lock says more than an idle one, however long. */
-static void cite_waits(const struct inquiry *inquiry, const struct wait_graph *graph)
-{
-    const struct thread_states *states = &graph->states;
-    size_t cited = 0;
-    for (int wants_locks = 1; wants_locks >= 0; wants_locks--) {
-        for (size_t i = 0; i < states->threads.count && cited < CITED_WAIT_LIMIT; i++) {
-            const struct seen_thread *thread = &states->threads.items[i];
-            if (thread->wait.kind == WAIT_NONE || is_lock_wait(thread->wait.kind) != wants_locks)
-                continue;
-            const char *text = told_wait(inquiry->section, graph, thread);
-            if (cited++ == 0 && has_room_for_sentence(inquiry->verdict))
-                tell(inquiry, " No deadlock was found, and after %s thread %s.",
-                     spelled(inquiry->section, UNIT_DURATION, (double)thread->waited_ns), text);
-            cite_wait(inquiry, states, thread, text);
-        }
-    }
-    own_up_to_missing_tables(inquiry, states);
-    if (cited > 0)
-        advise(inquiry, "See every thread's wait and stack with 'tdftrace report waits'.");
-}
-
-void mention_waits(const struct inquiry *inquiry)
-{
-    struct wait_graph graph;
-    struct deadlock deadlock = {0};
-    build_wait_graph(&graph, inquiry->incident->process, &inquiry->scene->census);
-    if (inquiry->verdict->cause == CAUSE_UNKNOWN)
-        cite_waits(inquiry, &graph);
-    else if (inquiry->verdict->cause == CAUSE_NONE && find_deadlock(&graph, &deadlock) &&
-             !deadlock.doubt && has_room_for_sentence(inquiry->verdict))
-        tell(inquiry, " It left a deadlock behind: thread %s.",
-             told_deadlock(inquiry->section, &graph.states, &deadlock));
-    deadlock_free(&deadlock);
-    wait_graph_free(&graph);
 }

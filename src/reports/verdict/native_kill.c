@@ -1,5 +1,7 @@
 #include "reports/verdict/native_kill.h"
 
+#include "reports/verdict/native_words.h"
+
 #include <signal.h>
 
 struct kill_note {
@@ -76,8 +78,7 @@ bool try_oom_kill(const struct inquiry *inquiry, const struct segment_header *su
          process_title(process), summary->pid, note.scope, spelled_figures(inquiry, &note));
     advise(inquiry, "Look for \"Killed process %u\" in dmesg; a container's pids differ there.",
            summary->pid);
-    advise(inquiry, "See what held the memory with 'tdftrace report memory', after a run with "
-                    "--probe mem,vmem.");
+    advise_memory_report(inquiry);
     return true;
 }
 

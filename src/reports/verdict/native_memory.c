@@ -1,6 +1,7 @@
 #include "reports/verdict/native_memory.h"
 
 #include "model/crash_record.h"
+#include "reports/verdict/native_words.h"
 
 #include <signal.h>
 
@@ -10,6 +11,9 @@ enum {
     LONGEST_DELAY_TO_END_MS = 2000,
     NEAR_NULL = 1 << 16
 };
+
+/* Half of a process's address space on x86-64. */
+#define IMPOSSIBLE_SIZE (UINT64_C(1) << 46)
 
 struct demise {
     const struct crash_ledger *record; /* null if the crash probe was off */
@@ -92,6 +96,32 @@ static const char *take_stack(const struct inquiry *inquiry, const struct event 
     return place;
 }
 
+static const char *spelled_request(const struct inquiry *inquiry, uint64_t bytes)
+{
+    if (bytes < IMPOSSIBLE_SIZE)
+        return spelled_bytes(inquiry, bytes);
+    return phrase(inquiry, "%s (an impossible size, which suggests a %s length)",
+                  spelled_bytes(inquiry, bytes), bytes > INT64_MAX ? "negative" : "bad");
+}
+
+static void advise_on_length(const struct inquiry *inquiry)
+{
+    inquiry->verdict->next.count = 0;
+    advise(inquiry, "Check how that size was worked out: look for a length that is negative, "
+                    "unset or read from bad input. More memory would not help.");
+}
+
+/* For a std::bad_alloc, whose text names no size. */
+static void tell_of_impossible_size(const struct inquiry *inquiry,
+                                    const struct failed_allocation *failure)
+{
+    if (failure->bytes < IMPOSSIBLE_SIZE || failure->has_gone_on)
+        return;
+    if (has_room_for_sentence(inquiry))
+        tell(inquiry, " It had asked for %s.", spelled_request(inquiry, failure->bytes));
+    advise_on_length(inquiry);
+}
+
 static void blame_failure(const struct inquiry *inquiry, const struct demise *demise,
                           const struct failed_allocation *failure)
 {
@@ -105,12 +135,15 @@ static void blame_failure(const struct inquiry *inquiry, const struct demise *de
     set_headline(inquiry, "failed allocation");
     tell(inquiry, "%s was refused %s of %s%s, and the program died of %s straight after. ",
          the_thread(inquiry, true), failure->is_mapping ? "a mapping" : "an allocation",
-         spelled_bytes(inquiry, failure->bytes), take_stack(inquiry, &failure->kept.event),
+         spelled_request(inquiry, failure->bytes), take_stack(inquiry, &failure->kept.event),
          verdict->signal);
     tell(inquiry, "Whether that code %s would settle it.",
          demise->signal == SIGABRT ? "aborts on a failure" : "uses the result unchecked");
-    advise(inquiry, "If the size is right, see what held the memory with 'tdftrace report memory', "
-                    "and look at the limits in ulimit -a.");
+    if (failure->bytes >= IMPOSSIBLE_SIZE)
+        advise_on_length(inquiry);
+    else
+        advise(inquiry, "If the size is right, see what held the memory with 'tdftrace report "
+                        "memory', and look at the limits in ulimit -a.");
 }
 
 static void cite_failure(const struct inquiry *inquiry, const struct failed_allocation *failure)
@@ -141,5 +174,7 @@ void consider_failed_allocations(const struct inquiry *inquiry)
         return;
     if (cause == CAUSE_CRASH && follows_from(inquiry, &demise, failure))
         blame_failure(inquiry, &demise, failure);
+    else if (cause == CAUSE_NATIVE_MEMORY_EXHAUSTED && demise.record)
+        tell_of_impossible_size(inquiry, failure);
     cite_failure(inquiry, failure);
 }

@@ -3,12 +3,32 @@
 #include "reports/verdict/native_crash.h"
 #include "reports/verdict/native_deadlock.h"
 #include "reports/verdict/native_departure.h"
+#include "reports/verdict/native_hang.h"
 #include "reports/verdict/native_kill.h"
 #include "reports/verdict/native_memory.h"
 
 bool bears_on_native_verdict(const struct tracepoint *tracepoint)
 {
     return tracepoint->type == TYPE_ASSERT;
+}
+
+void start_native_story(struct story *story, const struct incident *incident)
+{
+    block_history_start(&story->blocks, incident->process);
+}
+
+bool bears_on_native_story(const struct tracepoint *tracepoint)
+{
+    return tells_of_departure(tracepoint) || bears_on_failed_allocations(tracepoint) ||
+           is_cpu_sample(tracepoint);
+}
+
+void feed_native_story(struct story *story, const struct event *event)
+{
+    note_departure(story, event);
+    failed_allocations_feed(&story->failed_allocations, event);
+    block_history_feed(&story->blocks, event);
+    recent_samples_feed(&story->samples, event);
 }
 
 static const char *title_of(const struct inquiry *inquiry)
@@ -105,7 +125,7 @@ void judge_native_program(const struct inquiry *inquiry)
 {
     /* The first rule that applies writes the verdict. */
     static bool (*const rules[])(const struct inquiry *, const struct segment_header *) = {
-        try_crash_record, try_assertion, try_departure,         try_deadlock,
+        try_crash_record, try_assertion, try_deadlock,          try_departure,
         try_sent_signal,  try_oom_kill,  try_kill_from_outside, try_signal};
     bool is_judged = false;
     for (size_t i = 0; !is_judged && i < COUNT_OF(rules); i++)

@@ -3,8 +3,10 @@
 #define TDFT_REPORTS_VERDICT_STORY_H
 
 #include "analysis/dump_names.h"
+#include "reports/verdict/block_history.h"
 #include "reports/verdict/failed_allocations.h"
 #include "reports/verdict/memory_error.h"
+#include "reports/verdict/recent_samples.h"
 
 enum dump_kind {
     DUMP_CORE = 1,
@@ -69,6 +71,9 @@ struct story {
     struct clue first_low_failure;
     struct clue first_low_class;
     struct failed_allocations failed_allocations; /* of a native program */
+    struct block_history blocks;
+    struct recent_samples samples;
+    struct kept_event handler_exit; /* its word that it left from a signal handler */
 };
 
 /* `watch` is from clue_watch_of, and may be null. */

@@ -1,7 +1,6 @@
 /* The cause of each incident. Events go to its story, which is judged at the end. */
 #include "reports/verdict/last_steps.h"
 #include "reports/verdict/lone_log.h"
-#include "reports/verdict/native_departure.h"
 #include "reports/verdict/native_program.h"
 #include "reports/verdict/neighbours.h"
 #include "reports/verdict/recorded_jvm.h"
@@ -38,16 +37,17 @@ static void start(void *state, const struct scene *scene)
     struct verdicts *verdicts = state;
     verdicts->incidents = &scene->incidents;
     verdicts->stories = allocate(scene->incidents.all.count + 1, sizeof *verdicts->stories);
-    for (size_t i = 0; i < scene->incidents.all.count; i++)
+    for (size_t i = 0; i < scene->incidents.all.count; i++) {
         verdicts->stories[i].main_class = main_class_of(scene->incidents.all.items[i]);
+        start_native_story(&verdicts->stories[i], scene->incidents.all.items[i]);
+    }
 }
 
 /* In a JVM's trace any event counts, since it shows that its thread went on. */
 static bool wants(const struct tracepoint *tracepoint)
 {
     return component_is_of_jvm(tracepoint->component) || bears_on_native_verdict(tracepoint) ||
-           is_step(tracepoint) || tells_of_departure(tracepoint) ||
-           bears_on_failed_allocations(tracepoint);
+           is_step(tracepoint) || bears_on_native_story(tracepoint);
 }
 
 static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
@@ -62,10 +62,8 @@ static void feed_any(void *state, const struct event *event)
     if (!process_is_from_openj9(event_process(event)))
         last_steps_feed(&verdicts->steps, event);
     if (!component_is_of_jvm(event->tracepoint->component)) {
-        if (tells_of_departure(event->tracepoint) && story_of(verdicts, event))
-            keep_event(&story_of(verdicts, event)->departure, event);
         if (story_of(verdicts, event))
-            failed_allocations_feed(&story_of(verdicts, event)->failed_allocations, event);
+            feed_native_story(story_of(verdicts, event), event);
         if (!bears_on_native_verdict(event->tracepoint))
             return;
     }

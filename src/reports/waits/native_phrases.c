@@ -1,10 +1,11 @@
 #include "reports/waits/native_phrases.h"
 
+#include "reports/common/library_frames.h"
+
 #include <stdlib.h>
 
 enum {
     TOLD_STEP_LIMIT = 4,
-    TOLD_CALLER_LIMIT = 4,
     LONGEST_SITE = 160
 };
 
@@ -23,18 +24,12 @@ static bool starts_with(const char *text, const char *start)
 /* The C++ library's locks are layers of small functions, most of them inlined from its headers. */
 static bool is_of_library(const struct frame *frame)
 {
-    static const char *const functions[] = {"std::",       "__gthread_", "__glibcxx_",
-                                            "__gnu_cxx::", "void std::", "bool std::"};
     static const char *const objects[] = {"libstdc++.", "libc++.", "libc.so"};
-    static const char *const headers[] = {"unistd.h:", "poll2.h:", "socket2.h:"};
     const char *object = frame->place->name.object;
-    bool is_found = false;
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        is_found |= starts_with(frame->source.function, functions[i]);
+    const char *function = frame->source.function;
+    bool is_found = is_standard_code(frame) || (function && strcmp(function, "_start") == 0);
     for (size_t i = 0; object && i < COUNT_OF(objects); i++)
         is_found |= starts_with(basename(object), objects[i]);
-    for (size_t i = 0; i < COUNT_OF(headers); i++)
-        is_found |= starts_with(frame->source.line, headers[i]);
     return is_found;
 }
 
@@ -77,13 +72,14 @@ struct named_stack name_site(struct section *section, const struct process *proc
     return name_stack(section, &walk);
 }
 
-const char *told_callers(struct section *section, const struct process *process, uint64_t site)
+const char *told_callers(struct section *section, const struct process *process, uint64_t site,
+                         size_t limit)
 {
     struct stack_walk walk;
     walk_site(&walk, process, &site);
     struct sink text = sink_growing();
     size_t count = 0;
-    for (struct frame frame; count < TOLD_CALLER_LIMIT && stack_walk_next(&walk, &frame);) {
+    for (struct frame frame; count < limit && stack_walk_next(&walk, &frame);) {
         if (!is_of_library(&frame))
             sink_printf(&text, "%s%s", count++ ? ", from " : "", spelled_site(section, &frame));
     }
@@ -106,6 +102,9 @@ static const char *object_at(struct section *section, const struct process *proc
 {
     bool is_its_start;
     const char *variable = variable_at(process, address, &is_its_start);
+    struct slice guarded = slice_of(variable);
+    if (slice_take_prefix(&guarded, "guard variable for "))
+        return sentence(section, "the guard of static %s", guarded.data);
     if (variable && is_its_start)
         return sentence(section, "%s %s", noun, variable);
     return sentence(section, "%s 0x%jx%s%s", noun, (uintmax_t)address, variable ? " in " : "",

@@ -14,7 +14,8 @@ struct named_stack name_stack(struct section *section, struct stack_walk *walk);
 struct named_stack name_site(struct section *section, const struct process *process, uint64_t site);
 
 /* The first few frames of the program's own, with their lines. Null if there is at most one. */
-const char *told_callers(struct section *section, const struct process *process, uint64_t site);
+const char *told_callers(struct section *section, const struct process *process, uint64_t site,
+                         size_t limit);
 
 /* Its name in quotes, with its id where the name does not tell it from others. */
 const char *native_thread(struct section *section, const struct thread_states *states,

@@ -68,6 +68,14 @@ STEP void fail(const std::string &way)
         block = new char[(size_t(1) << 60) + size_t(getpid())];
     } else if (way == "unjoined") {
         std::thread forgotten(pause);
+    } else if (way == "unjoined_in_catch") {
+        try {
+            parse();
+        } catch (const std::exception &) {
+            std::thread forgotten(pause);
+        }
+    } else if (way == "in_header") {
+        std::thread([&way] { exit(std::stoi(way)); }).join();
     } else if (way == "caught") {
         try {
             parse();

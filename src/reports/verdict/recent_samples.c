@@ -1,0 +1,34 @@
+#include "reports/verdict/recent_samples.h"
+
+bool is_cpu_sample(const struct tracepoint *tracepoint)
+{
+    return tracepoint->id == 0 && strcmp(tracepoint->component->name, "probe_cpu") == 0;
+}
+
+void recent_samples_feed(struct recent_samples *recent, const struct event *event)
+{
+    if (event->is_reserved || !is_cpu_sample(event->tracepoint))
+        return;
+    const struct thread *thread = event_thread(event);
+    struct sampled_thread *sampled;
+    HASH_FIND_PTR(recent->threads, &thread, sampled);
+    if (!sampled) {
+        sampled = allocate(1, sizeof *sampled);
+        sampled->thread = thread;
+        HASH_ADD_PTR(recent->threads, thread, sampled);
+    }
+    keep_event(&sampled->samples[sampled->count++ % RECENT_SAMPLE_LIMIT], event);
+}
+
+void recent_samples_free(struct recent_samples *recent)
+{
+    struct sampled_thread *sampled = recent->threads;
+    HASH_CLEAR(hh, recent->threads);
+    while (sampled) {
+        struct sampled_thread *next = sampled->hh.next;
+        for (size_t i = 0; i < RECENT_SAMPLE_LIMIT; i++)
+            kept_event_free(&sampled->samples[i]);
+        free(sampled);
+        sampled = next;
+    }
+}
