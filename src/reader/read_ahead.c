@@ -76,6 +76,14 @@ const struct event *read_ahead_next(struct read_ahead *ahead)
     return ahead->has_ended ? NULL : ahead->next++;
 }
 
+const struct event *read_ahead_next_many(struct read_ahead *ahead, size_t *count)
+{
+    const struct event *first = read_ahead_next(ahead);
+    *count = first && ahead->batches ? (size_t)(ahead->end - first) : first != NULL;
+    ahead->next = ahead->end;
+    return first;
+}
+
 void read_ahead_close(struct read_ahead *ahead)
 {
     if (ahead->batches) {

@@ -16,6 +16,9 @@ struct read_ahead *read_ahead_open(struct trace *trace, const struct filter *fil
 /* Null at the end. The event is valid until the next call. */
 const struct event *read_ahead_next(struct read_ahead *ahead);
 
+/* The same for an array of events. */
+const struct event *read_ahead_next_many(struct read_ahead *ahead, size_t *count);
+
 void read_ahead_close(struct read_ahead *ahead);
 
 #endif

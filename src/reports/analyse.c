@@ -5,6 +5,7 @@
 #include "defs/known/known.h"
 #include "reader/read_ahead.h"
 #include "reports/common/incident_list.h"
+#include "template/pairing.h"
 
 const struct report *const all_reports[] = {&verdict_report, &summary_report, &spans_report,
                                             &gc_report,      &memory_report,  &failures_report,
@@ -20,6 +21,7 @@ struct interest {
 
 struct audience {
     bool is_known;
+    bool has_calls; /* it is an Entry or an Exit */
     VECTOR(struct interest) interests;
 };
 
@@ -29,6 +31,7 @@ struct pass {
     struct analysis *analysis;
     VECTOR(struct audience) audiences; /* by tracepoint */
     run_list want_calls;
+    bool may_hold_copies; /* twins or repeats */
     struct twins twins;
     struct repeats repeats;
 };
@@ -36,7 +39,9 @@ struct pass {
 static void find_audience(const struct analysis *analysis, const struct tracepoint *tracepoint,
                           struct audience *audience)
 {
+    const struct tdft_definition *definition = tracepoint->definition;
     audience->is_known = true;
+    audience->has_calls = definition && (opens_span(definition) || closes_span(definition));
     for (size_t i = 0; i < analysis->count; i++) {
         const struct report *report = analysis->runs[i].report;
         const struct watch *watch =
@@ -82,14 +87,16 @@ static void feed_event(struct pass *pass, const struct event *event)
     struct audience *audience = VECTOR_AT(pass->audiences, event->tracepoint->index);
     if (!audience->is_known)
         find_audience(pass->analysis, event->tracepoint, audience);
-    if (is_repeat(&pass->repeats, event)) {
+    if (pass->may_hold_copies && is_repeat(&pass->repeats, event)) {
         feed_repeat(audience, event);
         return;
     }
 
-    bool is_copy = event_process(event)->has_reserved_events && is_second_copy(&pass->twins, event);
+    bool is_copy = pass->may_hold_copies && event_process(event)->has_reserved_events &&
+                   is_second_copy(&pass->twins, event);
     scene->twins += is_copy;
-    calls_feed(scene->calls, event);
+    if (audience->has_calls)
+        calls_feed(scene->calls, event);
     (is_copy ? census_feed_copy : census_feed)(&scene->census, event);
     for (size_t i = 0; i < audience->interests.count; i++) {
         const struct interest *interest = &audience->interests.items[i];
@@ -109,6 +116,26 @@ static void feed_loss(struct analysis *analysis, const struct event *loss)
         if (run->report->note_loss)
             run->report->note_loss(run->state, loss);
     }
+}
+
+static void feed_all(struct pass *pass, struct trace *trace, const struct filter *filter)
+{
+    for (size_t i = 0; i < trace->model.processes.count; i++) {
+        const struct process *process = trace->model.processes.items[i];
+        pass->may_hold_copies |= process->has_reserved_events || process->jvm_file_count > 1;
+    }
+    struct read_ahead *events = read_ahead_open(trace, filter, true);
+    size_t count;
+    for (const struct event *event; (event = read_ahead_next_many(events, &count));) {
+        for (; count-- > 0; event++) {
+            pass->analysis->scene.events_to_come = pass->may_hold_copies ? 0 : count;
+            if (event->tracepoint)
+                feed_event(pass, event);
+            else
+                feed_loss(pass->analysis, event);
+        }
+    }
+    read_ahead_close(events);
 }
 
 static void on_opened(void *context, struct call *call, const struct call *parent,
@@ -200,14 +227,7 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
     start_reports(&pass, only ? chosen : all_reports);
     scene->verdicts = only ? NULL : &analysis->runs[0].section;
 
-    struct read_ahead *events = read_ahead_open(trace, filter, true);
-    for (const struct event *event; (event = read_ahead_next(events));) {
-        if (event->tracepoint)
-            feed_event(&pass, event);
-        else
-            feed_loss(analysis, event);
-    }
-    read_ahead_close(events);
+    feed_all(&pass, trace, filter);
 
     for (struct report_run *run = analysis->runs; run < analysis->runs + analysis->count; run++) {
         if (run->report->end)

@@ -15,7 +15,8 @@ struct scene {
     struct calls *calls;
     struct incidents incidents;
     uint64_t twins;
-    bool has_verdicts;                 /* they are shown too, so findings need not name a cause */
+    size_t events_to_come; /* while feeding: at least so many more will be fed, losses included */
+    bool has_verdicts;     /* they are shown too, so findings need not name a cause */
     const struct section *verdicts;    /* null unless they are shown; they finish first */
     const struct gc_traces *gc_traces; /* for the gc report and the verdict */
 };

@@ -11,6 +11,7 @@ enum {
 };
 
 struct summary {
+    const struct scene *scene;
     struct kept_event recent[RECENT_LIMIT];
     uint64_t count;
     kept_events assertions;
@@ -25,10 +26,16 @@ static bool wants_all(const struct tracepoint *tracepoint)
     return true;
 }
 
-static void note_loss(void *state, const struct event *loss)
+static void start(void *state, const struct scene *scene)
+{
+    ((struct summary *)state)->scene = scene;
+}
+
+static inline void keep_if_recent(void *state, const struct event *event)
 {
     struct summary *summary = state;
-    keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], loss);
+    if (summary->scene->events_to_come < RECENT_LIMIT)
+        keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], event);
 }
 
 static bool is_event(const struct event *event, const char *component, uint32_t id)
@@ -41,7 +48,7 @@ static bool is_event(const struct event *event, const char *component, uint32_t 
 static void feed(void *state, const struct event *event)
 {
     struct summary *summary = state;
-    keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], event);
+    keep_if_recent(summary, event);
     if (event->tracepoint->type == TYPE_ASSERT && summary->assertions.count < ASSERTION_LIMIT)
         keep_event(VECTOR_PUSH(summary->assertions), event);
     if (!summary->first_dump.event.tracepoint && is_event(event, "j9dmp", J9DMP_PREPARING_FOR_DUMP))
@@ -291,9 +298,10 @@ const struct report summary_report = {
     .name = "summary",
     .title = "Summary",
     .state_size = sizeof(struct summary),
+    .start = start,
     .wants_unwatched = wants_all,
     .feed_unwatched = feed,
-    .note_loss = note_loss,
+    .note_loss = keep_if_recent,
     .opened = opened,
     .finish = finish,
     .release = release,
