@@ -40,6 +40,19 @@ static void span(int first, int count)
                  Trc_Bench_call_Exit(a->pointer, a->number))
 }
 
+#ifdef TDFT_SCOPE
+static void scope(int first, int count)
+{
+    FOR_EACH_SET(first, count / 2, TDFT_SCOPE(Trc_Bench_call_Entry, a->pointer, a->number))
+}
+
+static void scope_with_exit(int first, int count)
+{
+    FOR_EACH_SET(first, count / 2, TDFT_SCOPE(Trc_Bench_call_Entry, a->pointer, a->number);
+                 Trc_Bench_call_Exit(a->pointer, a->number))
+}
+#endif
+
 static void assertion(int first, int count)
 {
     FOR_EACH_SET(first, count, Assert_Bench_true(a->name != NULL))
@@ -54,5 +67,9 @@ __attribute__((constructor)) static void add_cases(void)
     add_case("eight", eight, NULL);
     add_case("watched", watched, NULL);
     add_case("span", span, NULL);
+#ifdef TDFT_SCOPE /* An earlier commit, built to compare with, may lack it. */
+    add_case("scope", scope, NULL);
+    add_case("scope with an Exit", scope_with_exit, NULL);
+#endif
     add_case("assertion", assertion, NULL);
 }

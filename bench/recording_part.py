@@ -66,6 +66,14 @@ def shapes(bench: Bench) -> None:
     bench.show("peak memory of that process, with its ring", ns["peak"], "MiB")
 
 
+def scopes(bench: Bench) -> None:
+    ns = timed(bench, "", "batches", "span", "scope", "scope with an Exit", runs=3)
+    if "scope" in ns:
+        bench.show("a scope / its two tracepoints", ns["scope"] / ns["span"], "x", most=1)
+        bench.show("a scope with an explicit Exit / its two tracepoints",
+                   ns["scope with an Exit"] / ns["span"], "x")
+
+
 def triggers(bench: Bench) -> None:
     cases = ("floor", "small", "watched")
     unarmed = timed(bench, "no trigger: ", "batches", *cases[:2], runs=3)
@@ -110,5 +118,6 @@ def tails(bench: Bench) -> None:
 
 def recording(bench: Bench) -> None:
     with lttng_session(None) if bench.has_lttng else contextlib.nullcontext():
-        for rows in (shapes, triggers, exception_buffer, monotonic_clock, cold_events, tails):
+        for rows in (shapes, scopes, triggers, exception_buffer, monotonic_clock, cold_events,
+                     tails):
             rows(bench)

@@ -32,6 +32,16 @@ typename std::enable_if<std::is_void<T>::value || std::is_same<T, unsigned char>
                             std::is_same<T, signed char>::value,
                         std::true_type>::type
 tdft_text_probe(const T *);
+
+/* std::string, std::string_view and their like. Naming them would need their slow headers. */
+template <class T>
+using tdft_if_string_object = typename std::enable_if<
+    std::is_same<typename T::traits_type::char_type, char>::value &&
+    std::is_same<decltype(static_cast<const T *>(nullptr)->data()), const char *>::value &&
+    !std::is_convertible<T, const char *>::value>::type;
+struct tdft_string_object : std::false_type {
+};
+template <class T, class = tdft_if_string_object<T>> tdft_string_object tdft_text_probe(const T &);
 }
 
 /* The comma keeps GCC from warning that NULL is taken for an integer. */
@@ -42,6 +52,7 @@ tdft_text_probe(const T *);
 #define TDFT_PROBE_REAL TDFT_PROBE_VALUE
 #define TDFT_PROBE_POINTER TDFT_PROBE_VALUE
 #define TDFT_PROBE_TEXT tdft_text_probe
+#define TDFT_PROBE_STRING tdft_text_probe
 
 /* Through variables: a lambda or co_await may not stand in decltype or in a constant expression. */
 #define TDFT_EXAMINE(kind, x)                                                                      \
@@ -54,6 +65,7 @@ tdft_text_probe(const T *);
 #define TDFT_IS_REAL tdft_type::real
 #define TDFT_IS_POINTER tdft_type::pointer
 #define TDFT_IS_TEXT tdft_type::value
+#define TDFT_IS_STRING_OBJECT std::is_same<tdft_type, tdft_string_object>::value
 #define TDFT_IS_BIT_FIELD false
 #define TDFT_SIZE tdft_type::size
 #else
@@ -73,6 +85,7 @@ tdft_text_probe(const T *);
     _Generic(TDFT_VALUE, char * : 1, const char * : 1, unsigned char * : 1,                        \
              const unsigned char * : 1, signed char * : 1, const signed char * : 1, void * : 1,    \
              const void * : 1, default : 0)
+#define TDFT_IS_STRING_OBJECT 0
 /* GCC gives a bit-field a type of its own width, and forgets the one that it was declared with. */
 #define TDFT_IS_BIT_FIELD                                                                          \
     _Generic(TDFT_VALUE, _Bool : 0, char : 0, signed char : 0, unsigned char : 0, short : 0,       \
@@ -87,6 +100,7 @@ tdft_text_probe(const T *);
     (TDFT_IS_INTEGER && (TDFT_SIZE == 8 || tdft_is_constant || TDFT_IS_BIT_FIELD))
 #define TDFT_FITS_REAL TDFT_IS_REAL
 #define TDFT_FITS_TEXT TDFT_IS_TEXT
+#define TDFT_FITS_STRING (TDFT_IS_TEXT || TDFT_IS_STRING_OBJECT)
 #define TDFT_FITS_POINTER                                                                          \
     (TDFT_IS_POINTER || (TDFT_IS_INTEGER && (TDFT_SIZE == sizeof(void *) || tdft_is_constant)))
 
@@ -95,6 +109,7 @@ tdft_text_probe(const T *);
 #define TDFT_NEEDS_INT64 "needs a 64-bit integer"
 #define TDFT_NEEDS_REAL "needs a floating-point value"
 #define TDFT_NEEDS_TEXT "needs a string"
+#define TDFT_NEEDS_STRING TDFT_NEEDS_TEXT
 #define TDFT_NEEDS_POINTER "needs a pointer"
 
 #undef TDFT_CHECK

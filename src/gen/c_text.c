@@ -60,20 +60,35 @@ void put_type_checks(struct sink *out, const char *name, const struct parameters
     }
 }
 
-static void put_macro_head(struct sink *out, const struct module *module, size_t id,
-                           const struct parameters *parameters)
+void put_macro_parameters(struct sink *out, bool takes_thread, const struct parameters *parameters,
+                          const char *rest)
 {
-    bool takes_thread = module->details.items[id].takes_thread;
-    sink_printf(out, "#define %s(%s", module->definitions.items[id].name,
-                takes_thread ? "thr" : "");
+    sink_text(out, takes_thread ? "thr" : "");
     for (size_t number = 1; number <= parameters->macro_count; number++) {
         sink_text(out, number > 1 || takes_thread ? ", " : "");
         if (takes_commas(parameters, number))
-            sink_text(out, "...");
+            sink_text(out, rest);
         else
             sink_printf(out, "P%zu", number);
     }
+}
+
+static void put_macro_head(struct sink *out, const struct module *module, size_t id,
+                           const struct parameters *parameters)
+{
+    sink_printf(out, "#define %s(", module->definitions.items[id].name);
+    put_macro_parameters(out, module->details.items[id].takes_thread, parameters, "...");
     sink_char(out, ')');
+}
+
+static void allow_cxx_strings(struct parameters *parameters)
+{
+    for (size_t i = 0; i < parameters->count; i++) {
+        if (parameters->items[i].letter == 's') {
+            parameters->items[i].check = "STRING";
+            parameters->items[i].cast = "TDFT_TEXT_OF";
+        }
+    }
 }
 
 void put_macros(struct sink *out, const struct module *module, const struct macro_style *style)
@@ -88,6 +103,8 @@ void put_macros(struct sink *out, const struct module *module, const struct macr
         struct parameters parameters;
         parameters_of(module, id, &parameters);
         parameters.last_takes_commas = style->last_takes_commas && definition->type != TYPE_ASSERT;
+        if (style->takes_cxx_strings)
+            allow_cxx_strings(&parameters);
         sink_printf(out, "\n/* %s.%zu */\n#if UT_TRACE_OVERHEAD >= %u\n", module->name, id,
                     definition->overhead);
         if (has_test_macro) {
@@ -103,6 +120,8 @@ void put_macros(struct sink *out, const struct module *module, const struct macr
             sink_printf(out, "#define TrcEnabled_%s 0\n", definition->name);
         put_macro_head(out, module, id, &parameters);
         sink_printf(out, "%s\n#endif\n", style->compiled_out);
+        if (style->put_companions)
+            style->put_companions(out, module, id, &parameters, style->context);
     }
     sink_free(&is_active);
 }

@@ -23,6 +23,10 @@ void put_for_module(struct sink *out, const struct module *module, const char *t
 /* A macro parameter, counted from 1, in parentheses. */
 void put_argument(struct sink *out, const struct parameters *parameters, size_t number);
 
+/* The macro's parameters with commas between them. `rest` spells one that takes commas. */
+void put_macro_parameters(struct sink *out, bool takes_thread, const struct parameters *parameters,
+                          const char *rest);
+
 /* One TDFT_CHECK line per macro parameter. */
 void put_type_checks(struct sink *out, const char *name, const struct parameters *parameters);
 
@@ -30,10 +34,14 @@ struct macro_style {
     const char *is_active; /* an expression, with "@m" and a "%zu" for the id */
     const char *compiled_out;
     bool last_takes_commas; /* except in assertions, whose arguments need not be expressions */
+    bool takes_cxx_strings;
     const void *context;
     /* Writes the lines inside "do { ... } while (0)". */
     void (*put_body)(struct sink *out, const struct module *module, size_t id,
                      const struct parameters *parameters, const void *context);
+    /* Writes any further macros of the tracepoint. It may be null. */
+    void (*put_companions)(struct sink *out, const struct module *module, size_t id,
+                           const struct parameters *parameters, const void *context);
 };
 
 /* The macro of each live tracepoint, its TrcEnabled_ macro, and their compiled-out forms. */

@@ -17,7 +17,14 @@ static void put_prototype(struct sink *out, const struct module *module, size_t 
         put_writer_parameters(out, parameters->signature);
 }
 
-void put_probe_declarations(struct sink *out, const struct module *module)
+static void put_callee(struct sink *out, const struct module *module, bool is_of_span,
+                       const struct parameters *parameters)
+{
+    (is_of_span ? put_span_writer_name : put_writer_name)(out, module, parameters->signature);
+}
+
+void put_probe_declarations(struct sink *out, const struct module *module,
+                            const uint16_t *span_ends)
 {
     for (size_t id = 0; id < module->definitions.count; id++) {
         const char *name = module->definitions.items[id].name;
@@ -31,6 +38,13 @@ void put_probe_declarations(struct sink *out, const struct module *module)
                     id, module->name, name);
         put_prototype(out, module, id, &parameters);
         sink_text(out, ";\n");
+        if (!strchr(parameters.signature, 's'))
+            continue;
+        sink_printf(out, "TDFT_OVERLOAD(tdft_probe_%s_%zu, ", module->name, id);
+        sink_printf(out, "tdft_probe_%s_%zu(TDFT_PROBE_ONLY, tdft_plain(tdft_values)...); ",
+                    module->name, id);
+        put_callee(out, module, span_ends[id], &parameters);
+        sink_text(out, "(tdft_id, tdft_values...))\n");
     }
 }
 
@@ -47,7 +61,7 @@ static void put_probe_argument(struct sink *out, const struct parameter *paramet
 }
 
 static void put_probe_body(struct sink *out, const struct module *module, size_t id,
-                           const struct parameters *parameters)
+                           bool is_of_span, const struct parameters *parameters)
 {
     const struct tdft_definition *definition = &module->definitions.items[id];
     if (definition->type == TYPE_ASSERT) {
@@ -66,14 +80,16 @@ static void put_probe_body(struct sink *out, const struct module *module, size_t
         }
     }
     sink_text(out, ");\n    ");
-    put_writer_name(out, module, parameters->signature);
+    if (strchr(parameters->signature, 's'))
+        sink_text(out, "if (id != TDFT_PROBE_ONLY)\n        ");
+    put_callee(out, module, is_of_span, parameters);
     sink_text(out, "(id");
     for (size_t i = 0; i < parameters->count; i++)
         sink_printf(out, ", a%zu", i + 1);
     sink_text(out, ");\n");
 }
 
-void put_probe_definitions(struct sink *out, const struct module *module)
+void put_probe_definitions(struct sink *out, const struct module *module, const uint16_t *span_ends)
 {
     sink_text(
         out,
@@ -92,7 +108,7 @@ void put_probe_definitions(struct sink *out, const struct module *module)
                     module->name, module->definitions.items[id].name);
         put_prototype(out, module, id, &parameters);
         sink_text(out, "\n{\n");
-        put_probe_body(out, module, id, &parameters);
+        put_probe_body(out, module, id, span_ends[id], &parameters);
         sink_text(out, "}\n");
     }
 }

@@ -7,7 +7,9 @@
 
 #include "gen/parameters.h"
 
-void put_probe_declarations(struct sink *out, const struct module *module);
-void put_probe_definitions(struct sink *out, const struct module *module);
+void put_probe_declarations(struct sink *out, const struct module *module,
+                            const uint16_t *span_ends);
+void put_probe_definitions(struct sink *out, const struct module *module,
+                           const uint16_t *span_ends);
 
 #endif

@@ -18,6 +18,11 @@ void put_writer_name(struct sink *out, const struct module *module, const char *
     sink_printf(out, "tdft_write_%s_%s", module->name, *signature ? signature : "void");
 }
 
+void put_span_writer_name(struct sink *out, const struct module *module, const char *signature)
+{
+    sink_printf(out, "tdft_span_%s_%s", module->name, *signature ? signature : "void");
+}
+
 void put_writer_parameters(struct sink *out, const char *signature)
 {
     sink_text(out, "(unsigned id");
@@ -38,6 +43,43 @@ static void put_declaration(struct sink *out, const struct module *module, const
     sink_text(out, "TDFT_WRITER ");
     put_prototype(out, module, signature);
     sink_text(out, ";\n");
+    if (!strchr(signature, 's'))
+        return;
+    sink_text(out, "TDFT_OVERLOAD(");
+    put_writer_name(out, module, signature);
+    sink_printf(out, ", tdft_%s_strings(&tdft_module_%s, tdft_id, \"%s\", tdft_values...))\n",
+                strpbrk(signature, "ck") ? "emit" : "write", module->name, signature);
+}
+
+static void put_span_declaration(struct sink *out, const struct module *module,
+                                 const char *signature)
+{
+    sink_text(out, "TDFT_WRITER void ");
+    put_span_writer_name(out, module, signature);
+    put_writer_parameters(out, signature);
+    sink_text(out, ";\n");
+    if (!strchr(signature, 's'))
+        return;
+    sink_text(out, "TDFT_OVERLOAD(");
+    put_span_writer_name(out, module, signature);
+    put_for_module(out, module, ", if (TDFT_SCOPES_ADMIT(tdft_module_@m, tdft_id)) ");
+    put_writer_name(out, module, signature);
+    sink_text(out, "(TDFT_UNTAGGED(tdft_id), tdft_values...))\n");
+}
+
+/* This stays out of the writer itself, so that other events do not pay for it. */
+static void put_span_definition(struct sink *out, const struct module *module,
+                                const char *signature)
+{
+    sink_text(out, "\nvoid ");
+    put_span_writer_name(out, module, signature);
+    put_writer_parameters(out, signature);
+    put_for_module(out, module, "\n{\n    if (TDFT_SCOPES_ADMIT(tdft_module_@m, id))\n        ");
+    put_writer_name(out, module, signature);
+    sink_text(out, "(TDFT_UNTAGGED(id)");
+    for (size_t i = 0; signature[i]; i++)
+        sink_printf(out, ", a%zu", i + 1);
+    sink_text(out, ");\n}\n");
 }
 
 static const char *assignment_of(char letter)
@@ -127,13 +169,16 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-static void for_each_signature(struct sink *out, const struct module *module, put_writer_fn *put)
+/* With `span_ends`, only those of the tracepoints that have one. */
+static void for_each_signature(struct sink *out, const struct module *module,
+                               const uint16_t *span_ends, put_writer_fn *put)
 {
     struct arena strings = {0};
     VECTOR(char *) signatures = {0};
     for (size_t id = 0; id < module->definitions.count; id++) {
         const struct tdft_definition *definition = &module->definitions.items[id];
-        if (definition->obsolete || definition->type == TYPE_ASSERT)
+        if (definition->obsolete || definition->type == TYPE_ASSERT ||
+            (span_ends && !span_ends[id]))
             continue;
         struct parameters parameters;
         parameters_of(module, id, &parameters);
@@ -148,12 +193,16 @@ static void for_each_signature(struct sink *out, const struct module *module, pu
     arena_free(&strings);
 }
 
-void put_writer_declarations(struct sink *out, const struct module *module)
+void put_writer_declarations(struct sink *out, const struct module *module,
+                             const uint16_t *span_ends)
 {
-    for_each_signature(out, module, put_declaration);
+    for_each_signature(out, module, NULL, put_declaration);
+    for_each_signature(out, module, span_ends, put_span_declaration);
 }
 
-void put_writer_definitions(struct sink *out, const struct module *module)
+void put_writer_definitions(struct sink *out, const struct module *module,
+                            const uint16_t *span_ends)
 {
-    for_each_signature(out, module, put_definition);
+    for_each_signature(out, module, NULL, put_definition);
+    for_each_signature(out, module, span_ends, put_span_definition);
 }

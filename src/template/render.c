@@ -168,12 +168,13 @@ void render_pieces(struct sink *out, const struct piece *pieces, size_t count,
 }
 
 void render_arguments(struct sink *out, struct slice format, const union tdft_argument *arguments,
-                      uint32_t text_limit)
+                      const int32_t *sizes, uint32_t text_limit)
 {
+    size_t next = 0;
     for (struct piece piece; template_next(&format, &piece);) {
-        struct value value = {0};
-        if (piece.storage != STORE_NOTHING)
-            arguments = value_from_arguments(&piece, arguments, text_limit, &value);
+        struct value value = {.state = VALUE_NOT_RECORDED};
+        if (arguments && piece.storage != STORE_NOTHING)
+            next = value_from_arguments(&piece, arguments, sizes, next, text_limit, &value);
         render_pieces(out, &piece, 1, &value, spell_as_printf);
     }
 }

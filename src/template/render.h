@@ -15,8 +15,8 @@ dialect_fn spell_as_printf;
 void render_pieces(struct sink *out, const struct piece *pieces, size_t count,
                    const struct value *values, dialect_fn *spell);
 
-/* Renders the arguments of tdft_emit straight from the template's text. */
+/* Renders the arguments of tdft_emit_sized from the template's text. Either array may be null. */
 void render_arguments(struct sink *out, struct slice format, const union tdft_argument *arguments,
-                      uint32_t text_limit);
+                      const int32_t *sizes, uint32_t text_limit);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/escape.h"
 
+#include <tdftrace/cxx_strings.h>
+
 size_t storage_size(enum storage storage, size_t pointer_size)
 {
     static const uint8_t sizes[STORE_TEXT + 1] = {[STORE_INT8] = 1,
@@ -108,24 +110,27 @@ bool value_decode(const struct piece *piece, const struct encoding *encoding,
                          piece->is_signed, encoding, cursor, value);
 }
 
-const union tdft_argument *value_from_arguments(const struct piece *piece,
-                                                const union tdft_argument *arguments,
-                                                uint32_t text_limit, struct value *value)
+size_t value_from_arguments(const struct piece *piece, const union tdft_argument *arguments,
+                            const int32_t *sizes, size_t place, uint32_t text_limit,
+                            struct value *value)
 {
     *value = (struct value){.precision = AMOUNT_NONE};
     if (piece->width == AMOUNT_STAR)
-        value->width = (int32_t)(arguments++)->integer;
+        value->width = (int32_t)arguments[place++].integer;
     if (piece->precision == AMOUNT_STAR ||
         (piece->storage == STORE_TEXT && piece->precision != AMOUNT_NONE))
-        value->precision = (int32_t)(arguments++)->integer;
+        value->precision = (int32_t)arguments[place++].integer;
     if (piece->storage == STORE_TEXT) {
-        struct tdft_text text = tdft_measure(arguments->text, value->precision, text_limit);
+        const char *bytes = arguments[place].text;
+        struct tdft_text text = sizes && sizes[place] >= 0
+                                    ? tdft_measure_sized(bytes, (size_t)sizes[place], text_limit)
+                                    : tdft_measure(bytes, value->precision, text_limit);
         set_text(value, text.bytes, text.size, text.tag);
     } else {
         value->size = (uint8_t)storage_size(piece->storage, sizeof(void *));
-        value->bits = load_unsigned((const uint8_t *)arguments, value->size, false);
+        value->bits = load_unsigned((const uint8_t *)&arguments[place], value->size, false);
         if (piece->is_signed)
             value->bits = (uint64_t)sign_extend(value->bits, value->size);
     }
-    return arguments + 1;
+    return place + 1;
 }

@@ -56,10 +56,13 @@ static inline bool number_decode(uint8_t size, bool is_signed, const struct enco
     return true;
 }
 
-/* A value from the arguments of tdft_emit, of which it returns the next unused one. */
-const union tdft_argument *value_from_arguments(const struct piece *piece,
-                                                const union tdft_argument *arguments,
-                                                uint32_t text_limit, struct value *value);
+/*
+ * A value from the arguments of tdft_emit_sized, from `place` on. Returns the next unused place.
+ * `sizes` may be null.
+ */
+size_t value_from_arguments(const struct piece *piece, const union tdft_argument *arguments,
+                            const int32_t *sizes, size_t place, uint32_t text_limit,
+                            struct value *value);
 
 size_t storage_size(enum storage storage, size_t pointer_size);
 

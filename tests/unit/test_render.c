@@ -23,7 +23,7 @@ static void put_random_conversion(struct sink *format, const char *length, const
 static void assert_renders(const char *format, union tdft_argument argument, const char *expected)
 {
     struct sink out = sink_growing();
-    render_arguments(&out, slice_of(format), &argument, 1024);
+    render_arguments(&out, slice_of(format), &argument, NULL, 1024);
     if (strcmp(sink_string(&out), expected) != 0)
         fail_msg("%s gave '%s', not '%s'", format, out.begin, expected);
     sink_free(&out);

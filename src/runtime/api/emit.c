@@ -36,6 +36,7 @@ static void record_hit(const struct hit *hit, bool with_arguments, bool is_reser
 {
     struct encoded_arguments encoded;
     encoded.keeps_nuls = keeps_nuls(hit->module);
+    encoded.sizes = hit->sizes;
     arguments_measure(&encoded, with_arguments ? hit->signature : "", hit->arguments,
                       hit_text_limit(hit));
     uint32_t id = hit->module->first_id + hit->id;
@@ -122,5 +123,10 @@ void tdft_assertion_failed(struct tdft_module *module, unsigned id, const char *
 {
     const union tdft_argument arguments[] = {
         {.text = file}, {.integer = (uint64_t)line}, {.text = condition}};
-    emit_hit(&(struct hit){module, id, "sis", arguments, true}, NULL);
+    emit_hit(&(struct hit){.module = module,
+                           .id = id,
+                           .signature = "sis",
+                           .arguments = arguments,
+                           .is_failed_assertion = true},
+             NULL);
 }

@@ -108,8 +108,10 @@ TDFT_INLINE void emit_quickly(struct tdft_module *module, unsigned id, const cha
 {
     unsigned left = deliver_quickly(module, id, signature, arguments, destinations);
     if (TDFT_UNLIKELY(left))
-        emit_hit(&(struct hit){module, id, signature, arguments, false},
-                 &(unsigned char){(unsigned char)left});
+        emit_hit(
+            &(struct hit){
+                .module = module, .id = id, .signature = signature, .arguments = arguments},
+            &(unsigned char){(unsigned char)left});
     /* A lane that has moved on says as much for an event that went only there. */
     if ((destinations & TO_BUFFERS) != TDFT_TO_MAXIMAL && !this_thread.inside)
         note_last_destinations(destinations);
@@ -139,8 +141,10 @@ __attribute__((noinline)) static void emit_to_any(struct tdft_module *module, un
         !(module->flags & MODULE_AUXILIARY))
         emit_quickly(module, id, signature, arguments, destinations);
     else
-        emit_hit(&(struct hit){module, id, signature, arguments, false},
-                 &(unsigned char){(unsigned char)destinations});
+        emit_hit(
+            &(struct hit){
+                .module = module, .id = id, .signature = signature, .arguments = arguments},
+            &(unsigned char){(unsigned char)destinations});
 }
 
 void emit_to(struct tdft_module *module, unsigned id, const char *signature,
@@ -159,7 +163,9 @@ __attribute__((noinline)) static void emit_unregistered(struct tdft_module *modu
                                                         const char *signature,
                                                         const union tdft_argument *arguments)
 {
-    emit_hit(&(struct hit){module, id, signature, arguments, false}, NULL);
+    emit_hit(
+        &(struct hit){.module = module, .id = id, .signature = signature, .arguments = arguments},
+        NULL);
 }
 
 __attribute__((flatten)) void tdft_emit(struct tdft_module *module, unsigned id,

@@ -36,8 +36,9 @@ struct thread_state {
     uint32_t print_depth;
     bool has_own_descriptors; /* only the drain thread */
     uint8_t span_count;
-    uint16_t latest_mapping;                 /* where to look first */
-    const struct thread_alias *alias;        /* null unless a JVM's agent has given one */
+    uint16_t latest_mapping;          /* where to look first */
+    const struct thread_alias *alias; /* null unless a JVM's agent has given one */
+    const void *caller; /* the return address of the latest call into the general path */
     struct open_span spans[OPEN_SPAN_LIMIT]; /* for triggers on durations */
     struct reserved_writer reserved;
 };

@@ -1,5 +1,7 @@
 #include "runtime/destinations/encode.h"
 
+#include <tdftrace/cxx_strings.h>
+
 static size_t fixed_size(char letter)
 {
     switch (letter) {
@@ -31,8 +33,11 @@ static size_t measure(struct encoded_arguments *encoded, uint32_t text_limit)
         char letter = encoded->signature[i];
         encoded->size += fixed_size(letter);
         if (letter == 's') {
-            struct tdft_text text = text_measure(encoded->arguments[i].text, precision, text_limit,
-                                                 encoded->keeps_nuls);
+            const char *bytes = encoded->arguments[i].text;
+            int32_t size = encoded->sizes ? encoded->sizes[i] : -1;
+            struct tdft_text text =
+                size >= 0 ? tdft_measure_sized(bytes, (size_t)size, text_limit)
+                          : text_measure(bytes, precision, text_limit, encoded->keeps_nuls);
             encoded->tags[strings++] = text.tag;
             encoded->size += text.size;
         } else if (letter == 'k' && encoded->arguments[i].text && precision > 0) {

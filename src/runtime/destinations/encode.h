@@ -11,7 +11,8 @@
 struct encoded_arguments {
     const char *signature;
     const union tdft_argument *arguments;
-    bool keeps_nuls; /* set by the caller */
+    bool keeps_nuls;      /* set by the caller */
+    const int32_t *sizes; /* likewise; as for tdft_emit_sized, or null */
     size_t size;
     size_t stack_size;
     uint16_t

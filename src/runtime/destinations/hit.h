@@ -12,6 +12,8 @@ struct hit {
     const char *signature;
     const union tdft_argument *arguments;
     bool is_failed_assertion;
+    bool lacks_arguments; /* the end of a scope, whatever its template says */
+    const int32_t *sizes; /* as for tdft_emit_sized, or null */
 };
 
 static inline const struct tdft_definition *hit_definition(const struct hit *hit)

@@ -55,7 +55,7 @@ static void list_arguments(struct sink *out, const struct hit *hit)
         sink_text(out, i > 0 ? " " : "");
         if (strchr("ns", hit->signature[i]))
             format = hit->signature[i] == 'n' ? "%.*s" : "%s";
-        render_arguments(out, slice_of(format), &hit->arguments[i], hit->module->text_limit);
+        render_arguments(out, slice_of(format), &hit->arguments[i], NULL, hit->module->text_limit);
         i += hit->signature[i] == 'n';
     }
 }
@@ -63,7 +63,7 @@ static void list_arguments(struct sink *out, const struct hit *hit)
 void with_message(const struct hit *hit, message_user *use)
 {
     /* A bad pointer must fault here, and not inside the guard. */
-    struct encoded_arguments measured = {0};
+    struct encoded_arguments measured = {.sizes = hit->sizes};
     arguments_measure(&measured, hit->signature, hit->arguments, hit_text_limit(hit));
     guard_try_stack(STACK_FOR_TEXT);
     struct guard guard;
@@ -75,7 +75,8 @@ void with_message(const struct hit *hit, message_user *use)
     locale_t earlier = uselocale(plain);
     const char *format = hit->is_failed_assertion ? ASSERTION_FORMAT : hit_definition(hit)->format;
     if (format)
-        render_arguments(&message, slice_of(format), hit->arguments, hit_text_limit(hit));
+        render_arguments(&message, slice_of(format), hit->arguments, hit->sizes,
+                         hit_text_limit(hit));
     else
         list_arguments(&message, hit);
     uselocale(earlier);

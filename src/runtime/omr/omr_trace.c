@@ -52,7 +52,12 @@ take_general_path(struct tdft_module *module, uint32_t trace_id, const char *spe
     unsigned id = trace_id >> OMR_ID_SHIFT & OMR_ID_MASK;
     unsigned char destinations = (unsigned char)trace_id;
     if ((trace_id & OMR_FAILED_ASSERTION) && strcmp(signature, "sis") == 0)
-        emit_hit(&(struct hit){module, id, signature, arguments, true}, &destinations);
+        emit_hit(&(struct hit){.module = module,
+                               .id = id,
+                               .signature = signature,
+                               .arguments = arguments,
+                               .is_failed_assertion = true},
+                 &destinations);
     else
         emit_to(module, id, signature, arguments, destinations);
 }

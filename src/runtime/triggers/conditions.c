@@ -60,25 +60,25 @@ int find_subject(const struct condition *condition, const struct hit *hit, struc
     int index = template_find_argument(
         format, (struct slice){condition->argument,
                                strnlen(condition->argument, sizeof condition->argument)});
-    const union tdft_argument *arguments = hit->arguments;
+    size_t place = 0;
     while (index >= 0 && template_next(&format, piece)) {
         if (piece->storage == STORE_NOTHING)
             continue;
         if (index-- == 0) {
             /* They may point into the buffer. */
             piece->literal = piece->conversion = piece->length = (struct slice){0};
-            return (int)(arguments - hit->arguments);
+            return (int)place;
         }
         struct value passed_over;
-        arguments = value_from_arguments(piece, arguments, 0, &passed_over);
+        place = value_from_arguments(piece, hit->arguments, hit->sizes, place, 0, &passed_over);
     }
     return -1;
 }
 
 bool subject_satisfies(const struct condition *condition, const struct piece *piece,
-                       const union tdft_argument *arguments)
+                       const union tdft_argument *arguments, const int32_t *sizes)
 {
     struct value value;
-    value_from_arguments(piece, arguments, sizeof condition->text, &value);
+    value_from_arguments(piece, arguments, sizes, 0, sizeof condition->text, &value);
     return condition->orders & order_of_value(condition, piece, &value);
 }

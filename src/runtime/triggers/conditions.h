@@ -18,7 +18,7 @@ int find_subject(const struct condition *condition, const struct hit *hit, struc
 
 /* `arguments` starts at that place. */
 bool subject_satisfies(const struct condition *condition, const struct piece *piece,
-                       const union tdft_argument *arguments);
+                       const union tdft_argument *arguments, const int32_t *sizes);
 
 static inline bool duration_satisfies(const struct condition *condition, int64_t duration_ns)
 {

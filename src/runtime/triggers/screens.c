@@ -177,7 +177,7 @@ static bool other_satisfies(const struct condition *condition, unsigned kind,
 {
     struct piece piece = {.storage = kind == TEST_DOUBLE ? STORE_DOUBLE : STORE_TEXT,
                           .precision = kind == TEST_BOUNDED_TEXT ? AMOUNT_STAR : AMOUNT_NONE};
-    return subject_satisfies(condition, &piece, arguments);
+    return subject_satisfies(condition, &piece, arguments, NULL);
 }
 
 static inline const struct condition *condition_of(uint32_t test)

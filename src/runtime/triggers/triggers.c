@@ -8,8 +8,9 @@
 static bool argument_satisfies(const struct condition *condition, const struct hit *hit)
 {
     struct piece piece;
-    int place = find_subject(condition, hit, &piece);
-    return place >= 0 && subject_satisfies(condition, &piece, hit->arguments + place);
+    int place = hit->lacks_arguments ? -1 : find_subject(condition, hit, &piece);
+    return place >= 0 && subject_satisfies(condition, &piece, hit->arguments + place,
+                                           hit->sizes ? hit->sizes + place : NULL);
 }
 
 static bool applies(const struct trigger *trigger, const struct hit *hit,
@@ -32,7 +33,7 @@ unsigned triggers_due(const struct hit *hit)
     struct finished_span span = {0};
     bool is_span_followed = false;
     unsigned due = 0;
-    if (!hit->is_failed_assertion)
+    if (!hit->is_failed_assertion && !hit->lacks_arguments)
         screen_prepare(hit);
     for (uint32_t i = 0; i < count && i < TRIGGER_LIMIT; i++) {
         struct trigger *trigger = &shared->triggers[i];
