@@ -96,6 +96,10 @@ static void report_deaths(const struct run *run, const struct found_file *record
     if (run->child.signal) {
         report_death(run, trace);
         show_faults_of_children(&streams, run->output);
+    } else if (run->has_probes && run->child.exit_status != 0 && trace &&
+               !ending_is_death(trace->header.ending)) {
+        /* A handler may have answered Ctrl-C on a hang by exiting. */
+        show_verdict_if_fault(trace);
     }
     found_files_free(&streams);
 }

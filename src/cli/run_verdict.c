@@ -95,6 +95,11 @@ bool show_verdict(const struct found_file *file)
     return examine(file, false);
 }
 
+void show_verdict_if_fault(const struct found_file *file)
+{
+    examine(file, true);
+}
+
 void show_faults_of_children(const found_files *streams, const char *own_path)
 {
     size_t examined = 0;
@@ -102,7 +107,7 @@ void show_faults_of_children(const found_files *streams, const char *own_path)
         const struct found_file *stream = &streams->items[i];
         if (stream->header.ending != ENDING_UNKNOWN || strcmp(stream->path, own_path) == 0)
             continue;
-        examine(stream, true);
+        show_verdict_if_fault(stream);
         examined++;
     }
 }
