@@ -151,7 +151,8 @@ tdft_plain_extent(const char *bytes, int32_t precision, const struct tdft_module
 __attribute__((noinline, unused)) static unsigned char *
 tdft_put_plainly(unsigned char *at, const char *bytes, tdft_extent extent)
 {
-    struct tdft_record record = {NULL, NULL, at, 0};
+    struct tdft_record record = {NULL, NULL, NULL, 0};
+    record.at = at;
     struct tdft_text text = {bytes, (uint32_t)extent, (uint16_t)(extent >> 32)};
     tdft_put_text(&record, text);
     return record.at;

@@ -33,7 +33,8 @@ stage_any_text(unsigned char *at, unsigned char *limit, const char *bytes, int32
     struct tdft_text text = text_measure(bytes, precision, module->text_limit, keeps_nuls(module));
     if (sizeof text.tag + text.size >= (size_t)(limit - at))
         return limit;
-    struct tdft_record cursor = {.at = at};
+    struct tdft_record cursor = {0};
+    cursor.at = at;
     tdft_put_text(&cursor, text);
     return cursor.at;
 }
