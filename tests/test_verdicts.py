@@ -459,7 +459,7 @@ def corpus_cases():
     truth = CORPUS / "incidents/truth.json"
     cases = json.loads(truth.read_text()) if truth.exists() else {}
     return [pytest.param(CORPUS / "incidents" / name, facts, id=name)
-            for name, facts in cases.items() if name != "core-crash"]
+            for name, facts in cases.items()]
 
 
 @needs_corpus

@@ -1,7 +1,9 @@
 #include "analysis/incidents.h"
 
+#include "analysis/core_dumps.h"
 #include "analysis/images.h"
 #include "analysis/lives.h"
+#include "model/memory_copy.h"
 
 /* From the start of a javacore to the Snap of the same dump, where no name ties them. */
 #define DUMP_LENGTH_NS (NS_PER_SECOND * 10)
@@ -122,9 +124,11 @@ static int by_time_of_writing(const void *left, const void *right)
     return order ? order : COMPARE(a->file, b->file);
 }
 
-static void add_snaps(struct search *search, struct life *life)
+typedef VECTOR(struct snap) snap_list;
+
+static snap_list snaps_of(const struct life *life)
 {
-    VECTOR(struct snap) snaps = {0};
+    snap_list snaps = {0};
     for (size_t i = 0; i < life->processes.count; i++) {
         const struct process *process = life->processes.items[i];
         for (size_t j = 0; j < process->jvm_file_count; j++) {
@@ -133,20 +137,80 @@ static void add_snaps(struct search *search, struct life *life)
         }
     }
     VECTOR_SORT(snaps, by_time_of_writing);
-    for (size_t i = 0; i < snaps.count; i++) {
-        const struct jvm_file *file = snaps.items[i].file;
-        struct incident *incident =
-            add_incident(search, life, search->model->files.items[file->file]);
-        incident->process = snaps.items[i].process;
-        incident->is_snap = true;
-        incident->has_time = file->has_events && process_has_dates(incident->process);
-        incident->time_ns = file->written_ns;
-        search->incidents->by_file.items[file->file] = incident;
-        const struct javacore *javacore = javacore_of_snap(search, life, file);
-        if (javacore)
+    return snaps;
+}
+
+static void set_snap(struct search *search, struct incident *incident, struct snap snap)
+{
+    incident->file = search->model->files.items[snap.file->file];
+    incident->process = snap.process;
+    incident->is_snap = true;
+    incident->origin = snap.file->is_core ? ORIGIN_CORE : ORIGIN_ITS_WRITER;
+    incident->has_time = snap.file->has_events && process_has_dates(snap.process);
+    incident->time_is_local = false;
+    incident->time_ns = snap.file->written_ns;
+    search->incidents->by_file.items[snap.file->file] = incident;
+}
+
+static void add_snap(struct search *search, struct life *life, struct snap snap)
+{
+    struct incident *incident = add_incident(search, life, NULL);
+    set_snap(search, incident, snap);
+    const struct javacore *javacore = javacore_of_snap(search, life, snap.file);
+    if (javacore)
+        add_javacore(search, incident, javacore);
+}
+
+/* A Snap is written after the core, so it has more, unless it is empty or damaged. */
+static bool join_snap(struct search *search, const snap_list *snaps, const struct core_dump *dump,
+                      struct snap core)
+{
+    struct incidents *incidents = search->incidents;
+    for (size_t i = 0; i < snaps->count; i++) {
+        const struct jvm_file *other = snaps->items[i].file;
+        struct incident *incident = incidents->by_file.items[other->file];
+        if (!incident || incidents->is_set_aside.items[other->file] ||
+            !core_goes_with_snap(dump, other))
+            continue;
+        bool has_more = !other->has_events || (other->is_damaged && !core.file->is_damaged);
+        incidents->by_file.items[core.file->file] = incident;
+        incidents->is_set_aside.items[(has_more ? other : core.file)->file] = true;
+        if (has_more)
+            set_snap(search, incident, core);
+        return true;
+    }
+    return false;
+}
+
+static bool join_stream(struct search *search, const struct core_dump *dump, struct snap core)
+{
+    struct incidents *incidents = search->incidents;
+    for (size_t i = 0; i < core.process->jvm_file_count; i++) {
+        const struct jvm_file *other = &core.process->jvm_files[i];
+        if (other->is_snap || !core_is_within_stream(dump, core.process, other->written_ns))
+            continue;
+        incidents->by_file.items[core.file->file] = incidents->by_file.items[other->file];
+        incidents->is_set_aside.items[core.file->file] = true;
+        return true;
+    }
+    return false;
+}
+
+static void add_core(struct search *search, struct life *life, const snap_list *snaps,
+                     struct snap core)
+{
+    struct core_dump dump = core_dump_of(search->model, &search->runs, core.file);
+    if (join_snap(search, snaps, &dump, core) || join_stream(search, &dump, core))
+        return;
+    struct incident *incident = add_incident(search, life, NULL);
+    set_snap(search, incident, core);
+    for (size_t i = 0; !incident->javacore && i < life->javacores.count; i++) {
+        const struct javacore *javacore = life->javacores.items[i];
+        if (!search->is_paired.items[javacore->file] &&
+            core_goes_with_javacore(&dump, javacore, stamp_of_javacore(search->model, javacore),
+                                    utc_of(javacore, life)))
             add_javacore(search, incident, javacore);
     }
-    free(snaps.items);
 }
 
 /* A JVM that streams its trace writes no Snap, so the stream itself leads into its last dump. */
@@ -162,13 +226,23 @@ static const struct javacore *javacore_at_end(const struct search *search,
     return is_at_end && !search->is_paired.items[last->file] ? last : NULL;
 }
 
+static enum trace_origin origin_of(const struct process *process)
+{
+    struct slice source = slice_of(process_property(process, COPIED_FROM));
+    if (slice_is(source, COPIED_FROM_PROCESS))
+        return ORIGIN_RUNNING_JVM;
+    return slice_is(source, COPIED_FROM_CORE) ? ORIGIN_CORE : ORIGIN_ITS_WRITER;
+}
+
 /* All of a process's files that are no Snaps: its generations, or what we recorded or converted. */
 static void add_stream(struct search *search, struct life *life, const struct process *process)
 {
     struct incident *incident = NULL;
     if (process->jvm_file_count == 0) {
         incident = add_incident(search, life, process->path);
-        incident->is_snap = process->summary.kind == SEGMENT_SNAP;
+        incident->origin = origin_of(process);
+        incident->is_snap =
+            process->summary.kind == SEGMENT_SNAP || incident->origin != ORIGIN_ITS_WRITER;
         incident->time_ns = process->summary.end_ns;
         search->incidents->by_process.items[process->index] = incident;
     }
@@ -195,9 +269,19 @@ static void add_stream(struct search *search, struct life *life, const struct pr
 static void add_incidents_of_jvm(struct search *search, struct life *life)
 {
     const char *const *files = search->model->files.items;
-    add_snaps(search, life);
+    snap_list snaps = snaps_of(life);
+    for (size_t i = 0; i < snaps.count; i++) {
+        if (!snaps.items[i].file->is_core)
+            add_snap(search, life, snaps.items[i]);
+    }
     for (size_t i = 0; i < life->processes.count; i++)
         add_stream(search, life, life->processes.items[i]);
+    /* Newest first, since a javacore is of the last core before it. */
+    for (size_t i = snaps.count; i-- > 0;) {
+        if (snaps.items[i].file->is_core)
+            add_core(search, life, &snaps, snaps.items[i]);
+    }
+    free(snaps.items);
     for (size_t i = 0; i < life->javacores.count; i++) {
         const struct javacore *javacore = life->javacores.items[i];
         if (!search->is_paired.items[javacore->file])
@@ -262,6 +346,7 @@ void find_incidents(struct incidents *incidents, struct trace *trace)
     struct search search = {.incidents = incidents, .model = model};
     VECTOR_EXTEND(search.is_paired, model->files.count);
     VECTOR_EXTEND(incidents->by_file, model->files.count);
+    VECTOR_EXTEND(incidents->is_set_aside, model->files.count);
     VECTOR_EXTEND(incidents->by_process, model->processes.count);
     VECTOR_EXTEND(incidents->life_by_process, model->processes.count);
     find_dump_runs(&search.runs, trace);
@@ -284,6 +369,7 @@ void incidents_free(struct incidents *incidents)
     life_list_free(&incidents->lives);
     free(incidents->all.items);
     free(incidents->by_file.items);
+    free(incidents->is_set_aside.items);
     free(incidents->by_process.items);
     free(incidents->life_by_process.items);
     arena_free(&incidents->arena);

@@ -5,6 +5,13 @@
 #include "analysis/life.h"
 #include "reader/trace.h"
 
+/* Where an incident's trace came from. */
+enum trace_origin {
+    ORIGIN_ITS_WRITER,
+    ORIGIN_CORE,
+    ORIGIN_RUNNING_JVM
+};
+
 struct incident {
     size_t index; /* in order of time */
     const struct life *life;
@@ -15,6 +22,7 @@ struct incident {
     const struct process *process;   /* null if it has no trace */
     const struct javacore *javacore; /* null if it has none */
     bool is_snap;                    /* its trace is one dump, and no stream */
+    enum trace_origin origin;
 };
 
 struct incidents {
@@ -22,6 +30,7 @@ struct incidents {
     VECTOR(struct incident *) all;
     VECTOR(struct incident *) by_file;    /* for OpenJ9's traces, of which a process has several */
     VECTOR(struct incident *) by_process; /* for all others */
+    VECTOR(bool) is_set_aside;            /* by file: another of the same dump holds more */
     VECTOR(struct life *) life_by_process;
     struct arena arena;
 };
@@ -36,6 +45,20 @@ static inline const struct incident *incident_of(const struct incidents *inciden
 {
     const struct incident *incident = incidents->by_process.items[event_process(event)->index];
     return incident ? incident : incidents->by_file.items[event->file];
+}
+
+/* For those who follow each incident's own events, and would meet them twice. */
+static inline bool is_set_aside(const struct incidents *incidents, const struct event *event)
+{
+    return incidents->is_set_aside.items[event->file];
+}
+
+/* What to call an incident's one dump. */
+static inline const char *dump_word(const struct incident *incident)
+{
+    if (incident->origin == ORIGIN_ITS_WRITER)
+        return "Snap";
+    return incident->origin == ORIGIN_CORE ? "core" : "snap";
 }
 
 static inline const struct life *life_of(const struct incidents *incidents,

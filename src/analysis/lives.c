@@ -24,7 +24,7 @@ struct dump_stamp stamp_of_javacore(const struct model *model, const struct java
 
 static uint64_t pid_of_jvm(const struct process *process, const struct dump_runs *runs)
 {
-    if (process_is_recorded_jvm(process))
+    if (process->summary.pid != 0)
         return process->summary.pid;
     uint64_t pid = 0;
     for (struct slice rest = slice_of(process_property(process, "runtime_options")); rest.size;) {
@@ -158,6 +158,36 @@ static void place_javacore(life_list *lives, const struct model *model,
     *VECTOR_PUSH(life->javacores) = javacore;
 }
 
+static bool lacks_start_time(const struct process *process)
+{
+    return process->jvm_file_count > 0 && process->jvm_files->lacks_start_time;
+}
+
+static bool has_javacore_of(const struct life *life, const struct model *model,
+                            struct dump_stamp stamp)
+{
+    for (size_t i = 0; i < life->javacores.count; i++) {
+        if (are_of_one_event(stamp_of_javacore(model, life->javacores.items[i]), stamp))
+            return true;
+    }
+    return false;
+}
+
+/* A core that is cut short may not say when its JVM started. Then only its name ties it to one. */
+static void place_by_name(life_list *lives, const struct process *process,
+                          const struct dump_runs *runs)
+{
+    struct dump_stamp stamp = stamp_of_snap(process->model, runs, process->jvm_files->file);
+    for (size_t i = 0; i < lives->count; i++) {
+        struct life *life = lives->items[i];
+        if (has_snap_of(life, runs, stamp) || has_javacore_of(life, process->model, stamp)) {
+            *VECTOR_PUSH(life->processes) = process;
+            return;
+        }
+    }
+    place_jvm_trace(lives, process, runs);
+}
+
 static int by_time_of_dump(const void *left, const void *right)
 {
     const struct javacore *a = *(const struct javacore *const *)left;
@@ -198,12 +228,17 @@ static bool is_lesser_copy(const struct model *model, const struct javacore *jav
 void find_lives(life_list *lives, const struct model *model, const struct dump_runs *runs)
 {
     for (size_t i = 0; i < model->processes.count; i++) {
-        if (process_has_thread_addresses(model->processes.items[i]))
-            place_jvm_trace(lives, model->processes.items[i], runs);
+        const struct process *process = model->processes.items[i];
+        if (process_has_thread_addresses(process) && !lacks_start_time(process))
+            place_jvm_trace(lives, process, runs);
     }
     for (size_t i = 0; i < model->javacores.count; i++) {
         if (!is_lesser_copy(model, model->javacores.items[i]))
             place_javacore(lives, model, model->javacores.items[i], runs);
+    }
+    for (size_t i = 0; i < model->processes.count; i++) {
+        if (lacks_start_time(model->processes.items[i]))
+            place_by_name(lives, model->processes.items[i], runs);
     }
     for (size_t i = 0; i < lives->count; i++)
         VECTOR_SORT(lives->items[i]->javacores, by_time_of_dump);

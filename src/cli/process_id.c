@@ -1,14 +1,25 @@
 #include "cli/process_id.h"
 
+enum status parse_process_id(const char *text, pid_t *pid)
+{
+    uint64_t number;
+    if (!slice_to_decimal(slice_of(text), &number) || number == 0 || number > INT32_MAX)
+        return wrong_usage("'%s' is not a process id; 'tdftrace ps' lists them", text);
+    *pid = (pid_t)number;
+    return STATUS_DONE;
+}
+
+enum status cannot_reach(pid_t pid, const char *why)
+{
+    fail("cannot reach process %d: %s", pid, why);
+    return fail("'tdftrace ps' lists those that record; under 'tdftrace run' it is the child");
+}
+
 enum status open_process(struct remote *remote, const char *pid, bool to_change)
 {
     *remote = (struct remote){.fd = -1};
-    uint64_t number;
-    if (!slice_to_decimal(slice_of(pid), &number) || number == 0 || number > INT32_MAX)
-        return wrong_usage("'%s' is not a process id; 'tdftrace ps' lists them", pid);
-    const char *fault = remote_open(remote, (long)number, to_change);
-    if (!fault)
-        return STATUS_DONE;
-    fail("cannot reach process %s: %s", pid, fault);
-    return fail("'tdftrace ps' lists those that record; under 'tdftrace run' it is the child");
+    pid_t number = 0;
+    enum status status = parse_process_id(pid, &number);
+    const char *fault = status == STATUS_DONE ? remote_open(remote, number, to_change) : NULL;
+    return fault ? cannot_reach(number, fault) : status;
 }

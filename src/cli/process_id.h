@@ -8,4 +8,7 @@
 /* Says what is wrong unless it returns STATUS_DONE. Call remote_close either way. */
 enum status open_process(struct remote *remote, const char *pid, bool to_change);
 
+enum status parse_process_id(const char *text, pid_t *pid);
+enum status cannot_reach(pid_t pid, const char *why);
+
 #endif

@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "cli/command.h"
 #include "live/recorders.h"
+#include "live/running_jvm.h"
 #include "reader/trace.h"
 
 #include <errno.h>
@@ -52,6 +53,36 @@ static enum status put_file(struct sink *out, const struct found_file *file)
                : STATUS_DONE;
 }
 
+static bool has_recorder(pid_t pid)
+{
+    found_files files = {0};
+    find_mapped_by(&files, pid);
+    bool has_one = false;
+    for (size_t i = 0; i < files.count; i++)
+        has_one |= files.items[i].is_in_use;
+    found_files_free(&files);
+    return has_one;
+}
+
+static void put_jvms(struct sink *out)
+{
+    jvm_list jvms = {0};
+    find_running_jvms(&jvms);
+    for (size_t i = 0; i < jvms.count; i++) {
+        const struct listed_jvm *jvm = &jvms.items[i];
+        if (has_recorder(jvm->pid))
+            continue;
+        sink_printf(out, "%-8d %-8s ", jvm->pid, "live");
+        put_date_and_time(out, jvm->start_ns / NS_PER_SECOND);
+        sink_text(out, "Z  ");
+        size_t start = sink_size(out);
+        escape_for_terminal(out, slice_of(jvm->program));
+        sink_pad_right(out, start, 16);
+        sink_text(out, " (OpenJ9's own buffers)\n");
+    }
+    free(jvms.items);
+}
+
 static enum status run(struct operands operands)
 {
     if (operands.count > 0)
@@ -70,6 +101,7 @@ static enum status run(struct operands operands)
             has_failed |= put_file(&out, &files.items[i]) != STATUS_DONE;
     }
     found_files_free(&files);
+    put_jvms(&out);
     enum status status = print_and_free(&out);
     return has_failed ? STATUS_FAILED : status;
 }
@@ -77,7 +109,7 @@ static enum status run(struct operands operands)
 const struct command ps_command = {
     .name = "ps",
     .operands = "[--clean]",
-    .summary = "List running recorders and the files that dead ones left",
+    .summary = "List running recorders and OpenJ9 JVMs, and the files that dead ones left",
     .example = "tdftrace ps --clean",
     .flags = {flags},
     .run = run,

@@ -18,7 +18,7 @@ enum status open_traces(struct trace *trace, struct operands paths);
 enum status open_evidence(struct trace *trace, struct operands paths);
 
 #define WHAT_A_TRACE_IS                                                                            \
-    "TRACE is a .tdft or .trc file, a .hcd, a folder, or a zip or tar, or a place in one,\n"       \
+    "TRACE is a .tdft or .trc file, a .hcd, a core, a folder, a zip or tar, or a place in one,\n"  \
     "as in sent.zip/node1. It may be compressed with gzip, xz or zstd. - is standard input."
 
 /* The source of names for all traces of this command. It lasts until the end. */

@@ -2,7 +2,7 @@
 #include "export/export.h"
 
 #include "analysis/coverage.h"
-#include "decoders/openj9/header.h"
+#include "decoders/openj9/writing.h"
 #include "defs/catalog.h"
 #include "export/output.h"
 #include "export/trc_arguments.h"
@@ -34,71 +34,31 @@ struct trc {
 
 static void put(const struct trc *trc, struct sink *out, uint64_t value, size_t size)
 {
-    put_trc_integer(out, &trc->encoding, value, size);
-}
-
-static void put_tag(const struct trc *trc, struct sink *out, const char *name, size_t size)
-{
-    sink_bytes(out, name, 4);
-    put(trc, out, size, 4);
-    put(trc, out, TRC_VERSION, 4);
-    put(trc, out, 0, 4);
-}
-
-static void put_text_part(const struct trc *trc, struct sink *out, const char *name,
-                          struct slice text, bool splits_lines)
-{
-    size_t size = (TRC_TAG_SIZE + text.size + 4) / 4 * 4;
-    put_tag(trc, out, name, size);
-    for (size_t i = 0; i < size - TRC_TAG_SIZE; i++)
-        sink_char(out,
-                  i >= text.size || (splits_lines && text.data[i] == '\n') ? '\0' : text.data[i]);
+    trc_put_integer(out, value, size, trc->encoding.big_endian);
 }
 
 static void put_header(struct trc *trc, const struct process *process)
 {
-    const size_t top_size = 48;
-    const uint64_t word_bits = (uint64_t)8 * trc->encoding.pointer_size;
-    const char *runtime =
-        process_property(process, process_has_thread_addresses(process) ? "runtime" : "command");
-    struct slice startup = slice_of(process_property(process, "runtime_options"));
-    struct sink body = sink_growing();
-    size_t offsets[5] = {0};
-    put_tag(trc, &body, "UTTS", 48);
-    put(trc, &body, trc->start_ms * NS_PER_MS, 8);
-    put(trc, &body, trc->start_ms, 8);
-    const uint64_t mode[] = {1, 1, trc->encoding.pointer_size, 0};
-    for (size_t i = 0; i < COUNT_OF(mode); i++)
-        put(trc, &body, mode[i], 4);
-    offsets[1] = sink_size(&body);
-    put_text_part(trc, &body, "UTSS", slice_of(runtime), false);
-    offsets[2] = sink_size(&body);
-    put_text_part(trc, &body, "UTSO",
-                  slice_first(startup, startup.size - slice_ends_with(startup, "\n\n")), false);
-    offsets[3] = sink_size(&body);
-    put_text_part(trc, &body, "UTTA", slice_of(process->options), true);
-    offsets[4] = sink_size(&body);
-    put_tag(trc, &body, "UTPR", 80);
-    put_tag(trc, &body, "PINF", 64);
-    const uint64_t processor[] = {process->trc ? process->trc->architecture : 0,
-                                  trc->encoding.big_endian, word_bits,
-                                  process->trc ? process->trc->processors : 0};
-    for (size_t i = 0; i < COUNT_OF(processor); i++)
-        put(trc, &body, processor[i], 4);
-    put_tag(trc, &body, "PIN", 24);
-    put(trc, &body, process->trc ? process->trc->subtype : 0, 4);
-    put(trc, &body, TRC_COUNTER_ESTIMATED, 4);
-    put(trc, &body, 0, 8);
-
-    struct sink *out = &trc->output.pending;
-    put_tag(trc, out, "UTTH", top_size + sink_size(&body));
-    put(trc, out, RECORD_SIZE, 4);
-    put(trc, out, TRC_SIGNATURE, 4);
-    for (size_t i = 0; i < COUNT_OF(offsets); i++)
-        put(trc, out, top_size + offsets[i], 4);
-    put(trc, out, trc->is_partial ? TRC_PARTIAL_MARK : 0, 4);
-    sink_put(out, sink_slice(&body));
-    sink_free(&body);
+    struct trc_header header = {
+        .record_size = RECORD_SIZE,
+        .big_endian = trc->encoding.big_endian,
+        .is_external = true,
+        .mark = trc->is_partial ? TRC_MARK_PARTIAL : 0,
+        .start_ticks = trc->start_ms * NS_PER_MS,
+        .start_ms = trc->start_ms,
+        .generations = 1,
+        .pointer_size = trc->encoding.pointer_size,
+        .service = process_property(process,
+                                    process_has_thread_addresses(process) ? "runtime" : "command"),
+        .startup_options = process_property(process, "runtime_options"),
+        .trace_options = process->options,
+    };
+    if (process->trc) {
+        header.architecture = process->trc->architecture;
+        header.subtype = process->trc->subtype;
+        header.processors = process->trc->processors;
+    }
+    trc_put_header(&trc->output.pending, &header);
 }
 
 static size_t data_start(const struct thread_name *writer)
@@ -164,7 +124,7 @@ static void put_entry(const struct trc *trc, struct sink *out, const struct even
 {
     const struct tracepoint *tracepoint = event->tracepoint;
     struct slice name = slice_between(tracepoint->label, strrchr(tracepoint->label, '.'));
-    put_trc_integer(out, &(struct encoding){.big_endian = true}, tracepoint->id + TRC_ID_OFFSET, 3);
+    trc_put_integer(out, tracepoint->id + TRC_ID_OFFSET, 3, true);
     put(trc, out, (uint64_t)event->steady_ns, 4);
     put(trc, out, name.size, 4);
     sink_put(out, name);

@@ -1,14 +1,9 @@
 #include "export/trc_arguments.h"
 
+#include "decoders/openj9/writing.h"
 #include "gen/omr.h"
 #include "model/names.h"
 #include "template/render.h"
-
-void put_trc_integer(struct sink *out, const struct encoding *encoding, uint64_t value, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        sink_char(out, (char)(value >> 8 * (encoding->big_endian ? size - 1 - i : i)));
-}
 
 /* That formatter misreads short integers, so our own are widened. */
 static enum storage storage_in_trc(const struct piece *piece, bool is_ours)
@@ -26,7 +21,7 @@ static void put_text(struct sink *out, const struct encoding *encoding, const st
     struct slice mark = slice_of(value->state == VALUE_CUT || text.size > limit ? CUT_MARK : "");
     text = slice_first(text, limit);
     if (is_counted)
-        put_trc_integer(out, encoding, text.size + mark.size, 2);
+        trc_put_integer(out, text.size + mark.size, 2, encoding->big_endian);
     sink_put(out, is_counted ? text : slice_take_until(&text, '\0'));
     sink_put(out, mark);
     sink_repeat(out, '\0', !is_counted);
@@ -53,8 +48,9 @@ void put_trc_arguments(struct sink *out, const struct encoding *encoding, const 
         if (piece->storage == STORE_TEXT)
             put_text(out, encoding, piece, &arguments.values[i], text_limit);
         else if (arguments.values[i].state == VALUE_WHOLE)
-            put_trc_integer(out, encoding, arguments.values[i].bits,
-                            storage_size(storage_in_trc(piece, !own->omr), encoding->pointer_size));
+            trc_put_integer(out, arguments.values[i].bits,
+                            storage_size(storage_in_trc(piece, !own->omr), encoding->pointer_size),
+                            encoding->big_endian);
     }
 }
 

@@ -4,9 +4,6 @@
 
 #include "model/message.h"
 
-void put_trc_integer(struct sink *out, const struct encoding *encoding, uint64_t value,
-                     size_t size);
-
 /* Puts at most `limit` bytes, by shortening strings. */
 void put_trc_arguments(struct sink *out, const struct encoding *encoding, const struct event *event,
                        size_t limit);

@@ -76,6 +76,16 @@ static void release_file(struct input *base)
     close_descriptor(base);
 }
 
+uint64_t file_next_data(struct input *input, uint64_t offset)
+{
+    if (input->type->read != read_file)
+        return offset;
+    off_t found = lseek(((struct file_input *)input)->fd, (off_t)offset, SEEK_DATA);
+    if (found < 0)
+        return errno == ENXIO ? input->size : offset;
+    return (uint64_t)found;
+}
+
 struct input *descriptor_input(const char *name, int fd)
 {
     static const struct input_type type = {read_file, release_file};

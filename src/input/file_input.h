@@ -21,4 +21,7 @@ struct input *file_input(struct open_files *files, const char *path, int fd);
 /* For a regular file that no name leads to, and which therefore stays open. */
 struct input *descriptor_input(const char *name, int fd);
 
+/* The first offset from this one on that is not in a hole. Any other kind of input has no holes. */
+uint64_t file_next_data(struct input *input, uint64_t offset);
+
 #endif

@@ -3,6 +3,7 @@
 #include "decoders/decoder.h"
 #include "defs/dat.h"
 #include "input/memory_input.h"
+#include "intake/core_layout.h"
 #include "intake/decompression.h"
 #include "intake/members.h"
 #include "jvm_files/hcd/dictionary.h"
@@ -10,14 +11,13 @@
 #include "jvm_files/javacore/reading.h"
 #include "jvm_files/verbosegc/reading.h"
 
-#include <elf.h>
-
 static const struct {
     const char *name;
     bool (*recognises)(const struct input *input, struct slice start);
     bool (*read)(struct model *model, struct input *input); /* for those that have no events */
 } kinds[FILE_KIND_COUNT] = {
     [FILE_TRACE] = {.name = "trace"},
+    [FILE_CORE_TRACE] = {.name = "core's trace"},
     [FILE_HCD_TRACE] = {.name = "Health Center trace", .recognises = is_hcd_frames},
     [FILE_JAVACORE] = {.name = "javacore", .recognises = is_javacore, .read = read_javacore},
     [FILE_GC_LOG] = {.name = "verbose GC log", .recognises = is_gc_log, .read = read_gc_log},
@@ -59,13 +59,6 @@ static bool is_dat(struct slice start)
     bool has_definition = modules.count > 0;
     module_list_free(&modules);
     return has_definition;
-}
-
-static bool is_core(struct slice start)
-{
-    const size_t type = offsetof(Elf64_Ehdr, e_type);
-    return start.size >= sizeof(Elf64_Ehdr) && slice_starts_with(start, ELFMAG) &&
-           start.data[type + (start.data[EI_DATA] == ELFDATA2MSB)] == ET_CORE;
 }
 
 static bool is_from_hotspot(struct slice start)

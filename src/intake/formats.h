@@ -10,6 +10,7 @@ enum {
 
 enum file_kind {
     FILE_TRACE,
+    FILE_CORE_TRACE,
     FILE_HCD_TRACE,
     FILE_JAVACORE,
     FILE_GC_LOG,
@@ -19,7 +20,7 @@ enum file_kind {
     FILE_ARCHIVE,
     FILE_COMPRESSED,
     /* These are passed over. */
-    FILE_CORE,
+    FILE_CORE, /* once it is seen to hold no trace */
     FILE_HEAP_DUMP,
     FILE_FORMATTED_TRACE,
     FILE_HOTSPOT_LOG,

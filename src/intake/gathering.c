@@ -1,5 +1,6 @@
 #include "intake/gathering.h"
 
+#include "intake/cores.h"
 #include "intake/decompression.h"
 #include "intake/late_log.h"
 #include "intake/members.h"
@@ -119,6 +120,25 @@ static void pass_over(struct gathering *gathering, struct origin origin, enum fi
         gathering->passed_over.counts[kind]++;
 }
 
+static void gather_core(struct gathering *gathering, struct origin origin, struct stream *stream)
+{
+    const char *named = gathering->selection ? gathering->selection : gathering->operand;
+    struct core_yield yield =
+        search_core(gathering->holding, origin.name, strcmp(origin.name, named) == 0, stream);
+    for (size_t i = 0; i < yield.traces.count; i++)
+        keep(gathering, FILE_CORE_TRACE, yield.traces.items[i]);
+    const char *message = sink_string(&yield.message);
+    if (*message && yield.has_loss)
+        tell_loss(gathering, origin.name, message);
+    else if (*message && ++gathering->notes <= LOSS_REPORT_LIMIT)
+        log_say(&gathering->trace->log, origin.name, "%s", message);
+    if (!yield.was_searched)
+        pass_over(gathering, origin, FILE_CORE, stream);
+    else if (yield.traces.count == 0)
+        gathering->passed_over.counts[FILE_CORE]++;
+    core_yield_free(&yield);
+}
+
 static void gather_stream(struct gathering *gathering, struct origin origin, struct stream *stream);
 
 static bool visit_member(void *context, struct member *member)
@@ -168,6 +188,8 @@ static void gather_content(struct gathering *gathering, struct origin origin, en
         struct input *input = hold_stream(gathering->holding, origin.name, stream);
         if (input)
             keep(gathering, kind, input);
+    } else if (kind == FILE_CORE && is_selected(gathering, origin.name)) {
+        gather_core(gathering, origin, stream);
     } else if (kind != FILE_ARCHIVE && kind != FILE_COMPRESSED) {
         pass_over(gathering, origin, kind, stream);
     } else if (origin.layers == LAYER_LIMIT) {

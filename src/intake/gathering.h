@@ -18,8 +18,10 @@ struct gathering {
     struct allowance allowance;
     size_t members;
     size_t losses;
+    size_t notes; /* about cores */
 
     /* For one operand. */
+    const char *operand;
     const char *selection; /* null, or the name of the only member or folder that is wanted */
     VECTOR(struct gathered_file) files;
     struct file_tally passed_over;

@@ -81,7 +81,7 @@ static enum operand_outcome refuse_file(struct gathering *gathering, const char 
         log_say(log, name, "not a trace: expected " WHAT_IS_READ ", or a folder, zip or tar");
     else if (kind == FILE_FOREIGN_ARCHIVE)
         log_say(log, name, "a %s cannot be read; unpack it first", kind_name(kind));
-    else
+    else if (kind != FILE_CORE) /* which has said why it has no trace */
         log_say(log, name, "passed over: it is a %s, and not " WHAT_IS_READ, kind_name(kind));
     return kind >= FILE_FOREIGN_ARCHIVE ? OPERAND_FAILED : OPERAND_HOLDS_FILES;
 }
@@ -113,6 +113,7 @@ enum operand_outcome gather_operand(struct gathering *gathering, const char *ope
 {
     struct log *log = &gathering->trace->log;
     size_t losses = gathering->losses;
+    gathering->operand = operand;
     gathering->files.count = 0;
     gathering->passed_over = (struct file_tally){0};
     gathering->has_met_archive = false;

@@ -69,6 +69,9 @@ struct property {
 struct jvm_file {
     uint32_t file; /* an index of the model's */
     bool is_snap;
+    bool is_core;          /* a snap that we took out of a core */
+    bool lacks_start_time; /* so its process has that of its oldest buffer */
+    bool is_damaged;
     bool has_events;
     int64_t written_ns; /* the wall time of its last write, if it has events */
 };

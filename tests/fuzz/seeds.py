@@ -6,6 +6,7 @@ import struct
 import sys
 from pathlib import Path
 
+import core_writer
 import gc_writer
 import java_writer
 import sent_files
@@ -16,7 +17,7 @@ from javacore_writer import OUT_OF_MEMORY, Javacore, Thread, Wait
 ROOT = Path(__file__).parents[2]
 folders = {name: Path(sys.argv[1]) / name
            for name in ("trc", "tdft", "dat", "tdf", "hcd", "javacore", "verbosegc", "intake",
-                        "answers")}
+                        "core", "answers")}
 for folder in folders.values():
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -26,6 +27,16 @@ for seed in range(12):
                                ring=seed % 4 == 1, mode=seed % 2)
     events = trc_writer.random_events(rng, layout, 25, 2)
     (folders["trc"] / str(seed)).write_bytes(trc_writer.write(layout, events)[0])
+
+for seed in range(8):
+    layout = trc_writer.Layout(big=seed & 1, pointer=4 if seed & 2 else 8, ring=seed < 6)
+    events = trc_writer.random_events(random.Random(seed), layout, 25, 2)
+    memory = core_writer.Jvm(layout, trc_writer.write_records(layout, events)[0],
+                             shift=8 if seed == 4 else 0)
+    (folders["core"] / str(seed)).write_bytes(
+        memory.core(mapped=["/libj9trc29.so", "/a.tdft"], uncounted=seed == 5))
+(folders["core"] / "ring").write_bytes(core_writer.core(
+    trc_writer.Layout(), [(4096, (ROOT / "tests/fixtures/1/1.0.0-ring.tdft").read_bytes())]))
 
 jvm = java_writer.Jvm(size=300)
 jvm.load("a/A.f()V", 1)

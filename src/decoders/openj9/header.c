@@ -74,7 +74,7 @@ static bool read_parts(const struct header_bytes *bytes, struct trc_header *head
         return false;
     header->start_ticks = load64(clock.data + 16, bytes->big_endian);
     header->start_ms = load64(clock.data + 24, bytes->big_endian);
-    header->is_partial = field32(bytes, bytes->all, TRC_PARTIAL_OFFSET) == TRC_PARTIAL_MARK;
+    header->mark = field32(bytes, bytes->all, TRC_MARK_OFFSET);
     header->is_external = field32(bytes, clock, 32) != 0;
     header->generations = field32(bytes, clock, 36);
 

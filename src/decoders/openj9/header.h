@@ -8,10 +8,9 @@ enum {
     TRC_VERSION = 5,
     TRC_TAG_SIZE = 16,
     TRC_SIGNATURE = 0x12345678,
-    /* Ours: in the padding of an exported header, it says that the file is not all that happened.
-     */
-    TRC_PARTIAL_OFFSET = 44,
-    TRC_PARTIAL_MARK = 0x74726170,
+    TRC_MARK_OFFSET = 44,
+    /* Ours, in a record from memory: nonzero if the thread had earlier events. */
+    TRC_LACKS_START_OFFSET = 8,
     TRC_RECORD_HEADER_SIZE = 64,
     TRC_ID_OFFSET = 257,
     TRC_EVENT_OVERHEAD = 12, /* id, time, name length and length byte */
@@ -22,6 +21,13 @@ enum {
     TRC_COUNTER_STCK = 6,
 };
 
+/* Ours, in the padding of a header that no JVM wrote. */
+enum trc_mark {
+    TRC_MARK_PARTIAL = 0x74726170,      /* an export that is not all that happened */
+    TRC_MARK_FROM_MEMORY = 0x656d656d,  /* of a core or a running JVM */
+    TRC_MARK_FROM_BUFFERS = 0x66667562, /* likewise, and its start and options are not known */
+};
+
 #define TRC_INTERNAL_COMPONENT "INTERNALTRACECOMPONENT"
 
 struct trc_header {
@@ -29,7 +35,7 @@ struct trc_header {
     uint32_t record_size;
     bool big_endian;
     bool is_external;
-    bool is_partial;
+    uint32_t mark; /* of enum trc_mark, or else meaningless */
     uint64_t start_ticks;
     uint64_t start_ms;
     uint32_t generations;

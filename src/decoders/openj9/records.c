@@ -24,6 +24,8 @@ bool trc_read_record(const struct trc_process *owner, struct record_place place,
     record->write_ticks = load64(bytes + 16, big_endian);
     record->write_ms = load64(bytes + 24, big_endian);
     record->thread = load64(bytes + 32, big_endian);
+    record->lacks_start = owner->files.items[place.file].is_from_memory &&
+                          load64(bytes + TRC_LACKS_START_OFFSET, big_endian) != 0;
     record->first = load32(bytes + 56, big_endian);
     record->end = load32(bytes + 60, big_endian) + 1;
     if (record->end == header->record_size + 1)

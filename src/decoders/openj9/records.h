@@ -9,6 +9,7 @@ struct trc_file {
     uint32_t header_size;
     bool holds_rings;
     bool is_early_copy;
+    bool is_from_memory;
     uint64_t first_write_ticks;
     uint64_t last_write_ms;
 };
@@ -59,6 +60,7 @@ struct trc_record {
     uint32_t first;
     uint32_t end;  /* of the newest complete entry; 0 if there is none */
     uint32_t size; /* less than the record size if the file is cut short */
+    bool lacks_start;
     char name[WRITER_NAME_LIMIT];
 };
 

@@ -149,6 +149,7 @@ static void open_next_record(struct thread_reader *reader)
     reader->follows_gap |= reader->has_predecessor && walk->ending == WALK_BROKE_OFF;
     reader->lacks_old_events |=
         !reader->has_predecessor && walk->ending != WALK_AT_SENTINEL && record.end != 0;
+    reader->lacks_old_events |= record.lacks_start;
     reader->has_predecessor |= !walk->is_ring && record.end != 0;
     reader->writer =
         find_writer(process, record.thread, (struct slice){record.name, sizeof record.name});

@@ -4,6 +4,7 @@
 #include "base/calendar.h"
 #include "decoders/openj9/early_copies.h"
 #include "decoders/openj9/thread_reader.h"
+#include "model/memory_copy.h"
 
 #include <stdlib.h>
 
@@ -133,9 +134,14 @@ static bool add_input(void *state, struct input *input)
     if (outcome != HEADER_READ)
         return outcome == HEADER_CUT;
     struct trc_process *owner = find_process(index, input, &header);
-    owner->process->omissions |= header.is_partial ? OMITS_UNSELECTED : 0;
+    owner->process->omissions |= header.mark == TRC_MARK_PARTIAL ? OMITS_UNSELECTED : 0;
     struct record_place place = {.file = (uint16_t)owner->files.count};
-    *VECTOR_PUSH(owner->files) = (struct trc_file){.input = input, .header_size = header.size};
+    *VECTOR_PUSH(owner->files) = (struct trc_file){
+        .input = input,
+        .header_size = header.size,
+        .is_from_memory =
+            header.mark == TRC_MARK_FROM_MEMORY || header.mark == TRC_MARK_FROM_BUFFERS,
+    };
     for (; header.size + (uint64_t)place.number * header.record_size < input->size &&
            place.number < UINT32_MAX;
          place.number++)
@@ -186,11 +192,16 @@ static void list_files(const struct trc_process *owner)
         files[process->jvm_file_count++] = (struct jvm_file){
             .file = file->input->index,
             .is_snap = file->holds_rings,
+            .is_core = file->is_from_memory,
+            .lacks_start_time = owner->header.mark == TRC_MARK_FROM_BUFFERS,
+            .is_damaged = file->input->is_damaged,
             .has_events = file->last_write_ms != 0,
             .written_ns = (int64_t)(file->last_write_ms * (uint64_t)NS_PER_MS),
         };
     }
     process->jvm_files = files;
+    if (process->jvm_file_count == 1 && files->is_core)
+        process_set_property(process, slice_of(COPIED_FROM), slice_of(COPIED_FROM_CORE));
 }
 
 static void finish(void *state)

@@ -19,12 +19,13 @@ void gc_traces_start(void *state, const struct scene *scene)
     }
 }
 
-/* Null if a copy of the same stream has already given the event. */
+/* Null if another file of the same incident gives the event. */
 static struct gc_trace *trace_for(struct gc_traces *traces, const struct event *event)
 {
     const struct incident *incident = incident_of(traces->incidents, event);
     struct gc_trace *trace = &traces->by_incident.items[incident->index];
-    if (!incident->is_snap && is_repeat(&trace->repeats, event))
+    if (is_set_aside(traces->incidents, event) ||
+        (!incident->is_snap && is_repeat(&trace->repeats, event)))
         return NULL;
     trace->last_ns = event->steady_ns;
     return trace;

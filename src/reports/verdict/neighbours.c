@@ -70,8 +70,8 @@ static void consult(const struct inquiry *inquiry, const struct inquiry *neighbo
         other->time_ns <= inquiry->incident->time_ns ? "after" : "before",
         name_in_path(other->file));
     if (!is_memory_error(cause) || !fits_memory_error(inquiry)) {
-        advise(inquiry, "See the same JVM's verdict of %s too: this Snap was written %s.",
-               cause_name(cause), when);
+        advise(inquiry, "See the same JVM's verdict of %s too: this %s was written %s.",
+               cause_name(cause), dump_word(inquiry->incident), when);
         return;
     }
     const char *memory = cause == CAUSE_HEAP_EXHAUSTED ? "the Java heap" : "native memory";
@@ -80,10 +80,11 @@ static void consult(const struct inquiry *inquiry, const struct inquiry *neighbo
     verdict->text = NULL;
     set_headline(inquiry, "probably another OutOfMemoryError");
     tell(inquiry,
-         "%s wrote this Snap %s, which shows that %s had run out, so it probably got an "
-         "OutOfMemoryError too. The Snap lacks its own reason; the javacore of the same dump would "
+         "%s wrote this %s %s, which shows that %s had run out, so it probably got an "
+         "OutOfMemoryError too. The %s lacks its own reason; the javacore of the same dump would "
          "settle it.",
-         the_thread(inquiry, true), when, memory);
+         the_thread(inquiry, true), dump_word(inquiry->incident), when, memory,
+         dump_word(inquiry->incident));
     size_t cited = verdict->evidence.count;
     if (cause == CAUSE_HEAP_EXHAUSTED && neighbour->javacore)
         cite_refusals(inquiry, neighbour->javacore);

@@ -57,7 +57,8 @@ struct opinion find_no_fault(const struct inquiry *inquiry)
     /* The thread that serves kill -3 is not attached, and so leaves no events. */
     bool fits_request = inquiry->dumper
                             ? was_asked_by_signal(inquiry->dumper)
-                            : incident->is_snap && !inquiry->triggerer && inquiry->story->trails &&
+                            : incident->is_snap && incident->origin == ORIGIN_ITS_WRITER &&
+                                  !inquiry->triggerer && inquiry->story->trails &&
                                   (has_option_with(incident, "-Xdump", "events=user") ||
                                    has_option_with(incident, "-Xdump", "+user"));
     if (fits_request)
@@ -80,8 +81,9 @@ void describe_normal_end(const struct inquiry *inquiry)
         tell(inquiry, "The JVM shut down in order, and its trace shows no fault.");
     } else if (inquiry->incident->is_snap) {
         tell(inquiry,
-             "The JVM was shutting down in order, and the Snap shows no fault. It lacks the "
-             "threads that had ended; standard error would tell of any that failed.");
+             "The JVM was shutting down in order, and the %s shows no fault. It lacks the "
+             "threads that had ended; standard error would tell of any that failed.",
+             dump_word(inquiry->incident));
     } else {
         tell(inquiry,
              "The JVM shut down in order, and its trace shows no fault. It could lack the "
@@ -95,8 +97,11 @@ void describe_request(const struct inquiry *inquiry)
     const struct javacore *javacore = inquiry->javacore;
     set_headline(inquiry, "dump on request");
     if (!inquiry->of_javacore.cause) {
-        tell(inquiry, "This Snap shows no fault, and fits a request with kill -3. A deadlock would "
-                      "look the same; the javacore of the same dump would settle it.");
+        tell(inquiry,
+             "This %s shows no fault, and fits a request %s. A deadlock would "
+             "look the same; the javacore of the same dump would settle it.",
+             dump_word(inquiry->incident),
+             inquiry->incident->origin == ORIGIN_CORE ? "with a signal" : "with kill -3");
         advise(inquiry, "Ask for that javacore. If the JVM hangs, take three, 30 seconds apart.");
         return;
     }

@@ -53,6 +53,9 @@ void find_dumper(struct inquiry *inquiry)
         if (is_writing_this_snap(inquiry, trail, own) && is_likelier_dumper(trail, inquiry->dumper))
             inquiry->dumper = trail;
     }
+    /* No tracepoint set off what we copied ourselves, and a trigger's core has a dumper. */
+    if (inquiry->incident->origin != ORIGIN_ITS_WRITER)
+        return;
     bool has_trigger = slice_contains(slice_of(inquiry->incident->process->options), "trigger=") ||
                        has_option_with(inquiry->incident, "-Xtrace", "trigger=");
     if (!inquiry->dumper && has_trigger && story->last_to_write &&

@@ -59,8 +59,8 @@ static void describe_unexplained_dumps(const struct inquiry *inquiry)
     struct mark collected = dumper->latest[ROLE_SYSTEM_GC_ENDS].at;
     blame_writer(inquiry, dumper->writer);
     set_headline(inquiry, "dump without a traced reason");
-    tell(inquiry, "%s wrote this Snap, but the trace does not show why.",
-         the_thread(inquiry, true));
+    tell(inquiry, "%s wrote %s, but the trace does not show why.", the_thread(inquiry, true),
+         inquiry->incident->origin == ORIGIN_ITS_WRITER ? "this Snap" : "a dump");
     if (dumper->dumping.kinds & DUMP_HEAP) {
         tell(inquiry, " It wrote a heap dump too, as the JVM does for an OutOfMemoryError of any "
                       "kind.");
@@ -96,6 +96,24 @@ static void describe_silent_snap(const struct inquiry *inquiry)
     advise(inquiry, "Ask for the javacore of the same dump: it names the event.");
 }
 
+/* The JVM ends a copy of itself with a signal to get any core, so the core's signal is no sign. */
+static void describe_silent_copy(const struct inquiry *inquiry)
+{
+    if (inquiry->incident->origin == ORIGIN_RUNNING_JVM) {
+        set_headline(inquiry, "still running");
+        tell(inquiry,
+             "The JVM was running when this snap was taken, and its trace shows no fault.");
+        advise(inquiry, "If it hangs, see what each thread did last in 'tdftrace report summary', "
+                        "and take three javacores with kill -3, 30 seconds apart.");
+        return;
+    }
+    set_headline(inquiry, "no fault in the core's trace");
+    tell(inquiry, "The trace in this core shows neither a fault nor why the core was written. A "
+                  "signal in a core proves no crash, since one that was asked for has it too.");
+    advise(inquiry, "Ask for the javacore and the JVM's standard error, or open the core with gdb "
+                    "or jdmpview.");
+}
+
 static void describe_unfinished_stream(const struct inquiry *inquiry)
 {
     set_headline(inquiry, "no ending in the trace");
@@ -113,6 +131,8 @@ static void describe_trace(const struct inquiry *inquiry)
         describe_exit(inquiry, inquiry->story->exit);
     else if (inquiry->dumper)
         describe_unexplained_dumps(inquiry);
+    else if (inquiry->incident->origin != ORIGIN_ITS_WRITER)
+        describe_silent_copy(inquiry);
     else if (inquiry->incident->is_snap)
         describe_silent_snap(inquiry);
     else

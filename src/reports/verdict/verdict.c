@@ -53,7 +53,9 @@ static bool wants(const struct tracepoint *tracepoint)
 static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
 {
     const struct incident *incident = incident_of(verdicts->incidents, event);
-    return incident ? &verdicts->stories[incident->index] : NULL;
+    if (!incident || is_set_aside(verdicts->incidents, event))
+        return NULL;
+    return &verdicts->stories[incident->index];
 }
 
 static void feed_any(void *state, const struct event *event)
