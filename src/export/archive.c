@@ -208,13 +208,17 @@ static void add_event(struct archive *archive, const struct event *event)
                    &(struct record_draft){.id = RECORD_CLOCK, .fixed = BYTES_OF(clock)});
         pending->origin_ns = stored_ns;
     }
-    put_record(&pending->records,
-               &(struct record_draft){
-                   .id = event->tracepoint ? archive->record_ids.items[event->tracepoint->index]
-                                           : RECORD_LOST,
-                   .ticks = (uint32_t)elapsed_ns(pending->origin_ns, stored_ns),
-                   .bytes = event->tracepoint ? event->payload : BYTES_OF(event->lost),
-               });
+    struct record_draft draft = {
+        .id = event->tracepoint ? archive->record_ids.items[event->tracepoint->index] : RECORD_LOST,
+        .ticks = (uint32_t)elapsed_ns(pending->origin_ns, stored_ns),
+        .bytes = event->tracepoint ? event->payload : BYTES_OF(event->lost),
+    };
+    struct stacked_event stacked = {draft.id, event->stack_number};
+    if (stacked.stack_number) {
+        draft.id = RECORD_STACKED;
+        draft.fixed = BYTES_OF(stacked);
+    }
+    put_record(&pending->records, &draft);
     archive->buffered += sink_size(&pending->records) - before;
     if (sink_size(&pending->records) >= block_target_of_track(pending->chunk.track))
         flush(archive, pending);

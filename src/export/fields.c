@@ -89,7 +89,7 @@ struct field event_field(struct event_row *row, enum event_column column)
     case COLUMN_FILE:
         return text_field(event_file(row->event));
     case COLUMN_STACK:
-        if (!tracepoint || !tracepoint->has_code || !event_has_stack(row->event, arguments_of(row)))
+        if (!event_may_have_stack(row->event) || !event_has_stack(row->event, arguments_of(row)))
             return null_field;
         json_stack(&row->json, &row->text, row->event, &row->arguments);
         return spelled_field(row);

@@ -5,6 +5,7 @@
 #include "export/json_shortcuts.h"
 #include "export/lines.h"
 #include "export/stamp.h"
+#include "model/stack.h"
 
 struct printer {
     struct json json;
@@ -104,7 +105,7 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
         json_text(&printer->json, out, event_file(event));
         fragment_keep(&printer->files, event->file, out, start);
     }
-    if (event->tracepoint && event->tracepoint->has_code)
+    if (event_may_have_stack(event))
         put_stack(&printer->json, out, event);
     else
         put_short_text(out, ",\"stack\":null}\n");

@@ -163,7 +163,8 @@ static void put_line(void *state, struct sink *out, const struct event *event, u
     if (printer->listing.style.colour && marker_of(tracepoint)[0] != ' ')
         sink_text(out, PLAIN);
     sink_char(out, '\n');
-    if (printer->listing.style.show_stacks)
+    /* Whoever set the trigger has asked for its stacks already. */
+    if (printer->listing.style.show_stacks || event->stack_number)
         put_stack(printer, out, event);
 }
 

@@ -169,11 +169,18 @@ struct record_header {
     uint32_t ticks;
 };
 
+/* An event to which a trigger has added a stack. */
+struct stacked_event {
+    uint32_t id;
+    uint32_t stack_number;
+};
+
 enum record_id {
     /* In event blocks. */
     RECORD_CLOCK = 1, /* struct clock_record */
     RECORD_THREAD,    /* 64-bit id, name */
     RECORD_LOST,      /* 64-bit count of events, 0 if unknown; maybe a 64-bit count of buffers */
+    RECORD_STACKED,   /* struct stacked_event, arguments */
     /* In metadata blocks. */
     RECORD_PROPERTY = 8, /* key, NUL, value, NUL */
     RECORD_MODULE,       /* struct module_record, name, NUL, container, NUL */

@@ -30,7 +30,8 @@ static inline bool record_next(struct slice *rest, struct record *record)
 /* Events and losses have one. Notes and metadata do not. */
 static inline bool record_has_time(const struct record *record)
 {
-    return record->header.id >= FIRST_TRACEPOINT_ID || record->header.id == RECORD_LOST;
+    return record->header.id >= FIRST_TRACEPOINT_ID || record->header.id == RECORD_LOST ||
+           record->header.id == RECORD_STACKED;
 }
 
 /* Copies a fixed-size field off the front of a payload. */

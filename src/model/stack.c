@@ -18,8 +18,19 @@ const struct code_place *event_code_place(const struct event *event, struct code
     return find_place(event_process(event), address, stored_time(event));
 }
 
+static bool has_added_stack(const struct event *event)
+{
+    if (event->stack_number == 0)
+        return false;
+    const struct process *process = event_process(event);
+    return event->stack_number < process->stacks.count &&
+           process->stacks.items[event->stack_number].words.size > 0;
+}
+
 bool event_has_stack(const struct event *event, const struct arguments *arguments)
 {
+    if (has_added_stack(event))
+        return true;
     if (arguments->fit != FIT_WHOLE || !event->tracepoint->has_code)
         return false;
     /* An empty %K looks the same as one that was not recorded. */
@@ -36,6 +47,11 @@ bool stack_walk_start(struct stack_walk *walk, const struct event *event,
     if (!event_has_stack(event, arguments))
         return false;
     const struct process *process = event_process(event);
+    if (has_added_stack(event)) {
+        stack_walk_stored(walk, process, event->stack_number);
+        walk->may_be_in_writer = true;
+        return true;
+    }
     /* The objects of a stored stack were noted when it was stored, and not for each event. */
     int64_t time_ns = arguments->stack_number
                           ? process->stacks.items[arguments->stack_number].time_ns
@@ -90,7 +106,7 @@ struct frame frame_at(const struct code_place *place)
     return (struct frame){frames->count > 0 ? frames->items[0] : (struct source_frame){0}, place};
 }
 
-bool stack_walk_next(struct stack_walk *walk, struct frame *frame)
+static bool take_frame(struct stack_walk *walk, struct frame *frame)
 {
     if (walk->place && walk->next_inlined < walk->place->name.frames.count) {
         *frame = (struct frame){walk->place->name.frames.items[walk->next_inlined++], walk->place};
@@ -106,6 +122,25 @@ bool stack_walk_next(struct stack_walk *walk, struct frame *frame)
     walk->next_inlined = 1;
     *frame = frame_at(walk->place);
     return true;
+}
+
+/* Generated code is part of the program, so only its names tell it apart. */
+static bool is_generated(const struct frame *frame)
+{
+    struct slice name = slice_of(frame->source.function ? frame->source.function : "");
+    /* That of a template starts with its result. */
+    slice_take_prefix(&name, "void ");
+    return slice_starts_with(name, "tdft_");
+}
+
+bool stack_walk_next(struct stack_walk *walk, struct frame *frame)
+{
+    while (take_frame(walk, frame)) {
+        walk->may_be_in_writer = walk->may_be_in_writer && is_generated(frame);
+        if (!walk->may_be_in_writer)
+            return true;
+    }
+    return false;
 }
 
 void put_frame_name(struct sink *out, const struct frame *frame)

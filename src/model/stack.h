@@ -1,4 +1,4 @@
-/* An event's stack: its code arguments in order, each with the functions inlined at it. */
+/* An event's stack: its code arguments in order, or what a trigger has added. */
 #ifndef TDFT_MODEL_STACK_H
 #define TDFT_MODEL_STACK_H
 
@@ -17,11 +17,18 @@ struct stack_walk {
     const struct tracepoint *tracepoint;
     const struct arguments *arguments; /* null if there is no event */
     size_t next_argument;
-    struct slice words;  /* the return addresses that are still to come */
-    bool starts_with_pc; /* the first of them is an instruction's own address instead */
+    struct slice words;    /* the return addresses that are still to come */
+    bool starts_with_pc;   /* the first of them is an instruction's own address instead */
+    bool may_be_in_writer; /* no frame of the program's own has come yet */
     const struct code_place *place;
     size_t next_inlined;
 };
+
+/* Tells without decoding that most events have none. */
+static inline bool event_may_have_stack(const struct event *event)
+{
+    return event->tracepoint && (event->tracepoint->has_code || event->stack_number);
+}
 
 /* `arguments` are from event_decode. */
 bool event_has_stack(const struct event *event, const struct arguments *arguments);

@@ -10,7 +10,7 @@ static const char option_help[] =
     "  none[=SEL]                  switch off\n"
     "      SEL: all, app, app{level3}, app{entry;exit}, app.4-9, Trc_App_open, {app,!app.7}\n"
     "  trigger=tpnid{app.4,ACTION[,DELAY[,MATCH]][,if(rc<0)]}  trigger=group{NAME,ACTION...}\n"
-    "      ACTION: snap suspend resume suspendthis resumethis sleep coredump abort segv\n"
+    "      ACTION: snap stack suspend resume suspendthis resumethis sleep coredump abort segv\n"
     "  ring={FILE[,SIZE]}          keep the recorder file here\n"
     "  output={FILE[,SIZE[,GENERATIONS]]}  exception.output={FILE[,SIZE]}\n"
     "  buffers={SIZE,dynamic|nodynamic}  maxstringlength=N  properties[=FILE]\n"

@@ -13,21 +13,14 @@ static bool parse_action(struct slice name, uint32_t *action, struct complaint *
         const char *name;
         enum action action;
     } actions[] = {
-        {"resume", ACTION_RESUME},
-        {"resumethis", ACTION_RESUME_THIS},
-        {"suspend", ACTION_SUSPEND},
-        {"suspendthis", ACTION_SUSPEND_THIS},
-        {"snap", ACTION_SNAP},
-        {"assert", ACTION_SNAP},
-        {"coredump", ACTION_CORE_DUMP},
-        {"sysdump", ACTION_CORE_DUMP},
-        {"sleep", ACTION_SLEEP},
-        {"abort", ACTION_ABORT},
-        {"segv", ACTION_SEGV},
-        {"sigsegv", ACTION_SEGV},
-        {"jstacktrace", ACTION_JVM_ONLY},
-        {"javadump", ACTION_JVM_ONLY},
-        {"heapdump", ACTION_JVM_ONLY},
+        {"resume", ACTION_RESUME},     {"resumethis", ACTION_RESUME_THIS},
+        {"suspend", ACTION_SUSPEND},   {"suspendthis", ACTION_SUSPEND_THIS},
+        {"snap", ACTION_SNAP},         {"stack", ACTION_STACK},
+        {"assert", ACTION_SNAP},       {"coredump", ACTION_CORE_DUMP},
+        {"sysdump", ACTION_CORE_DUMP}, {"sleep", ACTION_SLEEP},
+        {"abort", ACTION_ABORT},       {"segv", ACTION_SEGV},
+        {"sigsegv", ACTION_SEGV},      {"jstacktrace", ACTION_JVM_ONLY},
+        {"javadump", ACTION_JVM_ONLY}, {"heapdump", ACTION_JVM_ONLY},
         {"ceedump", ACTION_JVM_ONLY},
     };
     struct suggestion suggestion = suggestion_for(name);
@@ -40,9 +33,9 @@ static bool parse_action(struct slice name, uint32_t *action, struct complaint *
     }
     if (name.size == 0)
         return complain(complaint, name, "the clause needs an action, as in tpnid{app.1,snap}");
-    return complain_unknown(
-        complaint, "action", &suggestion,
-        "use snap, suspend, resume, suspendthis, resumethis, sleep, coredump, abort or segv");
+    return complain_unknown(complaint, "action", &suggestion,
+                            "use snap, stack, suspend, resume, suspendthis, resumethis, sleep, "
+                            "coredump, abort or segv");
 }
 
 static uint8_t take_comparison(struct slice *rest)

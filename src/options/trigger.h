@@ -16,6 +16,8 @@ enum action {
     ACTION_ABORT,
     ACTION_SEGV,
     ACTION_JVM_ONLY,
+    ACTION_STACK, /* part of the record. It comes last since earlier runtimes must pass it over */
+    ACTION_COUNT
 };
 
 enum {

@@ -86,8 +86,9 @@ static bool last_page_has_its_mark(const struct chunk_image *image, size_t used)
         return true;
     struct record_header unfinished;
     memcpy(&unfinished, image->bytes.data + used, sizeof unfinished);
-    return unfinished.id >= FIRST_TRACEPOINT_ID && unfinished.id < image->id_limit &&
-           used + unfinished.size > mark && used + unfinished.size <= image->pages.size;
+    bool is_event = unfinished.id == RECORD_STACKED ||
+                    (unfinished.id >= FIRST_TRACEPOINT_ID && unfinished.id < image->id_limit);
+    return is_event && used + unfinished.size > mark && used + unfinished.size <= image->pages.size;
 }
 
 bool chunk_is_sound(const struct chunk_image *image)

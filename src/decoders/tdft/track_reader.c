@@ -195,6 +195,7 @@ static inline void set_common_fields(const struct track_reader *reader, struct e
     event->steady_ns = shifted_ns(stored_ns, reader->base_ns);
     event->time_ns = shifted_ns(stored_ns, reader->origin.wall_offset_ns);
     event->ticks = 0;
+    event->stack_number = 0;
     event->writer = reader->writer;
     event->file = reader->origin.input->index;
     event->is_reserved = reader->chunk.block.kind == BLOCK_RESERVED_EVENTS;
@@ -240,6 +241,18 @@ static void apply_note(struct track_reader *reader, const struct record *record)
                slice_skip(record->payload, sizeof reader->chunk.thread));
 }
 
+/* Leaves the record of the event within. False if it holds none. */
+static bool unwrap_event(struct record *record, uint32_t *stack_number)
+{
+    struct stacked_event stacked;
+    if (!payload_take(&record->payload, &stacked, sizeof stacked) ||
+        stacked.id < FIRST_TRACEPOINT_ID || stacked.id >= RECORD_ID_COUNT)
+        return false;
+    record->header.id = (uint16_t)stacked.id;
+    *stack_number = stacked.stack_number;
+    return true;
+}
+
 static bool next_event(void *context, struct event *event)
 {
     struct track_reader *reader = context;
@@ -270,6 +283,12 @@ static bool next_event(void *context, struct event *event)
             payload_take(&record.payload, &event->lost.buffers, sizeof event->lost.buffers);
             return true;
         }
+        uint32_t stack_number = 0;
+        if (id == RECORD_STACKED && !unwrap_event(&record, &stack_number)) {
+            damaged(reader, reader->extent->offset, "a record is garbled or cut short");
+            return deliver_loss(reader, event, time_ns, 1);
+        }
+        id = record.header.id;
         struct recording *recording = reader->track->recording;
         const struct tracepoint *known =
             id < recording->tracepoints.count ? recording->tracepoints.items[id] : NULL;
@@ -277,6 +296,7 @@ static bool next_event(void *context, struct event *event)
         event->payload = record.payload;
         event->stored_size = record.header.size;
         begin_event(reader, event, time_ns);
+        event->stack_number = stack_number;
         return true;
     }
 }

@@ -171,6 +171,7 @@ __attribute__((noinline)) static void emit_unregistered(struct tdft_module *modu
 __attribute__((flatten)) void tdft_emit(struct tdft_module *module, unsigned id,
                                         const char *signature, const union tdft_argument *arguments)
 {
+    this_thread.caller = __builtin_return_address(0);
     /* Pairs with the release in modules_add. */
     if (TDFT_UNLIKELY(!LOAD_ACQUIRE(module->registration)))
         emit_unregistered(module, id, signature, arguments);

@@ -181,12 +181,11 @@ __attribute__((noinline)) static bool has_open_namesake(const struct slot *slot)
     return false;
 }
 
-bool tdft_scope_admits(struct tdft_module *module, unsigned tagged_id, const void *stack_pointer)
+__attribute__((noinline)) static bool admits(struct tdft_module *module, unsigned tagged_id,
+                                             const void *stack_pointer, uint16_t end,
+                                             const void *caller)
 {
-    unsigned tag = (tagged_id & ~TDFT_SPAN_EXIT) >> TDFT_SPAN_SHIFT;
-    if (tag == 0 || TDFT_UNLIKELY(!LOAD_ACQUIRE(module->registration)))
-        return true;
-    struct slot *slot = find_scope((uint16_t)(module->first_id + tag - 1), tdft_scope_depth);
+    struct slot *slot = find_scope(end, tdft_scope_depth);
     if (!slot)
         return true;
     if (!(tagged_id & TDFT_SPAN_EXIT)) {
@@ -203,8 +202,24 @@ bool tdft_scope_admits(struct tdft_module *module, unsigned tagged_id, const voi
     if (TDFT_UNLIKELY(is_silent))
         return !has_open_namesake(slot);
     if (TDFT_UNLIKELY(slot != slot_at(tdft_scope_depth - 1))) {
-        this_thread.caller = __builtin_return_address(0);
+        this_thread.caller = caller;
         end_scopes_within(slot, module, (uintptr_t)stack_pointer);
     }
+    return true;
+}
+
+bool tdft_scope_admits(struct tdft_module *module, unsigned tagged_id, const void *stack_pointer)
+{
+    unsigned tag = (tagged_id & ~TDFT_SPAN_EXIT) >> TDFT_SPAN_SHIFT;
+    if (TDFT_UNLIKELY(tag == 0 || !LOAD_ACQUIRE(module->registration)))
+        return true;
+    uint16_t end = (uint16_t)(module->first_id + tag - 1);
+    uint32_t depth = tdft_scope_depth - 1;
+    struct slot *slot = slot_at(depth);
+    /* Most often it is the innermost scope's own Exit. */
+    if (TDFT_UNLIKELY(!(tagged_id & TDFT_SPAN_EXIT) || slot->end != end || slot->nested > 0 ||
+                      slot->state != SCOPE_OPEN || slot->depth != (uint16_t)depth))
+        return admits(module, tagged_id, stack_pointer, end, __builtin_return_address(0));
+    slot->state = SCOPE_ENDED;
     return true;
 }

@@ -28,7 +28,8 @@ static size_t measure(struct encoded_arguments *encoded, uint32_t text_limit)
 {
     size_t strings = 0;
     int32_t precision = -1;
-    encoded->size = encoded->stack_size = 0;
+    encoded->size = encoded->stacked.stack_number ? sizeof encoded->stacked : 0;
+    encoded->stack_size = 0;
     for (size_t i = 0; encoded->signature[i]; i++) {
         char letter = encoded->signature[i];
         encoded->size += fixed_size(letter);
@@ -62,6 +63,8 @@ void arguments_measure(struct encoded_arguments *encoded, const char *signature,
 
 void arguments_write(const struct encoded_arguments *encoded, struct tdft_record *record)
 {
+    if (encoded->stacked.stack_number)
+        tdft_put(record, &encoded->stacked, sizeof encoded->stacked);
     const uint16_t *tags = encoded->tags;
     const union tdft_argument *argument = encoded->arguments;
     for (const char *letter = encoded->signature; *letter; letter++, argument++) {

@@ -11,8 +11,9 @@
 struct encoded_arguments {
     const char *signature;
     const union tdft_argument *arguments;
-    bool keeps_nuls;      /* set by the caller */
-    const int32_t *sizes; /* likewise; as for tdft_emit_sized, or null */
+    bool keeps_nuls;              /* set by the caller */
+    const int32_t *sizes;         /* likewise; as for tdft_emit_sized, or null */
+    struct stacked_event stacked; /* likewise; it goes first, unless its number is 0 */
     size_t size;
     size_t stack_size;
     uint16_t

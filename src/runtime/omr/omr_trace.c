@@ -84,6 +84,7 @@ void omr_trace(void *thread, struct omr_module *module, uint32_t trace_id, const
             return;
         }
     }
+    this_thread.caller = __builtin_return_address(0);
     /* A list of its own, so that the first can stay in registers. */
     va_list again;
     va_start(again, spec);

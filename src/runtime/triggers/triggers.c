@@ -42,7 +42,7 @@ unsigned triggers_due(const struct hit *hit)
             is_span_followed = true;
         }
         uint32_t action = trigger->action;
-        if (action >= ACTION_JVM_ONLY || !applies(trigger, hit, &span))
+        if (action >= ACTION_COUNT || !applies(trigger, hit, &span))
             continue;
         uint64_t earlier = FETCH_ADD(trigger->hits, 1);
         if (earlier >= trigger->delay &&

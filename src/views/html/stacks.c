@@ -74,8 +74,13 @@ uint32_t number_named_stack(struct stack_dictionary *dictionary, const char *con
 static void put_key(struct sink *key, const struct event *event, const struct arguments *arguments)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
-    size_t parts[] = {tracepoint->index, arguments->stack_number, arguments->stack.size};
     sink_rewind(key, 0);
+    if (event->stack_number) {
+        size_t added[] = {tracepoint->index, event->stack_number};
+        sink_bytes(key, added, sizeof added);
+        return;
+    }
+    size_t parts[] = {tracepoint->index, arguments->stack_number, arguments->stack.size};
     sink_bytes(key, parts, sizeof parts);
     for (size_t i = 0; i < arguments->count; i++) {
         if (tracepoint->arguments[i].piece->code != CODE_NONE)
