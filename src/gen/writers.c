@@ -74,7 +74,18 @@ static void put_span_definition(struct sink *out, const struct module *module,
     sink_text(out, "\nvoid ");
     put_span_writer_name(out, module, signature);
     put_writer_parameters(out, signature);
-    put_for_module(out, module, "\n{\n    if (TDFT_SCOPES_ADMIT(tdft_module_@m, id))\n        ");
+    sink_text(out, "\n{\n    if (TDFT_UNLIKELY(tdft_scope_depth)) {\n");
+    /* Left in registers, they would be saved and restored outside scopes too. */
+    sink_text(out, "        volatile unsigned kept = id;\n");
+    for (size_t i = 0; signature[i]; i++)
+        sink_printf(out, "        %svolatile kept%zu = a%zu;\n", type_of(signature[i]), i + 1,
+                    i + 1);
+    put_for_module(out, module,
+                   "        if (!tdft_scope_admits(&tdft_module_@m, id, __builtin_dwarf_cfa()))\n"
+                   "            return;\n        id = kept;\n");
+    for (size_t i = 0; signature[i]; i++)
+        sink_printf(out, "        a%zu = kept%zu;\n", i + 1, i + 1);
+    sink_text(out, "    }\n    ");
     put_writer_name(out, module, signature);
     sink_text(out, "(TDFT_UNTAGGED(id)");
     for (size_t i = 0; signature[i]; i++)
