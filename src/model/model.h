@@ -189,7 +189,7 @@ struct event {
             uint64_t buffers;
         } lost;
     };
-    uint32_t file; /* an index of the model's */
+    uint32_t file;         /* an index of the model's */
     uint32_t stack_number; /* of the stored stack that a trigger has added, or 0 */
     uint16_t stored_size;
     bool is_reserved; /* from the exception buffer */
