@@ -3,8 +3,8 @@
 #include "process_memory/jvm_engine.h"
 
 #include "base/bytes.h"
-#include "base/hash.h"
 #include "decoders/openj9/header.h"
+#include "process_memory/address_set.h"
 
 enum {
     KNOWN_ENGINE_SIZE = 520,
@@ -42,34 +42,6 @@ struct candidate {
     struct engine_layout layout;
     uint8_t block[ENGINE_SIZE_LIMIT];
 };
-
-struct seen_address {
-    uint64_t address;
-    UT_hash_handle hh;
-};
-
-struct address_set {
-    struct seen_address *table;
-    struct arena arena;
-};
-
-static bool add_if_new(struct address_set *set, uint64_t address)
-{
-    struct seen_address *seen;
-    HASH_FIND(hh, set->table, &address, sizeof address, seen);
-    if (seen)
-        return false;
-    seen = arena_allocate(&set->arena, sizeof *seen);
-    seen->address = address;
-    HASH_ADD(hh, set->table, address, sizeof address, seen);
-    return true;
-}
-
-static void address_set_free(struct address_set *set)
-{
-    HASH_CLEAR(hh, set->table);
-    arena_free(&set->arena);
-}
 
 bool is_plausible_date(uint64_t ms)
 {
@@ -116,7 +88,7 @@ static void walk_buffers(struct finder *finder, uint64_t address, struct jvm_eng
     while (address != 0) {
         struct sign sign = step_to(finder, address);
         if (sign.kind != SIGN_BUFFER || sign.size != engine->buffer_size ||
-            !add_if_new(&seen, address))
+            !address_set_add(&seen, address))
             break;
         VECTOR_APPEND(engine->buffers, address);
         if (!read_pointer(finder, address + link, &address))
@@ -272,10 +244,10 @@ static void add_buffers_by_tag(struct jvm_engine *engine, const struct address_s
     }
     struct address_set seen = {0};
     for (size_t i = 0; i < engine->buffers.count; i++)
-        add_if_new(&seen, engine->buffers.items[i]);
+        address_set_add(&seen, engine->buffers.items[i]);
     for (size_t i = 0; i < buffers->count; i++) {
         struct sign sign = buffers->items[i];
-        if (sign.size != engine->buffer_size || !add_if_new(&seen, sign.address))
+        if (sign.size != engine->buffer_size || !address_set_add(&seen, sign.address))
             continue;
         VECTOR_APPEND(engine->buffers, sign.address);
         engine->missing_buffers -= engine->missing_buffers > 0;
@@ -305,7 +277,7 @@ static const char *read_trace_options(struct finder *finder, struct candidate *c
     for (size_t i = 0; i < OPTION_COUNT_LIMIT && sink_size(&lines) < JVM_TEXT_LIMIT; i++) {
         struct sign sign = step_to(finder, address);
         uint64_t link = address + TRC_TAG_SIZE;
-        if (sign.kind != SIGN_OPTION || !add_if_new(&seen, address) ||
+        if (sign.kind != SIGN_OPTION || !address_set_add(&seen, address) ||
             !space_read_text(finder->space, link + finder->space->pointer_size, (size_t)sign.size,
                              &lines))
             break;
