@@ -249,6 +249,7 @@ def test_a_real_core_has_the_events_of_its_snap():
     assert verdicts(core) == [("crash", "likely", "image-decoder-2")]
     assert verdicts(REAL) == verdicts("plain", javacore) == verdicts(REAL, "plain") == [SEGV]
     assert len(verdicts("plain", snap)) == 1
+    assert "0xd1a00 GC Worker" in tool("report", "summary", "--all", "plain", javacore).stdout
 
     save("cut", Path("plain").read_bytes()[:0x16e000])
     for others in ([snap, javacore], [javacore]):

@@ -3,6 +3,7 @@
 #include "analysis/core_dumps.h"
 #include "analysis/images.h"
 #include "analysis/lives.h"
+#include "analysis/unnamed_threads.h"
 #include "model/memory_copy.h"
 
 /* From the start of a javacore to the Snap of the same dump, where no name ties them. */
@@ -42,6 +43,8 @@ static void add_javacore(struct search *search, struct incident *incident,
 {
     incident->javacore = javacore;
     search->is_paired.items[javacore->file] = true;
+    if (incident->is_snap && incident->process->summary.kind != SEGMENT_STREAM)
+        name_threads(incident->process, javacore, incident->life);
     if (incident->has_time)
         return;
     set_local_time(incident, javacore->local_ns);

@@ -1,5 +1,6 @@
 #include "reports/verdict/inquiry.h"
 
+#include "analysis/unnamed_threads.h"
 #include "reports/verdict/clue_words.h"
 
 #include <stdarg.h>
@@ -110,7 +111,7 @@ void cite_line(const struct inquiry *inquiry, size_t line, const char *format, .
 
 void blame_writer(const struct inquiry *inquiry, const struct thread_name *writer)
 {
-    bool has_name = *writer->text && strcmp(writer->text, "(unnamed thread)") != 0;
+    bool has_name = *writer->text && strcmp(writer->text, UNNAMED_THREAD) != 0;
     inquiry->verdict->thread = writer->thread->label;
     inquiry->verdict->thread_name = has_name ? writer->text : NULL;
     involve_thread(inquiry, writer->thread);
