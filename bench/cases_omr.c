@@ -4,6 +4,7 @@
 
 #include <tdftrace/omr.h>
 
+/* NOLINTBEGIN(readability-uppercase-literal-suffix): the macros are spelt as upstream's */
 static void small(int first, int count)
 {
     FOR_EACH_SET(first, count, Trc_Omr_small(a->pointer, a->number))
@@ -28,3 +29,4 @@ __attribute__((constructor)) static void add_cases(void)
     add_case("omr large", large, NULL);
     add_case("omr eight", eight, NULL);
 }
+/* NOLINTEND(readability-uppercase-literal-suffix) */

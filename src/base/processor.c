@@ -15,7 +15,10 @@ enum answer {
 static bool kernel_saves_wide_registers(void)
 {
     const unsigned wanted = 0xe6; /* XMM, YMM, the masks and both parts of ZMM */
-    unsigned eax, ebx, ecx, edx;
+    unsigned eax;
+    unsigned ebx;
+    unsigned ecx;
+    unsigned edx;
     if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !(ecx & bit_OSXSAVE))
         return false;
     __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
@@ -26,7 +29,10 @@ static bool has_wide_instructions(void)
 {
     const unsigned wanted =
         bit_AVX512F | bit_AVX512BW | bit_AVX512CD | bit_AVX512VL | bit_BMI | bit_BMI2;
-    unsigned eax, ebx, ecx, edx;
+    unsigned eax;
+    unsigned ebx;
+    unsigned ecx;
+    unsigned edx;
     return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (ebx & wanted) == wanted &&
            (ecx & bit_AVX512VBMI2);
 }

@@ -82,7 +82,8 @@ static inline uint8_t *put_changes(uint8_t *out, struct payload now, struct payl
             sizes = out;
             out += pairs_in(window_size(now.size, offset));
         }
-        uint64_t first, second;
+        uint64_t first;
+        uint64_t second;
         if (offset + WORD_PAIR <= then.size) {
             first = load64(now.bytes + offset, false) ^ load64(then.bytes + offset, false);
             second = load64(now.bytes + offset + WORD, false) ^

@@ -105,12 +105,8 @@ static struct slice as_one_string(const struct event *event)
     return has_length ? slice_skip(text, 2) : (struct slice){0};
 }
 
-/* Java's application trace stores one finished string, under a name of the program's choosing. */
-static bool is_one_string(const struct event *event)
+static bool is_printable(struct slice text)
 {
-    struct slice text = as_one_string(event);
-    if (!text.data)
-        return false;
     while (text.size > 0) {
         uint32_t code = 0;
         text = slice_skip(text, utf8_character(text, &code));
@@ -123,9 +119,11 @@ static bool is_one_string(const struct event *event)
 static void put_undefined(struct sink *out, const struct event *event)
 {
     const struct component *component = event->tracepoint->component;
-    if ((!component->module || component->stored.count > 0) && is_one_string(event)) {
+    /* Java's application trace stores one finished string, under a name of its own choosing. */
+    struct slice text = as_one_string(event);
+    if ((!component->module || component->stored.count > 0) && text.data && is_printable(text)) {
         sink_text(out, strcmp(component->name, "ApplicationTrace") == 0 ? "" : "[no definition] ");
-        sink_put(out, as_one_string(event));
+        sink_put(out, text);
         return;
     }
     sink_text(out, "[no definition; ");

@@ -85,7 +85,7 @@ void find_sound_events(struct history *history)
     while (end > safe) {
         struct slice entry = entry_before(bytes, end);
         size_t start = end - entry.size;
-        if (!entry.data || start < safe)
+        if (entry.size == 0 || start < safe)
             break;
         if (entry.size == TRC_MARKER_SIZE && is_timer_wrap(bytes + start)) {
             high = load32(entry.data + 3, history->big_endian);

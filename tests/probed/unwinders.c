@@ -26,7 +26,8 @@ static uint64_t objects;
 static void expect_same(void **ours, int depth, void **theirs, int their_depth, const char *name)
 {
     /* Each has its own call in the first frame. */
-    if (depth != their_depth || memcmp(ours + 1, theirs + 1, sizeof *ours * (size_t)(depth - 1))) {
+    if (depth != their_depth ||
+        memcmp(ours + 1, theirs + 1, sizeof *ours * (size_t)(depth - 1)) != 0) {
         printf("%s: %d frames differ from the %d of %s\n", place, depth, their_depth, name);
         exit(1);
     }

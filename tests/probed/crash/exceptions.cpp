@@ -64,7 +64,7 @@ STEP void fail(const std::string &way)
         std::set_terminate([] { abort(); });
         throw shop::Treacherous();
     } else if (way == "memory") {
-        static char *volatile block;
+        [[gnu::unused]] static char *volatile block;
         block = new char[(size_t(1) << 60) + size_t(getpid())];
     } else if (way == "unjoined") {
         std::thread forgotten(pause);
