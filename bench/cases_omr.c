@@ -4,7 +4,6 @@
 
 #include <tdftrace/omr.h>
 
-/* NOLINTBEGIN(readability-uppercase-literal-suffix): the macros are spelt as upstream's */
 static void small(int first, int count)
 {
     FOR_EACH_SET(first, count, Trc_Omr_small(a->pointer, a->number))
@@ -29,4 +28,3 @@ __attribute__((constructor)) static void add_cases(void)
     add_case("omr large", large, NULL);
     add_case("omr eight", eight, NULL);
 }
-/* NOLINTEND(readability-uppercase-literal-suffix) */
