@@ -67,6 +67,28 @@ def test_a_core_gives_what_the_snap_would(big, pointer, count):
         assert ("overwritten" in shown) == ("overwritten" in tool("info", "snap.trc").stdout)
 
 
+@pytest.mark.parametrize("form", ["tdft", "trc"])
+def test_a_merged_file_has_once_what_a_core_and_a_snap_share(form):
+    jvm, expected = jvm_and_snap()
+    save("core", jvm.core())
+    done = tool("export", "--to", form, "core", "snap.trc", "-o", f"both.{form}")
+    assert "overlaps" not in done.stderr
+    assert sorted(one[2:] for one in listed(f"both.{form}")) == sorted(one[2:] for one in expected)
+
+
+def test_listings_keep_what_files_share_and_warn_once():
+    jvm, expected = jvm_and_snap()
+    save("core", jvm.core())
+    count = ("query", "--csv", "select count(*) from events")
+    assert tool(*count, "core", "snap.trc").stdout.split()[1] == str(2 * len(expected))
+    for command in (count, *(("export", "--to", form, "-o", "out")
+                             for form in ("jsonl", "chrome", "perfetto"))):
+        assert tool(*command, "core", "snap.trc").stderr.count("overlaps another") == 1
+    for name, ticks in (("early", 1), ("late", 10**7)):
+        save(name, trc_writer.write(RINGS, [Event(1, START_TICKS + ticks, 3)])[0])
+    assert "overlaps" not in tool(*count, "early", "late").stderr
+
+
 def test_any_packing_and_any_number_of_segments():
     jvm, expected = jvm_and_snap()
     empty = [(0x20000000 + 8192 * i, b"") for i in range(66000)]

@@ -79,7 +79,7 @@ static void feed(struct dump_runs *runs, struct run_search *search, const struct
     *VECTOR_PUSH(run->names) = name_in_path(path);
 }
 
-static bool has_snap(const struct process *process)
+bool has_jvm_snap(const struct process *process)
 {
     for (size_t i = 0; i < process->jvm_file_count; i++) {
         if (process->jvm_files[i].is_snap)
@@ -96,7 +96,7 @@ void find_dump_runs(struct dump_runs *runs, struct trace *trace)
     for (size_t i = 0; i < model->processes.count; i++) {
         const struct filter filter = {.process = model->processes.items[i],
                                       .wants = is_about_a_dump};
-        if (!has_snap(filter.process))
+        if (!has_jvm_snap(filter.process))
             continue;
         struct cursor *cursor = cursor_open(trace, &filter);
         for (const struct event *event; (event = cursor_next(cursor));)

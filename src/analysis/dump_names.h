@@ -32,4 +32,7 @@ struct dump_runs {
 void find_dump_runs(struct dump_runs *runs, struct trace *trace);
 void dump_runs_free(struct dump_runs *runs);
 
+/* A core counts as one. */
+bool has_jvm_snap(const struct process *process);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef TDFT_ANALYSIS_REPEATS_H
 #define TDFT_ANALYSIS_REPEATS_H
 
-#include "model/model.h"
+#include "reader/cursor.h"
 
 /* A thread's events that have one time. A coarse clock gives many. */
 struct same_tick {
@@ -17,7 +17,10 @@ struct repeats {
     VECTOR(struct same_tick) by_thread;
 };
 
-/* Whether another file has already given this event. */
+/* Whether another file has already given this event. A loss is never a repeat. */
 bool is_repeat(struct repeats *repeats, const struct event *event);
+
+/* The first file to repeat an event that passes the filter, or null. */
+const char *find_file_with_repeats(struct trace *trace, const struct filter *filter);
 
 #endif

@@ -46,6 +46,11 @@ static bool is_binary(const struct format *format)
     return format->needs_file || format->write == export_perfetto;
 }
 
+static bool drops_repeats(const struct format *format)
+{
+    return format->write == export_archive || format->write == export_trc;
+}
+
 static enum status write_to_file(const struct format *format, struct export_job job)
 {
     if (would_replace_sent_dat(format, job.trace))
@@ -79,6 +84,8 @@ static enum status export_as(const struct format *format, struct operands paths)
     enum status status = open_traces(&trace, paths);
     if (status == STATUS_DONE)
         status = make_filter(&trace, &filter);
+    if (status == STATUS_DONE && !drops_repeats(format))
+        warn_about_repeats(&trace, &filter);
     struct export_job job = {&trace, &filter, STDOUT_FILENO, NULL};
     if (status == STATUS_DONE && given.output) {
         status = write_to_file(format, job);

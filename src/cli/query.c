@@ -52,6 +52,7 @@ static enum status run(struct operands operands)
         status = make_filter(&trace, &filter);
     if (status != STATUS_DONE)
         return close_traces(&trace, status);
+    warn_about_repeats(&trace, &filter);
     hide_progress_if_listing_on_terminal(&trace);
     struct database database;
     if (database_open(&database, &trace, &filter, operands.words[0]))

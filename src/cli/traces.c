@@ -1,5 +1,6 @@
 #include "cli/traces.h"
 
+#include "analysis/repeats.h"
 #include "base/calendar.h"
 #include "defs/known/known.h"
 #include "intake/intake.h"
@@ -152,6 +153,16 @@ enum status open_traces(struct trace *trace, struct operands paths)
                 "there are no events, only a header; 'tdftrace info' shows it");
     manifest_free(&manifest);
     return status;
+}
+
+void warn_about_repeats(struct trace *trace, const struct filter *filter)
+{
+    const char *path = find_file_with_repeats(trace, filter);
+    if (path)
+        log_say(&trace->log, path,
+                "warning: it overlaps another file of the same JVM, and the events that they "
+                "share count once for each; name one file, or merge them first with "
+                "'tdftrace export --to tdft'");
 }
 
 void hide_progress_if_listing_on_terminal(struct trace *trace)

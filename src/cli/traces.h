@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/run_files.h"
 #include "intake/manifest.h"
+#include "reader/filter.h"
 #include "reader/trace.h"
 
 extern const struct flag trace_flags[];
@@ -29,6 +30,9 @@ enum status open_definitions(struct trace *trace);
 
 /* Gives the warnings, and turns success into STATUS_DAMAGED if that is so. */
 enum status close_traces(struct trace *trace, enum status status);
+
+/* For commands that give each file's events as they are. */
+void warn_about_repeats(struct trace *trace, const struct filter *filter);
 
 /* For commands that write to standard output as they go. */
 void hide_progress_if_listing_on_terminal(struct trace *trace);

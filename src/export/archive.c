@@ -5,6 +5,7 @@
 #include "export/export.h"
 
 #include "analysis/census.h"
+#include "analysis/repeats.h"
 #include "base/calendar.h"
 #include "export/code_names.h"
 
@@ -231,13 +232,16 @@ static void add_events(struct archive *archive, const struct export_job *job)
     /* A tail is of all processes together. */
     struct filter filter = *job->filter;
     filter.process = filter.has_tail ? NULL : archive->process;
+    /* In one file, nothing could tell a repeat from a second event. */
+    struct repeats repeats = {0};
     struct cursor *cursor = cursor_open(job->trace, &filter);
     for (const struct event *event;
          !archive->writer.output.error && (event = cursor_next(cursor));) {
-        if (event_process(event) == archive->process)
+        if (event_process(event) == archive->process && !is_repeat(&repeats, event))
             add_event(archive, event);
     }
     cursor_close(cursor);
+    free(repeats.by_thread.items);
     flush_all(archive);
 }
 

@@ -2,6 +2,7 @@
 #include "export/export.h"
 
 #include "analysis/coverage.h"
+#include "analysis/repeats.h"
 #include "decoders/openj9/writing.h"
 #include "defs/catalog.h"
 #include "export/output.h"
@@ -215,8 +216,13 @@ bool export_trc(const struct export_job *job)
                            : first->summary.start_ns;
     trc.start_ms = start_ns > NS_PER_MS ? (uint64_t)(start_ns / NS_PER_MS) : 1;
     put_header(&trc, first);
-    for (; event && !trc.output.error; event = cursor_next(cursor))
-        add_event(&trc, event);
+    /* In one file, nothing could tell a repeat from a second event. */
+    struct repeats repeats = {0};
+    for (; event && !trc.output.error; event = cursor_next(cursor)) {
+        if (!is_repeat(&repeats, event))
+            add_event(&trc, event);
+    }
+    free(repeats.by_thread.items);
     cursor_close(cursor);
     flush_all(&trc);
     free(trc.buffers.items);
