@@ -182,6 +182,14 @@ def test_the_verdict_says_how_the_heap_filled(words):
     assert "x.xml" in [evidence["file"] for evidence in verdict["evidence"]]
 
 
+def test_the_time_at_a_full_heap_is_not_part_of_the_growth():
+    rise = [Pause(1000 * i, 1, (100 + 8 * i) * MB) for i in range(1, 101)]
+    full = [Pause(100_000 + 1000 * i, 999, 900 * MB, 24 * (i == 300)) for i in range(1, 301)]
+    text = said(gc(Log(rise + full).save("x.xml")))
+    assert "from 188.0 MiB to 900.0 MiB in 89.00 s" in text
+    assert "stayed that full for 301.00 s" in text
+
+
 def test_the_last_moments_alone_do_not_show_a_leak():
     pauses = exhaustion(LEAK[::20], every=100)
     assert "grew steadily" in said(gc(snap("x.trc", events_of(pauses))))

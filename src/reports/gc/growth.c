@@ -15,8 +15,10 @@ enum {
 #define SLICE_GROWTH 0.03
 #define LARGEST_STEP 0.5
 #define STEEPEST_FIFTH 0.6
-/* A share of the time. */
+#define NEAR_TOP 0.01
+/* Shares of the time. */
 #define LATE 0.75
+#define LONG_LEVEL 0.1
 
 enum axis {
     WITHOUT_PAUSES,
@@ -102,6 +104,19 @@ static bool goes_on(const sample_list *samples, double rise)
     return least >= 2 * SLICE_GROWTH * rise;
 }
 
+/* A full heap can go on collecting for far longer than it took to fill. */
+static const struct gc_pause *end_of_rise(const struct sample *base, const struct sample *last)
+{
+    double top = last->floor - NEAR_TOP * (last->floor - base->floor);
+    const struct sample *reached = base;
+    while (reached < last && reached->floor < top)
+        reached++;
+    int64_t end_ns = last->pause->start.steady_ns;
+    double level_ns = (double)elapsed_ns(reached->pause->start.steady_ns, end_ns);
+    double all_ns = (double)elapsed_ns(base->pause->start.steady_ns, end_ns);
+    return level_ns >= LONG_LEVEL * all_ns ? reached->pause : last->pause;
+}
+
 static void find_shape(const sample_list *samples, struct growth *growth)
 {
     const struct sample *last = &samples->items[samples->count - 1];
@@ -122,6 +137,7 @@ static void find_shape(const sample_list *samples, struct growth *growth)
     }
     growth->goes_on = goes_on(samples, rise);
     growth->from = base->pause;
+    growth->reached = end_of_rise(base, last);
     growth->from_bytes = base->floor;
 }
 
@@ -131,7 +147,7 @@ static struct growth growth_on(const gc_pause_list *pauses, int64_t end_ns, enum
     struct growth growth = {.collections = samples.count};
     if (samples.count > 0) {
         growth.first = growth.from = samples.items[0].pause;
-        growth.last = samples.items[samples.count - 1].pause;
+        growth.last = growth.reached = samples.items[samples.count - 1].pause;
         growth.from_bytes = samples.items[0].floor;
         find_shape(&samples, &growth);
     }

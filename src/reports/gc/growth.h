@@ -14,6 +14,7 @@ struct growth {
     size_t collections;
     /* Null without collections. A sudden rise came after `from`, and a steady one began there. */
     const struct gc_pause *first, *from, *last;
+    const struct gc_pause *reached; /* where the rise ended: `last`, unless it lay level for long */
     double from_bytes;
     bool goes_on; /* it has not levelled off */
 };

@@ -86,7 +86,8 @@ static struct heap_trend trend_of_growth(struct section *section, const struct m
     const struct gc_pause *last = growth->last;
     const char *from = spelled_size(section, growth->from_bytes);
     const char *to = spelled_size(section, last->survived);
-    const char *took = spelled(section, UNIT_DURATION, (double)time_between(growth->from, last));
+    const char *took =
+        spelled(section, UNIT_DURATION, (double)time_between(growth->from, growth->reached));
     struct heap_trend trend = {
         .evidence = evidence_at(model, last->start,
                                 sentence(section, "After this pause the heap held %s of %s", to,
@@ -105,6 +106,12 @@ static struct heap_trend trend_of_growth(struct section *section, const struct m
                               "The heap filled in a spike: after %s, collections still brought it "
                               "down to %s, and %s later %s survived.",
                               spelled(section, UNIT_DURATION, level_ns), from, took, to);
+    }
+    if (growth->reached != last) {
+        int64_t stayed_ns =
+            elapsed_ns(gc_pause_period(growth->reached).to_ns, gc_pause_period(last).to_ns);
+        trend.text = sentence(section, "%s It then stayed that full for %s.", trend.text,
+                              spelled(section, UNIT_DURATION, (double)stayed_ns));
     }
     return trend;
 }

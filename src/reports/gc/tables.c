@@ -86,7 +86,8 @@ static void add_phases(struct section *section, const gc_incidental_list *incide
                                         [GC_SWEPT] = "sweep",
                                         [GC_COMPACTED] = "compact",
                                         [GC_UNLOADED] = "class unloading"};
-    struct table *table = add_table(section, "phases", "Phases", columns);
+    struct table *table =
+        add_table(section, "phases", "Phases other than scavenging and copying", columns);
     table->is_detail = true;
     for (size_t phase = 0; phase < COUNT_OF(names); phase++) {
         struct sum sum = sum_of(incidentals, (enum gc_happening)phase);
