@@ -118,8 +118,9 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
     for (size_t i = 0; !top && i < row_count(table); i++)
         top = is_of_wait_probe(row_at(table, i)[0].source) ? NULL : row_at(table, i);
     if (top && top[1].number > 0 && is_news(top[0].source, scene))
-        add_finding(section, REMARK, "%s took the most time: %s in %s call%s, the longest %s.",
-                    top[0].text, spelled(section, UNIT_DURATION, top[2].number),
+        add_finding(section, REMARK, "%s%s took the most time: %s in %s call%s, the longest %s.",
+                    top == row_at(table, 0) ? "" : "Leaving out waits, ", top[0].text,
+                    spelled(section, UNIT_DURATION, top[2].number),
                     spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s",
                     spelled(section, UNIT_DURATION, top[6].number));
 }
