@@ -213,7 +213,20 @@ def test_evidence_leads_to_its_event_and_thread(page):
         assert int(shown["Time"][-10:-1]) == evidence["time_ns"] % 10**9
         assert shown["Tracepoint"].startswith(evidence["text"].split()[0])
         assert page.text(".track.current .name") == shown["Thread"] == f"{MARKUP} 0x1000"
+        assert page.call("#events:focus", "count") == 1
         page.call("page", "goBack")
+    page.open({"find": "raises an OutOfMemoryError"})
+    assert "raises an OutOfMemoryError" in page.text(".row .message")
+
+
+def test_unfinished_calls_count_in_the_whole_run_as_in_a_range(page):
+    record("call=1", "enter", "sleep=30", "note=last")
+    totals = []
+    for view in ({}, {"range": "0_100000000000"}):
+        page.report("r.tdft", view={"tab": "flames", **view})
+        totals.append(page.text("#flames [role=status]").split()[3:5])
+        assert "Trc_T_call (unfinished)" in page.texts(".flame button")
+    assert totals[0] == totals[1]
 
 
 def test_a_jvms_secrets_stay_out_of_the_events(page):
@@ -239,6 +252,9 @@ def test_javacores_alone_get_a_list_of_incidents_and_their_threads(page):
     assert "Oops2" in page.text(".verdict") and page.text(".verdict").count(MARKUP) >= 3
     page.click(".evidence a")
     assert page.texts("[data-key=javacore2] td:first-child") == [MARKUP]
+    assert page.texts("[data-key=javacore2] td:nth-child(2)") == ["0x1000"]
+    page.press("/")
+    assert page.call("input:focus", "count") == 1
     page.open({"find": "pool.take"})
     assert page.texts("td:first-child") == ["idle", "idle"] and page.call("img", "count") == 0
 
@@ -296,6 +312,11 @@ def test_flame_graphs_zoom_search_invert_and_follow_the_range(page):
     page.call("[aria-label=Graph]", "selectOption", "allocated")
     page.drag("#flames .whole-run", 0.7, 0.999)
     assert page.text("#flames [role=status]").startswith("Bytes allocated: 1 MiB in the range")
+    page.open({"find": "wait: "})
+    assert page.texts(".row")
+    page.open({**TIMELINE, "component": "probe_cpu"})
+    assert "Trc_Cpu_caller" not in page.texts(".row .point")
+    assert any(text.startswith("running in ") for text in page.messages())
     page.open({"find": "large"})
     page.click(".row")
     assert [line.split()[0] for line in page.texts("#details .lines li")[:3]] == [

@@ -96,6 +96,24 @@ const struct process_tally *census_process(const struct census *census,
                                                     : &unseen;
 }
 
+int64_t census_process_end(const struct census *census, const struct process *process,
+                           const struct filter *filter)
+{
+    int64_t last_ns = census_process(census, process)->last_ns;
+    if (process->summary.end_ns == 0 || (filter && filter_limits_time(filter)))
+        return last_ns;
+    /* The end has only a wall time, so it is placed by its distance from the last event's. */
+    for (const struct thread *thread = process->threads; thread; thread = thread->hh.next) {
+        if (thread->index >= census->threads.count)
+            continue;
+        const struct tally *tally = &census->threads.items[thread->index].tally;
+        int64_t later_ns = elapsed_ns(tally->last.time_ns, process->summary.end_ns);
+        if (tally->events > 0 && tally->last.steady_ns == last_ns && later_ns > 0)
+            return shifted_ns(last_ns, later_ns);
+    }
+    return last_ns;
+}
+
 uint64_t census_events_of(const struct census *census, const struct component *component, size_t id)
 {
     const struct tracepoint *tracepoint =

@@ -72,6 +72,13 @@ void census_feed_copy(struct census *census, const struct event *event);
 const struct process_tally *census_process(const struct census *census,
                                            const struct process *process);
 
+/*
+ * On the steady clock. A process may have lived on after its last event, as one that hung did.
+ * `filter` is the one that the census was taken with, and may be null.
+ */
+int64_t census_process_end(const struct census *census, const struct process *process,
+                           const struct filter *filter);
+
 /* `component` may be null. */
 uint64_t census_events_of(const struct census *census, const struct component *component,
                           size_t id);

@@ -5,6 +5,8 @@
 #include "views/html/method_stacks.h"
 
 enum {
+    CPU_SAMPLE = 0, /* tracepoints of the CPU probe */
+    CPU_CALLER = 1,
     CITED_LIMIT = 4096 /* a coarse clock gives many events the time of one piece of evidence */
 };
 
@@ -120,6 +122,13 @@ static uint32_t number_kind(struct gathering *gathering, const struct event *eve
     return (uint32_t)name->index;
 }
 
+static bool is_of_cpu_probe(const struct event *event, uint32_t id)
+{
+    const struct tracepoint *tracepoint = event->tracepoint;
+    return tracepoint && tracepoint->id == id &&
+           strcmp(tracepoint->component->name, "probe_cpu") == 0;
+}
+
 static struct excerpted_event *keep(struct gathering *gathering, struct thread_excerpt *thread,
                                     const struct event *event, struct placement placement)
 {
@@ -138,6 +147,7 @@ static struct excerpted_event *keep(struct gathering *gathering, struct thread_e
         .depth = (uint32_t)placement.depth,
         .number_count = (uint32_t)(thread->numbers.count - first_number),
     };
+    thread->is_after_whole_sample = is_of_cpu_probe(event, CPU_SAMPLE) && arguments.stack.size > 0;
     gathering->held += sizeof kept + kept.number_count * sizeof(uint64_t);
     VECTOR_APPEND(thread->events, kept);
     return &thread->events.items[thread->events.count - 1];
@@ -172,6 +182,8 @@ static void feed(struct gathering *gathering, const struct event *event)
     bool counts = event->tracepoint && !is_copy;
     thread->seen += counts;
     bool cited = event->tracepoint && is_cited(gathering, event);
+    if (thread->is_after_whole_sample && !cited && is_of_cpu_probe(event, CPU_CALLER))
+        return;
     bool is_needless = is_copy && placement.kind == PLACED_INSTANT;
     bool is_kept = cited || (thread->is_past_cut && !is_needless);
     if (!is_copy)

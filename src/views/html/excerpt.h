@@ -37,6 +37,7 @@ struct thread_excerpt {
     uint64_t omitted; /* events */
     VECTOR(struct begun_call) open_at_cut; /* outermost first */
     uint64_t seen;
+    bool is_after_whole_sample; /* so the events that name its callers add nothing */
     bool is_past_cut;
     bool is_wanted;
 };

@@ -53,25 +53,6 @@ static void gen_jvm(const struct page *page, const struct scene *scene, const st
     gc_history_free(&history);
 }
 
-/* A process may have lived on after its last event, as one that hung did. */
-static int64_t end_of(const struct scene *scene, const struct process *process)
-{
-    int64_t last_ns = census_process(&scene->census, process)->last_ns;
-    const struct filter *filter = scene->coverage.filter;
-    if (process->summary.end_ns == 0 || (filter && filter_limits_time(filter)))
-        return last_ns;
-    /* The end has only a wall time, so it is placed by its distance from the last event's. */
-    for (const struct thread *thread = process->threads; thread; thread = thread->hh.next) {
-        if (thread->index >= scene->census.threads.count)
-            continue;
-        const struct tally *tally = &scene->census.threads.items[thread->index].tally;
-        int64_t later_ns = elapsed_ns(tally->last.time_ns, process->summary.end_ns);
-        if (tally->events > 0 && tally->last.steady_ns == last_ns && later_ns > 0)
-            return shifted_ns(last_ns, later_ns);
-    }
-    return last_ns;
-}
-
 static void gen_process(const struct page *page, const struct scene *scene,
                         const struct process *process)
 {
@@ -82,7 +63,8 @@ static void gen_process(const struct page *page, const struct scene *scene,
     gen_shown_member(page, "title", process_title(process));
     gen_number_member(json, "pid", (double)life_of(&scene->incidents, process)->pid);
     gen_position_member(page, "last", census_process(&scene->census, process)->last_ns);
-    gen_position_member(page, "end", end_of(scene, process));
+    gen_position_member(page, "end",
+                        census_process_end(&scene->census, process, scene->coverage.filter));
     gen_number_member(json, "isSuspended", process->is_suspended);
     gen_number_member(json, "endsEarly", (process->omissions & OMITS_LAST_EVENTS) != 0);
     yajl_gen_map_close(json);

@@ -52,6 +52,7 @@ function eventDetails(run, event) {
     make("p", { class: "message" }, messageOf(run, event)),
     factList(facts, "fields"),
     make("p", { class: "actions" }, link({ ...context, thread: thread.index }, "Around it on its thread"), link(context, "On all threads")),
+    ...titledLines("As evidence", run.citations.get(event) ?? []),
     ...(values.length > 0 ? [make("h3", {}, "Arguments"), factList(values, "fields")] : []),
     ...titledLines("Stack, innermost first", frames.map((frame) => frame.line ? `${frame.name} (${frame.line})` : frame.name)),
     ...callDetails(run, event),

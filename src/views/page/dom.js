@@ -71,3 +71,9 @@ export function showTooltip(pointer, lines) {
 export function hideTooltip() {
   tooltip.hidden = true;
 }
+
+/** Just after a link to another tab, the focus is still in the tab that has been hidden.
+ * @type {() => boolean} */
+export function wasLinkFollowed() {
+  return Boolean(document.activeElement?.closest("section[hidden]"));
+}

@@ -29,6 +29,17 @@ function withMatchMarked(text) {
   return [at > 70 ? `…${text.slice(at - 30, at)}` : text.slice(0, at), make("mark", {}, text.slice(at, end)), text.slice(end)];
 }
 
+/** A sample names its function, and evidence that the search found gives its words.
+ * @type {(run: Run, event: number) => string} */
+function rowMessage(run, event) {
+  const { frames, stacks, stack } = run.events;
+  const frame = frames[stacks[stack[event]][0]];
+  if (frame && kindOf(run, event).name === "Trc_Cpu_sample") return `running in ${frame.name}${frame.line ? ` (${frame.line})` : ""}`;
+  const wanted = setting("find").toLowerCase();
+  const cited = wanted && run.citations.get(event)?.find((text) => text.toLowerCase().includes(wanted));
+  return messageOf(run, event) + (cited ? ` [${cited}]` : "");
+}
+
 /** @type {(run: Run, event: number) => HTMLElement} */
 function eventRow(run, event) {
   const { label, name, component, isExceptional, placement } = kindOf(run, event);
@@ -40,7 +51,7 @@ function eventRow(run, event) {
   make("span", { class: "time" }, spellWall(run, wallOf(run, event)).replace(/.*T/, "")), " ",
   make("span", { class: "writer" }, ...withMatchMarked(writerOf(run, event))), " ",
   make("span", { class: "point" }, ...withMatchMarked(name ?? label)), " ",
-  make("span", { class: "message" }, indent, ...withMatchMarked(messageOf(run, event))));
+  make("span", { class: "message" }, indent, ...withMatchMarked(rowMessage(run, event))));
 }
 
 export class EventList {

@@ -17,6 +17,17 @@ export function onTimeline(changes) {
   return { tab: "timeline", ...NO_FILTERS, range: null, event: null, at: null, track: null, view: null, ...changes };
 }
 
+/** The setting that searches the javacores' threads. With events in the page, `find` is theirs.
+ * @type {(run: Run) => string} */
+export function javacoreSearch(run) {
+  return run.events.count > 0 ? "threads" : "find";
+}
+
+/** @type {(run: Run, wanted: ?string) => Changes} */
+export function inJavacores(run, wanted) {
+  return { tab: "javacores", table: null, [javacoreSearch(run)]: wanted };
+}
+
 /** Where the text has the word, and not as a part of a longer one; else Infinity.
  * @type {(text: string, word: string) => number} */
 function placeOfWord(text, word) {
@@ -83,7 +94,20 @@ export function linksOf(run, verdict) {
     const table = javacores.find(({ title }) => title?.endsWith(item.place.replace(/:\d+$/, "")));
     const byPlace = (/** @type {string} */ a, /** @type {string} */ b) => placeOfWord(item.text, a) - placeOfWord(item.text, b);
     const [name = verdict.threadName] = verdict.threads.filter((other) => placeOfWord(item.text, other) < Infinity).sort(byPlace);
-    return towardsMoment(run, verdict, moment, named) ?? (table ? { tab: "javacores", [`rows.${table.key}`]: name } : null);
+    return towardsMoment(run, verdict, moment, named) ?? (table ? { ...inJavacores(run, null), table: table.key, [`rows.${table.key}`]: name } : null);
   });
   return { own: towardsMoment(run, verdict, moment, blamed), evidence };
+}
+
+/** What the verdicts say of each event that they cite.
+ * @type {(run: Run) => Map<number, string[]>} */
+export function findCitations(run) {
+  const citations = new Map();
+  for (const verdict of run.reports.verdicts) {
+    linksOf(run, verdict).evidence.forEach((changes, i) => {
+      const event = changes?.event;
+      if (typeof event === "number") citations.set(event, [...citations.get(event) ?? [], verdict.evidence[i].text.trim()]);
+    });
+  }
+  return citations;
 }

@@ -10,7 +10,8 @@ import { UNIT } from "./units.js";
 
 /**
  * @typedef {(threads: Thread[], period: Period) => Frame} Gatherer
- * @typedef {{key: string, title: string, unit: number, whole: ?(() => Frame), part: ?Gatherer}} FlameSource
+ * @typedef {{key: string, title: string, unit: number, whole: ?(() => Frame), part: ?Gatherer,
+ *            caveat?: string}} FlameSource
  */
 
 const SAMPLE_STARTS = ["probe_cpu.0", "omrti.8", "j9jit.15", "j9jit.39"];
@@ -95,13 +96,16 @@ export function findFlameSources(run) {
   const labelled = (/** @type {string[]} */ ids) => (/** @type {Kind} */ { component, label }) =>
     ids.includes(`${component}.${label.split(".").pop()}`);
   const size = (/** @type {number} */ event) => Number(argumentOf(run, event, "size")) || 0;
+  const calls = source("spans", "Time in calls", UNIT.duration, run.threads.some((thread) => thread.calls.length > 0) ? fromCalls : null);
+  // The report gives no time to unfinished calls, so a range could outweigh its whole run.
+  if (calls.part && run.scenery.omittedEvents === 0) calls.whole = null;
   return [
     source("profile", "CPU samples", UNIT.count, fromEvents(run, labelled(SAMPLE_STARTS), () => 1, byObject)),
     source("waits", "Time in waits", UNIT.duration, fromWaits(run)),
     source("live", "Live memory", UNIT.bytes),
     source("peak", "Memory at the peak", UNIT.bytes),
     source("allocated", "Bytes allocated", UNIT.bytes, fromEvents(run, labelled(ALLOCATIONS), size)),
-    source("spans", "Time in calls", UNIT.duration, run.threads.some(({ calls }) => calls.length > 0) ? fromCalls : null),
+    { ...calls, caveat: "Unfinished calls are left out here, but count in a range or on a thread." },
     source("wait-counts", "Number of waits", UNIT.count),
   ].filter(({ whole, part }) => whole || part);
 }

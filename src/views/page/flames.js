@@ -16,10 +16,10 @@ import { selectingRange } from "./viewport.js";
 
 /** The tree for the range and the thread, and a sentence on what it covers.
  * @type {(run: Run, source: FlameSource) => {tree: Frame, scope: string}} */
-function chosenTree(run, { whole, part }) {
+function chosenTree(run, { whole, part, caveat }) {
   const range = periodSetting("range");
   const thread = run.threads[indexSetting("thread", run.threads.length)];
-  if (whole && !range && !thread) return { tree: whole(), scope: "over the whole run, as in the report." };
+  if (whole && !range && !thread) return { tree: whole(), scope: `over the whole run, as in the report. ${caveat ?? ""}`.trimEnd() };
   if (whole && !part) return { tree: whole(), scope: "over the whole run. This graph cannot be narrowed to a range or a thread." };
   const where = `${range ? "in the range" : "over the whole run"}${thread ? ` on ${thread.title}` : ""}`;
   return {
@@ -80,10 +80,15 @@ export function flamesView(run, sources) {
     drawFlameGraph(graph, shown, source().unit);
     found.textContent = setting("frame") ? `The search matches ${percentOf(weightWith(upright, isFound), upright.total)}.` : "";
   });
+  const reveal = onChange(() => {
+    const match = graph.querySelector(".found");
+    if (match instanceof HTMLElement) graph.parentElement?.scrollTo(0, match.offsetTop - graph.parentElement.clientHeight / 2);
+  });
   const update = () => {
     gather(source(), setting("range"), setting("thread"));
     turn(upright, setting("invert"));
     draw(shown, setting("focus"), setting("frame"));
+    reveal(shown, setting("frame"));
     for (const view of views) view.update();
     table?.update();
   };

@@ -54,6 +54,23 @@ function messageTest({ events }, wanted) {
   };
 }
 
+/** Marks the events that are cited in such words, and the first event of each call with such a label.
+ * @type {(run: Run, has: (text: string) => boolean) => Uint8Array} */
+function labelledEvents(run, has) {
+  const isLabelled = new Uint8Array(run.events.count);
+  for (const [event, texts] of run.citations) isLabelled[event] = Number(texts.some(has));
+  /** @type {Map<string, boolean>} */
+  const answers = new Map();
+  for (const { names, entries, exits } of run.threads.flatMap(({ calls }) => calls)) {
+    names.forEach((name, i) => {
+      if (!answers.has(name)) answers.set(name, has(name));
+      const event = entries[i] >= 0 ? entries[i] : exits[i];
+      if (event >= 0 && answers.get(name)) isLabelled[event] = 1;
+    });
+  }
+  return isLabelled;
+}
+
 /** @type {(run: Run, wanted: string) => (event: number) => boolean} */
 function textTest(run, wanted) {
   const { events } = run;
@@ -67,8 +84,10 @@ function textTest(run, wanted) {
       if (has(`${then || name} ${id}`)) inWriter.fill(1, first + since, first + (names[i + 1]?.[0] ?? count));
     });
   }
+  const inLabel = labelledEvents(run, has);
   const inMessage = messageTest(run, wanted);
-  return (event) => inKind[events.kind[event]] || inStack[events.stack[event]] || inWriter[event] === 1 || inMessage(event);
+  return (event) => inKind[events.kind[event]] || inStack[events.stack[event]] || inWriter[event] === 1
+    || inLabel[event] === 1 || inMessage(event);
 }
 
 /** @type {(kind: Kind) => boolean} */

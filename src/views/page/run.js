@@ -58,7 +58,7 @@ export async function loadRun() {
   }));
   const order = mergeRuns(events.time, threads.map(({ first }) => first));
   /** @type {Run} */
-  const run = { reports, scenery, events, threads, order, extent: [0, 0] };
+  const run = { reports, scenery, events, threads, order, extent: [0, 0], citations: new Map() };
   for (const thread of threads) thread.calls = findCalls(run, thread);
   run.extent = extentOf(run) ?? [0, 0];
   return run;

@@ -30,14 +30,26 @@ function isFigure(unit) {
   return ![UNIT.text, UNIT.time, UNIT.frames].includes(unit);
 }
 
+/** A long name may wrap between its parts.
+ * @type {(text: string) => (Node | string)[]} */
+function wrappable(text) {
+  return text.split(/(?<=[/$@])|(?=\.[a-z])/i).flatMap((part) => [part, make("wbr")]);
+}
+
 /** A stack shows its innermost frame, and opens to show the callers.
  * @type {(text: string, unit: number, linked: ?Node, isOpen: boolean) => HTMLElement} */
 function cellView(text, unit, linked, isOpen) {
-  if (unit !== UNIT.frames)
-    return make("td", { class: isFigure(unit) ? "number" : text.length > 40 ? "long" : "" }, linked ?? text);
+  if (unit !== UNIT.frames) {
+    const isLong = !isFigure(unit) && text.length > 40;
+    return make("td", { class: isFigure(unit) ? "number" : isLong ? "long" : "" }, ...(isLong && !linked ? wrappable(text) : [linked ?? text]));
+  }
   const [innermost, ...callers] = text.split("\n");
-  return make("td", { class: "long" }, callers.length === 0 ? innermost
-    : make("details", isOpen ? { open: "" } : {}, make("summary", {}, innermost), callers.join("\n")));
+  if (callers.length === 0) return make("td", { class: "long" }, ...wrappable(innermost));
+  const rest = make("div", {}, callers.join("\n"));
+  const stack = make("details", isOpen ? { open: "" } : {}, make("summary", {}, ...wrappable(innermost)), rest);
+  // Most stacks are never opened, and their parts would be many nodes.
+  stack.addEventListener("toggle", () => fill(rest, wrappable(callers.join("\n"))), { once: true });
+  return make("td", { class: "long" }, stack);
 }
 
 /** What was not measured goes last, either way.

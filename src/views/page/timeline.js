@@ -4,9 +4,10 @@
 import { go, link, listSetting, periodSetting, setting } from "./address.js";
 import { chooser, rangeChip, searchBox, threadChooser } from "./controls.js";
 import { detailsView } from "./details.js";
-import { button, factList, make, onChange } from "./dom.js";
+import { button, factList, make, onChange, wasLinkFollowed } from "./dom.js";
 import { onDrag } from "./dragging.js";
 import { EventList, placeOf } from "./event_list.js";
+import { findCitations } from "./evidence.js";
 import { doubtsOf, omissionsOf } from "./gaps.js";
 import { NO_FILTERS, currentMatches } from "./matches.js";
 import { axisStrip, wholeRunStrip } from "./rulers.js";
@@ -122,6 +123,7 @@ function divider(lower, update) {
 
 /** @type {(run: Run) => View} */
 export function timelineView(run) {
+  run.citations = findCitations(run);
   const tracks = findTracks(run);
   const panes = [new TrackPane(run, "pinned"), new TrackPane(run, "tracks")];
   const list = new EventList(run);
@@ -159,6 +161,7 @@ export function timelineView(run) {
   const count = onChange(() => status.replaceChildren(...listStatus(run, list.list.length)));
 
   function update() {
+    if (wasLinkFollowed()) list.element.focus({ preventScroll: true });
     for (const view of [...filters, chip, details]) view.update();
     arrange(setting("pin"), setting("open"));
     list.update();

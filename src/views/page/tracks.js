@@ -8,7 +8,7 @@ import { gapsOfCollector } from "./gaps.js";
 import { eventsThat } from "./matches.js";
 import { kindOf } from "./messages.js";
 import { paintGaps, paintSlices, sliceAt } from "./painting.js";
-import { timeOfVerdict } from "./run.js";
+import { extentOf, timeOfVerdict } from "./run.js";
 import { hitGap, threadTrack } from "./thread_track.js";
 import { UNIT, spell, spellDuration } from "./units.js";
 import { selectingRange } from "./viewport.js";
@@ -42,12 +42,12 @@ function headingTrack(key, title, detail) {
   return { key, title, detail, isHeading: true, height: () => PLAIN_HEIGHT, paint, hit: () => null };
 }
 
-/** @type {(key: string, chart: Chart) => Track} */
-function chartTrack(key, chart) {
+/** @type {(key: string, chart: Chart, until: number) => Track} */
+function chartTrack(key, chart, until) {
   const highest = highestOf(chart);
   return {
     key, title: chart.title, height: () => CHART_HEIGHT,
-    paint: (brush, top) => paintChart(brush, chart, highest, top, CHART_HEIGHT),
+    paint: (brush, top) => paintChart(brush, chart, highest, top, CHART_HEIGHT, until),
     hit: (time) => ({ lines: describeChart(chart, time) }),
   };
 }
@@ -139,7 +139,8 @@ function tracksAboveThreads(run, life) {
   if (jvm?.dumps.length) tracks.push(dumpTrack(jvm));
   if (jvm?.pauses.length) {
     const heap = heapChart(jvm.pauses);
-    tracks.push(pauseTrack(run, jvm), ...(heap.series.length > 0 ? [chartTrack(`heap${life}`, heap)] : []));
+    const [, until] = extentOf(run, life) ?? run.extent;
+    tracks.push(pauseTrack(run, jvm), ...(heap.series.length > 0 ? [chartTrack(`heap${life}`, heap, until)] : []));
   }
   return tracks;
 }
@@ -155,7 +156,7 @@ export function findTracks(run) {
   }
   // The collector's charts are drawn for each JVM, from every pause.
   const charts = run.reports.sections.filter(({ name }) => name !== "gc").flatMap((section) => section.charts);
-  const tracks = charts.map((chart, i) => chartTrack(`chart${i}`, chart));
+  const tracks = charts.map((chart, i) => chartTrack(`chart${i}`, chart, run.extent[1]));
   for (const [life, threads] of [...lives].sort(([a], [b]) => a - b)) {
     const pid = threads[0]?.owner.pid ?? run.scenery.jvms.find((jvm) => jvm.life === life)?.pid;
     if (lives.size > 1) tracks.push(headingTrack(`life${life}`, threads[0]?.owner.title ?? "JVM", pid ? `pid ${pid}` : ""));

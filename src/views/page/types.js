@@ -62,6 +62,6 @@
  * @typedef {StoredThread & {index: number, first: number, end: number, title: string,
  *           owner: Process, calls: Slices[]}} Thread
  * @typedef {{reports: Reports, scenery: Scenery, events: Events, order: Uint32Array,
- *            threads: Thread[], extent: Period}} Run
+ *            threads: Thread[], extent: Period, citations: Map<number, string[]>}} Run
  */
 export {};
