@@ -31,7 +31,10 @@ def write_traces(side: Side, threads: int, events: int, conversions: list[str]) 
 
 
 def peer_usage(_: Side) -> dict[str, float]:
-    return labelled("peer", {**time_and_memory("babeltrace2", "ctf"), "bytes": size("ctf")})
+    """LTTng discards some events when writers outnumber the CPUs, so those it kept are counted."""
+    counts = run("babeltrace2", "ctf", "-c", "sink.utils.counter", "-p", "step=+0")
+    usage = time_and_memory("babeltrace2", "ctf")
+    return labelled("peer", {**usage, "bytes": size("ctf"), "events": int(counts.split()[0])})
 
 
 def reading(bench: Bench) -> None:
@@ -54,9 +57,11 @@ def reading(bench: Bench) -> None:
     if not has_peer:
         bench.missing_peer("babeltrace2 or LTTng")
         return
-    bench.show_other("babeltrace2", events / 1e6 / found["peer seconds"], "M events/s")
+    peer_rate = found["peer events"] / found["peer seconds"]
+    bench.show_other("babeltrace2", peer_rate / 1e6, "M events/s")
     bench.show_other("  peak memory", found["peer peak"] / MIB, "MiB")
     for name, least in TIMES_BABELTRACE.items():
-        bench.show(f"{name} / babeltrace2", found["peer seconds"] / found[f"{name} seconds"], "x",
+        bench.show(f"{name} / babeltrace2", events / found[f"{name} seconds"] / peer_rate, "x",
                    least=least)
-    bench.show("archive / LTTng's bytes", found["archive"] / found["peer bytes"], "x", most=0.35)
+    peer_bytes = found["peer bytes"] / found["peer events"]
+    bench.show("archive / LTTng's bytes", found["archive"] / events / peer_bytes, "x", most=0.35)

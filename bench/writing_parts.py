@@ -63,7 +63,8 @@ def streaming_cases(threads: int, events: int, has_lttng: bool) -> list[Readings
 
 def streaming(bench: Bench) -> None:
     events = 10_000_000
-    for threads in (1, 8):
+    # The bytes are those of one writer, with which LTTng discards nothing.
+    for threads in (8, 1):
         found = bench.readings(3, *streaming_cases(threads, events, bench.has_lttng))
         bench.show(f"ours, {threads} writing", events / 1e6 / found["ours seconds"], "M events/s")
         bench.show("  peak memory", found["ours peak"] / MIB, "MiB")
