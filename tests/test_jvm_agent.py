@@ -214,6 +214,7 @@ def test_run_reaches_a_jvm_in_a_script_and_keeps_its_options():
     assert messages(*files("probed*.tdft")) == ["a=1 s=one"]
 
 
+@unsanitized
 def test_run_says_when_there_was_no_jvm_and_all_does_not_include_it():
     assert "started no OpenJ9 JVM" in tool("run", "--probe", "jvm", "--", "true").stderr
     shown = tool("run", "--probe", "all", "--", "sh", "-c", 'echo "$OPENJ9_JAVA_OPTIONS"')

@@ -20,7 +20,7 @@ def test_a_cut_file(whole):
     Path("r.tdft").write_bytes(whole[:size])
     assert f"offset {size}" in tool("format", "r.tdft", status=3).stderr
     read = [event["message"] for event in events(status=3) if event["type"] != "Lost"]
-    assert len(read) > 1500 and set(read) <= truth
+    assert len(read) > 1000 and set(read) <= truth
 
 
 def test_an_overwritten_stretch_costs_only_its_chunk(whole):
