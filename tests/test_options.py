@@ -213,6 +213,22 @@ def test_a_tracepoint_of_an_unloaded_module_has_matched():
     assert record(step, options="maximal=Trc_Plug_detail").stderr == ""
 
 
+@pytest.mark.parametrize("clause, words", [
+    ("Trc_T_note,stack,if(note<3)", "'note' is text"), ("t.1,stack,if(note==3)", None),
+    ('t.1,stack,if(note<"3")', None), ('t.3,stack,if(rc=="x")', "'rc' is a number"),
+    ("t.3,stack,if(rc<0)", None)])
+def test_a_condition_of_the_wrong_type_gets_a_warning(clause, words):
+    said = record("note=a", options=f"trigger=tpnid{{{clause}}}").stderr
+    assert said.count(words) == 1 if words else said == ""
+
+
+@pytest.mark.parametrize("target", ["t.1", "Trc_T_note"])
+def test_each_misspelt_argument_gets_a_warning(target):
+    clauses = ",".join(f"tpnid{{{target},stack,if({name}==1)}}" for name in ("noet", "ntoe"))
+    said = record("note=a", options=f"trigger={{{clauses}}}").stderr
+    assert said.count("noet") == said.count("ntoe") == 1
+
+
 def test_what_help_and_rules_that_never_match():
     errors = record(options="none,print={t.1,t.2},what").stderr
     assert errors.splitlines()[2:-1] == ["-Xtrace:none", "-Xtrace:print={t.1,t.2}", "-Xtrace:what"]

@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/invariant.h"
 #include "layout/jvm_recording.h"
+#include "options/condition_types.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/metadata.h"
 #include "runtime/ring/recorder.h"
@@ -133,14 +134,28 @@ static void publish(struct tdft_module *module, struct registration *registratio
         STORE_RELAXED(module->active, registration->active);
 }
 
+static void warn_if_selector_misfits(const struct selector *selector, void *context)
+{
+    const struct module_view *view = context;
+    struct complaint complaint = {0};
+    if (!selector_fits(selector, view, &complaint))
+        warn(view->name, ": ", complaint.message, NULL);
+}
+
+static void warn_if_clause_misfits(const struct clause *clause, void *context)
+{
+    const struct module_view *view = context;
+    struct complaint complaint = {0};
+    if (!clause_fits(clause, view, &complaint) || !clause_suits_types(clause, view, &complaint))
+        warn(view->name, ": ", complaint.message, NULL);
+}
+
 static void select_tracepoints(struct tdft_module *module, unsigned char *active)
 {
     struct module_view view = view_of(module);
     struct slice rules = configuration_rules(&recorder.draft);
     control_select(rules, &view, active, true);
-    struct complaint complaint = {0};
-    if (!rules_fit(rules, &view, &complaint))
-        warn(module->name, ": ", complaint.message, NULL);
+    rules_walk_apart(rules, warn_if_selector_misfits, warn_if_clause_misfits, &view);
 }
 
 static void switch_off(struct tdft_module *module)
