@@ -3,15 +3,10 @@
 #include "analysis/watch.h"
 #include "reader/cursor.h"
 
+/* Tracepoints of j9dmp. */
 enum {
-    DUMP_BEGINS,
-    DUMP_ENDS
-};
-
-static const struct watch watches[] = {
-    {"j9dmp", 9, DUMP_BEGINS, "s"},
-    {"j9dmp", 10, DUMP_ENDS, "s"},
-    {0},
+    DUMP_BEGINS = 9,
+    DUMP_ENDS = 10
 };
 
 const char *name_in_path(const char *path)
@@ -55,8 +50,10 @@ bool are_of_one_event(struct dump_stamp a, struct dump_stamp b)
 static bool is_about_a_dump(const struct tracepoint *tracepoint, const void *context)
 {
     (void)context;
-    const struct watch *watch = find_watch(watches, tracepoint);
-    return watch && watch_fits(watch, tracepoint);
+    if (strcmp(tracepoint->component->name, "j9dmp") != 0 ||
+        (tracepoint->id != DUMP_BEGINS && tracepoint->id != DUMP_ENDS))
+        return false;
+    return !tracepoint->definition || watch_fits(&(struct watch){.expects = "s"}, tracepoint);
 }
 
 /* Dumps take turns, so the run that led to a Snap is the last, and is still open. */
@@ -65,17 +62,32 @@ struct run_search {
     bool is_open;
 };
 
+/* An export may have no definitions, but the path is all that these events hold. */
+static bool read_path(const struct event *event, struct slice *path)
+{
+    if (!event->tracepoint->definition) {
+        struct slice rest = event->payload;
+        *path = slice_take_until(&rest, '\0');
+        return path->size > 0;
+    }
+    struct arguments arguments;
+    if (!event_decode(event, &arguments))
+        return false;
+    *path = arguments.values[0].text;
+    return true;
+}
+
 static void feed(struct dump_runs *runs, struct run_search *search, const struct event *event)
 {
-    struct arguments arguments;
-    if (!event->tracepoint || !event_decode(event, &arguments))
+    struct slice text;
+    if (!event->tracepoint || !read_path(event, &text))
         return;
     struct dump_run *run = &runs->by_file.items[event->file];
     if (search->thread != event_thread(event))
         run->names.count = 0;
     search->thread = event_thread(event);
-    search->is_open = find_watch(watches, event->tracepoint)->role == DUMP_BEGINS;
-    const char *path = arena_copy(&runs->arena, arguments.values[0].text);
+    search->is_open = event->tracepoint->id == DUMP_BEGINS;
+    const char *path = arena_copy(&runs->arena, text);
     *VECTOR_PUSH(run->names) = name_in_path(path);
 }
 

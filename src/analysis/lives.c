@@ -2,6 +2,7 @@
 
 #include "analysis/images.h"
 #include "analysis/log_owners.h"
+#include "model/building.h"
 
 struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
                                 uint32_t file)
@@ -22,11 +23,16 @@ struct dump_stamp stamp_of_javacore(const struct model *model, const struct java
     return stamp.date != 0 ? stamp : stamp_in(model->files.items[javacore->file]);
 }
 
+/* A .trc file has no field for it, so its archive keeps what the names of the dumps told. */
+#define INFERRED_PID "inferred_pid"
+
 static uint64_t pid_of_jvm(const struct process *process, const struct dump_runs *runs)
 {
     if (process->summary.pid != 0)
         return process->summary.pid;
     uint64_t pid = 0;
+    if (slice_to_decimal(slice_of(process_property(process, INFERRED_PID)), &pid))
+        return pid;
     for (struct slice rest = slice_of(process_property(process, "runtime_options")); rest.size;) {
         struct slice option = slice_take_line(&rest);
         if (slice_take_prefix(&option, "-Dsun.java.launcher.pid=") &&
@@ -37,6 +43,21 @@ static uint64_t pid_of_jvm(const struct process *process, const struct dump_runs
     for (size_t i = 0; pid == 0 && i < process->jvm_file_count; i++)
         pid = stamp_of_snap(process->model, runs, process->jvm_files[i].file).pid;
     return pid;
+}
+
+void note_pids_of_jvms(struct trace *trace)
+{
+    struct dump_runs runs = {0};
+    find_dump_runs(&runs, trace);
+    for (size_t i = 0; i < trace->model.processes.count; i++) {
+        struct process *process = trace->model.processes.items[i];
+        uint64_t pid = process->summary.pid == 0 ? pid_of_jvm(process, &runs) : 0;
+        char text[24];
+        snprintf(text, sizeof text, "%ju", (uintmax_t)pid);
+        if (pid != 0)
+            process_set_property(process, slice_of(INFERRED_PID), slice_of(text));
+    }
+    dump_runs_free(&runs);
 }
 
 /* A change of trace options between two Snaps makes two processes of one JVM. */

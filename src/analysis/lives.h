@@ -7,6 +7,9 @@
 
 void find_lives(life_list *lives, const struct model *model, const struct dump_runs *runs);
 
+/* Makes each pid that had to be inferred a property, which outlasts an export. */
+void note_pids_of_jvms(struct trace *trace);
+
 /* What the JVM called the file, which may have been renamed since. */
 struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
                                 uint32_t file);

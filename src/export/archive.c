@@ -5,6 +5,7 @@
 #include "export/export.h"
 
 #include "analysis/census.h"
+#include "analysis/lives.h"
 #include "analysis/repeats.h"
 #include "base/calendar.h"
 #include "export/code_names.h"
@@ -284,6 +285,7 @@ bool export_archive(const struct export_job *job)
     struct census census = {0};
     census_take(&census, job->trace, NULL);
     census_free(&census);
+    note_pids_of_jvms(job->trace);
     bool done = true;
     for (size_t i = 0; done && i < job->trace->model.processes.count; i++)
         done = archive_process(job, job->trace->model.processes.items[i]);
