@@ -215,6 +215,14 @@ def test_a_core_alone_shows_no_fault_that_its_trace_does_not():
         assert verdicts("core.tdft")[0][:2] == (cause, certainty)
 
 
+def test_an_archive_keeps_the_pid_that_a_dumps_name_gave():
+    asked = dump_event(2, 9, "core.20231114.221320.4711.0001.dmp")
+    save("core", Jvm(RINGS, trc_writer.write_records(RINGS, [asked])[0]).core())
+    tool("export", "--to", "tdft", "core", "-o", "core.tdft")
+    for name in ("core", "core.tdft"):
+        assert "Pid: 4711" in tool("report", name).stdout
+
+
 def test_only_the_core_of_the_same_dump_joins_a_snap():
     first, second = (f"core.20231114.221320.7.000{n}.dmp" for n in (1, 2))
     happened = [dump_event(1, 9, first), dump_event(2, 10, first), dump_event(10**7, 9, second),
@@ -244,6 +252,8 @@ def test_our_own_ring(is_private, dumped, monkeypatch):
     if is_private or dumped == "0x3b":
         assert "kept" in both_ways(core.read_bytes())[0][4]
         assert verdicts(core) == [("unknown", None, None)]
+        assert f"Open the core {core} in gdb" in tool("report", core).stdout
+        assert "still running" in tool("info", core).stdout
     else:
         assert "coredump_filter" in tool("format", core, status=1).stderr
 
@@ -271,6 +281,8 @@ def test_a_real_core_has_the_events_of_its_snap():
     assert verdicts(core) == [("crash", "likely", "image-decoder-2")]
     assert verdicts(REAL) == verdicts("plain", javacore) == verdicts(REAL, "plain") == [SEGV]
     assert len(verdicts("plain", snap)) == 1
+    assert "ulimit" in tool("report", snap, javacore).stdout
+    assert "ulimit" not in tool("report", "plain", snap, javacore).stdout
     assert "0xd1a00 GC Worker" in tool("report", "summary", "--all", "plain", javacore).stdout
 
     save("cut", Path("plain").read_bytes()[:0x16e000])

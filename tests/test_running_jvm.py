@@ -149,3 +149,4 @@ def test_missing_permission_is_said_plainly():
         said = run(f"/proc/self/fd/{command.fileno()}", "snap", pid, status=1, user=65534, cwd="/",
                    pass_fds=[command.fileno()]).stderr
     assert "no permission" in said and "another user" in said and "as root" in said
+    assert "JVM" not in said, "a process with one thread is no JVM"

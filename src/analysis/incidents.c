@@ -149,6 +149,7 @@ static void set_snap(struct search *search, struct incident *incident, struct sn
     incident->process = snap.process;
     incident->is_snap = true;
     incident->origin = snap.file->is_core ? ORIGIN_CORE : ORIGIN_ITS_WRITER;
+    incident->has_core |= snap.file->is_core;
     incident->has_time = snap.file->has_events && process_has_dates(snap.process);
     incident->time_is_local = false;
     incident->time_ns = snap.file->written_ns;
@@ -176,6 +177,7 @@ static bool join_snap(struct search *search, const snap_list *snaps, const struc
             !core_goes_with_snap(dump, other))
             continue;
         bool has_more = !other->has_events || (other->is_damaged && !core.file->is_damaged);
+        incident->has_core = true;
         incidents->by_file.items[core.file->file] = incident;
         incidents->is_set_aside.items[(has_more ? other : core.file)->file] = true;
         if (has_more)
@@ -192,7 +194,10 @@ static bool join_stream(struct search *search, const struct core_dump *dump, str
         const struct jvm_file *other = &core.process->jvm_files[i];
         if (other->is_snap || !core_is_within_stream(dump, core.process, other->written_ns))
             continue;
-        incidents->by_file.items[core.file->file] = incidents->by_file.items[other->file];
+        struct incident *incident = incidents->by_file.items[other->file];
+        if (incident)
+            incident->has_core = true;
+        incidents->by_file.items[core.file->file] = incident;
         incidents->is_set_aside.items[core.file->file] = true;
         return true;
     }
@@ -244,6 +249,7 @@ static void add_stream(struct search *search, struct life *life, const struct pr
     if (process->jvm_file_count == 0) {
         incident = add_incident(search, life, process->path);
         incident->origin = origin_of(process);
+        incident->has_core = incident->origin == ORIGIN_CORE;
         incident->is_snap =
             process->summary.kind == SEGMENT_SNAP || incident->origin != ORIGIN_ITS_WRITER;
         incident->time_ns = process->summary.end_ns;

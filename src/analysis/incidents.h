@@ -23,6 +23,7 @@ struct incident {
     const struct javacore *javacore; /* null if it has none */
     bool is_snap;                    /* its trace is one dump, and no stream */
     enum trace_origin origin;
+    bool has_core; /* among the files, though another may give its trace */
 };
 
 struct incidents {

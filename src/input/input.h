@@ -23,6 +23,7 @@ struct input {
     uint64_t size;
     bool is_live; /* a running process is writing the file behind it */
     bool is_damaged;
+    bool is_ring_in_core;
     /* Set by whoever hands it to a decoder. */
     struct log *log;
     uint32_t index;

@@ -71,8 +71,10 @@ static void take_ring(struct core_search *search, struct sign sign)
         stream->allowance->sent += sign.size;
     struct stream ring = expanded_stream(pull_ring, &source, stream->allowance);
     struct input *input = hold_stream(search->holding, search->name, &ring);
-    if (input)
+    if (input) {
+        input->is_ring_in_core = true;
         VECTOR_APPEND(search->yield.traces, input);
+    }
     if (ring.fault != FAULT_NONE)
         stream_fail(stream, ring.fault, ring.reason);
     stream_close(&ring);

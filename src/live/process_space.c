@@ -185,6 +185,15 @@ pid_t own_pid_of(const struct process_space *process)
     return read_status(process, "NSpid:", &pid) ? (pid_t)pid : process->pid;
 }
 
+bool may_be_openj9(const struct process_space *process)
+{
+    bool has_read_maps = process->base.regions.count > 0;
+    if (has_read_maps)
+        return process->has_openj9 || process->engine_path;
+    uint64_t threads;
+    return !read_status(process, "Threads:", &threads) || threads > 1;
+}
+
 void explain_refusal(struct sink *out, const struct process_space *process)
 {
     char scope[8] = "0";

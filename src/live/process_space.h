@@ -24,6 +24,9 @@ void process_space_close(struct process_space *process);
 /* Why its memory may not be read, as far as that can be told, and what would allow it. */
 void explain_refusal(struct sink *out, const struct process_space *process);
 
+/* For one whose memory may not be read. False only if what all users can see rules it out. */
+bool may_be_openj9(const struct process_space *process);
+
 bool is_trace_engine(const char *path);
 
 /* As it knows itself, which differs inside a container. */

@@ -15,10 +15,12 @@ static void explain_error(struct sink *why, const struct process_space *process,
 {
     if (error == EPERM || error == EACCES) {
         explain_refusal(why, process);
-        sink_printf(why,
-                    ". Without that, %s can write its own Snap (jcmd %d Dump.snap) or core, "
-                    "or be started with 'tdftrace run --probe jvm'",
-                    process->engine_path ? "the JVM" : "an OpenJ9 JVM", process->pid);
+        if (may_be_openj9(process))
+            sink_printf(why,
+                        ". %s can instead write its own Snap (jcmd %d Dump.snap) or core, "
+                        "or be started with 'tdftrace run --probe jvm'",
+                        process->engine_path ? "The JVM" : "If it is an OpenJ9 JVM, it",
+                        process->pid);
     } else {
         sink_text(why,
                   error == ENOENT || error == ESRCH ? "there is no such process" : strerror(error));

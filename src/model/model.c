@@ -1,5 +1,7 @@
 #include "model/model.h"
 
+#include "model/memory_copy.h"
+
 #include <signal.h>
 
 const char *process_property(const struct process *process, const char *key)
@@ -38,6 +40,8 @@ void put_ending(struct sink *out, const struct process *process)
         sink_text(out, "unknown (OpenJ9's traces do not say)");
     else if (summary->kind == SEGMENT_SNAP)
         sink_text(out, "unknown (it was running when this snap was taken)");
+    else if (process_property(process, FOUND_IN_CORE))
+        sink_text(out, "unknown (it crashed, or was still running when the core was taken)");
     else
         sink_text(out, "unknown (killed, crashed, or left by _exit or exec)");
 }

@@ -5,6 +5,7 @@
 #include "decoders/tdft/metadata.h"
 #include "decoders/tdft/ring_index.h"
 #include "decoders/tdft/tracks.h"
+#include "model/memory_copy.h"
 
 #include <stdlib.h>
 
@@ -49,6 +50,9 @@ static void join_recording(struct tdft_index *index, struct segment *segment)
     struct recording *recording = segment->recording = find_recording(index, segment);
     struct segment_header *summary = &recording->process->summary;
     recording->process->is_live |= segment->input->is_live;
+    if (segment->input->is_ring_in_core)
+        process_set_property(recording->process, slice_of(FOUND_IN_CORE),
+                             slice_of(segment->input->name));
     recording->is_reading_newest = header->end_ns >= summary->end_ns;
     recording->took_state = recording->is_reading_newest;
     if (recording->is_reading_newest) {

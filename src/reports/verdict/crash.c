@@ -29,8 +29,10 @@ static void advise_core(const struct inquiry *inquiry)
                "Open the core with jdmpview or the system's debugger for the full native stack.");
         return;
     }
-    advise(inquiry, "Open the core with gdb or jdmpview for the full native stack. If none was "
-                    "written, set ulimit -c unlimited before the next run.");
+    advise(inquiry, "Open the core with gdb or jdmpview for the full native stack.%s",
+           inquiry->incident->has_core
+               ? ""
+               : " If none was written, set ulimit -c unlimited before the next run.");
 }
 
 static void describe_abort(const struct inquiry *inquiry)

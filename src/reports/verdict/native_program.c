@@ -1,5 +1,6 @@
 #include "reports/verdict/native_program.h"
 
+#include "model/memory_copy.h"
 #include "reports/verdict/native_crash.h"
 #include "reports/verdict/native_deadlock.h"
 #include "reports/verdict/native_departure.h"
@@ -114,6 +115,15 @@ static void describe_no_ending(const struct inquiry *inquiry)
         return;
     }
     set_headline(inquiry, "no recorded ending");
+    const char *core = process_property(incident->process, FOUND_IN_CORE);
+    if (core) {
+        tell(inquiry,
+             "%s has no recorded ending: it crashed, or was still running when the core was taken.",
+             title_of(inquiry));
+        advise(inquiry, "Open the core %s in gdb, with the program, for the stacks and any signal.",
+               core);
+        return;
+    }
     tell(inquiry,
          "%s has no recorded ending: it was killed, crashed, left by _exit or exec, or was "
          "still running.",
