@@ -37,6 +37,12 @@ endif()
 add_compile_definitions(_GNU_SOURCE $<$<BOOL:${TDFTRACE_CHECKS}>:TDFTRACE_CHECKS>)
 
 include(cmake/tdftrace-add.cmake)
+# A parent project's flag must not reach the hooks that it calls, or they would call themselves.
+string(REGEX REPLACE "-finstrument-function[^ ]*" "" CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")
+get_directory_property(inherited_options COMPILE_OPTIONS)
+list(TRANSFORM inherited_options REPLACE "-finstrument-function[^ >]*" "")
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "${inherited_options}")
+
 add_subdirectory(src)
 
 if(TDFTRACE_INSTALL OR TDFTRACE_TOOLS)

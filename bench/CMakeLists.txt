@@ -34,6 +34,11 @@ foreach(program bench_record bench_load bench_start)
 endforeach()
 target_include_directories(bench_record PRIVATE . ${CMAKE_CURRENT_BINARY_DIR} ../tests/omr)
 
+add_executable(bench_functions record.c arguments.c cases_floor.c cases_functions.c)
+set_source_files_properties(cases_functions.c PROPERTIES COMPILE_OPTIONS -finstrument-functions)
+target_include_directories(bench_functions PRIVATE ../include)
+target_link_libraries(bench_functions PRIVATE Threads::Threads)
+
 add_executable(bench_jvm record.c arguments.c cases_floor.c cases_jvm.c ../tests/jvm/stand_in.c)
 target_include_directories(bench_jvm PRIVATE ../tests/jvm ../include)
 target_link_libraries(bench_jvm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -8,6 +8,7 @@ from against_commit import AgainstCommit
 from against_targets import AgainstTargets
 from allocations_part import allocations
 from crashes_part import crashes
+from functions_part import functions
 from incidents_part import incidents
 from installing import install_commit, install_working_tree
 from jvm_part import jvm
@@ -23,7 +24,7 @@ from waits_part import waits
 from writing_parts import building, probes, streaming
 
 PARTS = {part.__name__: part for part in
-         (recording, building, streaming, reading, seeking, memory, probes, allocations, waits,
+         (recording, functions, building, streaming, reading, seeking, memory, probes, allocations, waits,
           crashes, incidents, jvm, page)}
 
 

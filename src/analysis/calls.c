@@ -1,5 +1,6 @@
 #include "analysis/calls.h"
 
+#include "analysis/functions.h"
 #include "base/calendar.h"
 #include "model/names.h"
 #include "template/pairing.h"
@@ -16,6 +17,7 @@ struct role {
         ROLE_CLOSES
     } kind;
     bool is_java_method;
+    bool is_function;
     bool is_only_reserved; /* else an event from the exception buffer is a second copy */
     const struct name *name;
     struct pairing pairing;            /* of an Exit */
@@ -29,6 +31,8 @@ struct call_stack {
     VECTOR(uint32_t) innermost; /* by name: 1 + the depth of its innermost open call, or 0 */
 };
 
+typedef VECTOR(const struct name *) place_names;
+
 struct calls {
     struct call_observer observer;
     VECTOR(struct role) roles;         /* by tracepoint */
@@ -36,6 +40,7 @@ struct calls {
     size_t open_count;
     bool was_too_deep;
     struct name_table names;
+    VECTOR(place_names) functions; /* by process */
     struct sink scratch;
 };
 
@@ -59,6 +64,9 @@ void calls_destroy(struct calls *calls)
     for (size_t i = 0; i < calls->roles.count; i++)
         free(calls->roles.items[i].exits.items);
     free(calls->roles.items);
+    for (size_t i = 0; i < calls->functions.count; i++)
+        free(calls->functions.items[i].items);
+    free(calls->functions.items);
     name_table_free(&calls->names);
     sink_free(&calls->scratch);
     free(calls);
@@ -95,6 +103,7 @@ static struct role role_of(struct calls *calls, const struct tracepoint *tracepo
     role.kind = opens_span(definition) ? ROLE_OPENS : ROLE_CLOSES;
     role.is_only_reserved = goes_only_to_exception_buffer(tracepoint);
     role.is_java_method = is_java_method(tracepoint->component->name, definition);
+    role.is_function = traces_functions(tracepoint->component);
     role.name = name_table_find(&calls->names, role.is_java_method ? slice_of("Java method")
                                                                    : entry_stem(definition->name));
     if (role.kind == ROLE_CLOSES) {
@@ -131,6 +140,21 @@ static const struct name *method_name(struct calls *calls, const struct role *ro
     return name_table_find(&calls->names, sink_slice(&calls->scratch));
 }
 
+static const struct name *function_name(struct calls *calls, const struct role *role,
+                                        const struct code_place *place, const struct event *event)
+{
+    if (!place)
+        return role->name;
+    place_names *names = VECTOR_AT(calls->functions, event_process(event)->index);
+    const struct name **name = VECTOR_AT(*names, place->index);
+    if (!*name) {
+        sink_rewind(&calls->scratch, 0);
+        put_function_name(&calls->scratch, place);
+        *name = name_table_find(&calls->names, sink_slice(&calls->scratch));
+    }
+    return *name;
+}
+
 static inline const struct name *call_name(struct calls *calls, const struct role *role,
                                            const struct event *event)
 {
@@ -165,8 +189,17 @@ static struct placement open_call(struct calls *calls, struct call_stack *open,
         unwind_to(calls, open, open->calls.count / 2);
         calls->was_too_deep = true;
     }
-    size_t depth = open->calls.count;
+    struct function_call function = {0};
     const struct name *name = call_name(calls, role, event);
+    if (role->is_function) {
+        function = function_call_of(event);
+        name = function_name(calls, role, function.place, event);
+    }
+    /* Their exits came while nothing was being recorded. */
+    while (function.nesting && open->calls.count > 0 &&
+           open->calls.items[open->calls.count - 1].nesting >= function.nesting)
+        pop(calls, open, NULL);
+    size_t depth = open->calls.count;
     uint32_t *innermost = VECTOR_AT(open->innermost, name->index);
     struct call call = {.entry = event->tracepoint,
                         .writer = event->writer,
@@ -175,6 +208,7 @@ static struct placement open_call(struct calls *calls, struct call_stack *open,
                         .start_ns = event->steady_ns,
                         .start_time_ns = event->time_ns,
                         .namesake = *innermost,
+                        .nesting = function.nesting,
                         .depth = depth};
     *innermost = (uint32_t)depth + 1;
     VECTOR_APPEND(open->calls, call);
@@ -227,10 +261,23 @@ static size_t find_closed(const struct call_stack *open, const struct role *role
     return found;
 }
 
+/* The same for a traced function, whose depth tells one recursive call from another. */
+static size_t find_returning(struct calls *calls, const struct call_stack *open,
+                             const struct role *role, const struct event *exit)
+{
+    struct function_call function = function_call_of(exit);
+    size_t at = innermost_named(open, function_name(calls, role, function.place, exit)->index);
+    while (at > 0 && open->calls.items[at - 1].nesting > function.nesting)
+        at = open->calls.items[at - 1].namesake;
+    return at > 0 && open->calls.items[at - 1].nesting == function.nesting ? at : 0;
+}
+
 static struct placement close_call(struct calls *calls, struct call_stack *open,
                                    const struct role *role, const struct event *event)
 {
-    size_t found = find_closed(open, role, event, call_name(calls, role, event));
+    size_t found = role->is_function
+                       ? find_returning(calls, open, role, event)
+                       : find_closed(open, role, event, call_name(calls, role, event));
     if (found == 0)
         return (struct placement){open->calls.count, PLACED_INSTANT};
     unwind_to(calls, open, found);

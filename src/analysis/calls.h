@@ -22,6 +22,7 @@ struct call {
     double children_ns;
     double recursion_ns; /* spent in finished calls of the same name within it */
     uint32_t namesake;   /* 1 + the depth of the nearest caller of the same name, or 0 */
+    uint32_t nesting;    /* of a traced function, as in struct function_call; else 0 */
     size_t depth;
     void *note; /* the observer's */
 };

@@ -74,10 +74,9 @@ static enum status offer_agent(void)
     return STATUS_DONE;
 }
 
-static enum status preload_probes(void)
+static enum status find_probes(char library[PATH_MAX])
 {
     char relative[PATH_MAX + 64];
-    char library[PATH_MAX];
     library_path(relative, sizeof relative, PROBES_PATH);
     if (!realpath(relative, library))
         return fail("cannot find the probes at %s", relative);
@@ -85,20 +84,34 @@ static enum status preload_probes(void)
         return fail("LD_PRELOAD cannot name %s, which has a blank or a colon in it; install "
                     "tdftrace elsewhere",
                     library);
+    return STATUS_DONE;
+}
 
+static enum status preload(bool with_probes)
+{
+    char probes[PATH_MAX];
+    if (find_probes(probes) != STATUS_DONE)
+        return STATUS_FAILED;
     struct sink value = sink_growing();
     const char *earlier = getenv("LD_PRELOAD");
+    if (with_probes)
+        sink_printf(&value, "%s:", probes);
     /* The runtime too, or a program's own run path could choose an older one for the probes. */
-    sink_printf(&value, "%s:%.*slibtdftrace.so.1%s%s", library,
-                (int)(strlen(library) - strlen(PROBES_PATH)), library, earlier ? ":" : "",
-                earlier ? earlier : "");
+    sink_printf(&value, "%.*slibtdftrace.so.1%s%s", (int)(strlen(probes) - strlen(PROBES_PATH)),
+                probes, earlier ? ":" : "", earlier ? earlier : "");
     setenv("LD_PRELOAD", sink_string(&value), 1);
     sink_rewind(&value, 0);
     sink_unsigned(&value, chosen_probes & PROBE_ALL);
-    setenv("TDFTRACE_PROBES", sink_string(&value), 1);
+    if (with_probes)
+        setenv("TDFTRACE_PROBES", sink_string(&value), 1);
     sink_free(&value);
     let_asan_start();
     return STATUS_DONE;
+}
+
+enum status preload_runtime(void)
+{
+    return chosen_probes & PROBE_ALL ? STATUS_DONE : preload(false);
 }
 
 enum status arrange_probes(const char *list)
@@ -106,7 +119,7 @@ enum status arrange_probes(const char *list)
     if (parse_list(list, &chosen_probes) != STATUS_DONE)
         return STATUS_USAGE;
     enum status status = chosen_probes & WANTS_AGENT ? offer_agent() : STATUS_DONE;
-    return status == STATUS_DONE && chosen_probes & PROBE_ALL ? preload_probes() : status;
+    return status == STATUS_DONE && chosen_probes & PROBE_ALL ? preload(true) : status;
 }
 
 bool probes_only_jvms(void)

@@ -6,6 +6,8 @@
 
 /* Sets the environment so that programs started from now on are probed. */
 enum status arrange_probes(const char *list);
+/* After that, for a program whose functions are to be traced. */
+enum status preload_runtime(void);
 
 /* Whether the list was "jvm" alone, so that nothing is preloaded. */
 bool probes_only_jvms(void);

@@ -1,6 +1,7 @@
 #include "base/calendar.h"
 #include "cli/option_errors.h"
 #include "cli/probing.h"
+#include "cli/run_functions.h"
 #include "cli/run_limits.h"
 #include "cli/run_output.h"
 #include "cli/run_verdict.h"
@@ -8,6 +9,7 @@
 #include "live/aftermath.h"
 #include "live/fold.h"
 #include "live/keeper.h"
+#include "options/methods.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,6 +45,7 @@ struct run {
     char executable[PATH_MAX];
     char output[PATH_MAX]; /* absolute; empty if nothing is streamed */
     bool has_probes;
+    bool traces_functions;
     uint64_t token;
     struct start_plan plan;
     struct child child;
@@ -130,8 +133,25 @@ static const char *all_options(void)
     return joined ? joined : "";
 }
 
+static void say_if_not_instrumented(const struct run *run)
+{
+    if (!run_lacks_instrumented_code(run->token, run->output))
+        return;
+    const char *obstacle = obstacle_to_probing(run->executable);
+    if (obstacle)
+        say("no function was traced: %s %s; link it with libtdftrace, and compile with "
+            "-finstrument-functions",
+            run->program, obstacle);
+    else
+        say("no function was traced: " NO_INSTRUMENTED_CODE_ADVICE);
+}
+
 static void say_what_was_unseen(const struct run *run, bool has_tried)
 {
+    if (run->traces_functions)
+        say_if_not_instrumented(run);
+    if (run->traces_functions && !run->has_probes)
+        return;
     if (probes_only_jvms()) {
         if (!has_tried)
             say("nothing was recorded: %s started no OpenJ9 JVM with its trace engine on",
@@ -162,7 +182,11 @@ static enum status choose_options(struct run *run)
         return STATUS_USAGE;
     setenv("TDFTRACE", chosen, 1);
     run->has_probes = given.probes.count > 0;
-    return run->has_probes ? arrange_probes(join_words(&given.probes, ",")) : STATUS_DONE;
+    enum status status =
+        run->has_probes ? arrange_probes(join_words(&given.probes, ",")) : STATUS_DONE;
+    /* In a JVM, methods=* is about Java. */
+    run->traces_functions = run->plan.change.chooses_functions && !probes_only_jvms();
+    return status == STATUS_DONE && run->traces_functions ? preload_runtime() : status;
 }
 
 static const char *why_unwritable(int error)
@@ -191,8 +215,11 @@ static enum status replace_output(struct run *run, const char *output)
 
 static enum status choose_files(struct run *run)
 {
-    uint64_t ring_size = choose_ring_size(&run->plan.startup, run->has_probes);
-    bool has_default_output = run->has_probes && !given.output;
+    const struct startup *startup = &run->plan.startup;
+    bool names_a_file = startup->output.pattern[0] || startup->ring.pattern[0];
+    uint64_t ring_size = choose_ring_size(startup, run->has_probes || run->traces_functions);
+    bool has_default_output =
+        (run->has_probes || (run->traces_functions && !names_a_file)) && !given.output;
     const char *output = has_default_output ? DEFAULT_OUTPUT : given.output;
     /* A stream of exceptions needs a drain, which a ring that wraps does not have. */
     bool defers = has_default_output && !run->plan.startup.exception_output.pattern[0];
@@ -269,8 +296,8 @@ const struct command run_command = {
     .name = "run",
     .operands = "[-x OPTIONS] [--probe LIST] [-o FILE] -- PROGRAM [ARG...]",
     .summary = "Record a program, and say why it died if it does",
-    .details = "With --probe and no -o, the newest 64 MiB of each process go to probed.tdft and "
-               "beside it.\n"
+    .details = "With --probe or methods= and no -o, the newest 64 MiB of each process go to "
+               "probed.tdft and beside it.\n"
                "The exit status is the program's own, or 128 plus the number of the signal.",
     .example = "tdftrace run --probe all -- ./app",
     .flags = {flags, definition_flags},

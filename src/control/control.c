@@ -43,6 +43,7 @@ static void store_configuration(struct configuration *shared, const struct confi
     STORE_RELAXED(shared->settings.indent, settings->indent);
     STORE_RELAXED(shared->settings.drop_when_full, settings->drop_when_full);
     copy_rules(shared->rules, draft);
+    STORE_RELAXED(shared->settings.methods_epoch, settings->methods_epoch);
 }
 
 struct control *control_create(struct ring_view *ring, const struct configuration *configuration)

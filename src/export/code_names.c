@@ -1,5 +1,6 @@
 #include "export/code_names.h"
 
+#include "analysis/functions.h"
 #include "analysis/thread_states.h"
 #include "model/crash_record.h"
 #include "model/stack.h"
@@ -60,10 +61,20 @@ static void look_up_crash(const struct process *process)
     }
 }
 
+static void look_up_open_calls(const struct process *process)
+{
+    for (size_t i = 0; i < process->ledgers.count; i++) {
+        const struct calls_ledger *ledger = as_calls_ledger(&process->ledgers.items[i]);
+        if (ledger)
+            free(open_call_runs(process, ledger).items);
+    }
+}
+
 static void look_up_all(struct trace *trace, const struct process *process)
 {
     look_up_crash(process);
     look_up_locks(process);
+    look_up_open_calls(process);
     for (uint32_t number = 0; number < process->stacks.count; number++) {
         struct stack_walk walk;
         stack_walk_stored(&walk, process, number);

@@ -9,6 +9,7 @@ enum ledger_kind {
     LEDGER_WAIT_TOTALS,
     LEDGER_WAIT_PROCESS,
     LEDGER_CRASH = 16,
+    LEDGER_OPEN_CALLS = 32,
 };
 
 #endif

@@ -5,6 +5,7 @@
 #include "control/control.h"
 #include "layout/records.h"
 #include "live/recorders.h"
+#include "options/methods.h"
 #include "runtime/collector/folding.h"
 
 #include <errno.h>
@@ -147,6 +148,9 @@ static bool check_against(const struct process *process, struct change *change,
         notice_unmatched(
             &views, change,
             "matches nothing that is loaded now; it is kept for modules that load later");
+    if (fits && change->chooses_functions && !process_component(process, FUNCTIONS_COMPONENT))
+        change->notice("warning: no function that could be traced has run in this "
+                       "process: " NO_INSTRUMENTED_CODE_ADVICE);
     free(views.items);
     return fits;
 }

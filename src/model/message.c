@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "base/escape.h"
 #include "layout/stack_reference.h"
+#include "model/places.h"
 #include "template/render.h"
 
 static void mark_from(struct arguments *arguments, size_t first, enum value_state state)
@@ -131,6 +132,13 @@ static void put_undefined(struct sink *out, const struct event *event)
     sink_char(out, ']');
 }
 
+/* A traced function is shown by its name. */
+static bool starts_with_function(const struct tracepoint *tracepoint)
+{
+    return traces_functions(tracepoint->component) && tracepoint->piece_count > 0 &&
+           tracepoint->pieces[0].code != CODE_NONE;
+}
+
 void put_message(struct sink *out, const struct event *event, const struct arguments *arguments)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
@@ -140,7 +148,12 @@ void put_message(struct sink *out, const struct event *event, const struct argum
     }
     if (tracepoint->shortcut && shortcut_render(tracepoint->shortcut, event->payload, out))
         return;
-    if (arguments->fit == FIT_WHOLE || arguments->fit == FIT_MINIMAL) {
+    if (arguments->fit == FIT_WHOLE && starts_with_function(tracepoint)) {
+        struct code_address function = {arguments->values[0].bits, false};
+        put_function_name(out, event_code_place(event, function));
+        render_pieces(out, tracepoint->pieces + 1, tracepoint->piece_count - 1,
+                      arguments->values + 1, spell_as_printf);
+    } else if (arguments->fit == FIT_WHOLE || arguments->fit == FIT_MINIMAL) {
         render_pieces(out, tracepoint->pieces, tracepoint->piece_count, arguments->values,
                       spell_as_printf);
     } else if (arguments->fit == FIT_MISFIT) {

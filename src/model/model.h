@@ -8,6 +8,7 @@
 #include "base/calendar.h"
 #include "defs/module.h"
 #include "layout/format.h"
+#include "layout/function_trace.h"
 #include "layout/jvm_recording.h"
 #include "model/code_map.h"
 #include "model/names.h"
@@ -237,6 +238,11 @@ static inline bool process_has_thread_addresses(const struct process *process)
 static inline bool component_is_of_jvm(const struct component *component)
 {
     return process_is_from_openj9(component->process) || (component->stored.flags & MODULE_OF_JVM);
+}
+
+static inline bool traces_functions(const struct component *component)
+{
+    return component->stored.flags & MODULE_OF_FUNCTIONS;
 }
 
 static inline bool process_has_dates(const struct process *process)

@@ -1,23 +1,5 @@
 #include "model/stack.h"
 
-static const struct code_place *find_place(const struct process *process,
-                                           struct code_address address, int64_t stored_ns)
-{
-    /* The map guards its own cache, which is all that a look-up changes. */
-    return code_map_find((struct code_map *)&process->code, process->model->namer, address,
-                         stored_ns);
-}
-
-static int64_t stored_time(const struct event *event)
-{
-    return elapsed_ns(event_process(event)->clock->base_ns, event->steady_ns);
-}
-
-const struct code_place *event_code_place(const struct event *event, struct code_address address)
-{
-    return find_place(event_process(event), address, stored_time(event));
-}
-
 static bool has_added_stack(const struct event *event)
 {
     if (event->stack_number == 0)
@@ -145,14 +127,10 @@ bool stack_walk_next(struct stack_walk *walk, struct frame *frame)
 
 void put_frame_name(struct sink *out, const struct frame *frame)
 {
-    const struct code_place *place = frame->place;
     if (frame->source.function)
         sink_text(out, frame->source.function);
-    else if (place->name.object)
-        sink_printf(out, "%s+0x%jx", basename(place->name.object),
-                    (uintmax_t)(place->key - place->name.bias));
     else
-        sink_printf(out, "0x%jx", (uintmax_t)place->key);
+        put_unnamed_place(out, frame->place);
 }
 
 void put_frame(struct sink *out, const struct frame *frame)

@@ -3,6 +3,7 @@
 #define TDFT_MODEL_STACK_H
 
 #include "model/message.h"
+#include "model/places.h"
 
 struct frame {
     struct source_frame source;
@@ -42,7 +43,6 @@ void stack_walk_words(struct stack_walk *walk, const struct process *process,
                       struct stored_stack stack);
 bool stack_walk_next(struct stack_walk *walk, struct frame *frame);
 
-const struct code_place *event_code_place(const struct event *event, struct code_address address);
 /* The innermost frame at a place. */
 struct frame frame_at(const struct code_place *place);
 /* The function, or else object+0xOFFSET, or else the address. */

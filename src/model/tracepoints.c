@@ -52,7 +52,8 @@ static void compile_template(struct arena *arena, struct tracepoint *tracepoint)
     sink_free(&name);
     tracepoint->pieces = pieces;
     tracepoint->arguments = arguments;
-    tracepoint->shortcut = shortcut_compile(pieces, tracepoint->piece_count, encoding, arena);
+    if (!traces_functions(tracepoint->component))
+        tracepoint->shortcut = shortcut_compile(pieces, tracepoint->piece_count, encoding, arena);
 }
 
 const struct tracepoint *component_tracepoint(struct component *component, uint32_t id)

@@ -1,6 +1,7 @@
 #include "options/configuration.h"
 
 #include "base/io.h"
+#include "options/methods.h"
 #include "options/properties.h"
 
 #include <errno.h>
@@ -53,6 +54,24 @@ static void notice_selector(const struct selector *selector, void *context)
         give_notice(context, selector->text, selector->warning);
 }
 
+static void renew_methods_epoch(struct settings *settings)
+{
+    settings->methods_epoch = (uint8_t)(settings->methods_epoch % UINT8_MAX + 1);
+}
+
+static bool apply_methods(struct change *change, struct slice patterns)
+{
+    if (patterns.size == 0)
+        give_notice(change, slice_of("methods"), "'{}' chooses nothing; try {}={*} or {}={parse*}");
+    for (struct slice pattern; pattern_next(&patterns, &pattern);) {
+        if (pattern_has_types(pattern))
+            give_notice(change, pattern, "'{}' stands for all overloads and template instances");
+    }
+    change->chooses_functions = true;
+    renew_methods_epoch(&change->configuration->settings);
+    return true;
+}
+
 static bool apply_selection(struct change *change, const struct option *option)
 {
     struct configuration *configuration = change->configuration;
@@ -60,6 +79,8 @@ static bool apply_selection(struct change *change, const struct option *option)
         configuration->settings.trigger_count = 0;
         configuration->rules[0] = '\0';
         change->clears_triggers = true;
+        if (configuration->settings.methods_epoch)
+            renew_methods_epoch(&configuration->settings);
         return true;
     }
     /* The manual's examples use "maximal" alone. */
@@ -85,13 +106,20 @@ static bool apply_triggers(struct change *change, const struct option *option)
         if (!clause_parse(text, &clause, &change->complaint))
             return false;
         notice_selector(&clause.selector, change);
-        if (clause.is_method || clause.trigger.action == ACTION_JVM_ONLY)
+        if (clause.is_of_java || clause.trigger.action == ACTION_JVM_ONLY) {
             give_notice(change, text, "'{}' does not apply: it needs a JVM");
-        else if (!clause.negated && count >= TRIGGER_LIMIT)
+            continue;
+        }
+        if (clause.negated)
+            continue;
+        if (count + clause.has_exit_action >= TRIGGER_LIMIT)
             return complain(&change->complaint, text,
                             "there can be at most 32 trigger clauses; 'none' deletes them");
-        else if (!clause.negated)
-            configuration->triggers[count++] = clause.trigger;
+        configuration->triggers[count++] = clause.trigger;
+        if (clause.has_exit_action)
+            configuration->triggers[count++] = exit_trigger_of(&clause);
+        if (trigger_pattern(&clause.trigger).size > 0)
+            apply_methods(change, trigger_pattern(&clause.trigger));
     }
     configuration->settings.trigger_count = count;
     return true;
@@ -274,6 +302,8 @@ static bool take_effect(struct change *change, const struct option *option)
         return apply_sleep_time(change, option->value);
     case OPTION_BUFFERS:
         return apply_buffers(change, option->value);
+    case OPTION_METHODS:
+        return apply_methods(change, option->value);
     case OPTION_JVM_ONLY:
         give_notice(change, option->name, "'{}' does not apply: it needs a JVM");
         return true;
@@ -309,6 +339,7 @@ bool change_apply(struct change *change, struct slice options)
     change->added_rules[0] = '\0';
     change->suspension = SUSPENSION_KEPT;
     change->clears_triggers = change->wants_what = change->wants_help = false;
+    change->chooses_functions = false;
     bool good = true;
     struct option previous = {0};
     for (struct option option; option_next(&options, &option); previous = option)

@@ -18,6 +18,7 @@ struct settings {
     uint8_t fatal_assert;
     uint8_t indent;
     uint8_t drop_when_full; /* nodynamic */
+    uint8_t methods_epoch;  /* changes with the choice of functions; 0 until there has been one */
 };
 
 /* What can change while a process runs. It lives in the recorder file. */
@@ -42,6 +43,7 @@ struct change {
         SUSPENSION_LIFTED
     } suspension;
     bool clears_triggers;
+    bool chooses_functions;
     bool wants_what;
     bool wants_help;
 

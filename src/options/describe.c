@@ -11,6 +11,8 @@ static const char option_help[] =
     "      SEL: all, app, app{level3}, app{entry;exit}, app.4-9, Trc_App_open, {app,!app.7}\n"
     "  trigger=tpnid{app.4,ACTION[,DELAY[,MATCH]][,if(rc<0)]}  trigger=group{NAME,ACTION...}\n"
     "      ACTION: snap stack suspend resume suspendthis resumethis sleep coredump abort segv\n"
+    "  methods={PATTERN,!PATTERN}  record calls of functions built with -finstrument-functions\n"
+    "  trigger=method{PATTERN,[ON_ENTRY],[ON_EXIT][,DELAY[,MATCH]][,if(duration>5ms)]}\n"
     "  ring={FILE[,SIZE]}          keep the recorder file here\n"
     "  output={FILE[,SIZE[,GENERATIONS]]}  exception.output={FILE[,SIZE]}\n"
     "  buffers={SIZE,dynamic|nodynamic}  maxstringlength=N  properties[=FILE]\n"

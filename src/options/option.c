@@ -1,5 +1,7 @@
 #include "options/option.h"
 
+#include "options/methods.h"
+
 #include <tdftrace/generated.h>
 
 static const struct {
@@ -32,7 +34,7 @@ static const struct {
     {"properties", OPTION_PROPERTIES},
     {"maxstringlength", OPTION_TEXT_LIMIT},
     {"crash", OPTION_CRASH},
-    {"methods", OPTION_JVM_ONLY},
+    {"methods", OPTION_METHODS},
     {"stackdepth", OPTION_JVM_ONLY},
     {"stackcompressionlevel", OPTION_JVM_ONLY},
     {"format", OPTION_IGNORED},
@@ -61,6 +63,8 @@ struct option option_from_text(struct slice text)
     option.value = slice_trim(value);
     option.key = find_key(option.name);
     strip_brackets(&option.value, '{');
+    if (option.key == OPTION_METHODS && names_java_methods(option.value))
+        option.key = OPTION_JVM_ONLY;
     return option;
 }
 

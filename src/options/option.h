@@ -27,6 +27,7 @@ enum option_key {
     OPTION_WHAT,
     OPTION_HELP,
     OPTION_BUFFERS,
+    OPTION_METHODS,
     OPTION_IGNORED,
     OPTION_JVM_ONLY,
     /* These are for start-up only. */

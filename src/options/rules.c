@@ -1,5 +1,6 @@
 #include "options/rules.h"
 
+#include "options/methods.h"
 #include "template/types.h"
 
 unsigned char rules_first_byte(const struct module_view *module, size_t id)
@@ -37,10 +38,14 @@ static void apply_selector(const struct selector *selector, void *context)
     }
 }
 
-static bool next_selecting_rule(struct slice *rules, struct option *rule)
+/* For the module of functions, methods= also means maximal=, so that it works after `none`. */
+static bool next_rule_for(const struct module_view *module, struct slice *rules,
+                          struct option *rule)
 {
     while (rules->size > 0) {
         *rule = option_from_text(slice_take_line(rules));
+        if (rule->key == OPTION_METHODS && module && strcmp(module->name, FUNCTIONS_COMPONENT) == 0)
+            *rule = option_from_text(slice_of("maximal=" FUNCTIONS_COMPONENT));
         if (rule->value.size == 0)
             rule->value = slice_of("all");
         if (option_destination(rule->key))
@@ -51,7 +56,7 @@ static bool next_selecting_rule(struct slice *rules, struct option *rule)
 
 void rules_apply(struct slice rules, const struct module_view *module, unsigned char *active)
 {
-    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+    for (struct option rule; next_rule_for(module, &rules, &rule);) {
         struct application application = {module, 0, module->count, active, rule.key};
         struct list clauses = list_of(rule.value);
         if (rule.key != OPTION_TRIGGER)
@@ -64,7 +69,7 @@ void rules_apply(struct slice rules, const struct module_view *module, unsigned 
 unsigned char rules_apply_to_one(struct slice rules, const struct module_view *module, size_t id,
                                  unsigned char active)
 {
-    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+    for (struct option rule; next_rule_for(module, &rules, &rule);) {
         if (rule.key != OPTION_TRIGGER)
             selection_walk(rule.value, apply_selector,
                            &(struct application){module, id, 1, &active, rule.key}, NULL);
@@ -75,7 +80,7 @@ unsigned char rules_apply_to_one(struct slice rules, const struct module_view *m
 void rules_walk_apart(struct slice rules, selector_visitor *visit, clause_visitor *visit_clause,
                       void *context)
 {
-    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+    for (struct option rule; next_rule_for(NULL, &rules, &rule);) {
         struct list clauses = list_of(rule.value);
         if (rule.key != OPTION_TRIGGER)
             selection_walk(rule.value, visit, context, NULL);
@@ -109,7 +114,7 @@ bool rules_fit(struct slice rules, const struct module_view *module, struct comp
 {
     struct fitting fitting = {module, complaint, true};
     rules_walk(rules, check_selector, &fitting);
-    for (struct option rule; next_selecting_rule(&rules, &rule);) {
+    for (struct option rule; next_rule_for(NULL, &rules, &rule);) {
         struct list clauses = list_of(rule.value);
         for (struct clause clause; rule.key == OPTION_TRIGGER && clause_next(&clauses, &clause);)
             fitting.fits = fitting.fits && clause_fits(&clause, module, complaint);

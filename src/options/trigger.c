@@ -1,5 +1,6 @@
 #include "options/trigger.h"
 
+#include "options/methods.h"
 #include "template/pairing.h"
 #include "template/template.h"
 
@@ -159,39 +160,93 @@ static bool parse_target(struct slice text, bool is_group, struct clause *clause
            complain(complaint, text, "the range in '{}' runs backwards; put the lower id first");
 }
 
+/* Takes the last of `count` fields if it is a condition. */
+static bool take_condition(const struct slice *fields, size_t *count, struct condition *condition,
+                           struct complaint *complaint)
+{
+    struct slice last = fields[*count <= FIELD_LIMIT ? *count - 1 : 0];
+    if (*count <= 2 || !slice_take_prefix(&last, "if") ||
+        !(strip_brackets(&last, '(') || strip_brackets(&last, '{')))
+        return true;
+    --*count;
+    return parse_condition(last, condition, complaint);
+}
+
+struct slice trigger_pattern(const struct trigger *trigger)
+{
+    const struct condition *condition = &trigger->condition;
+    size_t size = condition->argument[0] ? 0 : strnlen(condition->text, sizeof condition->text);
+    return (struct slice){condition->text, size};
+}
+
+struct trigger exit_trigger_of(const struct clause *clause)
+{
+    struct trigger trigger = clause->trigger;
+    slice_copy(trigger.target, sizeof trigger.target, slice_of(FUNCTIONS_COMPONENT ".1-2"));
+    trigger.action = clause->exit_action;
+    return trigger;
+}
+
+/* PATTERN,ON_ENTRY,ON_EXIT,DELAY,MATCH, and maybe a condition on the duration. */
+static bool parse_method(struct slice text, struct clause *clause, struct complaint *complaint)
+{
+    struct trigger *trigger = &clause->trigger;
+    struct slice pattern = {0};
+    pattern_next(&text, &pattern);
+    clause->is_of_java = clause->negated || names_java_methods(pattern);
+    if (clause->is_of_java)
+        return true;
+    struct slice fields[FIELD_LIMIT] = {0};
+    size_t count = list_split(text, fields, FIELD_LIMIT);
+    if (!take_condition(fields, &count, &trigger->condition, complaint) ||
+        !parse_counts(fields, count, trigger, complaint))
+        return false;
+    bool has_entry_action = fields[0].size > 0;
+    if (trigger->condition.orders && (has_entry_action || !trigger->condition.on_duration))
+        return complain(complaint, clause->text,
+                        "a function's condition is on its duration, and for the action on exit, "
+                        "as in method{parse,,snap,if(duration>50ms)}");
+    if (pattern.size == 0 ||
+        !slice_copy(trigger->condition.text, sizeof trigger->condition.text, pattern))
+        return complain(complaint, clause->text, "expected a pattern of 1 to 95 bytes first");
+    if ((has_entry_action && !parse_action(fields[0], &trigger->action, complaint)) ||
+        ((fields[1].size > 0 || !has_entry_action) &&
+         !parse_action(fields[1], &clause->exit_action, complaint)))
+        return false;
+    clause->has_exit_action = has_entry_action && fields[1].size > 0;
+    slice_copy(trigger->target, sizeof trigger->target, slice_of(FUNCTIONS_COMPONENT ".0"));
+    if (!has_entry_action)
+        *trigger = exit_trigger_of(clause);
+    return selector_parse(slice_of(FUNCTIONS_COMPONENT), &clause->selector, complaint);
+}
+
 bool clause_parse(struct slice text, struct clause *clause, struct complaint *complaint)
 {
     *clause = (struct clause){.text = text, .trigger.match = -1};
     clause->negated = slice_take_prefix(&text, "!");
     struct slice kind = slice_take_word(&text);
-    clause->is_method = slice_is(kind, "method");
-    if ((!slice_is(kind, "tpnid") && !slice_is(kind, "group") && !clause->is_method) ||
+    bool is_method = slice_is(kind, "method");
+    if ((!slice_is(kind, "tpnid") && !slice_is(kind, "group") && !is_method) ||
         !strip_brackets(&text, '{'))
         return complain(complaint, clause->text,
                         "expected tpnid{app.1,action} or group{name,action}, not '{}'");
-    if (clause->is_method)
-        return true;
+    if (is_method)
+        return parse_method(text, clause, complaint);
     struct slice fields[FIELD_LIMIT];
     size_t count = list_split(text, fields, FIELD_LIMIT);
     if (!parse_target(fields[0], slice_is(kind, "group"), clause, complaint))
         return false;
     if (clause->negated && count == 1)
         return true;
-    struct slice last = fields[count <= FIELD_LIMIT ? count - 1 : 0];
-    if (count > 2 && slice_take_prefix(&last, "if") &&
-        (strip_brackets(&last, '(') || strip_brackets(&last, '{'))) {
-        if (!parse_condition(last, &clause->trigger.condition, complaint))
-            return false;
-        count--;
-    }
-    return parse_action(fields[1], &clause->trigger.action, complaint) &&
+    return take_condition(fields, &count, &clause->trigger.condition, complaint) &&
+           parse_action(fields[1], &clause->trigger.action, complaint) &&
            parse_counts(fields, count, &clause->trigger, complaint);
 }
 
 bool clause_next(struct list *clauses, struct clause *clause)
 {
     for (struct slice text; list_next(clauses, &text);) {
-        if (clause_parse(text, clause, NULL) && !clause->is_method)
+        if (clause_parse(text, clause, NULL) && !clause->is_of_java)
             return true;
     }
     return false;

@@ -53,8 +53,15 @@ struct clause {
     struct trigger trigger;
     struct selector selector;
     bool negated;
-    bool is_method; /* Java only; the rest is not filled in */
+    bool is_of_java;      /* the rest is not filled in */
+    bool has_exit_action; /* of a method{} clause, beside the action on entry */
+    uint32_t exit_action;
 };
+
+struct trigger exit_trigger_of(const struct clause *clause);
+
+/* The functions that a method{} clause is for. Empty for any other. */
+struct slice trigger_pattern(const struct trigger *trigger);
 
 bool clause_parse(struct slice text, struct clause *clause, struct complaint *complaint);
 

@@ -46,12 +46,16 @@ static bool extend_down_to(uintptr_t start)
     return true;
 }
 
-uintptr_t end_of_readable_stack(uintptr_t stack_pointer)
+bool is_on_home_stack(uintptr_t stack_pointer)
 {
     if (!home.top)
         find_top();
     uintptr_t page = stack_pointer - stack_pointer % SMALLEST_PAGE;
-    bool is_home =
-        stack_pointer < home.top && (stack_pointer >= home.lowest_seen || extend_down_to(page));
-    return is_home ? home.top : page + SMALLEST_PAGE;
+    return stack_pointer < home.top && (stack_pointer >= home.lowest_seen || extend_down_to(page));
+}
+
+uintptr_t end_of_readable_stack(uintptr_t stack_pointer)
+{
+    uintptr_t page = stack_pointer - stack_pointer % SMALLEST_PAGE;
+    return is_on_home_stack(stack_pointer) ? home.top : page + SMALLEST_PAGE;
 }

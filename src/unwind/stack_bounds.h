@@ -2,7 +2,11 @@
 #ifndef TDFT_UNWIND_STACK_BOUNDS_H
 #define TDFT_UNWIND_STACK_BOUNDS_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+/* Whether it is on the stack that the thread began on. */
+bool is_on_home_stack(uintptr_t stack_pointer);
 
 /*
  * The end of the memory above the caller's stack pointer that stays readable while it runs. On a

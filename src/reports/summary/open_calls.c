@@ -1,5 +1,7 @@
 #include "reports/summary/open_calls.h"
 
+#include "reports/common/open_functions.h"
+
 enum {
     SHOWN_PER_THREAD = 8
 };
@@ -86,6 +88,7 @@ void add_open_calls(const struct open_calls *calls, const struct scene *scene,
                  "show: %s.",
                  spelled(section, UNIT_COUNT, (double)listing.unlisted),
                  spelled_doubts(section, listing.unlisted_doubts));
+    add_open_functions(scene, section);
 }
 
 void open_calls_free(struct open_calls *calls)

@@ -1,6 +1,7 @@
 #include "reports/verdict/last_steps.h"
 
 #include "analysis/images.h"
+#include "reports/common/open_functions.h"
 
 enum {
     EVENTS_SHOWN = 3,
@@ -83,6 +84,22 @@ static void cite_open_calls(const struct inquiry *inquiry, const struct thread *
     }
 }
 
+/* Wrapping takes the Entries of the outer calls first. */
+static void cite_open_functions(const struct inquiry *inquiry, const struct thread *thread,
+                                const struct thread_steps *steps)
+{
+    const char *functions = spelled_open_functions(inquiry->section, thread);
+    if (!functions || steps->count == 0)
+        return;
+    const struct event *last = &steps->recent[(steps->count - 1) % EVENTS_SHOWN].event;
+    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
+        .file = event_file(last),
+        .time_ns = last->time_ns,
+        .text = phrase(inquiry, "%s is in these traced functions, innermost first: %s",
+                       thread_title(inquiry->section, last->writer), functions),
+    };
+}
+
 static void cite_recent(const struct inquiry *inquiry, const struct thread_steps *steps)
 {
     uint64_t first = steps->count > EVENTS_SHOWN ? steps->count - EVENTS_SHOWN : 0;
@@ -145,13 +162,28 @@ static const struct thread *with_tracepoints(const struct inquiry *inquiry,
     return same ? same : thread;
 }
 
+/* A kill from outside involves no thread, yet where they all were is the next question. */
+static void cite_all_open_functions(const struct inquiry *inquiry, const struct last_steps *steps)
+{
+    const struct process *process = inquiry->incident->process;
+    size_t limit = inquiry->verdict->evidence.count + THREADS_SHOWN;
+    for (const struct thread *thread = process ? process->threads : NULL;
+         thread && inquiry->verdict->evidence.count < limit; thread = thread->hh.next) {
+        if (thread->index < steps->threads.count)
+            cite_open_functions(inquiry, thread, &steps->threads.items[thread->index]);
+    }
+}
+
 void cite_last_steps(const struct inquiry *inquiry, const struct last_steps *steps)
 {
     const struct verdict *verdict = inquiry->verdict;
+    if (verdict->involved.count == 0)
+        cite_all_open_functions(inquiry, steps);
     for (size_t i = 0; i < verdict->involved.count && i < THREADS_SHOWN; i++) {
         const struct thread *thread = with_tracepoints(inquiry, verdict->involved.items[i]);
         if (thread->index >= steps->threads.count)
             continue;
+        cite_open_functions(inquiry, thread, &steps->threads.items[thread->index]);
         cite_open_calls(inquiry, thread, &steps->threads.items[thread->index]);
         cite_recent(inquiry, &steps->threads.items[thread->index]);
     }

@@ -80,6 +80,12 @@ bool mappings_cover(uintptr_t address)
     return entry && LOAD_RELAXED(entry->fingerprint) == fingerprint_of(&object);
 }
 
+uint64_t mappings_fingerprint(uintptr_t address)
+{
+    const struct entry *entry = entry_at(address);
+    return entry && mappings_cover(address) ? LOAD_RELAXED(entry->fingerprint) : 0;
+}
+
 void mappings_distrust(void)
 {
     FETCH_ADD(mappings.unloads, 1);

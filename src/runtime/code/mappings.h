@@ -10,6 +10,8 @@
 
 /* Whether the recording already says what is at this address. It takes no lock. */
 bool mappings_cover(uintptr_t address);
+/* Tells that object from others that have been there. 0 if it is not covered. */
+uint64_t mappings_fingerprint(uintptr_t address);
 /* From now on, an object with no build id is not taken to be the one that was there before. */
 void mappings_distrust(void);
 

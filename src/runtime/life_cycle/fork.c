@@ -50,6 +50,7 @@ static void forget_parent(void)
         control_read(recorder.control, &recorder.draft);
         life.starts_suspended = LOAD_RELAXED(recorder_header()->detour) & DETOUR_SUSPENDED;
     }
+    STORE_RELAXED(methods_epoch, &recorder.draft.settings.methods_epoch);
     family_enter_child(life.stage == STAGE_RUNNING || life.stage == STAGE_FORKED);
     /* Also when another thread was half-way through starting. */
     if (recorder.backing.ring.header) {

@@ -57,6 +57,7 @@ static bool start_recording(void)
         return false;
     }
     recorder.control = control_create(&backing->ring, &recorder.draft);
+    STORE_RELEASE(methods_epoch, &recorder.control->configuration.settings.methods_epoch);
     ring_set_suspended(&backing->ring, life.starts_suspended);
     metadata_reset();
     lasting_reset();

@@ -21,6 +21,9 @@ struct recorder {
 
 extern struct recorder recorder;
 
+/* The setting in the control block, or in the draft while there is none. */
+TDFT_LOCAL extern const uint8_t *methods_epoch;
+
 static inline struct recorder_header *recorder_header(void)
 {
     return recorder.backing.ring.header;

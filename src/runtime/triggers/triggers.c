@@ -2,6 +2,7 @@
 
 #include "runtime/ring/recorder.h"
 #include "runtime/triggers/conditions.h"
+#include "runtime/triggers/function_hit.h"
 #include "runtime/triggers/open_spans.h"
 #include "runtime/triggers/screens.h"
 
@@ -30,8 +31,9 @@ unsigned triggers_due(const struct hit *hit)
     struct configuration *shared = &recorder.control->configuration;
     /* Pairs with the release in store_configuration. */
     uint32_t count = LOAD_ACQUIRE(shared->settings.trigger_count);
-    struct finished_span span = {0};
-    bool is_span_followed = false;
+    const struct function_hit *call = as_function_hit(hit);
+    struct finished_span span = call ? call->span : (struct finished_span){0};
+    bool is_span_followed = call != NULL;
     unsigned due = 0;
     if (!hit->is_failed_assertion && !hit->lacks_arguments)
         screen_prepare(hit);
@@ -41,6 +43,8 @@ unsigned triggers_due(const struct hit *hit)
             span = follow_span(hit);
             is_span_followed = true;
         }
+        if (trigger_pattern(trigger).size > 0 && !(call && call->clauses >> i & 1))
+            continue;
         uint32_t action = trigger->action;
         if (action >= ACTION_COUNT || !applies(trigger, hit, &span))
             continue;

@@ -113,7 +113,8 @@ struct slice shape_message(struct shaper *shaper, const struct event *event,
     sink_rewind(&shaper->marked, 0);
     sink_rewind(&shaper->plain, 0);
     bool is_masked = put_discreet_message(&shaper->plain, event);
-    if (arguments->fit == FIT_WHOLE && !is_masked)
+    if (arguments->fit == FIT_WHOLE && !is_masked &&
+        !traces_functions(event->tracepoint->component))
         mark_arguments(shaper, event->tracepoint, arguments->values);
     else
         escape_for_terminal(&shaper->marked, sink_slice(&shaper->plain));

@@ -1,0 +1,174 @@
+#include "runtime/functions/choices.h"
+
+#include "loader/qualified_name.h"
+#include "options/methods.h"
+#include "options/option.h"
+#include "runtime/basics/program_name.h"
+#include "runtime/basics/warn.h"
+#include "runtime/code/mappings.h"
+#include "runtime/functions/object_symbols.h"
+#include "runtime/life_cycle/recorder_lock.h"
+#include "runtime/life_cycle/start.h"
+
+#include <errno.h>
+
+enum {
+    PROBE_LIMIT = 32,
+    EPOCH_MASK = 0xff,
+    FLAGS_MASK = 0xff00,
+    LONGEST_NAME = 1024
+};
+
+/* Written under the recorder's lock, and read without it. */
+uint64_t choices[CHOICE_COUNT];
+static struct {
+    uint32_t clauses;
+    uint32_t object; /* part of its fingerprint, if it may be unloaded */
+} details[CHOICE_COUNT];
+
+/* Under the recorder's lock. */
+static struct {
+    uint8_t epoch;
+    bool has_chosen;
+    struct configuration configuration;
+    char name[LONGEST_NAME];
+} state;
+
+/* Where the function is, or else where it would go. A crowded table gives up an old answer. */
+static size_t place_of(uintptr_t function)
+{
+    size_t home = home_of_choice(function);
+    for (size_t step = 0; step < PROBE_LIMIT; step++) {
+        size_t place = (home + step * step) % CHOICE_COUNT;
+        uint64_t word = LOAD_RELAXED(choices[place]);
+        if (word == 0 || word >> CHOICE_ADDRESS_SHIFT == function)
+            return place;
+    }
+    return home;
+}
+
+static uint32_t object_stamp(uintptr_t function)
+{
+    uint64_t fingerprint = mappings_fingerprint(function);
+    return (uint32_t)(fingerprint ^ fingerprint >> 32);
+}
+
+static void follow_configuration(void)
+{
+    if (state.epoch == current_epoch())
+        return;
+    /* Epochs come round again, so no answer may keep an old one. */
+    for (size_t i = 0; state.epoch && i < CHOICE_COUNT; i++) {
+        if (choices[i] & EPOCH_MASK)
+            STORE_RELAXED(choices[i], choices[i] & ~(uint64_t)EPOCH_MASK);
+    }
+    control_lock(recorder.control);
+    control_read(recorder.control, &state.configuration);
+    control_unlock(recorder.control);
+    state.epoch = state.configuration.settings.methods_epoch;
+}
+
+static struct choice choose_by_name(struct slice name)
+{
+    struct choice choice = {0};
+    /* Generated writers are compiled with the program's flags. */
+    if (slice_starts_with(name, "tdft_"))
+        return choice;
+    bool is_chosen = false;
+    for (struct slice rules = configuration_rules(&state.configuration); rules.size > 0;) {
+        struct option rule = option_from_text(slice_take_line(&rules));
+        if (rule.key == OPTION_METHODS)
+            is_chosen = patterns_choose(rule.value, name, is_chosen);
+    }
+    for (uint32_t i = 0; i < state.configuration.settings.trigger_count; i++) {
+        if (pattern_matches(trigger_pattern(&state.configuration.triggers[i]), name))
+            choice.clauses |= 1U << i;
+    }
+    choice.flags = is_chosen || choice.clauses ? CHOICE_FOLLOWED | CHOICE_RECORDED : 0;
+    return choice;
+}
+
+static struct choice decide(uintptr_t function)
+{
+    follow_configuration();
+    struct choice choice = {0};
+    struct loaded_object object;
+    if (find_loaded_object(function, &object)) {
+        mappings_add(function);
+        struct sink name = sink_over(state.name, sizeof state.name);
+        put_qualified_name(&name, function_symbol(&object, function));
+        choice = choose_by_name(sink_slice(&name));
+        choice.flags |= stays_loaded(&object) ? 0 : CHOICE_MAY_UNLOAD;
+    }
+    state.has_chosen |= choice.flags & CHOICE_RECORDED;
+    size_t place = place_of(function);
+    if (choices[place] >> CHOICE_ADDRESS_SHIFT == function)
+        choice.flags |= choices[place] & CHOICE_FOLLOWED;
+    if (choice.clauses || details[place].clauses)
+        STORE_RELAXED(details[place].clauses, choice.clauses);
+    if (choice.flags & CHOICE_MAY_UNLOAD)
+        STORE_RELAXED(details[place].object, object_stamp(function));
+    /* Pairs with the acquires in choice_for and choice_at_a_glance: the mapping is stored first. */
+    STORE_RELEASE(choices[place],
+                  (uint64_t)function << CHOICE_ADDRESS_SHIFT | choice.flags | state.epoch);
+    return choice;
+}
+
+__attribute__((noinline)) static struct choice decide_if_recording(uintptr_t function)
+{
+    int error = errno;
+    struct choice choice = {0};
+    if (recorder_ready()) {
+        guard_try_stack(STACK_FOR_TEXT);
+        struct guard guard;
+        recorder_lock(&guard);
+        choice = decide(function);
+        recorder_unlock(&guard);
+    }
+    errno = error;
+    return choice;
+}
+
+struct choice choice_for(uintptr_t function)
+{
+    size_t place = place_of(function);
+    uint64_t word = LOAD_ACQUIRE(choices[place]);
+    bool is_current = word >> CHOICE_ADDRESS_SHIFT == function &&
+                      (word & EPOCH_MASK) == current_epoch() &&
+                      (!(word & CHOICE_MAY_UNLOAD) ||
+                       LOAD_RELAXED(details[place].object) == object_stamp(function));
+    if (!is_current)
+        return decide_if_recording(function);
+    return (struct choice){word & FLAGS_MASK, LOAD_RELAXED(details[place].clauses)};
+}
+
+bool may_be_followed(uintptr_t function)
+{
+    uint64_t word = LOAD_RELAXED(choices[place_of(function)]);
+    return word >> CHOICE_ADDRESS_SHIFT == function ? word & CHOICE_FOLLOWED : word != 0;
+}
+
+static bool asks_for_functions(void)
+{
+    for (struct slice rules = configuration_rules(&state.configuration); rules.size > 0;) {
+        struct option rule = option_from_text(slice_take_line(&rules));
+        for (struct slice one; rule.key == OPTION_METHODS && pattern_next(&rule.value, &one);) {
+            if (!slice_starts_with(one, "!"))
+                return true;
+        }
+    }
+    return false;
+}
+
+void warn_about_unused_methods(bool has_instrumented_code)
+{
+    follow_configuration();
+    if (state.has_chosen || !asks_for_functions())
+        return;
+    if (has_instrumented_code)
+        warn("no function that was called matches methods=; a pattern must cover the whole name, "
+             "as in *::parse or parse_*",
+             NULL);
+    else
+        warn("no function of ", program_name(), " was traced: " NO_INSTRUMENTED_CODE_ADVICE, NULL);
+}
