@@ -3,11 +3,9 @@
 #include "analysis/core_dumps.h"
 #include "analysis/images.h"
 #include "analysis/lives.h"
+#include "analysis/snap_dumps.h"
 #include "analysis/unnamed_threads.h"
 #include "model/memory_copy.h"
-
-/* From the start of a javacore to the Snap of the same dump, where no name ties them. */
-#define DUMP_LENGTH_NS (NS_PER_SECOND * 10)
 
 struct search {
     struct incidents *incidents;
@@ -32,12 +30,6 @@ static void set_local_time(struct incident *incident, int64_t local_ns)
     incident->time_ns = elapsed_ns(incident->life->zone_ns, local_ns);
 }
 
-/* Its own zone counts, since the life's may be from before a change to summer time. */
-static int64_t utc_of(const struct javacore *javacore, const struct life *life)
-{
-    return elapsed_ns(javacore->has_zone ? javacore->zone_ns : life->zone_ns, javacore->local_ns);
-}
-
 static void add_javacore(struct search *search, struct incident *incident,
                          const struct javacore *javacore)
 {
@@ -48,70 +40,7 @@ static void add_javacore(struct search *search, struct incident *incident,
     if (incident->has_time)
         return;
     set_local_time(incident, javacore->local_ns);
-    incident->time_ns = utc_of(javacore, incident->life);
-}
-
-static bool names(const struct dump_run *run, const struct javacore *javacore)
-{
-    for (size_t i = 0; javacore->own_path && i < run->names.count; i++) {
-        if (strcmp(run->names.items[i], name_in_path(javacore->own_path)) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool names_a_javacore(const struct dump_run *run, struct dump_stamp event)
-{
-    for (size_t i = 0; i < run->names.count; i++) {
-        const char *name = run->names.items[i];
-        if (slice_starts_with(slice_of(name), "javacore") &&
-            are_of_one_event(stamp_in(name), event))
-            return true;
-    }
-    return false;
-}
-
-/* A Snap comes straight after its javacore. A gap may be a request in the second of a fault. */
-static bool is_in_sequence(const struct dump_run *run, struct dump_stamp snap,
-                           const struct javacore *javacore, struct dump_stamp other)
-{
-    if (!are_of_one_event(snap, other) || other.sequence >= snap.sequence)
-        return false;
-    if (javacore->own_path && names_a_javacore(run, snap))
-        return names(run, javacore);
-    struct slice event = slice_of(javacore->event.name);
-    return other.sequence + 1 == snap.sequence ||
-           !(slice_starts_with(event, "user") || slice_is(event, "request"));
-}
-
-static bool are_of_one_dump(const struct search *search, const struct life *life,
-                            const struct jvm_file *snap, const struct javacore *javacore)
-{
-    const struct dump_run *run = &search->runs.by_file.items[snap->file];
-    struct dump_stamp own = stamp_of_snap(search->model, &search->runs, snap->file);
-    struct dump_stamp other = stamp_of_javacore(search->model, javacore);
-    if (own.date != 0 && other.date != 0)
-        return is_in_sequence(run, own, javacore, other);
-    int64_t since_ns = elapsed_ns(utc_of(javacore, life), snap->written_ns);
-    bool is_just_before = snap->has_events && since_ns > -NS_PER_SECOND / 10;
-    return is_just_before && (names(run, javacore) || since_ns < DUMP_LENGTH_NS);
-}
-
-/* Two events can fall in one second. Then a Snap's javacore is the last one before it. */
-static const struct javacore *javacore_of_snap(const struct search *search, const struct life *life,
-                                               const struct jvm_file *snap)
-{
-    const struct javacore *last = NULL;
-    const struct javacore *named = NULL;
-    for (size_t i = 0; i < life->javacores.count; i++) {
-        const struct javacore *javacore = life->javacores.items[i];
-        if (!are_of_one_dump(search, life, snap, javacore))
-            continue;
-        last = javacore;
-        named = names(&search->runs.by_file.items[snap->file], javacore) ? javacore : named;
-    }
-    last = named ? named : last;
-    return last && !search->is_paired.items[last->file] ? last : NULL;
+    incident->time_ns = javacore_utc_ns(javacore, incident->life);
 }
 
 struct snap {
@@ -160,8 +89,9 @@ static void add_snap(struct search *search, struct life *life, struct snap snap)
 {
     struct incident *incident = add_incident(search, life, NULL);
     set_snap(search, incident, snap);
-    const struct javacore *javacore = javacore_of_snap(search, life, snap.file);
-    if (javacore)
+    const struct javacore *javacore =
+        javacore_of_snap(search->model, &search->runs, life, snap.file);
+    if (javacore && !search->is_paired.items[javacore->file])
         add_javacore(search, incident, javacore);
 }
 
@@ -216,7 +146,7 @@ static void add_core(struct search *search, struct life *life, const snap_list *
         const struct javacore *javacore = life->javacores.items[i];
         if (!search->is_paired.items[javacore->file] &&
             core_goes_with_javacore(&dump, javacore, stamp_of_javacore(search->model, javacore),
-                                    utc_of(javacore, life)))
+                                    javacore_utc_ns(javacore, life)))
             add_javacore(search, incident, javacore);
     }
 }
@@ -229,7 +159,7 @@ static const struct javacore *javacore_at_end(const struct search *search,
     if (life->javacores.count == 0 || !incident->has_time)
         return NULL;
     const struct javacore *last = life->javacores.items[life->javacores.count - 1];
-    int64_t since_ns = elapsed_ns(utc_of(last, life), incident->time_ns);
+    int64_t since_ns = elapsed_ns(javacore_utc_ns(last, life), incident->time_ns);
     bool is_at_end = since_ns > -DUMP_LENGTH_NS && since_ns < DUMP_LENGTH_NS;
     return is_at_end && !search->is_paired.items[last->file] ? last : NULL;
 }

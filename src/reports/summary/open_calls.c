@@ -63,7 +63,7 @@ void add_open_calls(const struct open_calls *calls, const struct scene *scene,
                     struct section *section)
 {
     static const struct column columns[] = {{"thread", "Thread", UNIT_TEXT},
-                                            {"open_for", "Open for", UNIT_DURATION},
+                                            {"open_for", "Open for at least", UNIT_DURATION},
                                             {"name", "Call", UNIT_TEXT},
                                             {"message", "Message", UNIT_TEXT},
                                             {0}};
