@@ -92,26 +92,26 @@ static struct heap_trend trend_of_growth(struct section *section, const struct m
         .evidence = evidence_at(model, last->start,
                                 sentence(section, "After this pause the heap held %s of %s", to,
                                          spelled_size(section, last->after.total)))};
+    int64_t stayed_ns =
+        elapsed_ns(gc_pause_period(growth->reached).to_ns, gc_pause_period(last).to_ns);
+    const char *stayed = growth->reached == last
+                             ? ""
+                             : sentence(section, "; the heap then stayed that full for %s",
+                                        spelled(section, UNIT_DURATION, (double)stayed_ns));
     if (growth->shape == GROWTH_STEADY) {
         trend.kind = TREND_STEADY_GROWTH;
         trend.tells_of_growth = true;
         trend.text = sentence(section,
                               "What survived collections grew steadily, from %s to %s in %s, as it "
-                              "does with a leak.",
-                              from, to, took);
+                              "does with a leak%s.",
+                              from, to, took, stayed);
     } else {
         double level_ns = (double)time_between(growth->first, growth->from);
         trend.kind = TREND_SPIKE;
         trend.text = sentence(section,
                               "The heap filled in a spike: after %s, collections still brought it "
-                              "down to %s, and %s later %s survived.",
-                              spelled(section, UNIT_DURATION, level_ns), from, took, to);
-    }
-    if (growth->reached != last) {
-        int64_t stayed_ns =
-            elapsed_ns(gc_pause_period(growth->reached).to_ns, gc_pause_period(last).to_ns);
-        trend.text = sentence(section, "%s It then stayed that full for %s.", trend.text,
-                              spelled(section, UNIT_DURATION, (double)stayed_ns));
+                              "down to %s, and %s later %s survived%s.",
+                              spelled(section, UNIT_DURATION, level_ns), from, took, to, stayed);
     }
     return trend;
 }
