@@ -24,8 +24,8 @@ from waits_part import waits
 from writing_parts import building, probes, streaming
 
 PARTS = {part.__name__: part for part in
-         (recording, functions, building, streaming, reading, seeking, memory, probes, allocations, waits,
-          crashes, incidents, jvm, page)}
+         (recording, functions, building, streaming, reading, seeking, memory, probes, allocations,
+          waits, crashes, incidents, jvm, page)}
 
 
 def run_part(bench: Bench, name: str) -> None:

@@ -50,8 +50,15 @@ def test_the_runtime_survives_link_time_optimisation(options):
             f"-Wl,-rpath,{library.parent}", "-o", "app")
         assert recorded_by("./app") == ["hello n=7"]
         # gold exports the ends of the data.
-        assert [name for name in exported_by(library) if not name.startswith("_")] == \
-            exported_by(BUILD / "lib/libtdftrace.so")
+        assert set(exported_by(library)) - {"__bss_start", "_edata", "_end"} == \
+            set(exported_by(BUILD / "lib/libtdftrace.so"))
+
+
+@pytest.mark.parametrize("library", ["libtdftrace.so", "tdftrace/libtdftrace-probes.so"])
+def test_thread_variables_need_no_call(library):
+    """That call may allocate, which a signal handler must not."""
+    imported = run("nm", "-Duj", BUILD / "lib" / library).stdout
+    assert "__errno_location" in imported and "__tls_get_addr" not in imported
 
 
 @long_test

@@ -12,7 +12,7 @@ enum {
     EARLY_THREAD_LIMIT = 1024
 };
 
-__thread struct thread_alias own_alias;
+__thread struct thread_alias own_alias __attribute__((tls_model("initial-exec")));
 
 /* Those that ran before VMInit. All are listed before the listener is first called. */
 static struct {

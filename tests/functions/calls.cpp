@@ -17,24 +17,63 @@
 static volatile int sink;
 static sigjmp_buf target;
 
-namespace shop {
+namespace shop
+{
 template <typename T> struct Cart {
-    APART Cart() { sink = 0; }
-    APART ~Cart() { sink = 0; }
-    APART void add(T) { sink = 1; }
-    APART bool operator<(const Cart &) const { return sink; }
+    APART Cart()
+    {
+        sink = 0;
+    }
+    APART ~Cart()
+    {
+        sink = 0;
+    }
+    APART void add(T)
+    {
+        sink = 1;
+    }
+    APART bool operator<(const Cart &) const
+    {
+        return sink;
+    }
 };
-APART void pay(int) { sink = 1; }
-APART void pay(const char *) { sink = 2; }
+APART void pay(int)
+{
+    sink = 1;
 }
+APART void pay(const char *)
+{
+    sink = 2;
+}
+} // namespace shop
 
 extern "C" {
-APART static void leaf() { sink = 1; }
-APART static void after() { sink = 2; }
-APART static void roomy() { volatile char room[200]; room[sink & 1] = 1; }
-static inline int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
-APART static void grows(int size) { memset(alloca(size), sink, size); leaf(); }
-APART static void slow() { usleep(60000); }
+APART static void leaf()
+{
+    sink = 1;
+}
+APART static void after()
+{
+    sink = 2;
+}
+APART static void roomy()
+{
+    volatile char room[200];
+    room[sink & 1] = 1;
+}
+static inline int fib(int n)
+{
+    return n < 2 ? n : fib(n - 1) + fib(n - 2);
+}
+APART static void grows(int size)
+{
+    memset(alloca(size), sink, size);
+    leaf();
+}
+APART static void slow()
+{
+    usleep(60000);
+}
 
 APART static void pause_here()
 {
@@ -43,7 +82,14 @@ APART static void pause_here()
     sink = getchar();
 }
 
-enum way { BY_THROW, BY_JUMP, BY_SIGNAL, BY_ENDING, BY_SPINNING, BY_PAUSING };
+enum way {
+    BY_THROW,
+    BY_JUMP,
+    BY_SIGNAL,
+    BY_ENDING,
+    BY_SPINNING,
+    BY_PAUSING
+};
 
 APART static void dive(int depth, way out)
 {
@@ -76,12 +122,25 @@ APART static void attempts(way out)
     roomy();
 }
 
-static void on_signal(int) { leaf(); }
-static void escapes(int) { siglongjmp(target, 1); }
-static void *worker(void *out) { dive(2, *(way *)out); return nullptr; }
+static void on_signal(int)
+{
+    leaf();
+}
+static void escapes(int)
+{
+    siglongjmp(target, 1);
+}
+static void *worker(void *out)
+{
+    dive(2, *(way *)out);
+    return nullptr;
+}
 
 static ucontext_t home, away;
-APART static void coroutine() { leaf(); }
+APART static void coroutine()
+{
+    leaf();
+}
 static void *switches(void *stack)
 {
     getcontext(&away);
@@ -131,9 +190,9 @@ int main(int count, char **words)
                        IS("end") ? (void *)&ending : signal_stack);
         pthread_join(thread, nullptr);
     } else if (IS("storm")) {
-        itimerval often = {{0, 100}, {0, 100}}, never = {};
+        itimerval often = {{0, 70}, {0, 70}}, never = {};
         setitimer(ITIMER_REAL, &often, nullptr);
-        sink = fib(count + 21);
+        sink = fib(count + 26);
         setitimer(ITIMER_REAL, &never, nullptr);
     } else if (IS("fork")) {
         if (fork() == 0) {

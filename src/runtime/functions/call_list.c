@@ -42,7 +42,7 @@ struct tdft_module functions_module = {.active = own_active,
 /* It is above every stack pointer, so it never counts as left. */
 static struct open_call no_call = {.spot.stack = UINTPTR_MAX};
 
-__thread struct call_list own_calls = {.top = &no_call};
+__thread struct call_list own_calls __attribute__((tls_model("initial-exec"))) = {.top = &no_call};
 
 /* Under the recorder's lock. One whose thread is 0 is free. */
 static struct {
@@ -119,13 +119,10 @@ void emit_call(struct open_call *call, enum function_event event)
     if (recorder_ready()) {
         if (own_calls.recording != recorder.identity.recording)
             open_ledger();
-        /* First, so that a trigger's snap has the call. */
-        if (event == FUNCTION_ENTERED)
-            note_in_ledger(call, event);
+        /* First, so that a trigger's snap agrees with its last event. */
+        note_in_ledger(call, event);
         if (call->is_recorded)
             send_hit(call, event);
-        if (own_calls.recording == recorder.identity.recording)
-            note_in_ledger(call, event);
     }
     errno = error;
 }

@@ -81,9 +81,20 @@ TDFT_INLINE void push_call(struct open_call *top, struct spot spot, enum stack_k
                            bool is_recorded)
 {
     struct open_call *call = top + 1;
-    /* Until it is the top, a signal handler's calls can take its place. */
+    /*
+     * Until it is the top, a signal handler's calls can take its place. They leave another stack
+     * address, so that is stored first and only once.
+     */
     do {
-        *call = (struct open_call){spot, 0, top->count + 1, (uint8_t)kind, is_recorded};
+        call->spot.stack = spot.stack;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        call->spot.function = spot.function;
+        call->spot.site = spot.site;
+        call->spot.pc = spot.pc;
+        call->start_ns = 0;
+        call->count = top->count + 1;
+        call->stack_kind = (uint8_t)kind;
+        call->is_recorded = is_recorded;
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         own_calls.top = call;
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
