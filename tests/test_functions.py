@@ -78,6 +78,26 @@ def test_patterns(built, patterns, expected):
     assert set(counts()) == expected
 
 
+def test_every_name_in_a_report_is_a_pattern():
+    run("g++", FLAG, SOURCE.with_name("names.cpp"), "-o", "names")
+    trace("./names")
+    query = tool("query", "--json", "select distinct name from spans", "r.tdft").stdout
+    names = [row["name"] for row in json.loads(query)]
+    assert len(names) > 200
+    for first in range(0, len(names), 8):
+        batch = names[first:first + 8]
+        said = trace("./names", options=f"methods={{{','.join(batch)}}}").stderr
+        assert [line for line in said.splitlines() if "all overloads" not in line] == []
+
+
+def test_each_pattern_that_matches_nothing_is_named(built):
+    options = "methods={fib,mian,!laef},trigger=method{lod,suspend,resume}"
+    said = trace(built / "gcc", "count", options=options).stderr
+    assert re.findall(r"matches '(\w+)'", said) == ["mian", "laef", "lod"]
+    said = trace(built / "gcc", "count", options="methods={*,!fib.part.0}").stderr
+    assert "is about Java" in said and "methods=* if" in said
+
+
 @pytest.mark.parametrize("build", BUILDS)
 def test_calls_that_are_cut_short_still_nest(built, build):
     def twice(calls):
@@ -98,7 +118,7 @@ def test_calls_that_are_cut_short_still_nest(built, build):
 def test_handlers_may_interrupt_the_hooks(built):
     trace(built / "gcc", "storm")
     rows = {row["name"]: row for row in table("spans", "spans")}
-    assert rows["fib"]["calls"] == 92735 and rows["on_signal"]["calls"] == rows["leaf"]["calls"]
+    assert rows["fib"]["calls"] == 1028457 and rows["on_signal"]["calls"] == rows["leaf"]["calls"]
     assert not any(row["unfinished"] or row["exceptions"] for row in rows.values())
 
 
@@ -183,7 +203,7 @@ def test_what_is_missing_is_said():
     assert FLAG in run("./linked", options="methods={*}").stderr
     assert trace("sh", "-c", "./stripped; :").stderr.count(FLAG) == 0
     said = trace("./stripped", options="methods={inner}").stderr
-    assert "is stripped" in said and "no function that was called matches" in said
+    assert "is stripped" in said and "matches 'inner'" in said
     trace("./stripped")
     assert all(name.startswith("stripped+0x") for name in counts()) and len(counts()) == 2
 

@@ -159,7 +159,11 @@ static void say_what_was_unseen(const struct run *run, bool has_tried)
         return;
     }
     const char *obstacle = run->has_probes ? obstacle_to_probing(run->executable)
-                                           : "has no tracepoints; try --probe all";
+                                           : "has no tracepoints; try --probe all, or -x methods=* "
+                                             "if it was built with -finstrument-functions";
+    /* No runtime has started, to say that an option does not apply. */
+    if (!has_tried)
+        plan_start(&(struct start_plan){0}, getenv("TDFTRACE"), true);
     if (!has_tried)
         say("nothing was recorded: %s %s", run->program,
             obstacle ? obstacle : "did not load the probes, or could not record");

@@ -149,6 +149,18 @@ static void read_unnamed(struct reading *reading, const char *kind)
     sink_char(reading->out, '}');
 }
 
+static void read_name(struct reading *reading);
+
+/* Demanglers call an inherited constructor by the name of the base class, which follows. */
+static void read_inherited_constructor(struct reading *reading)
+{
+    char unwanted[1];
+    struct sink nowhere = sink_over(unwanted, sizeof unwanted);
+    struct reading base = {reading->rest, &nowhere, .last_name = reading->last_name};
+    read_name(&base);
+    put_part(reading, "", base.last_name);
+}
+
 static bool read_special_part(struct reading *reading)
 {
     struct slice *rest = &reading->rest;
@@ -158,6 +170,9 @@ static bool read_special_part(struct reading *reading)
         read_unnamed(reading, "{lambda");
     } else if (take(rest, "Ut")) {
         read_unnamed(reading, "{unnamed type");
+    } else if (take(rest, "CI1") || take(rest, "CI2")) {
+        read_inherited_constructor(reading);
+        return false;
     } else if (starts_with_any(*rest, "CD")) {
         put_part(reading, rest->data[0] == 'D' ? "~" : "", reading->last_name);
         return false;

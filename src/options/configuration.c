@@ -305,7 +305,11 @@ static bool take_effect(struct change *change, const struct option *option)
     case OPTION_METHODS:
         return apply_methods(change, option->value);
     case OPTION_JVM_ONLY:
-        give_notice(change, option->name, "'{}' does not apply: it needs a JVM");
+        give_notice(
+            change, option->name,
+            slice_is(option->name, "methods")
+                ? "'{}' does not apply: it needs a JVM, since a pattern with . or / is about Java"
+                : "'{}' does not apply: it needs a JVM");
         return true;
     case OPTION_IGNORED:
         return true;

@@ -1,7 +1,7 @@
 #include "options/methods.h"
 
 enum {
-    PATTERN_LIMIT = 512
+    PATTERN_LIMIT = 1024
 };
 
 /* The size of a part at the start of `rest` whose punctuation belongs to the name, or 0. */
@@ -59,14 +59,64 @@ bool pattern_has_types(struct slice pattern)
     return find_outermost(pattern, "(<") < pattern.size;
 }
 
+static bool is_operator_word(struct slice text)
+{
+    struct slice before = slice_first(text, text.size - (sizeof "operator" - 1));
+    return slice_ends_with(text, "operator") &&
+           (before.size == 0 || !ascii_is_word(before.data[before.size - 1]));
+}
+
+/* `rest` follows a space. */
+static bool may_begin_name(struct slice rest)
+{
+    struct slice word = slice_first(rest, find_outermost(rest, " :&*#"));
+    if (word.size == 0 || (strchr("(<[", word.data[0]) && literal_size(word) == 0))
+        return false;
+    return !slice_is(word, "const") && !slice_is(word, "volatile") &&
+           !slice_starts_with(rest, "type#");
+}
+
+/* The name of a template's instance begins with the type that it returns. */
+static struct slice without_return_type(struct slice pattern)
+{
+    for (struct slice rest = pattern; rest.size > 0;) {
+        struct slice word = slice_first(rest, find_outermost(rest, " "));
+        if (is_operator_word(word))
+            break;
+        rest = slice_skip(rest, word.size + 1);
+        if (may_begin_name(rest))
+            pattern = rest;
+    }
+    return pattern;
+}
+
+/* Those that are spelled with a space and are no conversion. */
+static bool is_operator_keyword(struct slice rest)
+{
+    struct slice word = slice_first(rest, find_outermost(rest, "([<"));
+    return slice_is(word, "new") || slice_is(word, "delete") || slice_is(word, "co_await");
+}
+
 static void put_without_types(struct sink *out, struct slice pattern)
 {
     while (pattern.size > 0) {
-        size_t size = find_outermost(pattern, "(<");
-        sink_put(out, slice_trim(slice_first(pattern, size)));
+        size_t size = find_outermost(pattern, "(<[ ");
+        sink_put(out, slice_first(pattern, size));
         pattern = slice_skip(pattern, size);
-        /* A qualifier such as const goes with the brackets before it. */
-        pattern = slice_skip(pattern, find_outermost(pattern, ":*"));
+        if (slice_take_prefix(&pattern, "[abi:")) {
+            slice_take_until(&pattern, ']');
+        } else if (slice_take_prefix(&pattern, "[]")) {
+            sink_text(out, "[]");
+        } else if (slice_take_prefix(&pattern, " type#")) {
+            sink_text(out, " type#");
+        } else if (is_operator_word(sink_slice(out)) && slice_take_prefix(&pattern, " ")) {
+            if (!is_operator_keyword(pattern))
+                return;
+            sink_char(out, ' ');
+        } else {
+            /* A qualifier such as const goes with the brackets before it. */
+            pattern = slice_skip(pattern, find_outermost(pattern, ":*#"));
+        }
     }
 }
 
@@ -100,7 +150,7 @@ bool pattern_matches(struct slice pattern, struct slice name)
         return pattern.size > 0 && wildcards_match(pattern, name);
     char buffer[PATTERN_LIMIT];
     struct sink plain = sink_over(buffer, sizeof buffer);
-    put_without_types(&plain, pattern);
+    put_without_types(&plain, without_return_type(pattern));
     return wildcards_match(sink_slice(&plain), name);
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/functions/choices.h"
 
+#include "layout/packing.h"
 #include "loader/qualified_name.h"
 #include "options/methods.h"
 #include "options/option.h"
@@ -16,7 +17,8 @@ enum {
     PROBE_LIMIT = 32,
     EPOCH_MASK = 0xff,
     FLAGS_MASK = 0xff00,
-    LONGEST_NAME = 1024
+    LONGEST_NAME = 1024,
+    MATCHED_LIMIT = 256
 };
 
 /* Written under the recorder's lock, and read without it. */
@@ -29,7 +31,8 @@ static struct {
 /* Under the recorder's lock. */
 static struct {
     uint8_t epoch;
-    bool has_chosen;
+    size_t matched_count;
+    uint32_t matched[MATCHED_LIMIT]; /* checksums of the patterns that have matched a function */
     struct configuration configuration;
     char name[LONGEST_NAME];
 } state;
@@ -68,12 +71,45 @@ static void follow_configuration(void)
     state.epoch = state.configuration.settings.methods_epoch;
 }
 
+typedef void pattern_visitor(struct slice pattern, struct slice context);
+
+static void for_each_pattern(pattern_visitor *visit, struct slice context)
+{
+    for (struct slice rules = configuration_rules(&state.configuration); rules.size > 0;) {
+        struct option rule = option_from_text(slice_take_line(&rules));
+        for (struct slice one; rule.key == OPTION_METHODS && pattern_next(&rule.value, &one);) {
+            slice_take_prefix(&one, "!");
+            visit(one, context);
+        }
+    }
+    for (uint32_t i = 0; i < state.configuration.settings.trigger_count; i++)
+        visit(trigger_pattern(&state.configuration.triggers[i]), context);
+}
+
+/* With the list full, nothing is known to have missed. */
+static bool is_unmatched(struct slice pattern)
+{
+    uint32_t checksum = block_checksum(pattern);
+    for (size_t i = 0; i < state.matched_count; i++) {
+        if (state.matched[i] == checksum)
+            return false;
+    }
+    return pattern.size > 0 && state.matched_count < MATCHED_LIMIT;
+}
+
+static void note_match(struct slice pattern, struct slice name)
+{
+    if (is_unmatched(pattern) && pattern_matches(pattern, name))
+        state.matched[state.matched_count++] = block_checksum(pattern);
+}
+
 static struct choice choose_by_name(struct slice name)
 {
     struct choice choice = {0};
     /* Generated writers are compiled with the program's flags. */
     if (slice_starts_with(name, "tdft_"))
         return choice;
+    for_each_pattern(note_match, name);
     bool is_chosen = false;
     for (struct slice rules = configuration_rules(&state.configuration); rules.size > 0;) {
         struct option rule = option_from_text(slice_take_line(&rules));
@@ -100,7 +136,6 @@ static struct choice decide(uintptr_t function)
         choice = choose_by_name(sink_slice(&name));
         choice.flags |= stays_loaded(&object) ? 0 : CHOICE_MAY_UNLOAD;
     }
-    state.has_chosen |= choice.flags & CHOICE_RECORDED;
     size_t place = place_of(function);
     if (choices[place] >> CHOICE_ADDRESS_SHIFT == function)
         choice.flags |= choices[place] & CHOICE_FOLLOWED;
@@ -160,15 +195,24 @@ static bool asks_for_functions(void)
     return false;
 }
 
+static void warn_if_unmatched(struct slice pattern, struct slice unused)
+{
+    (void)unused;
+    if (!is_unmatched(pattern) || slice_is(pattern, "*"))
+        return;
+    /* Once, though both ends of a trigger have it. */
+    state.matched[state.matched_count++] = block_checksum(pattern);
+    struct sink text = sink_over(state.name, sizeof state.name);
+    sink_put(&text, pattern);
+    warn("no function that this process called matches '", sink_string(&text),
+         "'; a pattern must cover the whole name, as in *::parse or parse_*", NULL);
+}
+
 void warn_about_unused_methods(bool has_instrumented_code)
 {
     follow_configuration();
-    if (state.has_chosen || !asks_for_functions())
-        return;
     if (has_instrumented_code)
-        warn("no function that was called matches methods=; a pattern must cover the whole name, "
-             "as in *::parse or parse_*",
-             NULL);
-    else
+        for_each_pattern(warn_if_unmatched, (struct slice){0});
+    else if (asks_for_functions())
         warn("no function of ", program_name(), " was traced: " NO_INSTRUMENTED_CODE_ADVICE, NULL);
 }
