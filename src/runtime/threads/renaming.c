@@ -44,6 +44,7 @@ static void note_last_name(void *unused)
     struct lane *lane = (struct lane *)guard.lane;
     if (lane && lane->track && !lane->fast.busy) {
         lane_set_thread(lane, lane->track->thread);
+        tracks_prepare_for_next();
         /* Whoever frees the track must see this as the thread's last store. */
         tdft_lane_set_busy(&lane->fast, 0);
     }

@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/invariant.h"
 #include "base/pages.h"
+#include "layout/seals.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/guard.h"
 #include "runtime/ring/recorder.h"
@@ -19,7 +20,7 @@ enum {
     TRACK_LIMIT = 65536,
     /* Below this many, ended threads keep their last events pinned like live ones. */
     ROOMY_TRACK_COUNT = 64,
-    SWEPT_PER_ATTACH = 4,
+    SWEPT_PER_THREAD = 4,
     FULL_SWEEP_INTERVAL_NS = 10 * NS_PER_MS,
 };
 
@@ -104,6 +105,12 @@ void tracks_sweep_all(void)
     STORE_RELAXED(table.last_full_sweep_ns, clock_ns(CLOCK_MONOTONIC));
 }
 
+void tracks_prepare_for_next(void)
+{
+    tracks_sweep(SWEPT_PER_THREAD);
+    pool_populate_ahead(RING_PAGE_SIZE);
+}
+
 static bool try_take(struct track *track)
 {
     uint32_t none = OWNER_NONE;
@@ -129,7 +136,8 @@ static struct track *take_track(void)
 struct track *tracks_attach(void)
 {
     INVARIANT(in_guard());
-    tracks_sweep(SWEPT_PER_ATTACH);
+    if (pool_is_crowded())
+        tracks_sweep(SWEPT_PER_THREAD);
     struct track *track = take_track();
     if (!track) {
         tracks_sweep_all();

@@ -39,5 +39,8 @@ void tracks_sweep(uint32_t count);
 /* Looks at all tracks, but not again for a while. In a guard. */
 void tracks_sweep_all(void);
 
+/* A thread that ends does this, so that the next one's first event need not. In a guard. */
+void tracks_prepare_for_next(void);
+
 uint32_t next_track_number(void);
 #endif
