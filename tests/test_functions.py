@@ -10,7 +10,7 @@ from support import (BUILD, ROOT, Running, build_program, events, files, link_fl
                      needs, run, tool, unsanitized)
 
 pytestmark = [native_only, unsanitized]
-SOURCE = ROOT / "tests/functions/calls.cpp"
+SOURCE = ROOT / "tests/probed/traced_calls.cpp"
 FLAG = "-finstrument-functions"
 BUILDS = {"gcc": ["g++", "-O2"], "clang": ["clang++", "-O2"],
           "linked": ["g++", "-O0", "-no-pie", "-fno-pie"]}
@@ -79,7 +79,7 @@ def test_patterns(built, patterns, expected):
 
 
 def test_every_name_in_a_report_is_a_pattern():
-    run("g++", FLAG, SOURCE.with_name("names.cpp"), "-o", "names")
+    run("g++", FLAG, SOURCE.with_name("traced_names.cpp"), "-o", "names")
     trace("./names")
     query = tool("query", "--json", "select distinct name from spans", "r.tdft").stdout
     names = [row["name"] for row in json.loads(query)]

@@ -65,7 +65,7 @@ static inline int fib(int n)
 {
     return n < 2 ? n : fib(n - 1) + fib(n - 2);
 }
-APART static void grows(int size)
+APART static void grows(size_t size)
 {
     memset(alloca(size), sink, size);
     leaf();
@@ -176,10 +176,10 @@ int main(int count, char **words)
     if (IS("count")) {
         shop::Cart<long> cart;
         cart.add(fib(count + 8));
-        sink = cart < cart;
+        sink = cart < cart; // NOLINT(misc-redundant-expression): only the call matters
         shop::pay(1);
         shop::pay("cash");
-        grows(100 + sink);
+        grows(100 + (size_t)sink);
     } else if (IS("throw") || IS("jump")) {
         attempts(IS("throw") ? BY_THROW : BY_JUMP);
     } else if (IS("signal") || IS("escape")) {
