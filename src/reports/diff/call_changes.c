@@ -4,6 +4,7 @@
  */
 #include "reports/diff/call_changes.h"
 
+#include "analysis/function_choice.h"
 #include "reports/diff/call_pairs.h"
 #include "reports/diff/java_runs.h"
 #include "reports/diff/self_times.h"
@@ -26,6 +27,11 @@ struct search {
     double run_ns; /* the traced time of the shorter run */
     VECTOR(struct candidate) candidates;
 };
+
+static bool is_function(const struct call_pair *pair)
+{
+    return traces_functions(any_totals(pair)->entry->component);
+}
 
 static struct change count_change(const struct call_pair *pair, double good, double bad)
 {
@@ -52,6 +58,9 @@ static void look_at_calls(struct search *search, const struct call_pair *pair)
     struct change change = count_change(pair, good, bad);
     change.what = any_totals(pair)->is_java_method ? "method" : "call";
     change.ratio = "calls";
+    /* The runtime may have matched another name, as in a stripped file or for an alias. */
+    change.is_uncertain =
+        !is_in_both && is_function(pair) && search->comparison->traces_other_methods;
     change.remark = pair->leader ? "with its caller" : NULL;
     change.score = is_in_both ? fmax(ratio_score((double[]){fmin(good, bad), fmax(good, bad)}), 2)
                               : NEW_CALL_SCORE;
@@ -94,6 +103,9 @@ static void look_at_time(struct search *search, const struct call_pair *pair)
     if (!time.what)
         return;
     const double *values = time.values_ns;
+    const struct comparison *comparison = search->comparison;
+    bool may_hide_callees =
+        bad->is_java_method ? comparison->traces_other_methods : comparison->unchosen_functions > 0;
     bool follows = fabs(pair->like_for_like_ns) < time.effect_ns / 2;
     struct change change = {
         .subject = pair->name,
@@ -103,7 +115,7 @@ static void look_at_time(struct search *search, const struct call_pair *pair)
         .values = {values[GOOD], values[BAD]},
         .is_present = {true, true},
         .score = ratio_score((double[]){fmin(values[0], values[1]), fmax(values[0], values[1])}),
-        .is_uncertain = bad->is_java_method && search->comparison->traces_other_methods};
+        .is_uncertain = may_hide_callees};
     double factor =
         (values[BAD] > values[GOOD] ? 1 : GAIN_FACTOR) * (follows ? FOLLOWER_FACTOR : 1);
     *VECTOR_PUSH(search->candidates) = (struct candidate){change, time.effect_ns, factor, NULL};
@@ -117,6 +129,27 @@ static bool is_traced_in_both(const struct comparison *comparison, const struct 
         return true;
     enum side lacking = pair->sides[GOOD].totals ? BAD : GOOD;
     return may_trace_method(comparison->runs[lacking]->scene.model, totals->name);
+}
+
+static bool was_chosen_in_both(const struct comparison *comparison, const struct call_pair *pair)
+{
+    return was_chosen_throughout(comparison->runs[GOOD]->scene.model, pair->name) &&
+           was_chosen_throughout(comparison->runs[BAD]->scene.model, pair->name);
+}
+
+static void mark_unchosen_functions(struct comparison *comparison, const struct name_table *pairs)
+{
+    for (size_t i = 0; i < pairs->all.count; i++) {
+        struct call_pair *pair = pairs->all.items[i]->record;
+        pair->was_unchosen = is_function(pair) && !was_chosen_in_both(comparison, pair);
+        comparison->unchosen_functions += pair->was_unchosen;
+    }
+    /* A count that is not known accounts for no other. */
+    for (size_t i = 0; i < pairs->all.count; i++) {
+        struct call_pair *pair = pairs->all.items[i]->record;
+        if (pair->leader && pair->leader->was_unchosen)
+            pair->leader = NULL;
+    }
 }
 
 /* Where both runs have the call, which of several Exits it takes is news of its own. */
@@ -164,6 +197,7 @@ void compare_calls(struct comparison *comparison)
                                                            comparison->runs[BAD]->scene.model);
     struct name_table pairs = {0};
     pair_calls(&pairs, runs);
+    mark_unchosen_functions(comparison, &pairs);
     for (size_t i = 0; i < pairs.all.count; i++) {
         const struct call_pair *pair = pairs.all.items[i]->record;
         comparison->has_java_methods |= any_totals(pair)->is_java_method;
@@ -171,7 +205,8 @@ void compare_calls(struct comparison *comparison)
             comparison->incomparable++;
             continue;
         }
-        look_at_calls(&search, pair);
+        if (!pair->was_unchosen)
+            look_at_calls(&search, pair);
         look_at_exceptions(&search, pair);
         look_at_time(&search, pair);
     }

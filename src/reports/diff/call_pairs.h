@@ -29,6 +29,7 @@ struct call_pair {
      */
     double like_for_like_ns;
     bool leads_a_change; /* one that follows it is beyond chance, even if its own is not */
+    bool was_unchosen;   /* a function that one run did not trace throughout */
 };
 
 /* Fills a zeroed table with a struct call_pair for each name. */

@@ -112,6 +112,11 @@ void finish_changes(struct comparison *comparison)
                  "Some differences (%zu) are left out, because their tracepoints were on in only "
                  "one of the runs, or lacked their arguments. Record both with the same options.",
                  comparison->incomparable);
+    if (comparison->unchosen_functions > 0)
+        add_note(section,
+                 "The counts of some functions (%zu) are left out, because a run did not trace "
+                 "them from start to end. Start both with the same methods=.",
+                 comparison->unchosen_functions);
     if (comparison->has_unlike_definitions)
         add_note(section, "Some components are left out, because definitions were found for only "
                           "one of the runs. Name them with --defs.");

@@ -10,6 +10,7 @@ struct comparison {
     struct table *changes;
     unsigned doubts;
     size_t incomparable;
+    size_t unchosen_functions;
     bool has_unlike_definitions;
     bool has_java_methods;
     bool traces_other_methods;

@@ -60,6 +60,9 @@ static bool repeats_a_call(const struct comparison *comparison, const struct mea
     /* Which of method trace's tracepoints fire says only how the methods were compiled. */
     if (comparison->has_java_methods && strcmp(source->component->name, "mt") == 0)
         return true;
+    /* All functions share their tracepoints, whose counts then say only which were chosen. */
+    if (comparison->unchosen_functions > 0 && traces_functions(source->component))
+        return true;
     return strcmp(measure->table, "tracepoints") == 0 && is_spoken_for(comparison, source);
 }
 
