@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import link_flags, native_only, run, tool, unsanitized
+from support import build_program, files, link_flags, native_only, run, tool, unsanitized
 
 pytestmark = [native_only, unsanitized]
 FIB = """static int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
@@ -93,3 +93,61 @@ def test_diff_matches_cxx_names_as_the_runtime_does():
     trace(options, "skip", output="bad.tdft")
     changes, notes = changed_counts()
     assert len(changes) == len(patterns) and "left out" not in notes
+
+
+SERVER = """#include <tdftrace/tdftrace.h>
+#include <unistd.h>
+static void handle(int ms) { usleep(1000 * ms); }
+int main(void) { handle(0); tdft_snap("asked.tdft"); handle(70); handle(0); }
+"""
+
+
+def verdict(path="r.tdft"):
+    [one] = report("verdict", path)["verdicts"]
+    return one
+
+
+@pytest.mark.parametrize("clause, deed", [
+    ("method{handle,,snap,if(duration>60ms)}", "left handle after"),
+    ("method{hand*,resume,snap,1,1}", "left handle after"),
+    ("method{handle,snap,,1,1}", "reached Trc_Function_Entry: handle")])
+def test_a_snap_names_the_trigger_that_took_it(clause, deed):
+    build(SERVER, *link_flags())
+    trace("trigger=" + clause)
+    found = verdict(files("Snap*")[-1])
+    assert f"trigger={clause}" in found["text"] and deed in found["text"]
+    assert found["thread_name"] == "program" and "hang" not in " ".join(found["next"])
+
+
+@pytest.mark.parametrize("clause", ["method{handle,,snap,if(duration>60s)}", "method{main,,snap}",
+                                    "method{handle,,resume}"])
+def test_a_snap_that_was_asked_for_names_no_trigger(clause):
+    build(SERVER, *link_flags())
+    trace("methods={*},trigger=" + clause)
+    assert "trigger" not in verdict("asked.tdft")["text"]
+
+
+@pytest.mark.parametrize("clause, deed", [
+    ("tpnid{app.2,snap,if(rc<0)}", "reached Trc_App_done: rc=-1 path=/b"),
+    ('tpnid{app.2,snap,if(path=="/b")}', "reached Trc_App_done: rc=-1 path=/b"),
+    ("tpnid{app.0,snap,if(duration>60ms)}", "left Trc_App_read after")])
+def test_a_snap_names_the_trigger_of_a_tracepoint(clause, deed):
+    build_program("""Executable=app
+        TraceEntry=Trc_App_read_Entry NoEnv Level=1 Template="read"
+        TraceExit=Trc_App_read_Exit NoEnv Level=1 Template="read"
+        TraceEvent=Trc_App_done NoEnv Level=1 Template="rc=%d path=%s"
+        """, """#include "ut_app.h"
+        #include <tdftrace/tdftrace.h>
+        #include <unistd.h>
+        int main(void) {
+            Trc_App_done(1, "/a");
+            tdft_snap("asked.tdft");
+            Trc_App_read_Entry();
+            usleep(70000);
+            Trc_App_read_Exit();
+            Trc_App_done(-1, "/b");
+        }""")
+    run("./program", options="trigger=" + clause)
+    [snap] = files("Snap*")
+    assert f"trigger={clause}" in verdict(snap)["text"] and deed in verdict(snap)["text"]
+    assert "trigger" not in verdict("asked.tdft")["text"]

@@ -29,6 +29,7 @@ struct inquiry {
     const struct incident *incident;
     const struct javacore *javacore; /* the incident's; may be null */
     const struct story *story;
+    const struct last_hits *last_hits;
     const struct trail *dumper;    /* the thread that wrote this Snap; may be null */
     const struct trail *triggerer; /* else the one whose tracepoint may have set it off */
     /* Once they are weighed, each is zeroed unless it agrees with the verdict. */

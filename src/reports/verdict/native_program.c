@@ -7,6 +7,7 @@
 #include "reports/verdict/native_hang.h"
 #include "reports/verdict/native_kill.h"
 #include "reports/verdict/native_memory.h"
+#include "reports/verdict/snap_trigger.h"
 
 bool bears_on_native_verdict(const struct tracepoint *tracepoint)
 {
@@ -140,7 +141,7 @@ void judge_native_program(const struct inquiry *inquiry)
     bool is_judged = false;
     for (size_t i = 0; !is_judged && i < COUNT_OF(rules); i++)
         is_judged = rules[i](inquiry, &inquiry->incident->process->summary);
-    if (!is_judged)
+    if (!is_judged && !tell_of_snap_trigger(inquiry))
         describe_no_ending(inquiry);
     consider_failed_allocations(inquiry);
     mention_waits(inquiry);

@@ -4,6 +4,7 @@
 #include "reports/verdict/native_program.h"
 #include "reports/verdict/neighbours.h"
 #include "reports/verdict/recorded_jvm.h"
+#include "reports/verdict/snap_trigger.h"
 #include "reports/verdict/timing.h"
 #include "reports/verdict/weighing.h"
 #include "reports/waits/hangs.h"
@@ -18,6 +19,7 @@ struct verdicts {
     struct story *stories;              /* by incident */
     VECTOR(struct known_watch) watches; /* by tracepoint */
     struct last_steps steps;
+    struct last_hits hits;
 };
 
 /* The launcher's command is the main class, or a jar, and then the program's arguments. */
@@ -47,7 +49,8 @@ static void start(void *state, const struct scene *scene)
 static bool wants(const struct tracepoint *tracepoint)
 {
     return component_is_of_jvm(tracepoint->component) || bears_on_native_verdict(tracepoint) ||
-           is_step(tracepoint) || bears_on_native_story(tracepoint);
+           is_step(tracepoint) || bears_on_native_story(tracepoint) ||
+           may_have_fired_snap(tracepoint);
 }
 
 static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
@@ -63,6 +66,7 @@ static void feed_any(void *state, const struct event *event)
     struct verdicts *verdicts = state;
     if (!process_is_from_openj9(event_process(event)))
         last_steps_feed(&verdicts->steps, event);
+    last_hits_feed(&verdicts->hits, event);
     if (!component_is_of_jvm(event->tracepoint->component)) {
         if (story_of(verdicts, event))
             feed_native_story(story_of(verdicts, event), event);
@@ -90,6 +94,12 @@ static void opened(void *state, struct call *call, const struct call *parent,
 {
     (void)parent;
     last_steps_open(&((struct verdicts *)state)->steps, call, entry);
+}
+
+static void closed(void *state, const struct call *call, const struct event *exit)
+{
+    if (exit)
+        last_hits_close(&((struct verdicts *)state)->hits, call, exit);
 }
 
 static void note_loss(void *state, const struct event *loss)
@@ -132,6 +142,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
             .incident = incident,
             .javacore = incident->javacore,
             .story = &verdicts->stories[i],
+            .last_hits = &verdicts->hits,
             .verdict = &section->verdicts.items[i],
         };
         judge(&inquiries[i]);
@@ -151,6 +162,7 @@ static void release(void *state)
         story_free(&verdicts->stories[i]);
     free(verdicts->stories);
     last_steps_free(&verdicts->steps);
+    last_hits_free(&verdicts->hits);
     free(verdicts->watches.items);
 }
 
@@ -170,6 +182,7 @@ const struct report verdict_report = {
     .feed_unwatched = feed_any,
     .note_loss = note_loss,
     .opened = opened,
+    .closed = closed,
     .finish = finish,
     .release = release,
 };
