@@ -151,3 +151,21 @@ def test_a_snap_names_the_trigger_of_a_tracepoint(clause, deed):
     [snap] = files("Snap*")
     assert f"trigger={clause}" in verdict(snap)["text"] and deed in verdict(snap)["text"]
     assert "trigger" not in verdict("asked.tdft")["text"]
+
+
+def test_an_overflow_in_the_hooks_is_told_of_the_programs_function():
+    build("int dive(int n) { return dive(n + 1) + 1; }\nint main(void) { dive(0); }")
+    tool("run", "-x", "methods={*},crash", "-o", "r.tdft", "--",
+         "prlimit", "--stack=1048576", "--core=0", "./program", status=None)
+    text = report("verdict")["verdicts"][-1]["text"]
+    assert "crashed with SIGSEGV in dive (" in text and "stack overflow" in text
+
+
+def test_what_the_runtime_calls_in_libc_is_not_the_programs_time():
+    build("""#include <time.h>
+        static void step(void) {}
+        int main(void) { while (clock() < CLOCKS_PER_SEC / 4) step(); }""")
+    tool("run", "--probe", "cpu", "-x", "methods={step},print=fn.0", "-o", "r.tdft", "--",
+         "sh", "-c", "exec ./program 2>/dev/null")
+    callers = {row["caller"] for row in report("profile")["hot"] if row["samples"] > 0}
+    assert callers and "[tdftrace itself]" not in callers

@@ -1,5 +1,6 @@
 #include "analysis/samples.h"
 
+#include "analysis/own_code.h"
 #include "layout/sampling.h"
 #include "model/stack.h"
 
@@ -68,22 +69,17 @@ static const char *code_name(struct samples *samples, const struct frame *frame)
     return name_table_find(&samples->names, sink_slice(&text))->text;
 }
 
-static bool is_own_code(const struct frame *frame)
-{
-    const char *object = frame->place->name.object;
-    struct slice file = slice_of(object ? basename(object) : "");
-    return slice_starts_with(file, "libtdftrace.so") ||
-           slice_starts_with(file, "libtdftrace-probes.so");
-}
-
 static void add_code(struct samples *samples, frame_names *frames, const struct event *event,
                      const struct arguments *arguments)
 {
     struct stack_walk walk;
     stack_walk_start(&walk, event, arguments);
     const char *own = name_table_find(&samples->names, slice_of(OWN_CODE_NAME))->text;
-    for (struct frame frame; stack_walk_next(&walk, &frame);) {
-        const char *name = is_own_code(&frame) ? own : code_name(samples, &frame);
+    size_t for_runtime = frames->count == 0 ? count_frames_for_runtime(walk) : 0;
+    size_t depth = 0;
+    for (struct frame frame; stack_walk_next(&walk, &frame); depth++) {
+        const char *name =
+            depth < for_runtime || is_own_code(&frame) ? own : code_name(samples, &frame);
         if (name != own || frames->count == 0 || frames->items[frames->count - 1] != own)
             add_frame(frames, name);
     }

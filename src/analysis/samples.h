@@ -8,7 +8,7 @@
 
 extern const struct watch sample_watches[];
 
-/* One frame stands for each run of those in the probes and the runtime. */
+/* One frame stands for each run of those in the probes, the runtime and what it calls in libc. */
 #define OWN_CODE_NAME "[tdftrace itself]"
 
 typedef VECTOR(const char *) frame_names;

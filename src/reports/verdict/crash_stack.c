@@ -1,5 +1,6 @@
 #include "reports/verdict/crash_stack.h"
 
+#include "analysis/own_code.h"
 #include "reports/common/library_frames.h"
 
 enum {
@@ -37,7 +38,7 @@ static void add_frame(const struct inquiry *inquiry, struct crash_stack *stack,
 {
     const char *object = frame->place->name.object;
     struct slice file = slice_of(object ? basename(object) : "");
-    if (slice_starts_with(file, "libtdftrace-probes.so") ||
+    if (is_in_probes(frame) ||
         (frame->source.function && is_same(frame->source.function, "run_programs_handler")))
         return;
     struct sink text = sink_growing();
@@ -47,13 +48,16 @@ static void add_frame(const struct inquiry *inquiry, struct crash_stack *stack,
     const char *place = frame->source.line;
     if (!place && frame->source.function && object)
         place = file.data;
+    else if (place && is_in_runtime(frame))
+        place = phrase(inquiry, "tdftrace's %s", place);
     *VECTOR_PUSH(stack->frames) = (struct crash_frame){
         .name = name,
         .shown = place ? phrase(inquiry, "%s (%s)", name, place) : name,
         .has_object = object != NULL,
         .is_in_libc = slice_starts_with(file, "libc.so"),
+        .is_in_runtime = is_in_runtime(frame),
         .is_own = object && !is_system_library(object) && !is_from_static_libc(name) &&
-                  !is_standard_code(frame) && !slice_starts_with(file, "libtdftrace.so"),
+                  !is_standard_code(frame) && !is_in_runtime(frame),
     };
 }
 
@@ -127,6 +131,14 @@ const char *place_of_crash(const struct inquiry *inquiry, const struct crash_sta
         return inner;
     return phrase(inquiry, "%s, %s %s", inner, own == first + 1 ? "called from" : "under",
                   own->shown);
+}
+
+const char *place_of_overflow(const struct inquiry *inquiry, const struct crash_stack *stack)
+{
+    const struct crash_frame *own = innermost_own_frame(stack);
+    bool is_while_tracing = own && own != stack->frames.items && own[-1].is_in_runtime;
+    return is_while_tracing ? phrase(inquiry, "in %s, while tdftrace was tracing it", own->shown)
+                            : place_of_crash(inquiry, stack);
 }
 
 static bool is_recursive(const struct crash_stack *stack, const struct crash_frame *frame)

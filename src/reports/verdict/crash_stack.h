@@ -10,6 +10,7 @@ struct crash_frame {
     const char *shown; /* with its line, or else its object */
     bool has_object;
     bool is_in_libc;
+    bool is_in_runtime;
     bool is_own; /* in neither a system library nor the standard library's templates */
 };
 
@@ -35,6 +36,8 @@ const struct crash_frame *innermost_own_frame(const struct crash_stack *stack);
 const char *own_place(const struct inquiry *inquiry, const struct crash_stack *stack);
 /* Such as "in parse (a.c:3)", or "in strlen (libc.so.6), called from parse (a.c:3)". */
 const char *place_of_crash(const struct inquiry *inquiry, const struct crash_stack *stack);
+/* The same, but it passes over our runtime, whose frames only happened to be the last straw. */
+const char *place_of_overflow(const struct inquiry *inquiry, const struct crash_stack *stack);
 /* Such as "a recursion of a and b, entered from main (a.c:9)". Null if there is none. */
 const char *recursion_in(const struct inquiry *inquiry, const struct crash_stack *stack);
 

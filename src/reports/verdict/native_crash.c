@@ -144,7 +144,7 @@ static void tell_of_overflow(const struct crash *crash)
     tell(inquiry,
          "%s crashed with SIGSEGV %s: a stack overflow at address 0x%jx, after %s%s in %ju "
          "frames%s%s.",
-         crash->who, place_of_crash(inquiry, &crash->stack), (uintmax_t)cause->signal.address,
+         crash->who, place_of_overflow(inquiry, &crash->stack), (uintmax_t)cause->signal.address,
          cause->flags & CRASH_STACK_IS_CUT ? "more than " : "",
          spelled_bytes(inquiry, cause->stack_used), (uintmax_t)cause->depth,
          recursion ? ", with " : "", recursion ? recursion : "");

@@ -1,0 +1,46 @@
+#include "analysis/own_code.h"
+
+static bool is_in_object(const struct frame *frame, const char *name)
+{
+    const char *object = frame->place->name.object;
+    return object && slice_starts_with(slice_of(basename(object)), name);
+}
+
+bool is_in_runtime(const struct frame *frame)
+{
+    return is_in_object(frame, "libtdftrace.so");
+}
+
+bool is_in_probes(const struct frame *frame)
+{
+    return is_in_object(frame, "libtdftrace-probes.so");
+}
+
+bool is_own_code(const struct frame *frame)
+{
+    return is_in_runtime(frame) || is_in_probes(frame);
+}
+
+static bool is_in_c_library(const struct frame *frame)
+{
+    return is_in_object(frame, "libc.so") || is_in_object(frame, "ld-linux") ||
+           is_in_object(frame, "linux-vdso");
+}
+
+/* To catch crashes, the runtime stands between the program and the start of its threads. */
+static bool starts_a_thread(const struct frame *frame)
+{
+    return slice_contains(slice_of(frame->source.function), "pthread_create");
+}
+
+size_t count_frames_for_runtime(struct stack_walk walk)
+{
+    size_t count = 0;
+    for (struct frame frame; stack_walk_next(&walk, &frame); count++) {
+        if (is_in_runtime(&frame))
+            return count;
+        if (!is_in_probes(&frame) && (!is_in_c_library(&frame) || starts_a_thread(&frame)))
+            break;
+    }
+    return 0;
+}
