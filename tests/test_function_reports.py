@@ -169,3 +169,19 @@ def test_what_the_runtime_calls_in_libc_is_not_the_programs_time():
          "sh", "-c", "exec ./program 2>/dev/null")
     callers = {row["caller"] for row in report("profile")["hot"] if row["samples"] > 0}
     assert callers and "[tdftrace itself]" not in callers
+
+
+def test_open_calls_are_all_counted_and_lost_callers_are_owned_up_to():
+    build("""#include <signal.h>
+        static void step(void) {}
+        static void dive(int n) { n ? dive(n - 1) : (void)raise(SIGKILL); }
+        int main(void) {
+            for (int i = 0; i < 200000; i++)
+                step();
+            dive(29);
+        }""", *link_flags())
+    run("./program", options="methods={*},ring={r.tdft,1m}", status=-9)
+    summary = tool("report", "summary", "r.tdft").stdout
+    assert "innermost first (8 of 30)" in summary and "Of the 30 open calls" in summary
+    assert "whose Entry is not here" in summary
+    assert "spans.depth start at the outermost" in " ".join(report("spans")["notes"])

@@ -32,6 +32,12 @@ static inline int64_t call_duration_ns(const struct call *call, const struct eve
     return elapsed_ns(call->start_ns, exit->steady_ns);
 }
 
+/* A traced function whose Entry counts more calls around it than the events show. */
+static inline bool call_lacks_callers(const struct call *call)
+{
+    return call->nesting > call->depth + 1;
+}
+
 /* The time of a finished call that was not spent in its callees. */
 static inline double call_self_ns(const struct call *call, const struct event *exit)
 {

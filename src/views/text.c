@@ -99,8 +99,9 @@ static void put_table(struct sink *out, const struct table *table, size_t limit,
         sink_rewind(out, start);
     }
     sink_printf(out, "\n  %s", table->title);
-    if (end - first < rows && !table->keeps_end)
-        sink_printf(out, " (%zu of %zu)", end - first, rows);
+    size_t total = rows + table->rows_left_out;
+    if (end - first < total && !table->keeps_end)
+        sink_printf(out, " (%zu of %zu)", end - first, total);
     sink_text(out, ":\n");
     put_row(out, table, NULL, widths, is_whole);
     for (size_t row = first; row < end; row++)

@@ -46,10 +46,11 @@ struct table {
     const char *title;
     const struct column *columns;
     size_t column_count;
-    bool is_record;    /* one row, shown as a list of facts; in JSON an object */
-    bool is_detail;    /* left out of the overview of all reports */
-    bool keeps_end;    /* where rows must be left out, the last ones matter most */
-    size_t shown_rows; /* in text, unless all are asked for */
+    bool is_record;       /* one row, shown as a list of facts; in JSON an object */
+    bool is_detail;       /* left out of the overview of all reports */
+    bool keeps_end;       /* where rows must be left out, the last ones matter most */
+    size_t shown_rows;    /* in text, unless all are asked for */
+    size_t rows_left_out; /* by the report itself, which a note then explains */
     VECTOR(struct cell) cells;
     struct section *section;
 };

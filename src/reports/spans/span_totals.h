@@ -21,6 +21,7 @@ struct spans {
     VECTOR(struct span_totals) totals; /* by the index of their name */
     /* By thread: the depth of the call that an exception has just left, or 0. */
     VECTOR(size_t) thrown_from;
+    bool lacks_callers; /* see call_lacks_callers */
 };
 
 #endif

@@ -22,6 +22,7 @@ static void opened(void *state, struct call *call, const struct call *parent,
 {
     struct spans *spans = state;
     *VECTOR_AT(spans->thrown_from, event_thread(entry)->index) = 0;
+    spans->lacks_callers |= call_lacks_callers(call);
     call->note =
         call_tree_child(&spans->tree, parent ? parent->note : &spans->tree.root, call->name);
 }
@@ -169,6 +170,9 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     call_tree_finish(&spans->tree);
     add_calls(spans, scene, section);
     note_missing_names(spans, section);
+    if (spans->lacks_callers)
+        add_note(section, "Some functions were called from others whose Entry is not here. The "
+                          "call tree and SQL's spans.depth start at the outermost call that is.");
     /* Whoever traces methods has chosen them, and wants to see the quick ones too. */
     add_tree_table(&spans->tree, has_java_methods(spans), section);
     section->flame = &spans->tree;

@@ -14,6 +14,7 @@ struct listing {
     unsigned doubts;   /* about the calls that are listed */
     uint64_t unlisted; /* calls whose exits were not on */
     unsigned unlisted_doubts;
+    bool lacks_callers;
 };
 
 static void list_call(struct listing *listing, const struct call *call, const struct event *entry)
@@ -36,18 +37,21 @@ static void list_thread(struct listing *listing, const struct thread *thread,
     size_t count;
     const struct call *open = calls_still_open(scene->calls, thread, &count);
     size_t shown = 0;
-    for (size_t depth = count; depth-- > 0 && shown < SHOWN_PER_THREAD;) {
+    for (size_t depth = count; depth-- > 0;) {
         const struct call *call = &open[depth];
         unsigned doubts = coverage_of_exits(&scene->coverage, scene->calls, call->entry, thread,
                                             (struct period){call->start_ns, INT64_MAX});
         if (doubts & DOUBTS_NOT_ALWAYS_ON) {
             listing->unlisted++;
             listing->unlisted_doubts |= doubts & DOUBTS_NOT_ALWAYS_ON;
-        } else {
-            list_call(listing, call, &entries->items[depth].event);
-            listing->doubts |= doubts;
-            shown++;
+            continue;
         }
+        listing->doubts |= doubts;
+        listing->lacks_callers |= call_lacks_callers(call);
+        if (shown++ < SHOWN_PER_THREAD)
+            list_call(listing, call, &entries->items[depth].event);
+        else
+            listing->table->rows_left_out++;
     }
     listing->threads += shown > 0;
 }
@@ -57,6 +61,30 @@ static bool is_inside_jvm(const struct event *entry)
 {
     return component_is_of_jvm(entry->tracepoint->component) &&
            strcmp(entry->tracepoint->component->name, "mt") != 0;
+}
+
+static void note_limits(const struct listing *listing, struct section *section)
+{
+    const struct table *table = listing->table;
+    if (table->rows_left_out > 0)
+        add_note(
+            section,
+            "Of the %s open calls, only each thread's innermost %d are listed. SQL's spans has "
+            "them all, where end_ns is null.",
+            spelled(section, UNIT_COUNT, (double)(row_count(table) + table->rows_left_out)),
+            SHOWN_PER_THREAD);
+    if (listing->lacks_callers)
+        add_note(section, "Outer functions whose Entry is not here are not counted among the open "
+                          "calls.");
+    if (listing->doubts)
+        add_note(section, "The open calls may have had exits that are not here: %s.",
+                 spelled_doubts(section, listing->doubts));
+    if (listing->unlisted > 0)
+        add_note(section,
+                 "Calls without an exit (%s) are not listed as open, since their exits could not "
+                 "show: %s.",
+                 spelled(section, UNIT_COUNT, (double)listing->unlisted),
+                 spelled_doubts(section, listing->unlisted_doubts));
 }
 
 void add_open_calls(const struct open_calls *calls, const struct scene *scene,
@@ -79,15 +107,7 @@ void add_open_calls(const struct open_calls *calls, const struct scene *scene,
                     listing.doubts ? "may have been" : (listing.threads == 1 ? "was" : "were"),
                     thread_title(section, listing.latest->writer),
                     message_of(section, listing.latest));
-    if (listing.doubts)
-        add_note(section, "The open calls may have had exits that are not here: %s.",
-                 spelled_doubts(section, listing.doubts));
-    if (listing.unlisted > 0)
-        add_note(section,
-                 "Calls without an exit (%s) are not listed as open, since their exits could not "
-                 "show: %s.",
-                 spelled(section, UNIT_COUNT, (double)listing.unlisted),
-                 spelled_doubts(section, listing.unlisted_doubts));
+    note_limits(&listing, section);
     add_open_functions(scene, section);
 }
 
