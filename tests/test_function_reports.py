@@ -1,6 +1,5 @@
 """What the commands that read traces say about traced functions."""
 import json
-from pathlib import Path
 
 import pytest
 
@@ -185,3 +184,27 @@ def test_open_calls_are_all_counted_and_lost_callers_are_owned_up_to():
     assert "innermost first (8 of 30)" in summary and "Of the 30 open calls" in summary
     assert "whose Entry is not here" in summary
     assert "spans.depth start at the outermost" in " ".join(report("spans")["notes"])
+
+
+def test_the_finding_names_the_function_with_most_self_time():
+    build(SERVER, *link_flags())
+    trace("methods={*}")
+    [finding] = report("spans")["findings"]
+    assert finding["text"].startswith("handle is the function with the most self time")
+
+
+def test_a_killed_child_of_run_is_not_told_to_use_run():
+    build("""#include <signal.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        static void die(void) { raise(SIGKILL); }
+        int main(void) { fork() ? (void)wait(0) : die(); }""")
+    trace("methods={*}")
+    [child] = files("r.*.tdft")
+    assert verdict(child)["next"][0].startswith("Ask its parent")
+
+
+def test_a_trc_export_warns_that_functions_lose_their_names():
+    build(FIB)
+    trace("methods={*}")
+    assert "Trc_Function" in tool("export", "--to", "trc", "-o", "r.trc", "r.tdft").stderr

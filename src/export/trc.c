@@ -28,6 +28,7 @@ struct trc {
     struct encoding encoding;
     uint64_t start_ms;
     bool is_partial;
+    bool has_functions;
     VECTOR(struct buffer) buffers; /* by thread */
     size_t buffered;
     struct sink entry;
@@ -146,6 +147,7 @@ static void add_event(struct trc *trc, const struct event *event)
         put_entry(trc, &trc->entry, event);
     else
         put_marker(trc, &trc->entry, true, event->lost.buffers ? event->lost.buffers : 1);
+    trc->has_functions |= event->tracepoint && traces_functions(event->tracepoint->component);
     /* A loss comes straight after a sentinel. */
     if (buffer->writer != event->writer || !event->tracepoint ||
         data_start(event->writer) + sink_size(&buffer->data) + TRC_MARKER_SIZE +
@@ -227,5 +229,9 @@ bool export_trc(const struct export_job *job)
     flush_all(&trc);
     free(trc.buffers.items);
     sink_free(&trc.entry);
+    if (trc.has_functions)
+        log_say(&job->trace->log, "warning",
+                "a .trc file has no names of code, so traced functions become addresses, and all "
+                "one span, Trc_Function; --to tdft keeps them");
     return output_finish(&trc.output) && write_dat(job);
 }

@@ -11,6 +11,13 @@ enum {
     LAST_OLD_THROW_ID = 17
 };
 
+enum {
+    CALLS_COLUMN = 1,
+    TOTAL_COLUMN = 2,
+    SELF_COLUMN = 3,
+    LONGEST_COLUMN = 6
+};
+
 static void start(void *state, const struct scene *scene)
 {
     (void)scene;
@@ -84,6 +91,48 @@ static bool is_news(const struct tracepoint *entry, const struct scene *scene)
            process->summary.kind != SEGMENT_SNAP || strcmp(entry->component->name, "mt") == 0;
 }
 
+/* Null if no function's call has finished. */
+static const struct cell *find_busiest_function(const struct table *table)
+{
+    const struct cell *busiest = NULL;
+    for (size_t i = 0; i < row_count(table); i++) {
+        const struct cell *row = row_at(table, i);
+        if (traces_functions(row->source->component) && row[CALLS_COLUMN].number > 0 &&
+            (!busiest || row[SELF_COLUMN].number > busiest[SELF_COLUMN].number))
+            busiest = row;
+    }
+    return busiest;
+}
+
+static const char *time_in_calls(struct section *section, const struct cell *row, size_t column)
+{
+    double calls = row[CALLS_COLUMN].number;
+    return sentence(section, "%s in %s call%s", spelled(section, UNIT_DURATION, row[column].number),
+                    spelled(section, UNIT_COUNT, calls), calls == 1 ? "" : "s");
+}
+
+static void add_time_finding(const struct table *table, const struct scene *scene)
+{
+    struct section *section = table->section;
+    /* Most of the wait probe's time is idle, and the report on waits tells the rest apart. */
+    const struct cell *top = NULL;
+    for (size_t i = 0; !top && i < row_count(table); i++)
+        top = is_of_wait_probe(row_at(table, i)->source) ? NULL : row_at(table, i);
+    if (!top || top[CALLS_COLUMN].number == 0 || !is_news(top->source, scene))
+        return;
+    /* By total time, the outermost function always leads. */
+    if (traces_functions(top->source->component)) {
+        const struct cell *busiest = find_busiest_function(table);
+        add_finding(section, REMARK, "%s is the function with the most self time: %s.",
+                    busiest->text, time_in_calls(section, busiest, SELF_COLUMN));
+        return;
+    }
+    add_finding(section, REMARK, "%s%s took the most time: %s, the longest %s.",
+                top == row_at(table, 0) ? "" : "Leaving out waits, ", top->text,
+                time_in_calls(section, top, TOTAL_COLUMN),
+                spelled(section, UNIT_DURATION, top[LONGEST_COLUMN].number));
+}
+
 static void add_calls(const struct spans *spans, const struct scene *scene, struct section *section)
 {
     static const struct column columns[] = {{"name", "Call", UNIT_TEXT},
@@ -113,17 +162,8 @@ static void add_calls(const struct spans *spans, const struct scene *scene, stru
                  "show: %s. Record with: maximal=all{entry;exit}",
                  spelled(section, UNIT_COUNT, (double)unknown),
                  spelled_doubts(section, all_doubts));
-    sort_rows(table, 2);
-    /* Most of the wait probe's time is idle, and the report on waits tells the rest apart. */
-    const struct cell *top = NULL;
-    for (size_t i = 0; !top && i < row_count(table); i++)
-        top = is_of_wait_probe(row_at(table, i)[0].source) ? NULL : row_at(table, i);
-    if (top && top[1].number > 0 && is_news(top[0].source, scene))
-        add_finding(section, REMARK, "%s%s took the most time: %s in %s call%s, the longest %s.",
-                    top == row_at(table, 0) ? "" : "Leaving out waits, ", top[0].text,
-                    spelled(section, UNIT_DURATION, top[2].number),
-                    spelled(section, UNIT_COUNT, top[1].number), top[1].number == 1 ? "" : "s",
-                    spelled(section, UNIT_DURATION, top[6].number));
+    sort_rows(table, TOTAL_COLUMN);
+    add_time_finding(table, scene);
 }
 
 static void note_missing_names(const struct spans *spans, struct section *section)

@@ -1,5 +1,6 @@
 #include "reports/verdict/native_program.h"
 
+#include "analysis/enablement.h"
 #include "model/memory_copy.h"
 #include "reports/verdict/native_crash.h"
 #include "reports/verdict/native_deadlock.h"
@@ -104,6 +105,25 @@ bool try_signal(const struct inquiry *inquiry, const struct segment_header *summ
     return true;
 }
 
+static void advise_on_missing_ending(const struct inquiry *inquiry)
+{
+    const struct process *process = inquiry->incident->process;
+    if (!process->summary.run_token) {
+        advise(inquiry, "Start it with 'tdftrace run', which records a fatal signal.");
+        return;
+    }
+    if (process->summary.parent_pid)
+        advise(inquiry,
+               "Ask its parent (pid %u) for its wait status: 'tdftrace run' sees only that of the "
+               "program that it starts.",
+               process->summary.parent_pid);
+    else
+        advise(inquiry, "Ask whatever started it for its wait status.");
+    if (enablement_of(process, "probe_crash", 0, ALL_TIME).doubts & DOUBT_NOT_PROBED)
+        advise(inquiry, "Add '--probe crash', so that each process records its own crash, _exit or "
+                        "exec. None can record its own SIGKILL.");
+}
+
 static void describe_no_ending(const struct inquiry *inquiry)
 {
     const struct incident *incident = inquiry->incident;
@@ -129,7 +149,7 @@ static void describe_no_ending(const struct inquiry *inquiry)
          "%s has no recorded ending: it was killed, crashed, left by _exit or exec, or was "
          "still running.",
          title_of(inquiry));
-    advise(inquiry, "Start it with 'tdftrace run', which records a fatal signal.");
+    advise_on_missing_ending(inquiry);
 }
 
 void judge_native_program(const struct inquiry *inquiry)
