@@ -3,7 +3,9 @@ import json
 
 import pytest
 
-from support import build_program, files, link_flags, native_only, run, tool, unsanitized
+from browsing import Browser
+from support import (ROOT, build_program, files, link_flags, native_only, needs, run, tool,
+                     unsanitized)
 
 pytestmark = [native_only, unsanitized]
 FIB = """static int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
@@ -208,3 +210,25 @@ def test_a_trc_export_warns_that_functions_lose_their_names():
     build(FIB)
     trace("methods={*}")
     assert "Trc_Function" in tool("export", "--to", "trc", "-o", "r.trc", "r.tdft").stderr
+
+
+@needs("chromium")
+@pytest.mark.skipif(not (ROOT / "tests/browser/node_modules").exists(),
+                    reason="run npm install in tests/browser")
+def test_the_page_opens_on_the_calls():
+    build("""#include <unistd.h>
+        static void work(void) { usleep(1000); }
+        int main(void) { work(); usleep(200000); }""")
+    trace("methods={work}")
+    page = Browser()
+    try:
+        page.report("r.tdft")
+        assert page.text("nav a[aria-current=page]") == "Timeline"
+        page.press("w")
+        start, end = page.period("view")
+        assert end - start < 50e6
+        page.press("f")
+        start, end = page.period("view")
+        assert end - start > 200e6
+    finally:
+        page.close()

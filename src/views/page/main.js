@@ -6,7 +6,7 @@ import { hideTooltip, make, note } from "./dom.js";
 import { findFlameSources } from "./flame_sources.js";
 import { flamesView } from "./flames.js";
 import { overviewView } from "./overview.js";
-import { hasTimeline, loadRun } from "./run.js";
+import { endedNormally, hasTimeline, loadRun } from "./run.js";
 import { sectionView } from "./sections.js";
 import { timelineView } from "./timeline.js";
 
@@ -26,11 +26,18 @@ function findTabs(run) {
   return [{ key: "verdict", title: "Verdict", build: () => overviewView(run) }, ...tools, ...reports];
 }
 
+/** Whoever traced the functions of a sound program came to see them.
+ * @type {(run: Run) => boolean} */
+function opensOnTimeline(run) {
+  const hasFunctions = run.scenery.kinds.some(({ component }) => component === "fn");
+  return hasFunctions && endedNormally(run) && !run.reports.findings.some(({ isGrave }) => isGrave);
+}
+
 /** A search with no tab goes to the events, or to the threads of the javacores if there are none.
  * @type {(run: Run, tabs: Tab[]) => Tab} */
 function currentTab(run, tabs) {
   const searched = run.events.count > 0 ? "timeline" : "javacores";
-  const key = setting("tab") || (setting("find") && searched);
+  const key = setting("tab") || (setting("find") && searched) || (opensOnTimeline(run) && "timeline");
   return tabs.find((tab) => tab.key === key) ?? tabs[0];
 }
 

@@ -42,6 +42,12 @@ export function hasTimeline(run) {
   return run.events.count > 0 || run.scenery.jvms.some(({ pauses }) => pauses.length > 0);
 }
 
+/** Among several processes, only those in trouble have a verdict here. A single report has none.
+ * @type {(run: Run) => boolean} */
+export function endedNormally(run) {
+  return Boolean(run.reports.incidents) && run.reports.verdicts.every(({ cause }) => cause === "none");
+}
+
 /** @type {() => Promise<Run>} */
 export async function loadRun() {
   const textOf = (/** @type {string} */ id) => document.getElementById(id)?.textContent ?? "";

@@ -14,7 +14,9 @@ import { axisStrip, wholeRunStrip } from "./rulers.js";
 import { TrackPane } from "./track_pane.js";
 import { findTracks } from "./tracks.js";
 import { counted } from "./units.js";
-import { currentView, fitView, moveView, panView, selectedCall, selectedEvent, selecting, selectingRange, zoomView } from "./viewport.js";
+import {
+  currentView, fitView, moveView, narrowedView, panView, selectedCall, selectedEvent, selecting, selectingRange, zoomView,
+} from "./viewport.js";
 
 /** @type {[string, string][]} */
 const TIMELINE_HELP = [
@@ -130,7 +132,7 @@ export function timelineView(run) {
   const filters = run.events.count > 0 ? timelineFilters(run) : [];
   const search = filters[0]?.element ?? make("input");
   const [chip, axis, details] = [rangeChip(), axisStrip(run), detailsView(run)];
-  const strip = wholeRunStrip(run, () => periodSetting("view"), ([from, to]) => moveView(run, from, Math.max(1, to - from)), (time) => {
+  const strip = wholeRunStrip(run, () => narrowedView(run), ([from, to]) => moveView(run, from, Math.max(1, to - from)), (time) => {
     const [from, to] = currentView(run);
     moveView(run, time - (to - from) / 2, to - from, "");
   });

@@ -3,8 +3,11 @@
 /** @import {Changes, Period, Run} from "./types.js" */
 import { go, indexSetting, periodSetting, periodText } from "./address.js";
 import { callOf } from "./calls.js";
+import { endedNormally } from "./run.js";
 
 const SHORTEST_VIEW_NS = 20;
+/** Events that take less of the axis than this are hard to make out. */
+const SMALL_SHARE = 0.25;
 
 /** With a margin, so that what lies at either end can be seen.
  * @type {(period: Period) => Period} */
@@ -13,10 +16,34 @@ export function padded([from, to]) {
   return [from - margin, to + margin];
 }
 
+/** Null unless the events are a small part of the run, and the rest is of no interest.
+ * Before a hang or a kill, the silence is the news.
+ * @type {(run: Run) => ?Period} */
+function briefActivity(run) {
+  const { events, order, extent, scenery } = run;
+  if (events.count < 2 || scenery.omittedEvents > 0 || scenery.jvms.length > 0 || !endedNormally(run)) return null;
+  const [from, to] = [events.time[order[0]], events.time[order[events.count - 1]]];
+  return from < to && to - from < (extent[1] - extent[0]) * SMALL_SHARE ? [from, to] : null;
+}
+
+/** Null for the whole run.
+ * @type {(run: Run) => ?Period} */
+export function narrowedView(run) {
+  const view = periodSetting("view");
+  if (view && view[0] < view[1]) return view;
+  const activity = briefActivity(run);
+  return activity && padded(activity);
+}
+
 /** @type {(run: Run) => Period} */
 export function currentView(run) {
-  const view = periodSetting("view");
-  return view && view[0] < view[1] ? view : padded(run.extent);
+  return narrowedView(run) ?? padded(run.extent);
+}
+
+/** The setting that shows the whole run, which needs none where the page opens so.
+ * @type {(run: Run) => ?string} */
+function wholeView(run) {
+  return briefActivity(run) && periodText(padded(run.extent));
 }
 
 /** Keeps it within the run.
@@ -24,7 +51,7 @@ export function currentView(run) {
 export function moveView(run, from, length, gesture = "move") {
   const [first, last] = padded(run.extent);
   const start = Math.max(first, Math.min(from, last - length));
-  go({ view: length >= last - first ? null : periodText([start, start + length]) }, gesture);
+  go({ view: length >= last - first ? wholeView(run) : periodText([start, start + length]) }, gesture);
 }
 
 /** The moment at `share` of the width stays where it is.
@@ -69,7 +96,7 @@ export function fitView(run) {
   const period = periodSetting("range") ?? selectedCall(run);
   const event = selectedEvent(run);
   const fitted = period ? padded(period) : event >= 0 && surroundingsOf(run, event);
-  go({ view: fitted && periodText(fitted) !== periodText(currentView(run)) ? periodText(fitted) : null });
+  go({ view: fitted && periodText(fitted) !== periodText(currentView(run)) ? periodText(fitted) : wholeView(run) });
 }
 
 /** Selects an event, and pans to it if need be.
