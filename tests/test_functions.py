@@ -72,6 +72,7 @@ def test_counts_equal_callgrinds(built):
     ("shop::*,!*::pay,!*Cart,!*::operator<", {"shop::Cart<long>::add(long)"}),
     ("shop::Cart<long>::operator<(shop::Cart<long> const&) const,*::~*",
      {"shop::Cart<long>::operator<(shop::Cart<long> const&) const", "shop::Cart<long>::~Cart()"}),
+    ("!*::operator,leaf", {"leaf"}),
     ("*,!*,l*f,FIB", {"leaf"})])
 def test_patterns(built, patterns, expected):
     trace(built / "gcc", "count", options=f"none,methods={{{patterns}}}")

@@ -119,6 +119,13 @@ def test_the_program_inherits_what_run_did():
         assert run(*RUN, *show, preexec_fn=arrange).stdout == run(*show, preexec_fn=arrange).stdout
 
 
+@unsanitized
+def test_run_works_with_a_small_stack():
+    run("prlimit", f"--stack={256 << 10}", TDFTRACE, "run", "-o", "r.tdft", "--", *SUBJECT,
+        "ticks=3")
+    assert len(events()) == 3
+
+
 def test_run_survives_a_closed_error_pipe():
     reader, writer = os.pipe()
     os.close(reader)

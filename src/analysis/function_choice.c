@@ -1,6 +1,5 @@
 #include "analysis/function_choice.h"
 
-#include "analysis/plain_name.h"
 #include "options/history.h"
 #include "options/methods.h"
 #include "options/option.h"

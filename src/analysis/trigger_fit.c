@@ -3,22 +3,8 @@
 #include "analysis/function_choice.h"
 #include "analysis/functions.h"
 #include "model/message.h"
+#include "options/comparing.h"
 #include "template/pairing.h"
-
-#include <math.h>
-
-static unsigned order_of(long double value, long double bound)
-{
-    if (value == bound)
-        return ORDER_EQUAL;
-    return value < bound ? ORDER_LESS : ORDER_GREATER;
-}
-
-static unsigned order_of_text(struct slice text, struct slice bound)
-{
-    int order = memcmp(text.data, bound.data, slice_first(bound, text.size).size);
-    return order ? order_of(order, 0) : order_of(text.size, bound.size);
-}
 
 /* 0 where they cannot be compared. */
 static unsigned order_of_argument(const struct condition *condition, const struct event *event)
@@ -31,17 +17,8 @@ static unsigned order_of_argument(const struct condition *condition, const struc
         return 0;
     const struct piece *piece = tracepoint->arguments[index].piece;
     const struct value *value = &arguments.values[index];
-    if (piece->storage == STORE_TEXT)
-        return value->text.data ? order_of_text(value->text, slice_of(condition->text)) : 0;
-    if (!condition->is_number)
-        return piece->letter == 'c' ? order_of((char)value->bits, condition->text[0]) : 0;
-    if (piece->storage == STORE_DOUBLE)
-        return order_of(value->real, condition->real);
-    /* A double would round a large integer. */
-    bool is_integer = (double)condition->magnitude == fabs(condition->real);
-    long double integer = (long double)condition->magnitude * (condition->is_negative ? -1 : 1);
-    return order_of(piece->is_signed ? (long double)(int64_t)value->bits : value->bits,
-                    is_integer ? integer : condition->real);
+    bool lacks_text = piece->storage == STORE_TEXT && !value->text.data;
+    return lacks_text ? 0 : order_of_value(condition, piece, value);
 }
 
 static bool meets_condition(const struct condition *condition, const struct event *event,
@@ -52,7 +29,7 @@ static bool meets_condition(const struct condition *condition, const struct even
     if (!condition->on_duration)
         return condition->orders & order_of_argument(condition, event);
     if (span->name)
-        return condition->orders & order_of(span->duration_ns, condition->real);
+        return condition->orders & ORDER_OF((double)span->duration_ns, condition->real);
     /* A call that has outlasted its Entry in the ring was a long one. */
     return closes_span(event->tracepoint->definition) && event_thread(event)->lacks_old_events &&
            (condition->orders & ORDER_GREATER);

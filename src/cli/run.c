@@ -146,7 +146,7 @@ static void say_if_not_instrumented(const struct run *run)
         say("no function was traced: " NO_INSTRUMENTED_CODE_ADVICE);
 }
 
-static void say_what_was_unseen(const struct run *run, bool has_tried)
+static void say_what_was_unseen(struct run *run, bool has_tried)
 {
     if (run->traces_functions)
         say_if_not_instrumented(run);
@@ -163,7 +163,7 @@ static void say_what_was_unseen(const struct run *run, bool has_tried)
                                              "if it was built with -finstrument-functions";
     /* No runtime has started, to say that an option does not apply. */
     if (!has_tried)
-        plan_start(&(struct start_plan){0}, getenv("TDFTRACE"), true);
+        plan_start(&run->plan, getenv("TDFTRACE"), true);
     if (!has_tried)
         say("nothing was recorded: %s %s", run->program,
             obstacle ? obstacle : "did not load the probes, or could not record");
@@ -259,7 +259,7 @@ static bool run_and_keep_code(struct run *run)
     return has_started;
 }
 
-static void tidy_up(const struct run *run, struct collection collection)
+static void tidy_up(struct run *run, struct collection collection)
 {
     found_files recorders = {0};
     find_recorders_of_run(&recorders, run->token, &run->plan.startup);
@@ -275,7 +275,9 @@ static enum status run_program(struct operands program)
 {
     if (program.count == 0)
         return wrong_usage("name a program to run, after --");
-    struct run run = {.program = program.words[0]};
+    /* Too large for the stack of a program that is run with a small one. */
+    static struct run run;
+    run.program = program.words[0];
     child_prepare(&run.child, program.words);
     enum status status = choose_options(&run);
     if (status == STATUS_DONE)

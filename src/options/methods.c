@@ -9,11 +9,14 @@ static size_t literal_size(struct slice rest)
 {
     struct slice after = rest;
     if (slice_take_prefix(&after, "(anonymous namespace)") ||
-        slice_take_prefix(&after, "operator()") || slice_take_prefix(&after, "operator,") ||
-        slice_take_prefix(&after, "operator/") || slice_take_prefix(&after, "..."))
+        slice_take_prefix(&after, "operator()") || slice_take_prefix(&after, "operator/") ||
+        slice_take_prefix(&after, "..."))
         return rest.size - after.size;
     if (!slice_take_prefix(&after, "operator"))
         return 0;
+    /* A conversion operator may also stand before the comma of a list. */
+    if (slice_is(after, ",") || slice_starts_with(after, ",(") || slice_starts_with(after, ",,"))
+        return rest.size - after.size + 1;
     while (after.size > 0 && strchr("<=>-", after.data[0]))
         after = slice_skip(after, 1);
     /* In binary_operator<int>, the bracket is a template's. */
@@ -97,25 +100,26 @@ static bool is_operator_keyword(struct slice rest)
     return slice_is(word, "new") || slice_is(word, "delete") || slice_is(word, "co_await");
 }
 
-static void put_without_types(struct sink *out, struct slice pattern)
+void put_plain_name(struct sink *out, struct slice name)
 {
-    while (pattern.size > 0) {
-        size_t size = find_outermost(pattern, "(<[ ");
-        sink_put(out, slice_first(pattern, size));
-        pattern = slice_skip(pattern, size);
-        if (slice_take_prefix(&pattern, "[abi:")) {
-            slice_take_until(&pattern, ']');
-        } else if (slice_take_prefix(&pattern, "[]")) {
+    struct slice rest = without_return_type(name);
+    while (rest.size > 0) {
+        size_t size = find_outermost(rest, "(<[ ");
+        sink_put(out, slice_first(rest, size));
+        rest = slice_skip(rest, size);
+        if (slice_take_prefix(&rest, "[abi:")) {
+            slice_take_until(&rest, ']');
+        } else if (slice_take_prefix(&rest, "[]")) {
             sink_text(out, "[]");
-        } else if (slice_take_prefix(&pattern, " type#")) {
+        } else if (slice_take_prefix(&rest, " type#")) {
             sink_text(out, " type#");
-        } else if (is_operator_word(sink_slice(out)) && slice_take_prefix(&pattern, " ")) {
-            if (!is_operator_keyword(pattern))
+        } else if (is_operator_word(sink_slice(out)) && slice_take_prefix(&rest, " ")) {
+            if (!is_operator_keyword(rest))
                 return;
             sink_char(out, ' ');
         } else {
             /* A qualifier such as const goes with the brackets before it. */
-            pattern = slice_skip(pattern, find_outermost(pattern, ":*#"));
+            rest = slice_skip(rest, find_outermost(rest, ":*#"));
         }
     }
 }
@@ -150,7 +154,7 @@ bool pattern_matches(struct slice pattern, struct slice name)
         return pattern.size > 0 && wildcards_match(pattern, name);
     char buffer[PATTERN_LIMIT];
     struct sink plain = sink_over(buffer, sizeof buffer);
-    put_without_types(&plain, without_return_type(pattern));
+    put_plain_name(&plain, pattern);
     return wildcards_match(sink_slice(&plain), name);
 }
 

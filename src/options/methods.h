@@ -2,6 +2,7 @@
 #ifndef TDFT_OPTIONS_METHODS_H
 #define TDFT_OPTIONS_METHODS_H
 
+#include "base/sink.h"
 #include "options/syntax.h"
 
 /* The component whose tracepoints record the calls. */
@@ -17,6 +18,9 @@ bool pattern_next(struct slice *patterns, struct slice *pattern);
 
 /* Whether it spells out template arguments or parameters, which matching passes over. */
 bool pattern_has_types(struct slice pattern);
+
+/* Such as "net::twice" for "int net::twice<int>(int)". `out` must be empty. */
+void put_plain_name(struct sink *out, struct slice name);
 
 /* `name` is qualified, and has no template arguments or parameters. */
 bool pattern_matches(struct slice pattern, struct slice name);

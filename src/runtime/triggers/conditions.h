@@ -2,12 +2,9 @@
 #ifndef TDFT_RUNTIME_TRIGGERS_CONDITIONS_H
 #define TDFT_RUNTIME_TRIGGERS_CONDITIONS_H
 
-#include "options/trigger.h"
+#include "options/comparing.h"
 #include "runtime/destinations/hit.h"
 #include "template/template.h"
-
-#define ORDER_OF(a, b)                                                                             \
-    ((a) < (b) ? ORDER_LESS : ((a) > (b) ? ORDER_GREATER : ((a) == (b) ? ORDER_EQUAL : 0)))
 
 /* Whether the clause's target takes in this tracepoint of the module. */
 bool clause_names(const struct trigger *trigger, const struct tdft_module *module, unsigned id);
