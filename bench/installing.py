@@ -54,4 +54,6 @@ def install_commit(revision: str) -> Side:
     source = folder / "source"
     if not source.exists():
         extract(commit, source)
+    # It may need a library that today's code does not.
+    subprocess.run([source / "scripts/install-packages", "build"], check=True)
     return install(commit, source, folder)
