@@ -15,6 +15,8 @@ def timings(side: Side, tracer: str) -> dict[str, float]:
     cases = ["chosen"] if tracer == "uftrace" else ["chosen", "other"]
     lines = run(*launchers[tracer], side.program("bench_functions"), "batches", "floor", "plain",
                 *cases).splitlines()
+    if tracer == "ours" and "fn." not in run(side.tdftrace, "format", "--tail", "1", "ring.tdft"):
+        raise ValueError("no call was traced")
     return {f"{tracer} {name}": float(ns) for name, ns in (line.split(": ") for line in lines)}
 
 
