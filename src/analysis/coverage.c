@@ -78,8 +78,7 @@ static unsigned doubts_about_threads(const struct census *census, const struct q
     int64_t from_ns = question->period.from_ns;
     if (question->thread) {
         /* Losses that no thread owns are filed under the id 0, and may be this one's. */
-        const struct thread *anyone;
-        HASH_FIND(hh, process->threads, &(uint64_t){0}, sizeof(uint64_t), anyone);
+        const struct thread *anyone = process_thread(process, 0);
         return doubts_about_thread(census, question->thread, from_ns) |
                (anyone ? doubts_about_thread(census, anyone, from_ns) & DOUBT_LOST : 0);
     }

@@ -161,16 +161,16 @@ static void say_what_was_unseen(struct run *run, bool has_tried)
     const char *obstacle = run->has_probes ? obstacle_to_probing(run->executable)
                                            : "has no tracepoints; try --probe all, or -x methods=* "
                                              "if it was built with -finstrument-functions";
-    /* No runtime has started, to say that an option does not apply. */
-    if (!has_tried)
+    if (!has_tried) {
+        /* No runtime has started, to say that an option does not apply. */
         plan_start(&run->plan, getenv("TDFTRACE"), true);
-    if (!has_tried)
         say("nothing was recorded: %s %s", run->program,
             obstacle ? obstacle : "did not load the probes, or could not record");
-    else if (run->has_probes && obstacle)
+        return;
+    }
+    if (run->has_probes && obstacle)
         say("%s itself was not probed: it %s", run->program, obstacle);
-    if (has_tried)
-        warn_of_own_allocator(run->program, run->executable);
+    warn_of_own_allocator(run->program, run->executable);
 }
 
 static _Noreturn void refuse_program(const char *program, int error)

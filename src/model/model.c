@@ -46,6 +46,13 @@ void put_ending(struct sink *out, const struct process *process)
         sink_text(out, "unknown (killed, crashed, or left by _exit or exec)");
 }
 
+const struct thread *process_thread(const struct process *process, uint64_t id)
+{
+    const struct thread *thread;
+    HASH_FIND(hh, process->threads, &id, sizeof id, thread);
+    return thread;
+}
+
 const struct component *process_component(const struct process *process, const char *name)
 {
     for (size_t i = 0; i < process->components.count; i++) {

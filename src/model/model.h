@@ -262,6 +262,8 @@ const char *process_property(const struct process *process, const char *key);
 const char *process_title(const struct process *process);
 /* How it ended, in words. */
 void put_ending(struct sink *out, const struct process *process);
+/* Null if it has none with this id. */
+const struct thread *process_thread(const struct process *process, uint64_t id);
 /* Null if it has none of this name. */
 const struct component *process_component(const struct process *process, const char *name);
 struct module_view module_view_of(const struct module *module);

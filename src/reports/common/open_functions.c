@@ -15,13 +15,6 @@ static void put_run_name(struct sink *out, const struct call_run *run)
         sink_text(out, "(not known)");
 }
 
-static const char *keep_and_free(struct section *section, struct sink *text)
-{
-    const char *kept = sentence(section, "%s", sink_string(text));
-    sink_free(text);
-    return kept;
-}
-
 const char *spelled_open_functions(struct section *section, const struct thread *thread)
 {
     const struct calls_ledger *ledger = calls_ledger_of(thread);
@@ -47,8 +40,7 @@ const char *spelled_open_functions(struct section *section, const struct thread 
 
 static const char *title_of(struct section *section, const struct process *process, uint64_t id)
 {
-    const struct thread *thread;
-    HASH_FIND(hh, process->threads, &id, sizeof id, thread);
+    const struct thread *thread = process_thread(process, id);
     return thread && thread->current_name ? thread_title(section, thread->current_name)
                                           : sentence(section, "%ju", (uintmax_t)id);
 }

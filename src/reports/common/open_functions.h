@@ -6,7 +6,7 @@
 
 void add_open_functions(const struct scene *scene, struct section *section);
 
-/* Such as "leaf, walk (128 calls), 744 calls that are not known, main". Null if there are none. */
+/* Such as "leaf, walk x128, (not known) x744, main". Null if there are none. */
 const char *spelled_open_functions(struct section *section, const struct thread *thread);
 
 #endif

@@ -23,7 +23,5 @@ const char *spelled_doubts(struct section *section, unsigned doubts)
 {
     struct sink text = sink_growing();
     put_doubts(&text, doubts);
-    const char *kept = arena_copy(&section->arena, sink_slice(&text));
-    sink_free(&text);
-    return kept;
+    return keep_and_free(section, &text);
 }

@@ -13,6 +13,13 @@ static const char *keep_formatted(struct section *section, const char *format, v
     return arena_copy(&section->arena, slice_of(text));
 }
 
+const char *keep_and_free(struct section *section, struct sink *text)
+{
+    const char *kept = arena_copy(&section->arena, sink_slice(text));
+    sink_free(text);
+    return kept;
+}
+
 const char *sentence(struct section *section, const char *format, ...)
 {
     va_list arguments;

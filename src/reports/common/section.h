@@ -119,6 +119,9 @@ void add_finding(struct section *section, int importance, const char *format, ..
     __attribute__((format(printf, 3, 4)));
 void add_note(struct section *section, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* Copies the text, to live as long as the section, and frees the sink. */
+const char *keep_and_free(struct section *section, struct sink *text);
+
 /* It lives as long as the section. */
 const char *sentence(struct section *section, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

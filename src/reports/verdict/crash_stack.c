@@ -43,8 +43,7 @@ static void add_frame(const struct inquiry *inquiry, struct crash_stack *stack,
         return;
     struct sink text = sink_growing();
     put_frame_name(&text, frame);
-    const char *name = arena_copy(&inquiry->section->arena, sink_slice(&text));
-    sink_free(&text);
+    const char *name = keep_and_free(inquiry->section, &text);
     const char *place = frame->source.line;
     if (!place && frame->source.function && object)
         place = file.data;

@@ -81,16 +81,18 @@ void advise(const struct inquiry *inquiry, const char *format, ...)
     *VECTOR_PUSH(inquiry->verdict->next) = text;
 }
 
+void cite_at_event(const struct inquiry *inquiry, const struct event *event, const char *text)
+{
+    *VECTOR_PUSH(inquiry->verdict->evidence) =
+        (struct evidence){.file = event_file(event), .time_ns = event->time_ns, .text = text};
+}
+
 void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const char *text)
 {
     if (!is_there(clue))
         return;
     const struct event *event = &clue->kept.event;
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = event_file(event),
-        .time_ns = event->time_ns,
-        .text = phrase(inquiry, "%s %s", event->tracepoint->label, text),
-    };
+    cite_at_event(inquiry, event, phrase(inquiry, "%s %s", event->tracepoint->label, text));
 }
 
 void cite_clue(const struct inquiry *inquiry, const struct clue *clue)

@@ -57,6 +57,7 @@ void tell(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 void tell_more(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 void advise(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 
+void cite_at_event(const struct inquiry *inquiry, const struct event *event, const char *text);
 /* These do nothing for a clue that is absent, or for line 0. */
 void cite_clue(const struct inquiry *inquiry, const struct clue *clue);
 void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const char *text);

@@ -55,12 +55,9 @@ static void cite_step(const struct inquiry *inquiry, const struct event *event, 
     const char *message = message_of(inquiry->section, event);
     if (is_cited(inquiry->verdict, event, message))
         return;
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = event_file(event),
-        .time_ns = event->time_ns,
-        .text = phrase(inquiry, "%s %s %s: %s", thread_title(inquiry->section, event->writer), what,
-                       tracepoint_name(event->tracepoint), message),
-    };
+    cite_at_event(inquiry, event,
+                  phrase(inquiry, "%s %s %s: %s", thread_title(inquiry->section, event->writer),
+                         what, tracepoint_name(event->tracepoint), message));
 }
 
 static void cite_open_calls(const struct inquiry *inquiry, const struct thread *thread,
@@ -92,12 +89,9 @@ static void cite_open_functions(const struct inquiry *inquiry, const struct thre
     if (!functions || steps->count == 0)
         return;
     const struct event *last = &steps->recent[(steps->count - 1) % EVENTS_SHOWN].event;
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = event_file(last),
-        .time_ns = last->time_ns,
-        .text = phrase(inquiry, "%s is in these traced functions, innermost first: %s",
-                       thread_title(inquiry->section, last->writer), functions),
-    };
+    cite_at_event(inquiry, last,
+                  phrase(inquiry, "%s is in these traced functions, innermost first: %s",
+                         thread_title(inquiry->section, last->writer), functions));
 }
 
 static void cite_recent(const struct inquiry *inquiry, const struct thread_steps *steps)
@@ -156,9 +150,8 @@ static const struct thread *with_tracepoints(const struct inquiry *inquiry,
     const struct incident *incident = inquiry->incident;
     const struct process *last =
         incident->life->processes.items[incident->life->processes.count - 1];
-    const struct thread *same = NULL;
-    if (is_recorded_beside(last, incident->process))
-        HASH_FIND(hh, last->threads, &thread->id, sizeof thread->id, same);
+    const struct thread *same =
+        is_recorded_beside(last, incident->process) ? process_thread(last, thread->id) : NULL;
     return same ? same : thread;
 }
 

@@ -41,9 +41,7 @@ static void blame_thread(struct crash *crash)
     const struct inquiry *inquiry = crash->inquiry;
     const struct crash_signal *signal = &crash->cause->signal;
     struct verdict *verdict = inquiry->verdict;
-    uint64_t id = signal->thread;
-    const struct thread *thread;
-    HASH_FIND(hh, inquiry->incident->process->threads, &id, sizeof id, thread);
+    const struct thread *thread = process_thread(inquiry->incident->process, signal->thread);
     if (thread)
         involve_thread(inquiry, thread);
     verdict->thread = phrase(inquiry, "%u", signal->thread);

@@ -149,13 +149,10 @@ static void blame_failure(const struct inquiry *inquiry, const struct demise *de
 static void cite_failure(const struct inquiry *inquiry, const struct failed_allocation *failure)
 {
     const struct event *event = &failure->kept.event;
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = event_file(event),
-        .time_ns = event->time_ns,
-        .text = phrase(inquiry, "%s: %s%s", thread_title(inquiry->section, event->writer),
-                       message_of(inquiry->section, event),
-                       failure->has_gone_on ? "; the thread went on after that" : ""),
-    };
+    cite_at_event(inquiry, event,
+                  phrase(inquiry, "%s: %s%s", thread_title(inquiry->section, event->writer),
+                         message_of(inquiry->section, event),
+                         failure->has_gone_on ? "; the thread went on after that" : ""));
 }
 
 void consider_failed_allocations(const struct inquiry *inquiry)

@@ -77,8 +77,7 @@ const char *cite_runners(const struct inquiry *inquiry, const struct thread_stat
             continue;
         const char *text =
             phrase(inquiry, "thread %s %s", thread_title(inquiry->section, last->writer), running);
-        *VECTOR_PUSH(inquiry->verdict->evidence) =
-            (struct evidence){.file = event_file(last), .time_ns = last->time_ns, .text = text};
+        cite_at_event(inquiry, last, text);
         if (cited++ == 0)
             first = text;
     }

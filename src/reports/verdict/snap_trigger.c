@@ -87,12 +87,9 @@ static void tell_of_hit(const struct inquiry *inquiry, const struct last_hit *hi
     tell(inquiry, "This snap of %s (pid %u) seems to be from trigger=%.*s, as %s had just %s.",
          process_title(event_process(event)), event_process(event)->summary.pid, (int)clause.size,
          clause.data, the_thread(inquiry, false), deed);
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = event_file(event),
-        .time_ns = event->time_ns,
-        .text = phrase(inquiry, "%s met the trigger at %s: %s",
-                       thread_title(inquiry->section, event->writer), name, message),
-    };
+    cite_at_event(inquiry, event,
+                  phrase(inquiry, "%s met the trigger at %s: %s",
+                         thread_title(inquiry->section, event->writer), name, message));
     advise(inquiry, "See what led to it with 'tdftrace format --indent --thread %s'.",
            inquiry->verdict->thread);
 }

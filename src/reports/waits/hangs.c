@@ -8,7 +8,7 @@ static const char *joined(struct section *section, const char *first, const char
 {
     struct sink text = sink_growing();
     sink_printf(&text, "%s%s%s", slice_of(first).data, between, slice_of(second).data);
-    return keep_phrase(section, &text);
+    return keep_and_free(section, &text);
 }
 
 static void cite(struct verdict *verdict, const struct sighting *sighting, size_t line,

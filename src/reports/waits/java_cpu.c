@@ -155,7 +155,7 @@ static void add_cpu_finding(struct section *section, const struct java_series *s
     }
     bool is_mostly_gc = sums->gc_ns > sums->all_ns / 2 && sums->gc_ns > period_ns / 2;
     add_finding(section, is_mostly_gc || top_share >= FULL_SHARE ? NOTABLE : REMARK, "%s%s",
-                heading_of(section, series), keep_phrase(section, &text));
+                heading_of(section, series), keep_and_free(section, &text));
 }
 
 static void report_series(struct section *section, const struct cpu_tables *tables,

@@ -6,13 +6,6 @@ enum {
     SHOWN_NAME_SIZE = 120
 };
 
-const char *keep_phrase(struct section *section, struct sink *text)
-{
-    const char *kept = arena_copy(&section->arena, sink_slice(text));
-    sink_free(text);
-    return kept;
-}
-
 const char *site_of(struct section *section, const struct sighting *sighting)
 {
     if (sighting->activity.kind == ACTIVITY_UNKNOWN)
@@ -22,7 +15,7 @@ const char *site_of(struct section *section, const struct sighting *sighting)
     sink_text(&text, frame->method);
     if (frame->place)
         sink_printf(&text, "(%s)", frame->place);
-    return keep_phrase(section, &text);
+    return keep_and_free(section, &text);
 }
 
 const char *const *frames_of(struct section *section, const struct sighting *sighting)
@@ -40,7 +33,7 @@ const char *heading_of(struct section *section, const struct java_series *series
         return "";
     struct sink text = sink_growing();
     sink_printf(&text, "The JVM of %s: ", name_in_path(series->dumps[0].file));
-    return keep_phrase(section, &text);
+    return keep_and_free(section, &text);
 }
 
 void put_name(struct sink *out, const char *name)

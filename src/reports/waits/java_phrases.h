@@ -5,9 +5,6 @@
 #include "reports/common/section.h"
 #include "reports/waits/java_crowds.h"
 
-/* Frees the sink. */
-const char *keep_phrase(struct section *section, struct sink *text);
-
 /* "pkg/Class.method(File.java:7)"; null if it has no Java stack. */
 const char *site_of(struct section *section, const struct sighting *sighting);
 /* Its methods, ending with null. The sighting may be null. */

@@ -94,7 +94,7 @@ static struct symptom blockage_of(struct section *section, const struct java_ser
     put_owner(&text, section, owner);
     put_persistence(&text, section, series, owner, queue);
     sink_char(&text, '.');
-    symptom.text = keep_phrase(section, &text);
+    symptom.text = keep_and_free(section, &text);
     return symptom;
 }
 
@@ -143,7 +143,7 @@ static const char *standstill_text(struct section *section, const struct group *
     if (group->leader->purpose == PURPOSE_UNCLEAR)
         sink_text(&text, "; their stacks do not show whether they are stuck or wait for work");
     sink_char(&text, '.');
-    return keep_phrase(section, &text);
+    return keep_and_free(section, &text);
 }
 
 static const char *crowd_text(struct section *section, const struct group *group,
@@ -159,7 +159,7 @@ static const char *crowd_text(struct section *section, const struct group *group
     sink_text(&text, group->leader->purpose == PURPOSE_UNCLEAR
                          ? "; their stacks do not show whether they are held up or wait for work."
                          : "; threads may come and go, but the place stays crowded.");
-    return keep_phrase(section, &text);
+    return keep_and_free(section, &text);
 }
 
 /* Its text is null if the group shows nothing. */

@@ -9,13 +9,6 @@ enum {
     LONGEST_SITE = 160
 };
 
-static const char *keep(struct section *section, struct sink *text)
-{
-    const char *kept = arena_copy(&section->arena, sink_slice(text));
-    sink_free(text);
-    return kept;
-}
-
 static bool starts_with(const char *text, const char *start)
 {
     return text && strncmp(text, start, strlen(start)) == 0;
@@ -43,7 +36,7 @@ static const char *spelled_site(struct section *section, const struct frame *fra
     }
     if (frame->source.line)
         sink_printf(&text, " (%s)", frame->source.line);
-    return keep(section, &text);
+    return keep_and_free(section, &text);
 }
 
 struct named_stack name_stack(struct section *section, struct stack_walk *walk)
@@ -53,7 +46,7 @@ struct named_stack name_stack(struct section *section, struct stack_walk *walk)
     for (struct frame frame; stack_walk_next(walk, &frame);) {
         struct sink name = sink_growing();
         put_frame_name(&name, &frame);
-        *VECTOR_PUSH(names) = keep(section, &name);
+        *VECTOR_PUSH(names) = keep_and_free(section, &name);
         if (!site.place || (is_of_library(&site) && !is_of_library(&frame)))
             site = frame;
     }
@@ -83,7 +76,7 @@ const char *told_callers(struct section *section, const struct process *process,
         if (!is_of_library(&frame))
             sink_printf(&text, "%s%s", count++ ? ", from " : "", spelled_site(section, &frame));
     }
-    const char *told = keep(section, &text);
+    const char *told = keep_and_free(section, &text);
     return count > 1 ? told : NULL;
 }
 
@@ -215,5 +208,5 @@ const char *told_deadlock(struct section *section, const struct thread_states *s
                     told_obstacle(section, states, &deadlock->steps.items[i]));
     if (count > TOLD_STEP_LIMIT)
         sink_printf(&text, "; and so on, round a cycle of %zu threads", count);
-    return keep(section, &text);
+    return keep_and_free(section, &text);
 }
