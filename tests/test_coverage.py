@@ -88,6 +88,12 @@ def test_overwritten_events_and_evicted_threads(steps):
         assert verdict_on_calls(path) == "open"
 
 
+def test_an_exception_may_have_been_overwritten():
+    subject("ticks=100000", options="ring={r.tdft,256k}")
+    assert "older history was overwritten" in tool("report", "failures", "r.tdft").stdout
+    assert "overwritten" not in tool("report", "gc", "r.tdft").stdout
+
+
 def test_lost_events():
     subject("blocked_threads=300,12", options="output=o.tdft,buffers=nodynamic,ring={r.tdft,256k}")
     for path in ("o.tdft", archive("o.tdft")):

@@ -56,6 +56,10 @@ void explain_absence(struct section *section, const struct report *report,
                                               watch->id == ANY_ID ? 0 : watch->id);
         doubts = relevance_of(own) > relevance_of(doubts) ? own : doubts;
     }
+    /* It takes events of any component, and those may have been on. */
+    unsigned gaps = coverage_of_trace(&scene->coverage) & DOUBTS_OF_COUNT;
+    if (report->needs_no_watch && relevance_of(doubts) == 0 && gaps)
+        doubts = gaps;
     /* Damage may also have taken the record of what was on. */
     if ((coverage_of_trace(&scene->coverage) & DOUBT_DAMAGED) && !(doubts & DOUBT_OFF))
         add_note(section,

@@ -26,9 +26,10 @@ struct report {
     const char *title;
     /* The first of each component is the one that the report can least do without. */
     const struct watch *watches;
-    const char *option; /* that records what it needs */
-    size_t state_size;  /* it starts zeroed */
-    bool wants_repeats; /* it is fed an event for each Snap that holds it, and not once */
+    const char *option;  /* that records what it needs */
+    size_t state_size;   /* it starts zeroed */
+    bool wants_repeats;  /* it is fed an event for each Snap that holds it, and not once */
+    bool needs_no_watch; /* the unwatched events alone can make a report */
 
     /* All but the last two may be null. */
 

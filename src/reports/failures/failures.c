@@ -206,6 +206,7 @@ const struct report failures_report = {
     .feed = feed,
     .wants_unwatched = is_exception,
     .feed_unwatched = feed_exception,
+    .needs_no_watch = true,
     .note_loss = note_loss,
     .finish = finish,
     .release = release,
