@@ -89,6 +89,8 @@ def test_a_report_on_the_run_includes_the_children_of_a_script():
     assert sorted(verdict["cause"] for verdict in verdicts("probed.tdft")) == ["crash", "none"]
     tool("run", "--probe", "crash", "-o", "all.tdft", "--", *script)
     assert "leaves out the program's children" in tool("report", "all.tdft").stderr
+    for command in (["query", "select 1"], ["export", "--to", "jsonl"]):
+        assert "leaves out the program's children" in tool(*command, "probed.tdft").stderr
 
 
 def test_a_limited_address_space_is_left_to_the_program():

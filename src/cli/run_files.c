@@ -54,19 +54,29 @@ void add_rings_of_deferred_streams(struct trace *trace, struct operands paths)
     }
 }
 
+static bool is_lone_parent(struct operands paths, struct segment_header *header)
+{
+    return paths.count == 1 && is_stream_of_run(paths.words[0], header) && header->parent_pid == 0;
+}
+
+void say_if_children_are_left_out(struct operands paths)
+{
+    struct segment_header header;
+    found_files children = {0};
+    if (is_lone_parent(paths, &header))
+        find_children_of_output(&children, paths.words[0]);
+    if (children.count > 0)
+        say("this leaves out the program's children; to include them, also give the files like %s",
+            basename(children.items[0].path));
+    found_files_free(&children);
+}
+
 struct operands with_children(struct operands paths, found_files *children, word_list *words)
 {
     struct segment_header header;
-    if (paths.count != 1 || !is_stream_of_run(paths.words[0], &header) || header.parent_pid != 0)
+    if (!is_lone_parent(paths, &header) || !(header.flags & SEGMENT_IS_DEFERRED))
         return paths;
     find_children_of_output(children, paths.words[0]);
-    if (children->count == 0)
-        return paths;
-    if (!(header.flags & SEGMENT_IS_DEFERRED)) {
-        say("this leaves out the program's children; to include them, also give the files like %s",
-            basename(children->items[0].path));
-        return paths;
-    }
     *VECTOR_PUSH(*words) = paths.words[0];
     for (size_t i = 0; i < children->count; i++)
         *VECTOR_PUSH(*words) = children->items[i].path;

@@ -14,9 +14,11 @@ void add_rings_of_deferred_streams(struct trace *trace, struct operands paths);
 
 /*
  * The program may be only a script around the one that matters. So a lone file of a run without -o
- * stands for its children's too, which this returns with it. For a run with -o, it only names them.
+ * stands for its children's too, which this returns with it.
  * `children` owns the new paths, and `words` the list.
  */
 struct operands with_children(struct operands paths, found_files *children, word_list *words);
+
+void say_if_children_are_left_out(struct operands paths);
 
 #endif

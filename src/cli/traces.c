@@ -90,6 +90,7 @@ static enum status take(struct trace *trace, struct operands paths, struct manif
         return wrong_usage("name a trace file, or use --last");
     if (given.wants_last && add_last(trace) != STATUS_DONE)
         return STATUS_FAILED;
+    say_if_children_are_left_out(paths);
     add_rings_of_deferred_streams(trace, paths);
     if (!take_paths(trace, paths.words, paths.count, manifest))
         return STATUS_FAILED;
