@@ -32,6 +32,12 @@ def test_a_crowd_of_waiting_writers_sleeps_instead_of_polling(options, steps, ea
     assert [one.count for one in whole_runs(stream)] == [each] * threads
 
 
+def test_threads_that_contend_for_the_exception_buffer_keep_their_order():
+    """An emulator's slow counter makes this hard."""
+    subject("threads=16,30000", options="none,exception=t.0,exception.output=o.tdft")
+    assert [one.count for one in whole_runs("o.tdft")] == [30000] * 16
+
+
 def test_nodynamic_counts_what_it_drops():
     each = scaled(1000000)
     subject(f"threads=8,{each}", options="output=o.tdft,buffers=nodynamic,ring={r.tdft,256k}")

@@ -19,6 +19,26 @@ enum {
     UNGUARDED_TRACKS = RESERVED_TRACKS - 1
 };
 
+enum {
+    CLOCK_STEPS = 4,
+    MOST_READINGS = 1024
+};
+
+/*
+ * Only time orders a thread's events on different tracks, whose clock lines may differ by a step
+ * or two of the counter. The wait is bounded, since a kernel's clock may take milliseconds to step.
+ */
+static uint64_t let_clock_advance(void)
+{
+    uint64_t now = clock_ticks();
+    for (int steps = 0, readings = 0; steps < CLOCK_STEPS && readings < MOST_READINGS; readings++) {
+        uint64_t before = now;
+        now = clock_ticks();
+        steps += now != before;
+    }
+    return now;
+}
+
 void reserved_init(void)
 {
     INVARIANT(holds_recorder_lock());
@@ -74,9 +94,12 @@ bool reserved_record_quickly(uint32_t id, uint64_t now, struct slice staged)
 {
     if (now >= this_thread.reserved.name_due)
         return false;
-    struct track *track = try_tracks_from(this_thread.reserved.track);
+    struct track *last = this_thread.reserved.track;
+    struct track *track = try_tracks_from(last);
     if (!track)
         return false;
+    if (TDFT_UNLIKELY(track != last))
+        now = let_clock_advance();
     bool is_done = append_quickly(track, id, now, staged);
     /* Pairs with the exchange in try_tracks_from. */
     STORE_RELEASE(track->owner, LOCK_FREE);
@@ -143,9 +166,15 @@ void reserved_record(uint32_t id, const struct encoded_arguments *encoded)
     do {
         struct guard guard;
         guard_begin(&guard);
+        const struct track *last = this_thread.reserved.track;
         struct track *track = lock_a_track();
+        if (track != last)
+            let_clock_advance();
         room = record_in(track, id, encoded);
         lock_release(&track->owner);
+        /* Its next event will not be on the guarded track. */
+        if (track != this_thread.reserved.track)
+            let_clock_advance();
         guard_end(&guard);
         if (room == ROOM_LATER)
             streaming_wait();
