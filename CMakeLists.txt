@@ -3,11 +3,16 @@ project(tdftrace VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "A flight recorder for C and C++ programs")
 
 option(TDFTRACE_TOOLS "Build the tdftrace command, the reader and the probes" ${PROJECT_IS_TOP_LEVEL})
+option(TDFTRACE_PROBES "Build the probes and the JVM agent, with or without the tools" OFF)
 option(TDFTRACE_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_INSTALL "Install the headers, libraries and generator, with or without the tools" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_BENCH "Build the benchmarks" OFF)
 option(TDFTRACE_WERROR "Treat warnings as errors" OFF)
 option(TDFTRACE_CHECKS "Trap when an internal invariant is broken" OFF)
+
+if(TDFTRACE_TOOLS)
+    set(TDFTRACE_PROBES ON)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)

@@ -58,14 +58,17 @@ foreach(package IN LISTS packages)
     install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/${package}.pc DESTINATION ${pkgconfig_folder})
 endforeach()
 
+if(TDFTRACE_PROBES)
+    install(TARGETS tdftrace-probes LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tdftrace)
+    install(TARGETS tdftrace-jvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
+
 if(NOT TDFTRACE_TOOLS)
     return()
 endif()
 
 install(TARGETS tdft_program_tdftrace)
 install(TARGETS tdft_program_traceformat RUNTIME DESTINATION ${tools_folder})
-install(TARGETS tdftrace-probes LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/tdftrace)
-install(TARGETS tdftrace-jvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 way_between(${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_LIBDIR} command_to_libraries)
 set_property(SOURCE src/cli/libraries.c DIRECTORY src
              APPEND PROPERTY COMPILE_DEFINITIONS WAY_TO_LIBRARIES="${command_to_libraries}")

@@ -80,6 +80,29 @@ foreach(tool tracegen tracemerge)
     add_program(${tool} "compat/build_tools/${tool}.c;compat/build_tools/arguments.c" ${TDFTRACE_LIBEXEC_DIR} tdft_gen)
 endforeach()
 
+if(TDFTRACE_PROBES)
+    file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.c)
+    file(GLOB_RECURSE probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
+    add_library(tdftrace-probes MODULE ${probe_sources})
+    tdftrace_add(tdftrace-probes ${probe_definitions})
+    target_link_libraries(tdftrace-probes PRIVATE tdft_signals)
+    # The wrappers are libc's functions, so the compiler must not treat them as built in, nor the headers
+    # fortify or rename them. -Wp comes after both -D and a packager's own -Wp,-D.
+    target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc
+                           -Wp,-U_FORTIFY_SOURCE -Wp,-U_FILE_OFFSET_BITS -Wp,-U_TIME_BITS)
+    keep_out_of_lto(tdftrace-probes)
+    target_link_options(tdftrace-probes PRIVATE LINKER:-z,now
+                        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/probes/wait/versions.map)
+    set_target_properties(tdftrace-probes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR}/tdftrace INSTALL_RPATH $ORIGIN/..)
+
+    file(GLOB agent_sources CONFIGURE_DEPENDS jvm_agent/*.c)
+    add_library(tdftrace-jvm MODULE ${agent_sources})
+    target_link_libraries(tdftrace-jvm PRIVATE tdftrace tdft_defs)
+    # nodelete: the JVM's threads call the listener up to the very end.
+    target_link_options(tdftrace-jvm PRIVATE LINKER:-z,nodelete,-z,now,--gc-sections)
+    set_target_properties(tdftrace-jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR} INSTALL_RPATH $ORIGIN)
+endif()
+
 if(NOT TDFTRACE_TOOLS)
     return()
 endif()
@@ -117,27 +140,6 @@ add_custom_command(OUTPUT page.c
 target_sources(tdft_views PRIVATE page.c)
 add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::libdeflate iberty)
 add_part(live tdft_export tdft_process_memory tdft_symbols tdft_runtime)
-
-file(GLOB_RECURSE probe_sources CONFIGURE_DEPENDS probes/*.c)
-file(GLOB_RECURSE probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
-add_library(tdftrace-probes MODULE ${probe_sources})
-tdftrace_add(tdftrace-probes ${probe_definitions})
-target_link_libraries(tdftrace-probes PRIVATE tdft_signals)
-# The wrappers are libc's functions, so the compiler must not treat them as built in, nor the headers
-# fortify or rename them. -Wp comes after both -D and a packager's own -Wp,-D.
-target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc
-                       -Wp,-U_FORTIFY_SOURCE -Wp,-U_FILE_OFFSET_BITS -Wp,-U_TIME_BITS)
-keep_out_of_lto(tdftrace-probes)
-target_link_options(tdftrace-probes PRIVATE LINKER:-z,now
-                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/probes/wait/versions.map)
-set_target_properties(tdftrace-probes PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR}/tdftrace INSTALL_RPATH $ORIGIN/..)
-
-file(GLOB agent_sources CONFIGURE_DEPENDS jvm_agent/*.c)
-add_library(tdftrace-jvm MODULE ${agent_sources})
-target_link_libraries(tdftrace-jvm PRIVATE tdftrace tdft_defs)
-# nodelete: the JVM's threads call the listener up to the very end.
-target_link_options(tdftrace-jvm PRIVATE LINKER:-z,nodelete,-z,now,--gc-sections)
-set_target_properties(tdftrace-jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR} INSTALL_RPATH $ORIGIN)
 
 add_library(tdftrace_reader SHARED reader_api/reader.c)
 make_public(tdftrace_reader tdftrace-reader)
