@@ -1,7 +1,7 @@
 #include "signals/handler_frame.h"
 
+#include "base/kernel_call.h"
 #include "unwind/assembly.h"
-#include "unwind/kernel_call.h"
 #include "unwind/machine.h"
 
 #include <stddef.h>

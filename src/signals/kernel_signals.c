@@ -1,6 +1,6 @@
 #include "signals/kernel_signals.h"
 
-#include "unwind/kernel_call.h"
+#include "base/kernel_call.h"
 
 uint64_t change_kernel_mask(int how, uint64_t mask)
 {

@@ -1,8 +1,8 @@
 #include "signals/signal_stack.h"
 
 #include "base/atomic.h"
+#include "base/kernel_call.h"
 #include "signals/kernel_signals.h"
-#include "unwind/kernel_call.h"
 #include "unwind/machine.h"
 
 #include <errno.h>

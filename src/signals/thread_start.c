@@ -1,8 +1,8 @@
 #include "signals/thread_start.h"
 
 #include "base/atomic.h"
+#include "base/kernel_call.h"
 #include "loader/symbols.h"
-#include "unwind/kernel_call.h"
 
 #include <sys/mman.h>
 

@@ -1,6 +1,6 @@
 #include "unwind/checked_memory.h"
 
-#include "unwind/readable.h"
+#include "base/readable.h"
 
 #include <string.h>
 

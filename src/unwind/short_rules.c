@@ -1,8 +1,8 @@
 #include "unwind/short_rules.h"
 
+#include "base/readable.h"
 #include "loader/loaded_object.h"
 #include "unwind/frame_rules.h"
-#include "unwind/readable.h"
 
 enum {
     LARGEST_CFA_OFFSET = (1 << 28) - 1,

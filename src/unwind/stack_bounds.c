@@ -1,7 +1,7 @@
 #include "unwind/stack_bounds.h"
 
-#include "unwind/kernel_call.h"
-#include "unwind/readable.h"
+#include "base/kernel_call.h"
+#include "base/readable.h"
 
 #include <pthread.h>
 #include <sys/auxv.h>

@@ -2,8 +2,8 @@
 #ifndef TDFT_PROBES_FILE_FILE_SPANS_H
 #define TDFT_PROBES_FILE_FILE_SPANS_H
 
+#include "base/readable.h"
 #include "probes/common/interpose.h"
-#include "unwind/readable.h"
 #include "ut_probe_file.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): statements and declarations */

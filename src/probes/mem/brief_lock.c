@@ -1,7 +1,7 @@
 #include "probes/mem/brief_lock.h"
 
 #include "base/calendar.h"
-#include "unwind/kernel_call.h"
+#include "base/kernel_call.h"
 
 #include <linux/futex.h>
 #include <sys/syscall.h>

@@ -1,13 +1,13 @@
 #include "probes/sandbox/sandboxing.h"
 
 #include "base/atomic.h"
+#include "base/readable.h"
 #include "base/slice.h"
 #include "loader/symbols.h"
 #include "probes/common/interpose.h"
 #include "probes/sandbox/filter_verdict.h"
 #include "probes/signals/hidden_signal.h"
 #include "probes/threads/thread_life.h"
-#include "unwind/readable.h"
 #include "ut_probe_map.h"
 
 #include <linux/seccomp.h>

@@ -1,12 +1,12 @@
 #include "runtime/crash/exception.h"
 
+#include "base/kernel_call.h"
+#include "base/readable.h"
 #include "base/slice.h"
 #include "loader/sandbox.h"
 #include "loader/symbols.h"
 #include "runtime/crash/process.h"
 #include "signals/kernel_signals.h"
-#include "unwind/kernel_call.h"
-#include "unwind/readable.h"
 #include "unwind/walk.h"
 
 #include <sys/mman.h>

@@ -1,9 +1,9 @@
 #include "runtime/crash/frames.h"
 
+#include "base/readable.h"
 #include "loader/symbols.h"
 #include "runtime/life_cycle/code_notes.h"
 #include "unwind/frame_table.h"
-#include "unwind/readable.h"
 
 #include <stdlib.h>
 

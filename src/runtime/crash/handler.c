@@ -1,12 +1,12 @@
 #include "runtime/crash/handler.h"
 
+#include "base/kernel_call.h"
+#include "base/readable.h"
 #include "runtime/crash/actions.h"
 #include "runtime/crash/masks.h"
 #include "runtime/crash/process.h"
 #include "runtime/crash/record.h"
-#include "unwind/kernel_call.h"
 #include "unwind/machine.h"
-#include "unwind/readable.h"
 
 #include <sys/syscall.h>
 

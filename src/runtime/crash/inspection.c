@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/io.h"
+#include "base/readable.h"
 #include "base/sink.h"
 #include "loader/process_maps.h"
 #include "loader/symbols.h"
@@ -10,7 +11,6 @@
 #include "runtime/crash/frames.h"
 #include "runtime/crash/process.h"
 #include "runtime/threads/identity.h"
-#include "unwind/readable.h"
 
 #include <elf.h>
 #include <unistd.h>

@@ -2,10 +2,10 @@
 
 #include "base/atomic.h"
 #include "base/calendar.h"
+#include "base/kernel_call.h"
 #include "base/pages.h"
 #include "runtime/basics/futex.h"
 #include "runtime/ring/recorder.h"
-#include "unwind/kernel_call.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 #include "runtime/functions/jumps.h"
 
-#include "unwind/kernel_call.h"
+#include "base/kernel_call.h"
 #include "unwind/stack_bounds.h"
 
 #include <errno.h>

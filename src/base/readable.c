@@ -1,6 +1,6 @@
-#include "unwind/readable.h"
+#include "base/readable.h"
 
-#include "unwind/kernel_call.h"
+#include "base/kernel_call.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* Asks the kernel before a program's pointer is followed, since its call may answer EFAULT. */
-#ifndef TDFT_UNWIND_READABLE_H
-#define TDFT_UNWIND_READABLE_H
+#ifndef TDFT_BASE_READABLE_H
+#define TDFT_BASE_READABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* System calls that no wrapper sees. They leave errno alone, and return an error negated. */
-#ifndef TDFT_UNWIND_KERNEL_CALL_H
-#define TDFT_UNWIND_KERNEL_CALL_H
+#ifndef TDFT_BASE_KERNEL_CALL_H
+#define TDFT_BASE_KERNEL_CALL_H
 
 #include <stddef.h>
 #include <sys/syscall.h>
