@@ -1,6 +1,11 @@
 include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 add_compile_options(-ffunction-sections -fdata-sections)
+# Older glibc would turn strdup and its kin into macros.
+add_compile_definitions(__NO_STRING_INLINES)
 add_compile_definitions(TDFTRACE_VERSION="${PROJECT_VERSION}")
+
+# Before glibc 2.34 these are apart from libc. The names work with any later one, and with musl.
+set(libc_parts pthread dl)
 
 # One library for each folder. The names after the folder are all that it may depend on.
 function(add_part folder)
@@ -31,7 +36,7 @@ function(keep_out_of_lto)
     endforeach()
 endfunction()
 
-add_part(base)
+add_part(base ${libc_parts})
 add_part(layout tdft_base)
 add_part(loader tdft_base)
 add_part(unwind tdft_loader)
@@ -65,6 +70,7 @@ foreach(library tdftrace tdftrace_static)
     make_public(${library} tdftrace)
     set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)
     add_dependencies(${library} tdft_runtime_object)
+    target_link_libraries(${library} PRIVATE ${libc_parts})
     add_library(tdftrace::${library} ALIAS ${library})
 endforeach()
 # nodelete: the recorder outlives the plug-in that loaded it. now: lazy binding is not for handlers.
@@ -85,7 +91,7 @@ if(TDFTRACE_PROBES)
     file(GLOB_RECURSE probe_definitions CONFIGURE_DEPENDS probes/*.tdf)
     add_library(tdftrace-probes MODULE ${probe_sources})
     tdftrace_add(tdftrace-probes ${probe_definitions})
-    target_link_libraries(tdftrace-probes PRIVATE tdft_signals)
+    target_link_libraries(tdftrace-probes PRIVATE tdft_signals tdft_layout)
     # The wrappers are libc's functions, so the compiler must not treat them as built in, nor the headers
     # fortify or rename them. -Wp comes after both -D and a packager's own -Wp,-D.
     target_compile_options(tdftrace-probes PRIVATE -fno-builtin-malloc -fno-builtin-calloc

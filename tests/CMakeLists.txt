@@ -1,13 +1,14 @@
 add_subdirectory(programs)
+
+find_package(Threads REQUIRED)
+add_executable(stand_in_jvm jvm/replay.c jvm/stand_in.c)
+target_link_libraries(stand_in_jvm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
 if(NOT TDFTRACE_TOOLS)
     return()
 endif()
 
 add_subdirectory(released/programs)
-
-find_package(Threads REQUIRED)
-add_executable(stand_in_jvm jvm/replay.c jvm/stand_in.c)
-target_link_libraries(stand_in_jvm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)

@@ -3,10 +3,10 @@ import re
 from pathlib import Path
 
 import trc_writer
-from support import BUILD, CORPUS, events
+from support import CORPUS, LIBRARIES, TARGET, events
 
-STAND_IN = BUILD / "tests/stand_in_jvm"
-AGENT = BUILD / "lib/libtdftrace-jvm.so"
+STAND_IN = TARGET / "tests/stand_in_jvm"
+AGENT = LIBRARIES / "libtdftrace-jvm.so"
 MAIN = 0x1A00
 CONVERSION = re.compile(r"%[-+ #0]*[\d*]*(\.[\d*]*)?(ll|[hlLzP])?([a-zA-Z%])")
 DAT = trc_writer.DAT + """m.4 0 1 5 N Trc_M_detail "  detail %d"

@@ -11,17 +11,23 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 BUILD = Path(os.environ.get("TDFTRACE_BUILD", ROOT / "build")).resolve()
-TDFTRACE = BUILD / "bin/tdftrace"
 LIBEXEC = BUILD / "libexec/tdftrace"
-# The recording programs may come from a cross build, and run under an emulator.
-PROGRAMS = Path(os.environ.get("TDFTRACE_PROGRAMS", BUILD)).resolve() / "tests/programs"
+# What runs in the recorded program may come from a build for another processor or C library.
+TARGET = Path(os.environ.get("TDFTRACE_PROGRAMS", BUILD)).resolve()
+PROGRAMS = TARGET / "tests/programs"
+LIBRARIES = TARGET / "lib"
 EMULATOR = shlex.split(os.environ.get("TDFTRACE_EMULATOR", ""))
+LIBC = os.environ.get("TDFTRACE_LIBC", "")
+TDFTRACE = (TARGET if LIBC else BUILD) / "bin/tdftrace"
 SANITIZER = os.environ.get("TDFTRACE_SANITIZER", "")
 SUBJECT = [*EMULATOR, PROGRAMS / "subject"]
 CORPUS = Path(os.environ.get("TDFTRACE_CORPUS", "/nonexistent")).resolve()
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 COMPILERS = [["gcc", "-std=c11"], ["clang", "-std=c11"],
              ["g++", "-std=c++17", "-xc++"], ["clang++", "-std=c++17", "-xc++"]]
+
+FOR_OLDER_LIBC = ["-include", ROOT / "tests/programs/older_libc.h"] if LIBC else []
+FOREIGN_COMPILERS = ["clang", "clang++", "go", *(["g++"] if LIBC == "musl" else [])]
 
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="TDFTRACE_CORPUS is not set")
 native_only = pytest.mark.skipif(bool(EMULATOR), reason="the emulator cannot do this")
@@ -39,6 +45,8 @@ def scaled(count):
 
 
 def run(*command, status=0, options=None, env=None, timeout=120, **more):
+    if LIBC and command[0] in FOREIGN_COMPILERS:
+        pytest.skip(f"{command[0]} cannot build for {LIBC}")
     environment = {**os.environ, **(env or {})}
     if options is not None:
         environment["TDFTRACE"] = options
@@ -125,7 +133,7 @@ class Running:
 
 
 def link_flags():
-    return [f"-I{ROOT}/include", "-I.", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-ltdftrace"]
+    return [f"-I{ROOT}/include", "-I.", f"-L{LIBRARIES}", f"-Wl,-rpath,{LIBRARIES}", "-ltdftrace"]
 
 
 def build_program(tdf, source, *flags, gen=()):

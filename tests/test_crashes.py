@@ -11,7 +11,7 @@ import pytest
 
 from families import in_namespace
 from probing import compiled, library, probed
-from support import (BUILD, ROOT, SUBJECT, TDFTRACE, build_program, events, files, link_flags,
+from support import (LIBRARIES, ROOT, SUBJECT, TDFTRACE, build_program, events, files, link_flags,
                      native_only, needs, run, tool, unsanitized)
 
 pytestmark = [native_only, unsanitized]
@@ -284,7 +284,7 @@ def test_a_static_runtime_under_the_probes_makes_one_incident():
     Path("app.tdf").write_text('Executable=app\nTraceEvent=Trc_App_x NoEnv Level=1 Template="x"\n')
     tool("gen", "app.tdf")
     run("gcc", f"-I{ROOT}/include", "-I.", "ut_app.c", "-xc", "-", "-xnone",
-        BUILD / "lib/libtdftrace.a", "-o", "program", input="""#include "ut_app.h"
+        LIBRARIES / "libtdftrace.a", "-o", "program", input="""#include "ut_app.h"
         #include <signal.h>
         #include <stdlib.h>
         int main(int count, char **words) { Trc_App_x(); return raise(atoi(words[1])); }""")

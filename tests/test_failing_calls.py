@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, ROOT, TDFTRACE, files, native_only, needs, run, unsanitized
+from support import BUILD, LIBRARIES, ROOT, TDFTRACE, files, native_only, needs, run, unsanitized
 
 pytestmark = [needs("strace"), native_only, unsanitized]
 ERRORS = {"mmap": "ENOMEM", "mprotect": "ENOMEM", "madvise": "ENOMEM", "clone3": "EAGAIN",
@@ -27,7 +27,7 @@ def program(tmp_path_factory):
     sources = ROOT / "tests/programs"
     run(TDFTRACE, "gen", sources / "subject.tdf", cwd=folder)
     run("gcc", "-static", "-D_GNU_SOURCE", "-I.", f"-I{ROOT}/include", sources / "subject.c",
-        *sources.glob("steps_*.c"), "ut_t.c", BUILD / "lib/libtdftrace.a", "-o", "subject",
+        *sources.glob("steps_*.c"), "ut_t.c", LIBRARIES / "libtdftrace.a", "-o", "subject",
         cwd=folder)
     return folder / "subject"
 

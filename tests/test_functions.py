@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import (BUILD, ROOT, Running, build_program, events, files, link_flags, native_only,
+from support import (LIBRARIES, ROOT, Running, build_program, events, files, link_flags, native_only,
                      needs, run, tool, unsanitized)
 
 pytestmark = [native_only, unsanitized]
@@ -214,10 +214,10 @@ def test_other_hooks_keep_working():
     compile_c("libhooks.so", OWN_HOOKS, "-shared", "-fPIC")
     compile_c("chained", EMPTY_MAIN, FLAG, "./libhooks.so")
     assert trace("./chained").stdout == ">><<" and shape() == "main( inner( ) )"
-    compile_c("own", EMPTY_MAIN, FLAG, "hooks.o", "-u", "tdft_flush", BUILD / "lib/libtdftrace.a")
+    compile_c("own", EMPTY_MAIN, FLAG, "hooks.o", "-u", "tdft_flush", LIBRARIES / "libtdftrace.a")
     result = trace("./own")
     assert result.stdout == ">><<" and "__cyg_profile_func_enter" in result.stderr
-    compile_c("static", EMPTY_MAIN, FLAG, "-static", BUILD / "lib/libtdftrace.a")
+    compile_c("static", EMPTY_MAIN, FLAG, "-static", LIBRARIES / "libtdftrace.a")
     assert trace("./static").stderr == "" and shape() == "main( inner( ) )"
 
 

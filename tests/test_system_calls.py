@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, PROGRAMS, ROOT, native_only, needs, run, unsanitized
+from support import LIBRARIES, PROGRAMS, ROOT, native_only, needs, run, unsanitized
 
 pytestmark = [native_only, unsanitized]
 ROWS = {cells[1].strip(): set(re.findall(r"`(\w+)`", cells[2]))
@@ -32,7 +32,7 @@ def allowed(*beginnings):
 
 
 def test_every_call_that_the_code_can_make_is_listed():
-    listing = run("nm", "-D", "--undefined-only", BUILD / "lib/libtdftrace.so").stdout
+    listing = run("nm", "-D", "--undefined-only", LIBRARIES / "libtdftrace.so").stdout
     imports = set(re.findall(r" U (\w+)", listing))
     calls = {UNDER_OTHER_NAMES.get(name, name) for name in imports - WITHOUT_CALLS
              if name in UNDER_OTHER_NAMES or not re.match("_|mem(?!fd)|str", name)}

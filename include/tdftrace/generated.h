@@ -20,6 +20,12 @@ extern "C" {
 #ifndef TDFT_WRITER
 #define TDFT_WRITER TDFT_LOCAL __attribute__((cold))
 #endif
+/* musl's dlopen refuses the fastest kind, and its general one is safe in a signal handler. */
+#ifdef __GLIBC__
+#define TDFT_PER_THREAD __thread __attribute__((tls_model("initial-exec")))
+#else
+#define TDFT_PER_THREAD __thread
+#endif
 #define TDFT_INLINE static inline __attribute__((always_inline))
 #define TDFT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -104,8 +110,7 @@ struct tdft_lane {
     uint32_t busy; /* a record is under way, so a signal handler must take another lane */
 };
 
-TDFT_API extern __thread struct tdft_lane *tdft_current_lane
-    __attribute__((tls_model("initial-exec")));
+TDFT_API extern TDFT_PER_THREAD struct tdft_lane *tdft_current_lane;
 
 struct tdft_record {
     struct tdft_lane *lane;

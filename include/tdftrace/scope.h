@@ -49,7 +49,7 @@ TDFT_SCOPE_API void tdft_scope_end(struct tdft_scope *scope);
 TDFT_SCOPE_API bool tdft_scope_admits(struct tdft_module *module, unsigned tagged_id,
                                       const void *stack_pointer);
 
-TDFT_API extern __thread uint32_t tdft_scope_depth __attribute__((tls_model("initial-exec")));
+TDFT_API extern TDFT_PER_THREAD uint32_t tdft_scope_depth;
 
 /* For a function that the call site calls directly. */
 #define TDFT_SCOPES_ADMIT(module, id)                                                              \

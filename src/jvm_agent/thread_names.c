@@ -4,6 +4,8 @@
 #include "base/slice.h"
 #include "runtime/api/for_agent.h"
 
+#include <tdftrace/generated.h>
+
 #define NO_NAME "(unnamed thread)"
 #define ENV_OF_THREAD_EXTENSION "com.ibm.GetJ9VMThread"
 
@@ -12,7 +14,7 @@ enum {
     EARLY_THREAD_LIMIT = 1024
 };
 
-__thread struct thread_alias own_alias __attribute__((tls_model("initial-exec")));
+TDFT_PER_THREAD struct thread_alias own_alias;
 
 /* Those that ran before VMInit. All are listed before the listener is first called. */
 static struct {

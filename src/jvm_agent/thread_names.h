@@ -6,8 +6,10 @@
 #include "jvm_agent/jvm_interfaces.h"
 #include "runtime/threads/alias.h"
 
+#include <tdftrace/generated.h>
+
 /* Other models allocate at a thread's first use. */
-extern __thread struct thread_alias own_alias __attribute__((tls_model("initial-exec")));
+extern TDFT_PER_THREAD struct thread_alias own_alias;
 
 /* Makes `env` the calling thread's id, with its name. Safe in the listener. */
 void become_thread(void *env);

@@ -1,23 +1,32 @@
 #include "layout/completion.h"
 
 #include "base/calendar.h"
+#include "base/newer_linux.h"
 #include "layout/folder.h"
 
+#include <errno.h>
 #include <fcntl.h>
 
 enum {
     PATIENCE_MS = 2000
 };
 
+/* Before Linux 3.15 a lock can only be the process's, which conflicts just the same. */
+static int lock_call(int fd, int command, int older_command, struct flock *lock)
+{
+    int result = fcntl(fd, command, lock);
+    return result != 0 && errno == EINVAL ? fcntl(fd, older_command, lock) : result;
+}
+
 void promise_completion(int fd)
 {
-    fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK, .l_len = 1});
+    lock_call(fd, F_OFD_SETLK, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_len = 1});
 }
 
 static bool is_promised(int fd)
 {
     struct flock lock = {.l_type = F_RDLCK, .l_len = 1};
-    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    return lock_call(fd, F_OFD_GETLK, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
 bool file_is_growing(int fd)

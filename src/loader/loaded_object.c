@@ -1,17 +1,27 @@
 #include "loader/loaded_object.h"
 
-#include <dlfcn.h>
+#include "base/weak.h"
+#include "loader/link_maps.h"
+#include "loader/object_search.h"
+
 #include <sys/auxv.h>
 
 enum {
     SMALLEST_PAGE = 4096
 };
 
+int loaders_search(uintptr_t address, struct object_place *place) IF_LIBC_HAS(_dl_find_object);
+
+bool find_object_place(uintptr_t address, struct object_place *place)
+{
+    return loaders_search ? loaders_search(address, place) == 0 : search_for_object(address, place);
+}
+
 static void find_headers(struct loaded_object *object)
 {
     const ElfW(Ehdr) *header = (const void *)object->start;
-    if (!*object->map->l_name) {
-        /* The program's segments may be mapped apart, so its start says nothing. */
+    if (loaders_search && !*object->name) {
+        /* glibc gives the start of one segment if the program's are mapped apart. */
         object->headers = (const void *)getauxval(AT_PHDR);
         object->header_count = getauxval(AT_PHNUM);
     } else if (memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
@@ -23,12 +33,13 @@ static void find_headers(struct loaded_object *object)
 
 bool find_loaded_object(uintptr_t address, struct loaded_object *object)
 {
-    struct dl_find_object found;
-    if (_dl_find_object((void *)address, &found) != 0)
+    struct object_place place;
+    if (!find_object_place(address, &place))
         return false;
-    *object = (struct loaded_object){.start = (uintptr_t)found.dlfo_map_start,
-                                     .end = (uintptr_t)found.dlfo_map_end,
-                                     .map = found.dlfo_link_map};
+    *object = (struct loaded_object){.start = place.start,
+                                     .end = place.end,
+                                     .map = place.map,
+                                     .name = name_of_object(place.map)};
     find_headers(object);
     return true;
 }
@@ -72,14 +83,14 @@ void spell_build_id(struct slice id, char text[BUILD_ID_TEXT_SIZE])
 
 bool stays_loaded(const struct loaded_object *object)
 {
-    /* dlopen adds at the end of the list, so the part up to the loader itself never changes. */
-    struct dl_find_object loader;
-    if (!*object->map->l_name)
-        return true;
-    if (_dl_find_object((void *)getauxval(AT_BASE), &loader) != 0)
-        return false;
-    const struct link_map *map = loader.dlfo_link_map;
+#ifdef __GLIBC__
+    const struct link_map *map = last_lasting_object();
     while (map && map != object->map)
         map = map->l_prev;
     return map != NULL;
+#else
+    /* musl's dlclose does nothing. */
+    (void)object;
+    return true;
+#endif
 }

@@ -35,7 +35,11 @@ static struct maps_line parse(char *text, size_t size)
 
 bool visit_maps(const char *path, char buffer[MAPS_BUFFER_SIZE], maps_visitor *visit, void *context)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return visit_open_maps(open(path, O_RDONLY | O_CLOEXEC), buffer, visit, context);
+}
+
+bool visit_open_maps(int fd, char buffer[MAPS_BUFFER_SIZE], maps_visitor *visit, void *context)
+{
     if (fd < 0)
         return false;
     bool goes_on = true;

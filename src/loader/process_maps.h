@@ -27,5 +27,7 @@ enum {
 /* False, with errno, if the file cannot be opened. */
 bool visit_maps(const char *path, char buffer[MAPS_BUFFER_SIZE], maps_visitor *visit,
                 void *context);
+/* The same, from a descriptor, which it closes. */
+bool visit_open_maps(int fd, char buffer[MAPS_BUFFER_SIZE], maps_visitor *visit, void *context);
 
 #endif

@@ -48,8 +48,9 @@ static void redirect_definition(struct redirection *one)
 {
     const elf_symbol *symbol = find_function(one->home, one->name);
     one->original = (void (*)(void))address_of(one->home, symbol);
-    one->has_failed = is_indirect(symbol) ||
-                      !overwrite(&symbol->st_value, (uintptr_t)one->wrapper - one->home->l_addr);
+    /* Loaders pass over a symbol whose value is 0. */
+    uintptr_t value = one->wrapper ? (uintptr_t)one->wrapper - one->home->l_addr : 0;
+    one->has_failed = is_indirect(symbol) || !overwrite(&symbol->st_value, value);
 }
 
 static void redirect_references(struct redirection *list, size_t count,
@@ -66,7 +67,7 @@ static void redirect_references(struct redirection *list, size_t count,
             continue;
         for (struct redirection *one = list; one < list + count; one++) {
             if (one->home && *slot == (uintptr_t)one->original &&
-                strcmp(strings + symbols[index].st_name, one->name) == 0)
+                is_same_text(strings + symbols[index].st_name, one->name))
                 one->has_failed |= !overwrite(slot, (uintptr_t)one->wrapper);
         }
     }

@@ -9,7 +9,7 @@
 
 struct redirection {
     const char *name;
-    void (*wrapper)(void);
+    void (*wrapper)(void);       /* null: as if `home` had never defined it */
     const struct link_map *home; /* null: leave it alone */
     void (*original)(void);      /* set by `redirect`, before the wrapper can be called */
     bool has_failed;

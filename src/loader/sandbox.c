@@ -1,8 +1,8 @@
 #include "loader/sandbox.h"
 
 #include "base/slice.h"
+#include "base/task.h"
 
-#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 uint64_t sandbox_depth(void)
 {
     char status[4096];
-    long fd = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/status", O_RDONLY | O_CLOEXEC);
+    int fd = open_thread_file("status");
     if (fd < 0)
         return UINT64_MAX;
     long size = syscall(SYS_read, fd, status, sizeof status);

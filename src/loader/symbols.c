@@ -1,27 +1,10 @@
 #include "loader/symbols.h"
 
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
+#include "loader/loaded_object.h"
+
 #include <sys/auxv.h>
 
-uintptr_t dynamic_value(const struct link_map *object, ElfW(Sxword) tag)
-{
-    for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag == tag)
-            return entry->d_un.d_val;
-    }
-    return 0;
-}
-
-const void *dynamic_table(const struct link_map *object, ElfW(Sxword) tag)
-{
-    /* The loader relocates these entries only where it can write them. */
-    uintptr_t value = dynamic_value(object, tag);
-    return (const void *)(value && value < object->l_addr ? value + object->l_addr : value);
-}
-
-/* A sanitizer's strcmp does not work yet when its start-up first calls a wrapper. */
-static bool is_same_text(const char *one, const char *other)
+bool is_same_text(const char *one, const char *other)
 {
     for (; *one && *one == *other; one++)
         other++;
@@ -40,7 +23,7 @@ static void consider(struct search *search, uint32_t index)
     const ElfW(Versym) hidden = 0x8000;
     const elf_symbol *symbols = dynamic_table(search->object, DT_SYMTAB);
     const char *strings = dynamic_table(search->object, DT_STRTAB);
-    if (symbols[index].st_shndx == SHN_UNDEF ||
+    if (symbols[index].st_shndx == SHN_UNDEF || symbols[index].st_value == 0 ||
         !is_same_text(strings + symbols[index].st_name, search->name))
         return;
     const ElfW(Versym) *versions = dynamic_table(search->object, DT_VERSYM);
@@ -88,6 +71,21 @@ const elf_symbol *find_function(const struct link_map *object, const char *name)
     return search.found;
 }
 
+size_t symbol_count(const struct link_map *object)
+{
+    const struct gnu_hash_table *table = dynamic_table(object, DT_GNU_HASH);
+    if (!table)
+        return ((const uint32_t *)dynamic_table(object, DT_HASH))[1];
+    const uint32_t *buckets = (const uint32_t *)(table->filter + table->filter_size);
+    const uint32_t *hashes = buckets + table->bucket_count;
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < table->bucket_count; i++)
+        last = buckets[i] > last ? buckets[i] : last;
+    while (last && !(hashes[last - table->first_symbol] & 1))
+        last++;
+    return last ? last + 1 : table->first_symbol;
+}
+
 bool is_indirect(const elf_symbol *symbol)
 {
     return ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC;
@@ -103,14 +101,13 @@ void *address_of(const struct link_map *object, const elf_symbol *symbol)
 
 const struct link_map *object_at(const void *address)
 {
-    struct dl_find_object found;
-    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+    struct object_place place;
+    return find_object_place((uintptr_t)address, &place) ? place.map : NULL;
 }
 
-static const struct link_map *own_object(void)
+const struct link_map *own_object(void)
 {
-    static const char within = 0;
-    return object_at(&within);
+    return object_at((const void *)(uintptr_t)own_object);
 }
 
 void *next_function(const char *name)
@@ -123,11 +120,11 @@ void *next_function(const char *name)
     return NULL;
 }
 
-const struct link_map *first_object(void)
+const struct link_map *first_to_define(const char *name)
 {
-    const struct link_map *object = own_object();
-    while (object && object->l_prev)
-        object = object->l_prev;
+    const struct link_map *object = first_object();
+    while (object && !find_function(object, name))
+        object = object->l_next;
     return object;
 }
 
@@ -139,7 +136,11 @@ const char *soname_of(const struct link_map *object)
 
 bool is_libc(const struct link_map *object)
 {
-    return is_same_text(soname_of(object), LIBC_SO);
+#ifdef __GLIBC__
+    return is_same_text(soname_of(object), "libc.so.6");
+#else
+    return is_loader(object);
+#endif
 }
 
 const struct link_map *find_libc(void)

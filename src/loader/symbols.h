@@ -2,18 +2,18 @@
 #ifndef TDFT_LOADER_SYMBOLS_H
 #define TDFT_LOADER_SYMBOLS_H
 
-#include <link.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "loader/link_maps.h"
 
 typedef ElfW(Sym) elf_symbol;
 
-/* 0 if the object has no such entry. */
-uintptr_t dynamic_value(const struct link_map *object, ElfW(Sxword) tag);
-const void *dynamic_table(const struct link_map *object, ElfW(Sxword) tag);
+/* A sanitizer's strcmp does not work yet when its start-up first calls a wrapper. */
+bool is_same_text(const char *one, const char *other);
 
 /* Null unless the object itself defines a function of this name. */
 const elf_symbol *find_function(const struct link_map *object, const char *name);
+
+/* Of the table DT_SYMTAB. */
+size_t symbol_count(const struct link_map *object);
 
 /* True if its value is that of a resolver, which gives the address. */
 bool is_indirect(const elf_symbol *symbol);
@@ -25,8 +25,11 @@ void *next_function(const char *name);
 /* Null if no object holds the address. */
 const struct link_map *object_at(const void *address);
 
-/* The program, from which `l_next` leads through the libraries in the order of their search. */
-const struct link_map *first_object(void);
+/* The object that this code is linked into. */
+const struct link_map *own_object(void);
+
+/* The object to which the loader binds the name, or null. */
+const struct link_map *first_to_define(const char *name);
 
 /* Empty if it has none. */
 const char *soname_of(const struct link_map *object);

@@ -1,4 +1,4 @@
-/* Masks and actions as the kernel has them, with the two signals that glibc keeps for itself. */
+/* Masks and actions as the kernel has them, with the signals that libc keeps for itself. */
 #ifndef TDFT_SIGNALS_KERNEL_SIGNALS_H
 #define TDFT_SIGNALS_KERNEL_SIGNALS_H
 
@@ -6,11 +6,22 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* In glibc the first cancels a thread, and the second makes all change their user id. */
 enum {
-    CANCEL_SIGNAL = 32,
-    SETXID_SIGNAL = 33,
+    FIRST_RESERVED_SIGNAL = 32,
+    SECOND_RESERVED_SIGNAL = 33,
     LAST_SIGNAL = 64
 };
+
+/* The cpu probe's. musl's first only wakes the threads of SIGEV_THREAD timers, and has no handler.
+ */
+#ifdef __GLIBC__
+#define SAMPLING_SIGNAL SECOND_RESERVED_SIGNAL
+#else
+#define SAMPLING_SIGNAL FIRST_RESERVED_SIGNAL
+#endif
+
+#define RESERVED_SIGNALS (signal_bit(FIRST_RESERVED_SIGNAL) | signal_bit(SECOND_RESERVED_SIGNAL))
 
 typedef void signal_handler(int number, siginfo_t *info, void *context);
 
@@ -24,6 +35,12 @@ struct kernel_action {
 static inline uint64_t signal_bit(int number)
 {
     return UINT64_C(1) << (number - 1);
+}
+
+/* Every libc's set starts with the kernel's, whose signals sigaddset and its kin may refuse. */
+static inline unsigned long *kernel_part(const sigset_t *set)
+{
+    return (unsigned long *)set;
 }
 
 /* Gives the earlier mask. */

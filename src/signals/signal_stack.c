@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <tdftrace/generated.h>
 
 enum {
     /* Handlers with SA_ONSTACK run here if the program has no such stack. Few pages are touched. */
@@ -27,9 +28,8 @@ static const stack_t no_stack = {.ss_flags = SS_DISABLE};
 
 static void (*on_small_stack)(void);
 
-#define THREAD_LOCAL static __thread __attribute__((tls_model("initial-exec")))
-THREAD_LOCAL stack_t own;
-THREAD_LOCAL stack_t programs; /* what the program believes, while the kernel has ours */
+static TDFT_PER_THREAD stack_t own;
+static TDFT_PER_THREAD stack_t programs; /* what the program believes, while the kernel has ours */
 
 /* Puts ours in place, unless the kernel has one that will do. */
 static void fill_in(void)

@@ -2,9 +2,10 @@
 #ifndef TDFT_SIGNALS_THREAD_START_H
 #define TDFT_SIGNALS_THREAD_START_H
 
+#include "base/c11_threads.h"
+
 #include <pthread.h>
 #include <stdbool.h>
-#include <threads.h>
 
 struct thread_watch {
     void (*on_start)(void); /* on the new thread */

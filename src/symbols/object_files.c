@@ -127,8 +127,8 @@ void object_files_prepare(struct object_files *files)
         return;
     spell_build_id(build_id_of(&library), build_id);
     struct source_frames unused;
-    name_code(&files->namer, &(struct mapping){.path = library.map->l_name, .build_id = build_id},
-              0, &unused);
+    name_code(&files->namer, &(struct mapping){.path = library.name, .build_id = build_id}, 0,
+              &unused);
 }
 
 void object_files_free(struct object_files *files)

@@ -1,8 +1,7 @@
 #include "unwind/frame_table.h"
 
+#include "loader/loaded_object.h"
 #include "unwind/dwarf_codes.h"
-
-#include <dlfcn.h>
 
 /* .eh_frame_hdr, in the one form that linkers write. Offsets are from its start. */
 struct frame_index {
@@ -89,10 +88,10 @@ static bool read_common_part(struct dwarf_bytes bytes, struct frame_description 
 
 bool find_frame_description(uintptr_t address, struct frame_description *description)
 {
-    struct dl_find_object object;
-    if (_dl_find_object((void *)address, &object) != 0 || !is_searchable(object.dlfo_eh_frame))
+    struct object_place object;
+    if (!find_object_place(address, &object) || !is_searchable(object.frame_index))
         return false;
-    const uint8_t *record = search(object.dlfo_eh_frame, address);
+    const uint8_t *record = search(object.frame_index, address);
     if (!record)
         return false;
     struct dwarf_bytes bytes = record_at(record);

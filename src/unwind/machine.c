@@ -2,10 +2,24 @@
 
 #include "unwind/assembly.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stddef.h>
 #include <string.h>
 #include <unistd.h>
+
+#ifndef _SC_MINSIGSTKSZ
+#define _SC_MINSIGSTKSZ 249 /* NOLINT(bugprone-reserved-identifier): that of later versions */
+#endif
+
+/* UINTPTR_MAX if libc is too old to know. */
+static uintptr_t libcs_signal_frame_size(void)
+{
+    int error = errno;
+    long size = sysconf(_SC_MINSIGSTKSZ);
+    errno = error;
+    return (uintptr_t)size;
+}
 
 #if defined(__x86_64__)
 
@@ -101,7 +115,7 @@ void fail_restarting_call(ucontext_t *context, int error)
 /* AMX counts only for programs that ask for it, and the kernel then checks their stacks itself. */
 uintptr_t signal_frame_size(void)
 {
-    uintptr_t size = (uintptr_t)sysconf(_SC_MINSIGSTKSZ);
+    uintptr_t size = libcs_signal_frame_size();
     return size < FRAME_SIZE_WITHOUT_AMX ? size : FRAME_SIZE_WITHOUT_AMX;
 }
 
@@ -207,7 +221,9 @@ void fail_restarting_call(ucontext_t *context, int error)
 
 uintptr_t signal_frame_size(void)
 {
-    return (uintptr_t)sysconf(_SC_MINSIGSTKSZ);
+    const uintptr_t size_without_sve = 5120;
+    uintptr_t size = libcs_signal_frame_size();
+    return size == UINTPTR_MAX ? size_without_sve : size;
 }
 
 ASSEMBLY_FUNCTION(call_on_stack, "stp x29, x30, [sp, -16]!\n"

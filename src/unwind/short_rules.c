@@ -32,7 +32,7 @@ static uint64_t identity_of(const struct loaded_object *object)
         memcpy(&word, build_id.data, sizeof word);
         return mix(identity, word);
     }
-    for (const char *letter = object->map->l_name; *letter; letter++)
+    for (const char *letter = object->name; *letter; letter++)
         identity = mix(identity, (uint8_t)*letter);
     return mix(identity, LOAD_RELAXED(unloads));
 }

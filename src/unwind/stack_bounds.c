@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
+#include <tdftrace/generated.h>
 
 enum {
     SMALLEST_PAGE = 4096,
@@ -14,7 +15,7 @@ enum {
 };
 
 /* The stack that the thread began on. pthread_getattr_np would allocate, and read files. */
-static __thread __attribute__((tls_model("initial-exec"))) struct {
+static TDFT_PER_THREAD struct {
     uintptr_t top;
     uintptr_t lowest_seen;
     uintptr_t floor; /* a page beneath it that cannot be read */

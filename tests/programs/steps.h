@@ -2,6 +2,7 @@
 #ifndef TDFT_TESTS_PROGRAMS_STEPS_H
 #define TDFT_TESTS_PROGRAMS_STEPS_H
 
+#include "older_libc.h"
 #include "ticks.h"
 #include "ut_t.h"
 

@@ -184,7 +184,9 @@ static void enter_namespaces(const char *unused)
 static void give_up_files(const char *unused)
 {
     (void)unused;
-    require(close_range(3, ~0U, 0) == 0 && setrlimit(RLIMIT_NOFILE, &(struct rlimit){0}) == 0 &&
+    for (int fd = 3; fd < FD_SETSIZE; fd++)
+        close(fd);
+    require(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0}) == 0 &&
                 setrlimit(RLIMIT_FSIZE, &(struct rlimit){0}) == 0,
             "setrlimit");
 }

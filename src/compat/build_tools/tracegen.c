@@ -1,5 +1,6 @@
 /* Stands in for OMR's tracegen. */
 #include "base/file.h"
+#include "base/path.h"
 #include "compat/build_tools/arguments.h"
 #include "defs/tdf.h"
 #include "gen/omr.h"
@@ -32,7 +33,7 @@ static bool write_output(const struct build_arguments *arguments, const struct m
 {
     struct sink path = sink_growing();
     if (!arguments->writes_to_current_folder)
-        sink_put(&path, slice_between(module->path, basename(module->path)));
+        sink_put(&path, slice_between(module->path, file_name_in(module->path)));
     sink_printf(&path, "ut_%s.%s", module->name, extension);
     const char *output = sink_string(&path);
     bool done = (!arguments->forces && is_up_to_date(output, module->path, sink_slice(text))) ||

@@ -1,5 +1,6 @@
 #include "probes/common/code_files.h"
 
+#include "loader/link_maps.h"
 #include "loader/loaded_object.h"
 #include "loader/sandbox.h"
 #include "probes/common/handover.h"
@@ -41,6 +42,7 @@ static bool hand_over(const char *path)
     return true;
 }
 
+#ifdef __GLIBC__
 static bool hand_over_from(const char *folder, const char *name)
 {
     char *path = real.malloc(strlen(folder) + strlen(name) + sizeof "/");
@@ -71,6 +73,14 @@ static void search_and_hand_over(const char *name, const void *caller)
     }
     real.free(folders);
 }
+#else
+/* musl does not say where it will look. */
+static void search_and_hand_over(const char *name, const void *caller)
+{
+    (void)name;
+    (void)caller;
+}
+#endif
 
 /* Its variables must stay out of our dlopen, which ends in a jump. */
 __attribute__((noinline)) void hand_over_library(const char *name, const void *caller)
@@ -85,15 +95,13 @@ __attribute__((noinline)) void hand_over_library(const char *name, const void *c
     errno = error;
 }
 
-static int hand_over_loaded(struct dl_phdr_info *object, size_t size, void *unused)
+static void hand_over_loaded(void)
 {
-    (void)size;
-    (void)unused;
-    if (!*object->dlpi_name)
-        hand_over("/proc/self/exe");
-    else if (strchr(object->dlpi_name, '/'))
-        hand_over(object->dlpi_name);
-    return 0;
+    hand_over("/proc/self/exe");
+    for (const struct link_map *object = first_object()->l_next; object; object = object->l_next) {
+        if (strchr(object->l_name, '/'))
+            hand_over(object->l_name);
+    }
 }
 
 __attribute__((constructor)) static void hand_over_at_start(void)
@@ -102,6 +110,6 @@ __attribute__((constructor)) static void hand_over_at_start(void)
     struct slice value = slice_of(getenv(KEEPER_VARIABLE));
     slice_to_decimal(slice_take_until(&value, ':'), &keeper.run_token);
     if (slice_to_decimal(value, &keeper.sandbox_depth) && may_hand_over())
-        real.dl_iterate_phdr(hand_over_loaded, NULL);
+        hand_over_loaded();
     errno = error;
 }

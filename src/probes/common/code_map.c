@@ -42,7 +42,7 @@ static void record_object(const struct loaded_object *object)
     int error = errno;
     char build_id[BUILD_ID_TEXT_SIZE];
     spell_build_id(build_id_of(object), build_id);
-    const char *path = *object->map->l_name ? object->map->l_name : path_of_program();
+    const char *path = *object->name ? object->name : path_of_program();
     errno = error;
     Trc_Map_object(object->start, object->end, object->map->l_addr, build_id, path);
 }

@@ -1,5 +1,6 @@
 #include "probes/common/image.h"
 
+#include "base/task.h"
 #include "probes/common/interpose.h"
 #include "probes/common/open_handler.h"
 #include "runtime/crash/catching.h"
@@ -12,18 +13,19 @@ static bool is_forked;
 
 bool image_has_trace(void)
 {
-    return getpid() == own_pid && (!is_forked || (tdft_current_lane && tdft_current_lane->records));
+    return calling_process() == own_pid &&
+           (!is_forked || (tdft_current_lane && tdft_current_lane->records));
 }
 
 static void note_fork(void)
 {
-    own_pid = probe_is_on(PROBE_ALL) ? getpid() : 0;
+    own_pid = probe_is_on(PROBE_ALL) ? calling_process() : 0;
     is_forked = true;
 }
 
 __attribute__((constructor(102))) static void note_start(void)
 {
-    own_pid = getpid();
+    own_pid = calling_process();
     pthread_atfork(NULL, NULL, note_fork);
 }
 

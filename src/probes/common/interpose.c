@@ -1,6 +1,6 @@
 #include "probes/common/interpose.h"
 
-#include "loader/symbols.h"
+#include "probes/common/withdrawal.h"
 
 struct real_functions real;
 int active_probes = -1;
@@ -9,7 +9,7 @@ int active_probes = -1;
 static void find_real(void **function, const char *name)
 {
     if (!*function)
-        *function = next_function(name);
+        *function = function_behind(name);
 }
 
 int start_probes(void)
@@ -20,6 +20,7 @@ int start_probes(void)
     if (!environ)
         return 0;
     int error = errno;
+    withdraw_idle_wrappers();
     const char *chosen = getenv("TDFTRACE_PROBES");
     int active = chosen ? (int)strtol(chosen, NULL, 10) & PROBE_ALL : 0;
     errno = error;

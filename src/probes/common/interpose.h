@@ -3,6 +3,7 @@
 #define TDFT_PROBES_COMMON_INTERPOSE_H
 
 #include "probes/common/libc_names.h"
+#include "probes/common/newer_libc.h"
 #include "probes/common/probe_names.h"
 
 #include <dirent.h>
@@ -35,27 +36,34 @@
     __asm__(".globl " #name "\n.type " #name ", %function\n.set " #name ", " #function)
 
 /* clang-format off */
-#define EACH_WRAPPED(X) \
+#define EACH_WRAPPED(X) EACH_WRAPPED_IN_GLIBC(X) \
     X(malloc) X(calloc) X(realloc) X(reallocarray) X(free) X(posix_memalign) X(aligned_alloc) \
     X(memalign) X(valloc) X(pvalloc) X(strdup) X(strndup) X(wcsdup) X(__libc_malloc) \
     X(__libc_calloc) X(__libc_realloc) X(__libc_free) X(__libc_memalign) X(__libc_valloc) \
     X(__libc_pvalloc) \
-    X(mmap) X(mmap64) X(munmap) X(mremap) X(mprotect) X(pkey_mprotect) X(madvise) \
-    X(open) X(open64) X(__open_2) X(__open64_2) X(openat) X(openat64) X(__openat_2) \
-    X(__openat64_2) X(creat) X(creat64) X(mkstemp) X(mkstemp64) X(mkostemp) X(mkostemp64) \
-    X(mkstemps) X(mkstemps64) X(mkostemps) X(mkostemps64) X(opendir) X(closedir) X(close) \
-    X(close_range) X(closefrom) X(dup) X(dup2) X(dup3) X(fcntl) X(fcntl64) \
-    X(fopen) X(fopen64) X(freopen) X(freopen64) X(tmpfile) X(tmpfile64) X(fclose) \
-    X(read) X(__read_chk) X(pread) X(pread64) X(__pread_chk) X(__pread64_chk) X(readv) X(preadv) \
-    X(preadv64) X(preadv2) X(preadv64v2) X(write) X(pwrite) X(pwrite64) X(writev) X(pwritev) \
-    X(pwritev64) X(pwritev2) X(pwritev64v2) X(sendfile) X(sendfile64) X(copy_file_range) X(splice) \
-    X(stat) X(stat64) X(lstat) X(lstat64) X(fstat) X(fstat64) X(fstatat) X(fstatat64) X(statx) \
-    X(__xstat) X(__xstat64) X(__lxstat) X(__lxstat64) X(__fxstat) X(__fxstat64) X(__fxstatat) \
-    X(__fxstatat64) X(unlink) X(unlinkat) X(remove) \
+    X(mmap) X(munmap) X(mremap) X(mprotect) X(pkey_mprotect) X(madvise) \
+    X(open) X(__open_2) X(openat) X(__openat_2) X(creat) X(mkstemp) X(mkostemp) X(mkstemps) \
+    X(mkostemps) X(opendir) X(closedir) X(close) X(close_range) X(closefrom) X(dup) X(dup2) \
+    X(dup3) X(fcntl) X(fopen) X(freopen) X(tmpfile) X(fclose) \
+    X(read) X(__read_chk) X(pread) X(__pread_chk) X(readv) X(preadv) X(preadv2) X(write) \
+    X(pwrite) X(writev) X(pwritev) X(pwritev2) X(sendfile) X(copy_file_range) X(splice) \
+    X(stat) X(lstat) X(fstat) X(fstatat) X(statx) X(unlink) X(unlinkat) X(remove) \
     X(execve) X(execv) X(execvp) X(execvpe) X(fexecve) X(execveat) X(_exit) \
     X(dlopen) X(dlclose) X(dl_iterate_phdr) \
     X(sigaction) X(signal) X(kill) X(raise) X(sigqueue) X(pthread_kill) X(pthread_create) \
     X(sigprocmask) X(pthread_sigmask)
+
+/* In musl the names with 64 are macros, or gone. */
+#ifdef __GLIBC__
+#define EACH_WRAPPED_IN_GLIBC(X) \
+    X(mmap64) X(open64) X(__open64_2) X(openat64) X(__openat64_2) X(creat64) X(mkstemp64) \
+    X(mkostemp64) X(mkstemps64) X(mkostemps64) X(fcntl64) X(fopen64) X(freopen64) X(tmpfile64) \
+    X(pread64) X(__pread64_chk) X(preadv64) X(preadv64v2) X(pwrite64) X(pwritev64) X(pwritev64v2) \
+    X(sendfile64) X(stat64) X(lstat64) X(fstat64) X(fstatat64) X(__xstat) X(__xstat64) \
+    X(__lxstat) X(__lxstat64) X(__fxstat) X(__fxstat64) X(__fxstatat) X(__fxstatat64)
+#else
+#define EACH_WRAPPED_IN_GLIBC(X)
+#endif
 /* clang-format on */
 
 #define DECLARE_REAL(name)                                                                         \

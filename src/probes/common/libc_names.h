@@ -2,6 +2,7 @@
 #ifndef TDFT_PROBES_COMMON_LIBC_NAMES_H
 #define TDFT_PROBES_COMMON_LIBC_NAMES_H
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #pragma GCC visibility push(default)
@@ -20,17 +21,17 @@ int __openat_2(int folder, const char *path, int flags);
 int __openat64_2(int folder, const char *path, int flags);
 ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room);
 ssize_t __pread_chk(int fd, void *bytes, size_t size, off_t offset, size_t room);
-ssize_t __pread64_chk(int fd, void *bytes, size_t size, off64_t offset, size_t room);
+ssize_t __pread64_chk(int fd, void *bytes, size_t size, off_t offset, size_t room);
 
 /* For programs that were built against a glibc before 2.33. */
-int __xstat(int version, const char *path, void *status);
-int __lxstat(int version, const char *path, void *status);
-int __fxstat(int version, int fd, void *status);
-int __fxstatat(int version, int folder, const char *path, void *status, int flags);
-int __xstat64(int version, const char *path, void *status);
-int __lxstat64(int version, const char *path, void *status);
-int __fxstat64(int version, int fd, void *status);
-int __fxstatat64(int version, int folder, const char *path, void *status, int flags);
+int __xstat(int version, const char *path, struct stat *status);
+int __lxstat(int version, const char *path, struct stat *status);
+int __fxstat(int version, int fd, struct stat *status);
+int __fxstatat(int version, int folder, const char *path, struct stat *status, int flags);
+int __xstat64(int version, const char *path, struct stat64 *status);
+int __lxstat64(int version, const char *path, struct stat64 *status);
+int __fxstat64(int version, int fd, struct stat64 *status);
+int __fxstatat64(int version, int folder, const char *path, struct stat64 *status, int flags);
 /* NOLINTEND(bugprone-reserved-identifier) */
 #pragma GCC visibility pop
 

@@ -3,17 +3,16 @@
 #define TDFT_PROBES_COMMON_NEXT_FUNCTION_H
 
 #include "base/atomic.h"
+#include "probes/common/withdrawal.h"
 
-#include <dlfcn.h>
-
-/* Defines next_NAME(). It is looked up at the start, since a signal handler must not call dlsym. */
+/* Defines next_NAME(). It is looked up at the start, while no library can be unloaded. */
 #define NEXT_FUNCTION(name)                                                                        \
     static __typeof__(&(name)) next_##name(void)                                                   \
     {                                                                                              \
         static __typeof__(&(name)) known;                                                          \
         __typeof__(&(name)) found = LOAD_RELAXED(known);                                           \
         if (!found) {                                                                              \
-            *(void **)&found = dlsym(RTLD_NEXT, #name);                                            \
+            *(void **)&found = function_behind(#name);                                             \
             STORE_RELAXED(known, found);                                                           \
         }                                                                                          \
         return found;                                                                              \

@@ -48,9 +48,8 @@ static bool has_room_to_walk(void)
  */
 static int signal_of(struct delivery delivery, uintptr_t handler)
 {
-    uint64_t ours = signal_bit(CANCEL_SIGNAL) | signal_bit(SETXID_SIGNAL);
-    uint64_t blocked =
-        change_kernel_mask(SIG_BLOCK, 0) & ~delivery.context->uc_sigmask.__val[0] & ~ours;
+    uint64_t blocked = change_kernel_mask(SIG_BLOCK, 0) &
+                       ~*kernel_part(&delivery.context->uc_sigmask) & ~RESERVED_SIGNALS;
     uint64_t served = 0;
     bool has_info = true;
     for (int number = 1; number <= LAST_SIGNAL; number++) {

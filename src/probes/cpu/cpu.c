@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "base/calendar.h"
+#include "base/task.h"
 #include "probes/common/interpose.h"
 #include "probes/cpu/cpu_ledger.h"
 #include "probes/signals/hidden_signal.h"
@@ -63,7 +64,7 @@ static void on_timer(ucontext_t *context, int overruns)
 static long next_phase_ns(void)
 {
     static uint32_t turns;
-    uint32_t fraction = (FETCH_ADD(turns, 1) + (uint32_t)getpid()) * UINT32_C(0x9e3779b9);
+    uint32_t fraction = (FETCH_ADD(turns, 1) + (uint32_t)calling_process()) * UINT32_C(0x9e3779b9);
     return (long)((uint64_t)fraction * SAMPLE_PERIOD_NS >> 32);
 }
 

@@ -2,11 +2,12 @@
 
 #include "base/atomic.h"
 #include "base/calendar.h"
+#include "base/task.h"
+#include "layout/folder.h"
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
 #include "ut_probe_cpu.h"
 
-#include <dirent.h>
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -79,8 +80,8 @@ static void settle_thread(enum unsampled reason, int64_t tolerance_ns)
 
 void ledger_open(void)
 {
-    STORE_RELAXED(process.id, getpid());
-    thread.id = gettid();
+    STORE_RELAXED(process.id, calling_process());
+    thread.id = calling_thread();
     thread.explained_ns = 0;
     ledger_explain(0);
     settle_thread(UNSAMPLED_EARLY, SAMPLE_TOLERANCE_NS);
@@ -88,7 +89,7 @@ void ledger_open(void)
 
 void ledger_close(enum unsampled reason)
 {
-    if (thread.id == gettid())
+    if (thread.id == calling_thread())
         settle_thread(reason, reason == UNSAMPLED_NO_TIMER ? 0 : SAMPLE_TOLERANCE_NS);
 }
 
@@ -120,29 +121,27 @@ static int64_t settle_other_thread(pid_t id)
     return missing;
 }
 
-/* Not through opendir, which allocates. */
+static void settle_listed_thread(int folder, const char *name, void *missing)
+{
+    (void)folder;
+    pid_t id = (pid_t)strtol(name, NULL, 10);
+    *(int64_t *)missing += id > 0 ? settle_other_thread(id) : 0;
+}
+
 static int64_t settle_live_threads(void)
 {
     int fd = (int)next_syscall()(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return 0;
     int64_t missing = 0;
-    struct dirent64 buffer[2];
-    for (ssize_t size; (size = getdents64(fd, buffer, sizeof buffer)) > 0;) {
-        for (const char *at = (const char *)buffer; at < (const char *)buffer + size;) {
-            const struct dirent64 *entry = (const void *)at;
-            pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-            missing += id > 0 ? settle_other_thread(id) : 0;
-            at += entry->d_reclen;
-        }
-    }
+    folder_visit(fd, settle_listed_thread, &missing);
     next_syscall()(SYS_close, fd);
     return missing;
 }
 
 __attribute__((destructor)) static void settle_process(void)
 {
-    if (!probe_is_on(PROBE_CPU) || LOAD_RELAXED(process.id) != getpid())
+    if (!probe_is_on(PROBE_CPU) || LOAD_RELAXED(process.id) != calling_process())
         return;
     int error = errno;
     clockid_t left_out = LOAD_RELAXED(process.left_out);

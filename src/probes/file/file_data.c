@@ -38,12 +38,9 @@ WRAPPER(ssize_t, write, (int fd, const void *bytes, size_t size), (fd, bytes, si
             (fd, bytes, size, offset), WRITE, size)
 
 POSITIONAL(pread, __pread_chk, pwrite)
-POSITIONAL(pread64, __pread64_chk, pwrite64)
 /* NOLINTEND(bugprone-reserved-identifier) */
 SAME_AS(read, __read);
 SAME_AS(write, __write);
-SAME_AS(pread64, __pread64);
-SAME_AS(pwrite64, __pwrite64);
 
 #define VECTORED(name, body)                                                                       \
     WRAPPER(ssize_t, name, (int fd, const struct iovec *parts, int count), (fd, parts, count),     \
@@ -59,23 +56,30 @@ SAME_AS(pwrite64, __pwrite64);
 VECTORED(readv, READ)
 VECTORED(writev, WRITE)
 VECTORED_AT(preadv, READ)
-VECTORED_AT(preadv64, READ)
 VECTORED_AT(pwritev, WRITE)
-VECTORED_AT(pwritev64, WRITE)
 VECTORED_WITH_FLAGS(preadv2, READ)
-VECTORED_WITH_FLAGS(preadv64v2, READ)
 VECTORED_WITH_FLAGS(pwritev2, WRITE)
-VECTORED_WITH_FLAGS(pwritev64v2, WRITE)
 
 #define SENDER(name)                                                                               \
     WRAPPER(ssize_t, name, (int to, int from, off_t *offset, size_t size),                         \
             (to, from, offset, size), COPY, size)
 #define COPIER(name)                                                                               \
     WRAPPER(ssize_t, name,                                                                         \
-            (int from, off64_t *from_at, int to, off64_t *to_at, size_t size, unsigned flags),     \
+            (int from, off_t *from_at, int to, off_t *to_at, size_t size, unsigned flags),         \
             (from, from_at, to, to_at, size, flags), COPY, size)
 
 SENDER(sendfile)
-SENDER(sendfile64)
 COPIER(copy_file_range)
 COPIER(splice)
+
+#ifdef __GLIBC__
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+POSITIONAL(pread64, __pread64_chk, pwrite64)
+SAME_AS(pread64, __pread64);
+SAME_AS(pwrite64, __pwrite64);
+VECTORED_AT(preadv64, READ)
+VECTORED_AT(pwritev64, WRITE)
+VECTORED_WITH_FLAGS(preadv64v2, READ)
+VECTORED_WITH_FLAGS(pwritev64v2, WRITE)
+SENDER(sendfile64)
+#endif

@@ -1,4 +1,5 @@
 /* Calls that make and end descriptors. */
+#include "base/newer_linux.h"
 #include "probes/file/file_spans.h"
 
 #include <stdarg.h>
@@ -32,10 +33,8 @@ static bool takes_mode(int flags)
             O_CREAT | O_WRONLY | O_TRUNC)
 
 OPENERS(open, openat, __open_2, __openat_2, creat)
-OPENERS(open64, openat64, __open64_2, __openat64_2, creat64)
 /* NOLINTEND(bugprone-reserved-identifier) */
 SAME_AS(open, __open);
-SAME_AS(open64, __open64);
 
 static void made_temporary(const char *path, int fd)
 {
@@ -57,7 +56,6 @@ static void made_temporary(const char *path, int fd)
             MAKE_TEMPORARY, flags)
 
 TEMPORARY_MAKERS(mkstemp, mkostemp, mkstemps, mkostemps)
-TEMPORARY_MAKERS(mkstemp64, mkostemp64, mkstemps64, mkostemps64)
 
 EXPORTED DIR *opendir(const char *path)
 {
@@ -113,4 +111,11 @@ SAME_AS(dup2, __dup2);
     DUP(call, fd)
 
 WRAPPER(int, fcntl, (int fd, int command, ...), (fd, command, argument), DUP_IF_ASKED, fd)
+
+#ifdef __GLIBC__
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+OPENERS(open64, openat64, __open64_2, __openat64_2, creat64)
+SAME_AS(open64, __open64);
+TEMPORARY_MAKERS(mkstemp64, mkostemp64, mkstemps64, mkostemps64)
 WRAPPER(int, fcntl64, (int fd, int command, ...), (fd, command, argument), DUP_IF_ASKED, fd)
+#endif

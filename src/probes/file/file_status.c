@@ -19,7 +19,6 @@
             (folder, path, status, flags), STAT, path)
 
 STATS(stat, lstat, fstat, fstatat)
-STATS(stat64, lstat64, fstat64, fstatat64)
 WRAPPER(int, statx, (int folder, const char *path, int flags, unsigned mask, struct statx *status),
         (folder, path, flags, mask, status), STAT, path)
 
@@ -28,16 +27,20 @@ WRAPPER(int, remove, (const char *path), (path), UNLINK, path)
 WRAPPER(int, unlinkat, (int folder, const char *path, int flags), (folder, path, flags), UNLINK,
         path)
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): they are libc's */
-#define OLD_STATS(stat, lstat, fstat, fstatat)                                                     \
-    WRAPPER(int, stat, (int version, const char *path, void *status), (version, path, status),     \
+#ifdef __GLIBC__
+STATS(stat64, lstat64, fstat64, fstatat64)
+
+/* NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): they are libc's */
+#define OLD_STATS(type, stat, lstat, fstat, fstatat)                                               \
+    WRAPPER(int, stat, (int version, const char *path, type *status), (version, path, status),     \
             STAT, path)                                                                            \
-    WRAPPER(int, lstat, (int version, const char *path, void *status), (version, path, status),    \
+    WRAPPER(int, lstat, (int version, const char *path, type *status), (version, path, status),    \
             STAT, path)                                                                            \
-    WRAPPER(int, fstat, (int version, int fd, void *status), (version, fd, status), FSTAT, fd)     \
-    WRAPPER(int, fstatat, (int version, int folder, const char *path, void *status, int flags),    \
+    WRAPPER(int, fstat, (int version, int fd, type *status), (version, fd, status), FSTAT, fd)     \
+    WRAPPER(int, fstatat, (int version, int folder, const char *path, type *status, int flags),    \
             (version, folder, path, status, flags), STAT, path)
 
-OLD_STATS(__xstat, __lxstat, __fxstat, __fxstatat)
-OLD_STATS(__xstat64, __lxstat64, __fxstat64, __fxstatat64)
-/* NOLINTEND(bugprone-reserved-identifier) */
+OLD_STATS(struct stat, __xstat, __lxstat, __fxstat, __fxstatat)
+OLD_STATS(struct stat64, __xstat64, __lxstat64, __fxstat64, __fxstatat64)
+/* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses) */
+#endif

@@ -10,10 +10,9 @@ struct code_range exempt_code;
 
 bool is_allocator_code(const void *code)
 {
-    /* libc's allocator never calls itself by name, and the rest of libc is a user like any other.
-     */
+    /* The rest of libc is a user like any other. */
     const struct link_map *allocator = object_at(under_way.allocator);
-    return allocator && !is_libc(allocator) &&
+    return allocator && (LIBCS_ALLOCATOR_CALLS_ITSELF || !is_libc(allocator)) &&
            (is_wrapper_code(code) || object_at(code) == allocator);
 }
 

@@ -19,6 +19,13 @@
 #include "probes/stacks/programs_frames.h"
 #include "ut_probe_mem.h"
 
+/* musl's calloc calls malloc by name, and its memalign aligned_alloc. */
+#ifdef __GLIBC__
+#define LIBCS_ALLOCATOR_CALLS_ITSELF false
+#else
+#define LIBCS_ALLOCATOR_CALLS_ITSELF true
+#endif
+
 struct calls_under_way {
     const void *allocator;          /* the function that an outer wrapper is calling */
     const struct code_range *layer; /* the code of one that is calling malloc ... */

@@ -6,6 +6,7 @@
 #include "probes/mem/live_blocks.h"
 
 #include "base/calendar.h"
+#include "base/task.h"
 #include "probes/mem/heap_rows.h"
 #include "probes/stacks/own_pages.h"
 #include "probes/stacks/programs_frames.h"
@@ -57,7 +58,7 @@ __attribute__((noinline)) static struct books *open_books_slowly(void)
     if (books && !LOAD_ACQUIRE(books->pid) && take_brief_lock(&books->opening)) {
         if (!books->pid)
             open_heap_rows(&books->rows);
-        STORE_RELEASE(books->pid, getpid());
+        STORE_RELEASE(books->pid, calling_process());
         release_brief_lock(&books->opening);
     }
     return books && LOAD_ACQUIRE(books->rows.summary) ? books : NULL;
@@ -289,7 +290,7 @@ void count_as_kept(const void *block)
 static void forget_parents_books(void)
 {
     const struct books *books = all_books;
-    if (books && books->pid != 0 && books->pid != getpid())
+    if (books && books->pid != 0 && books->pid != calling_process())
         all_books = NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "loader/loaded_object.h"
 #include "loader/redirect.h"
+#include "probes/common/withdrawal.h"
 #include "probes/mem/allocating.h"
 
 #include <sys/auxv.h>
@@ -96,11 +97,8 @@ static struct redirection entry_points[ENTRY_POINT_COUNT] = {EACH_ENTRY_POINT(DE
 /* The object to which the loader binds the name, if that is a library with a heap. */
 static const struct link_map *allocator_of(const char *name)
 {
-    const struct link_map *program = first_object();
-    const struct link_map *object = program;
-    while (object && !find_function(object, name))
-        object = object->l_next;
-    if (!object || object == program || !find_function(object, "malloc"))
+    const struct link_map *object = first_to_define(name);
+    if (!object || object == first_object() || !find_function(object, "malloc"))
         return NULL;
     /* glibc keeps this one only for programs from before 2017, so most are spared the change. */
     return is_libc(object) && strcmp(name, "cfree") == 0 ? NULL : object;
@@ -117,7 +115,7 @@ static bool has_only_libcs_heap(void)
         real.posix_memalign, real.aligned_alloc, real.memalign, real.valloc,       real.pvalloc};
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         const struct link_map *home = object_at(functions[i]);
-        if (!home || !is_libc(home))
+        if (is_provided(functions[i]) && (!home || !is_libc(home)))
             return false;
     }
     return true;
@@ -150,6 +148,6 @@ __attribute__((constructor)) void wrap_allocators(void)
     if (find_function(first_object(), "malloc"))
         Trc_Mem_bypassed("malloc", program_invocation_short_name);
     exempt_loader_if_leaks_are_checked();
-    heap_is_plain = has_only_libcs_heap();
+    heap_is_plain = !LIBCS_ALLOCATOR_CALLS_ITSELF && has_only_libcs_heap();
     errno = error;
 }

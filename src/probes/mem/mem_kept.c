@@ -1,6 +1,7 @@
 #include "probes/mem/mem_kept.h"
 
 #include "base/slice.h"
+#include "base/weak.h"
 #include "loader/symbols.h"
 #include "probes/common/image.h"
 #include "probes/common/runtime_libraries.h"
@@ -63,15 +64,14 @@ static struct {
     uintptr_t copy[512];
 } search;
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's list of open streams */
-extern void *_IO_list_all __attribute__((visibility("default")));
+extern void *open_streams IF_LIBC_HAS(_IO_list_all);
 
 static void follow_words(const uintptr_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uintptr_t address = __atomic_load_n(&words[i], __ATOMIC_RELAXED);
         /* A stream that was left open is on that list, but is the program's to close. */
-        if (address == 0 || &words[i] == (const uintptr_t *)&_IO_list_all)
+        if (address == 0 || &words[i] == (const uintptr_t *)&open_streams)
             continue;
         size_t index = place_of(address);
         if ((entry_at(index) & ADDRESS_MASK) == address && !search.is_reached[index]) {

@@ -46,7 +46,7 @@ EXPORTED long syscall(long call, ...)
     take_words(words, 0, arguments);
     va_end(arguments);
     /* Some programs reset every signal this way, and the next sample would then kill them. */
-    if (call == SYS_rt_sigaction && (int)words[0] == SETXID_SIGNAL &&
+    if (call == SYS_rt_sigaction && (int)words[0] == SAMPLING_SIGNAL &&
         words[3] == sizeof(uint64_t) &&
         hidden_signal_swap_action((const void *)words[1], (void *)words[2]))
         return 0;

@@ -4,6 +4,13 @@
 
 #include <linux/audit.h>
 #include <linux/seccomp.h>
+#include <stddef.h>
+
+/* They came with Linux 4.14. */
+#ifndef SECCOMP_RET_LOG
+#define SECCOMP_RET_LOG 0x7ffc0000U
+#define SECCOMP_RET_ACTION_FULL 0xffff0000U
+#endif
 
 #if defined(__x86_64__)
 #define OWN_ARCHITECTURE AUDIT_ARCH_X86_64

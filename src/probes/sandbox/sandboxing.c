@@ -1,6 +1,7 @@
 #include "probes/sandbox/sandboxing.h"
 
 #include "base/atomic.h"
+#include "base/newer_linux.h"
 #include "base/readable.h"
 #include "base/slice.h"
 #include "loader/symbols.h"
@@ -64,7 +65,7 @@ static bool threatens_us(const struct sock_fprog *filter)
 /* The filter outlasts exec. Blanks separate names, so the variable can be changed in place. */
 static void leave_preload_list(void)
 {
-    const char *own_name = object_at(recording_calls)->l_name;
+    const char *own_name = own_object()->l_name;
     char *list = getenv("LD_PRELOAD");
     char *entry = list ? strstr(list, own_name) : NULL;
     if (entry)

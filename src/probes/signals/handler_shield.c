@@ -11,7 +11,7 @@ static bool is_shielding;
 static uint64_t shield_for(unsigned long flags)
 {
     bool is_needed = LOAD_ACQUIRE(is_shielding) && (flags & SA_ONSTACK) && !(flags & SA_NODEFER);
-    return is_needed ? signal_bit(SETXID_SIGNAL) : 0;
+    return is_needed ? signal_bit(SAMPLING_SIGNAL) : 0;
 }
 
 /* If another thread installs an action meanwhile, the swap brings it here to be put back. */
@@ -41,12 +41,12 @@ void shield_all_handlers(void)
 /* sigaddset and sigdelset refuse this signal. */
 void add_shield(struct sigaction *action)
 {
-    action->sa_mask.__val[0] |= shield_for((unsigned)action->sa_flags);
+    *kernel_part(&action->sa_mask) |= shield_for((unsigned)action->sa_flags);
 }
 
 void hide_shield(struct sigaction *action)
 {
     /* A mask with libc's other signal too was filled by the program, byte by byte. */
-    if (!(action->sa_mask.__val[0] & signal_bit(CANCEL_SIGNAL)))
-        action->sa_mask.__val[0] &= ~shield_for((unsigned)action->sa_flags);
+    if (!(*kernel_part(&action->sa_mask) & RESERVED_SIGNALS & ~signal_bit(SAMPLING_SIGNAL)))
+        *kernel_part(&action->sa_mask) &= ~shield_for((unsigned)action->sa_flags);
 }

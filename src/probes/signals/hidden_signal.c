@@ -1,15 +1,21 @@
 #include "probes/signals/hidden_signal.h"
 
 #include "base/atomic.h"
+#include "base/task.h"
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
 #include "probes/crash/crash.h"
 #include "probes/signals/restarts.h"
+#include "signals/handler_frame.h"
 #include "signals/signal_stack.h"
 
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
+
+#ifndef sigev_notify_thread_id
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
 
 enum {
     /* Each timer counts as a pending signal of the user's, and the program needs some too. */
@@ -70,13 +76,14 @@ static void on_signal(int number, siginfo_t *info, void *context)
     timer.is_in_handler = false;
 }
 
+#ifdef __GLIBC__
 static void *do_nothing(void *unused)
 {
     return unused;
 }
 
 /* glibc installs its handler at the first attempt to start a thread, and would replace ours. */
-static void make_libc_install_handler(void)
+static bool prepare_action(struct kernel_action *action)
 {
     pthread_t thread;
     pthread_attr_t impossible;
@@ -84,18 +91,23 @@ static void make_libc_install_handler(void)
     if (pthread_attr_setstacksize(&impossible, SIZE_MAX / 2) == 0)
         real.pthread_create(&thread, &impossible, do_nothing, NULL);
     pthread_attr_destroy(&impossible);
+    *action = swap_kernel_action(SAMPLING_SIGNAL, NULL);
+    return has_handler(action);
 }
+#else
+static bool prepare_action(struct kernel_action *action)
+{
+    ensure_restorer(action);
+    return true;
+}
+#endif
 
 static bool install_handler(void)
 {
-    struct kernel_action action = swap_kernel_action(SETXID_SIGNAL, NULL);
-    if (!has_handler(&action)) {
-        make_libc_install_handler();
-        action = swap_kernel_action(SETXID_SIGNAL, NULL);
-    }
-    if (!has_handler(&action))
+    struct kernel_action action = swap_kernel_action(SAMPLING_SIGNAL, NULL);
+    if (!has_handler(&action) && !prepare_action(&action))
         return false;
-    STORE_RELAXED(handling_process, getpid());
+    STORE_RELAXED(handling_process, calling_process());
     if (action.handler == on_signal)
         return true;
     displaced = action;
@@ -103,7 +115,7 @@ static bool install_handler(void)
     action.flags |= SA_SIGINFO | SA_ONSTACK | SA_RESTART;
     /* The program's handlers must find the stack and context that they would have had alone. */
     action.mask = UINT64_MAX;
-    swap_kernel_action(SETXID_SIGNAL, &action);
+    swap_kernel_action(SAMPLING_SIGNAL, &action);
     return true;
 }
 
@@ -140,9 +152,9 @@ static bool create_timer(void)
     getrlimit(RLIMIT_SIGPENDING, &pending);
     rlim_t share = pending.rlim_cur / SHARE_OF_PENDING_LIMIT;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
-                             .sigev_signo = SETXID_SIGNAL,
+                             .sigev_signo = SAMPLING_SIGNAL,
                              .sigev_value.sival_ptr = &timer};
-    timer.owner = event._sigev_un._tid = gettid();
+    timer.owner = event.sigev_notify_thread_id = calling_thread();
     if (FETCH_ADD(timer_count, 1) < (share < TIMER_LIMIT ? share : TIMER_LIMIT) &&
         next_syscall()(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer.id) == 0) {
         timer.place = take_place(timer.id);
@@ -157,21 +169,21 @@ bool hidden_timer_start(timer_handler *handler, long first_ns, long period_ns)
     if (!install_handler() || !create_timer())
         return false;
     timer.handler = handler;
-    change_kernel_mask(SIG_UNBLOCK, signal_bit(SETXID_SIGNAL));
+    change_kernel_mask(SIG_UNBLOCK, signal_bit(SAMPLING_SIGNAL));
     struct itimerspec times = {.it_interval.tv_nsec = period_ns, .it_value.tv_nsec = first_ns};
     return next_syscall()(SYS_timer_settime, timer.id, 0, &times, NULL) == 0;
 }
 
 void hidden_timer_stop(void)
 {
-    if (timer.handler && timer.owner == gettid())
+    if (timer.handler && timer.owner == calling_thread())
         delete_timer(timer.place);
     timer.handler = NULL;
 }
 
 void hidden_timers_stop_all(void)
 {
-    bool are_ours = LOAD_RELAXED(handling_process) == getpid();
+    bool are_ours = LOAD_RELAXED(handling_process) == calling_process();
     for (size_t i = 0; are_ours && i < places_used(); i++)
         delete_timer(&timer_places[i]);
     STORE_RELAXED(handling_process, 0);
@@ -188,7 +200,7 @@ void hidden_timers_forget(void)
 bool hidden_signal_swap_action(const struct kernel_action *action, struct kernel_action *earlier)
 {
     /* A child of vfork or clone has no timer, and may share this memory. */
-    if (!LOAD_RELAXED(handling_process) || LOAD_RELAXED(handling_process) != getpid())
+    if (!LOAD_RELAXED(handling_process) || LOAD_RELAXED(handling_process) != calling_process())
         return false;
     struct kernel_action before = displaced;
     if (action)

@@ -1,6 +1,6 @@
 /*
- * A signal that the program cannot see: the one with which glibc makes all threads change their
- * user id. libc refuses to block, catch or ignore it, and leaves it out of every full set.
+ * A signal that the program cannot see, since libc keeps it for itself. It refuses to block, catch
+ * or ignore it, and leaves it out of every full set.
  */
 #ifndef TDFT_PROBES_SIGNALS_HIDDEN_SIGNAL_H
 #define TDFT_PROBES_SIGNALS_HIDDEN_SIGNAL_H

@@ -1,5 +1,6 @@
 #include "probes/signals/restarts.h"
 
+#include "base/newer_linux.h"
 #include "base/slice.h"
 #include "signals/kernel_signals.h"
 #include "unwind/machine.h"

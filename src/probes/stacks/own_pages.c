@@ -1,6 +1,7 @@
 #include "probes/stacks/own_pages.h"
 
 #include "base/atomic.h"
+#include "base/newer_linux.h"
 #include "probes/common/interpose.h"
 
 void *map_own_pages(size_t size)

@@ -1,3 +1,4 @@
+#include "base/task.h"
 #include "probes/common/interpose.h"
 #include "probes/common/next_function.h"
 #include "probes/common/open_handler.h"
@@ -90,7 +91,7 @@ EXPORTED int kill(pid_t process, int number)
 
 EXPORTED int raise(int number)
 {
-    sending(number, gettid(), "raise");
+    sending(number, calling_thread(), "raise");
     return real.raise(number);
 }
 

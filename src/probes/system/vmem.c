@@ -1,3 +1,4 @@
+#include "base/newer_linux.h"
 #include "probes/common/interpose.h"
 #include "ut_probe_vmem.h"
 
@@ -32,7 +33,9 @@ static void *mapped(bool is_on, void *address, size_t size, int protection, int 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 MAPPER(mmap)
+#ifdef __GLIBC__
 MAPPER(mmap64)
+#endif
 
 EXPORTED int munmap(void *address, size_t size)
 {

@@ -16,7 +16,7 @@ static const struct thread_watch watch = {note_thread_start, before_mask_is_inhe
 static bool is_recorders_code(uintptr_t address)
 {
     struct loaded_object recorder;
-    return find_loaded_object((uintptr_t)tdft_note_code, &recorder) && *recorder.map->l_name &&
+    return find_loaded_object((uintptr_t)tdft_note_code, &recorder) && *recorder.name &&
            address >= recorder.start && address < recorder.end;
 }
 

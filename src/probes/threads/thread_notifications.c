@@ -31,7 +31,6 @@ static notify_function *functions[COUNT_OF(stand_ins)];
     }
 EACH_STAND_IN(DEFINE_STAND_IN)
 
-NEXT_FUNCTION(timer_create)
 NEXT_FUNCTION(mq_notify)
 
 static notify_function *stand_in_for(notify_function *function)
@@ -54,11 +53,16 @@ static bool redirect(const struct sigevent *event, struct sigevent *changed)
     return true;
 }
 
+/* A sample would look like an expiry to musl's thread for a timer, which waits for that signal. */
+#ifdef __GLIBC__
+NEXT_FUNCTION(timer_create)
+
 EXPORTED int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
 {
     struct sigevent changed;
     return next_timer_create()(clock, redirect(event, &changed) ? &changed : event, timer);
 }
+#endif
 
 EXPORTED int mq_notify(mqd_t queue, const struct sigevent *event)
 {

@@ -65,35 +65,37 @@ ON_SOCKET(ssize_t, __recv_chk, WAIT_READ,
           (int fd, void *bytes, size_t size, size_t room, int flags),
           (fd, bytes, size, room, flags))
 ON_SOCKET(ssize_t, recvfrom, WAIT_READ,
-          (int fd, void *bytes, size_t size, int flags, __SOCKADDR_ARG from, socklen_t *length),
+          (int fd, void *bytes, size_t size, int flags, socket_address from, socklen_t *length),
           (fd, bytes, size, flags, from, length))
 ON_SOCKET(ssize_t, __recvfrom_chk, WAIT_READ,
-          (int fd, void *bytes, size_t size, size_t room, int flags, __SOCKADDR_ARG from,
+          (int fd, void *bytes, size_t size, size_t room, int flags, socket_address from,
            socklen_t *length),
           (fd, bytes, size, room, flags, from, length))
 ON_SOCKET(ssize_t, recvmsg, WAIT_READ, (int fd, struct msghdr *message, int flags),
           (fd, message, flags))
 ON_SOCKET(int, recvmmsg, WAIT_READ,
-          (int fd, struct mmsghdr *messages, unsigned count, int flags, struct timespec *timeout),
+          (int fd, struct mmsghdr *messages, unsigned count, batch_flags flags,
+           batch_timeout *timeout),
           (fd, messages, count, flags, timeout))
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 ON_SOCKET(ssize_t, send, WAIT_WRITE, (int fd, const void *bytes, size_t size, int flags),
           (fd, bytes, size, flags))
 ON_SOCKET(ssize_t, sendto, WAIT_WRITE,
-          (int fd, const void *bytes, size_t size, int flags, __CONST_SOCKADDR_ARG to,
+          (int fd, const void *bytes, size_t size, int flags, const_socket_address to,
            socklen_t length),
           (fd, bytes, size, flags, to, length))
 ON_SOCKET(ssize_t, sendmsg, WAIT_WRITE, (int fd, const struct msghdr *message, int flags),
           (fd, message, flags))
-ON_SOCKET(int, sendmmsg, WAIT_WRITE, (int fd, struct mmsghdr *messages, unsigned count, int flags),
+ON_SOCKET(int, sendmmsg, WAIT_WRITE,
+          (int fd, struct mmsghdr *messages, unsigned count, batch_flags flags),
           (fd, messages, count, flags))
 
-BLOCKING(int, accept, WAIT_ACCEPT, fd, true, (int fd, __SOCKADDR_ARG from, socklen_t *length),
+BLOCKING(int, accept, WAIT_ACCEPT, fd, true, (int fd, socket_address from, socklen_t *length),
          (fd, from, length))
 BLOCKING(int, accept4, WAIT_ACCEPT, fd, true,
-         (int fd, __SOCKADDR_ARG from, socklen_t *length, int flags), (fd, from, length, flags))
-BLOCKING(int, connect, WAIT_CONNECT, fd, true, (int fd, __CONST_SOCKADDR_ARG to, socklen_t length),
+         (int fd, socket_address from, socklen_t *length, int flags), (fd, from, length, flags))
+BLOCKING(int, connect, WAIT_CONNECT, fd, true, (int fd, const_socket_address to, socklen_t length),
          (fd, to, length))
 BLOCKING(int, flock, WAIT_FILE_LOCK, fd, !(operation & (LOCK_NB | LOCK_UN)),
          (int fd, int operation), (fd, operation))

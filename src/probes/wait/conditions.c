@@ -14,7 +14,7 @@ static void begin(struct pending_wait *pending, const void *condition, pthread_m
                  .lock = (uintptr_t)mutex,
                  .flags = flags_of_mutex(mutex)},
         .caller = caller,
-        .owner = &mutex->__data.__owner,
+        .find_owner = find_mutex_owner,
     };
     note_mutex_release(mutex);
     begin_wait(pending);
@@ -85,7 +85,7 @@ EXPORTED int cnd_timedwait(cnd_t *condition, mtx_t *mutex, const struct timespec
         wait_until((pthread_cond_t *)condition, (pthread_mutex_t *)mutex, deadline, CALLER));
 }
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(__GLIBC__)
 /*
  * glibc still has an older kind of condition variable, with another layout. Code gets it if it was
  * linked without symbol versions, and must then get it from us too.

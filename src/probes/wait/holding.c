@@ -42,26 +42,56 @@ void hold_in_full_table(struct thread_table *table, uint64_t lock, uint64_t site
     STORE_RELAXED(table->unlisted, table->unlisted + 1);
 }
 
-/* Entries never move, so any thread may do this while the table's own goes on. */
-static bool strike_out(struct thread_table *table, uint64_t lock)
+static struct held_lock *entry_for(struct thread_table *table, uint64_t lock)
 {
     uint32_t count = LOAD_ACQUIRE(table->held_count);
     for (uint32_t i = count < HELD_LOCK_LIMIT ? count : HELD_LOCK_LIMIT; i-- > 0;) {
-        uint64_t listed = LOAD_RELAXED(table->held[i].lock);
-        if (listed == lock && COMPARE_EXCHANGE(table->held[i].lock, listed, 0))
+        if (LOAD_RELAXED(table->held[i].lock) == lock)
+            return &table->held[i];
+    }
+    return NULL;
+}
+
+/* Entries never move, so any thread may do this while the table's own goes on. */
+static bool strike_out(struct thread_table *table, uint64_t lock)
+{
+    for (struct held_lock *entry; (entry = entry_for(table, lock));) {
+        uint64_t listed = lock;
+        if (COMPARE_EXCHANGE(entry->lock, listed, 0))
             return true;
     }
     return false;
+}
+
+/* Null unless that table's locks count. */
+static struct thread_table *holder_at(uint32_t index)
+{
+    struct thread_table *table = table_at(index);
+    uint32_t state = table ? LOAD_ACQUIRE(table->state) : TABLE_FREE;
+    return state == TABLE_LIVE || state == TABLE_ENDED ? table : NULL;
+}
+
+uint32_t listed_holder(uint64_t lock)
+{
+    uint32_t holder = 0;
+    for (uint32_t i = 0, count = table_count(); i < count; i++) {
+        struct thread_table *table = holder_at(i);
+        if (!table || !entry_for(table, lock))
+            continue;
+        if (holder)
+            return 0;
+        holder = LOAD_RELAXED(table->thread_id);
+    }
+    return holder;
 }
 
 /* An `owner` of 0 stands for any. */
 static bool strike_out_elsewhere(uint64_t lock, uint32_t owner)
 {
     for (uint32_t i = 0, count = table_count(); i < count; i++) {
-        struct thread_table *table = table_at(i);
-        uint32_t state = table ? LOAD_ACQUIRE(table->state) : TABLE_FREE;
-        if ((state == TABLE_LIVE || state == TABLE_ENDED) &&
-            (owner == 0 || LOAD_RELAXED(table->thread_id) == owner) && strike_out(table, lock))
+        struct thread_table *table = holder_at(i);
+        if (table && (owner == 0 || LOAD_RELAXED(table->thread_id) == owner) &&
+            strike_out(table, lock))
             return true;
     }
     return false;

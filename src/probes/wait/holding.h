@@ -59,9 +59,12 @@ static inline bool drop_if_latest(struct thread_table *table, uint64_t lock)
 
 /*
  * Strikes out a lock that is about to be released, whoever took it. `owner` is libc's record of
- * that, or 0 for a lock that is held for reading.
+ * that, or 0 if it keeps none.
  */
 void drop(uint64_t lock, uint32_t owner);
+
+/* The id of the one thread whose table lists the lock, or else 0. */
+uint32_t listed_holder(uint64_t lock);
 
 /* For a robust mutex that has been taken over from a thread that ended. */
 void drop_for_ended_owner(uint64_t lock);

@@ -1,6 +1,7 @@
 #include "probes/wait/libc_waits.h"
 
 #include "loader/symbols.h"
+#include "probes/common/withdrawal.h"
 
 struct wait_functions libc;
 enum wait_probe_state wait_probe_state;
@@ -14,7 +15,7 @@ static bool has_thread_sanitizer(void)
 enum wait_probe_state start_wait_probe(void)
 {
     /* Not with dlsym, since an allocator locks while it starts. */
-#define FIND_IN_LIBC(name) *(void **)&libc.name = next_function(#name);
+#define FIND_IN_LIBC(name) *(void **)&libc.name = function_behind(#name);
     EACH_WAIT_FUNCTION(FIND_IN_LIBC)
     bool is_on = probe_is_on(PROBE_WAIT) && !has_thread_sanitizer();
     enum wait_probe_state state = is_on ? WAIT_PROBE_ON : WAIT_PROBE_OFF;

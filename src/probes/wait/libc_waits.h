@@ -13,14 +13,30 @@
 #include <sys/select.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <threads.h>
+
+/* Types in which the C libraries differ. */
+#ifdef __GLIBC__
+typedef __SOCKADDR_ARG socket_address;
+typedef __CONST_SOCKADDR_ARG const_socket_address;
+typedef int batch_flags;
+#if __GLIBC_MINOR__ < 21
+typedef const struct timespec batch_timeout;
+#else
+typedef struct timespec batch_timeout;
+#endif
+#else
+typedef struct sockaddr *socket_address;
+typedef const struct sockaddr *const_socket_address;
+typedef unsigned batch_flags;
+typedef struct timespec batch_timeout;
+#endif
 
 #pragma GCC visibility push(default)
 /* NOLINTBEGIN(bugprone-reserved-identifier): what _FORTIFY_SOURCE calls */
 int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t room);
 ssize_t __recv_chk(int fd, void *bytes, size_t size, size_t room, int flags);
 ssize_t __recvfrom_chk(int fd, void *bytes, size_t size, size_t room, int flags,
-                       __SOCKADDR_ARG address, socklen_t *address_size);
+                       socket_address address, socklen_t *address_size);
 void __longjmp_chk(jmp_buf place, int value);
 /* NOLINTEND(bugprone-reserved-identifier) */
 #pragma GCC visibility pop

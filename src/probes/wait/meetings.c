@@ -3,7 +3,7 @@
 #include "probes/wait/waiting.h"
 
 enum {
-    ONCE_IN_PROGRESS = 1 /* in glibc's pthread_once_t */
+    ONCE_IN_PROGRESS = 1 /* in the pthread_once_t of both glibc and musl */
 };
 
 static bool is_taken_at_once(sem_t *semaphore, bool is_cancellation_point)

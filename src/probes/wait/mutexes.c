@@ -1,33 +1,14 @@
 /* A lock is tried first, and only one that is busy is waited for. */
 #include "probes/wait/mutexes.h"
 
+#include "probes/wait/libc_locks.h"
 #include "probes/wait/waiting.h"
 
-#include <linux/futex.h>
-#include <sys/single_threaded.h>
-
-/* Bits of glibc's __kind, which static initialisers make part of its ABI. */
-enum {
-    KIND_TYPE = 3,
-    KIND_ROBUST = 16,
-    KIND_INHERITS_PRIORITY = 32,
-    KIND_SHARED = 128
-};
-
-static int kind_of(const pthread_mutex_t *mutex)
+uint32_t find_mutex_owner(uint64_t lock)
 {
-    return LOAD_RELAXED(mutex->__data.__kind);
-}
-
-static uint32_t owner_of(const pthread_mutex_t *mutex)
-{
-    return (uint32_t)LOAD_RELAXED(mutex->__data.__owner);
-}
-
-/* A recursive mutex is listed once, with the place of its outermost lock. */
-static bool is_nested(const pthread_mutex_t *mutex)
-{
-    return LOAD_RELAXED(mutex->__data.__count) > 1;
+    const pthread_mutex_t *mutex = (const void *)lock;
+    uint32_t owner = owner_of(mutex);
+    return !LIBC_KNOWS_ALL_OWNERS && !owner && is_owned(mutex) ? listed_holder(lock) : owner;
 }
 
 static bool refuses_strangers(const pthread_mutex_t *mutex)
@@ -43,6 +24,7 @@ uint16_t flags_of_mutex(const pthread_mutex_t *mutex)
            (kind_of(mutex) & KIND_SHARED ? WAIT_IS_SHARED : 0);
 }
 
+/* A recursive mutex is listed once, with the place of its outermost lock. */
 void note_mutex_taken(struct thread_table *table, const pthread_mutex_t *mutex, int error,
                       uint64_t site)
 {
@@ -60,12 +42,11 @@ void note_mutex_release(const pthread_mutex_t *mutex)
         abandon_wait();
         return;
     }
-    uint32_t owner = owner_of(mutex);
-    if (owner == 0 || is_nested(mutex))
+    if (!is_owned(mutex) || is_nested(mutex))
         return;
     /* Until it is made consistent, a robust mutex does not have its owner's id. */
-    if (kind_of(mutex) & KIND_ROBUST)
-        owner = (uint32_t)LOAD_RELAXED(mutex->__data.__lock) & FUTEX_TID_MASK;
+    uint32_t owner =
+        kind_of(mutex) & KIND_ROBUST ? word_of(mutex) & FUTEX_TID_MASK : owner_of(mutex);
     if (!refuses_strangers(mutex) || owner == own_id())
         drop((uintptr_t)mutex, owner);
 }
@@ -79,7 +60,7 @@ static inline int try_mutex(pthread_mutex_t *mutex)
         return error == ETIMEDOUT ? EBUSY : error;
     }
     /* With one thread, glibc's lock needs no atomic instruction, but its trylock uses one. */
-    if (__libc_single_threaded && !(kind & KIND_SHARED) && !LOAD_RELAXED(mutex->__data.__lock))
+    if (is_single_threaded() && !(kind & KIND_SHARED) && !word_of(mutex))
         return libc.pthread_mutex_lock(mutex);
     return libc.pthread_mutex_trylock(mutex);
 }
@@ -116,7 +97,7 @@ static int wait_for_mutex(const struct request *request)
                  .lock = (uintptr_t)mutex,
                  .flags = flags_of_mutex(mutex)},
         .caller = request->caller,
-        .owner = &mutex->__data.__owner,
+        .find_owner = find_mutex_owner,
     };
     if (request->patience != FOR_EVER)
         pending.wait.flags |= WAIT_IS_LIMITED;
@@ -225,7 +206,7 @@ int c11_result(int error)
     }
 }
 
-/* In glibc a mtx_t is a pthread_mutex_t, but its functions do not call the others by name. */
+/* A mtx_t is a pthread_mutex_t, but its functions do not call the others by name. */
 EXPORTED int mtx_lock(mtx_t *mutex)
 {
     if (!wait_probe_is_on())

@@ -1,8 +1,11 @@
-/* What condition variables need to know of glibc's mutexes. */
+/* What condition variables need to know of mutexes. */
 #ifndef TDFT_PROBES_WAIT_MUTEXES_H
 #define TDFT_PROBES_WAIT_MUTEXES_H
 
 #include "probes/wait/holding.h"
+
+/* 0 if it is free, or that is not known. */
+uint32_t find_mutex_owner(uint64_t lock);
 
 /* Of enum wait_flag, those that follow from the mutex's attributes. */
 uint16_t flags_of_mutex(const pthread_mutex_t *mutex);

@@ -1,5 +1,6 @@
-/* Read-write locks. libc knows a writer, but only the tables know the readers. */
+/* Read-write locks. libc may know a writer, but only the tables know the readers. */
 #include "probes/wait/holding.h"
+#include "probes/wait/libc_locks.h"
 #include "probes/wait/waiting.h"
 
 struct request {
@@ -16,9 +17,10 @@ static uint64_t entry_for(const pthread_rwlock_t *lock, enum wait_kind kind)
     return (uintptr_t)lock + (kind == WAIT_READ_LOCK ? HELD_FOR_READING : 0);
 }
 
-static uint32_t writer_of(const pthread_rwlock_t *lock)
+static uint32_t find_writer(uint64_t lock)
 {
-    return (uint32_t)LOAD_RELAXED(lock->__data.__cur_writer);
+    const pthread_rwlock_t *rwlock = (const void *)lock;
+    return !LIBC_KNOWS_ALL_OWNERS && has_writer(rwlock) ? listed_holder(lock) : writer_of(rwlock);
 }
 
 static int note_result(pthread_rwlock_t *lock, enum wait_kind kind, const void *caller, int error)
@@ -50,10 +52,8 @@ static int call_libc(const struct request *request)
 static uint16_t flags_of(const struct request *request)
 {
     const pthread_rwlock_t *lock = request->lock;
-    bool prefers_writers = lock->__data.__flags == PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP;
-    return (request->has_deadline ? WAIT_IS_LIMITED : 0) |
-           (lock->__data.__shared ? WAIT_IS_SHARED : 0) |
-           (prefers_writers ? WAIT_PREFERS_WRITERS : 0);
+    return (request->has_deadline ? WAIT_IS_LIMITED : 0) | (is_shared(lock) ? WAIT_IS_SHARED : 0) |
+           (prefers_writers(lock) ? WAIT_PREFERS_WRITERS : 0);
 }
 
 static int wait_for_lock(const struct request *request)
@@ -68,7 +68,7 @@ static int wait_for_lock(const struct request *request)
                  .lock = (uintptr_t)lock,
                  .flags = flags_of(request)},
         .caller = request->caller,
-        .owner = &lock->__data.__cur_writer,
+        .find_owner = find_writer,
     };
     begin_wait(&pending);
     int error = call_libc(request);
@@ -128,9 +128,8 @@ WRAPPERS(wrlock, WAIT_WRITE_LOCK)
 EXPORTED int pthread_rwlock_unlock(pthread_rwlock_t *lock)
 {
     struct thread_table *table = current_table();
-    uint32_t writer = writer_of(lock);
-    uint64_t entry = entry_for(lock, writer ? WAIT_WRITE_LOCK : WAIT_READ_LOCK);
+    uint64_t entry = entry_for(lock, has_writer(lock) ? WAIT_WRITE_LOCK : WAIT_READ_LOCK);
     if (!(table && drop_if_latest(table, entry)) && wait_probe_is_on())
-        drop(entry, writer);
+        drop(entry, writer_of(lock));
     return libc.pthread_rwlock_unlock(lock);
 }

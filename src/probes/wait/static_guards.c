@@ -4,9 +4,8 @@
  */
 #include "loader/redirect.h"
 #include "probes/wait/holding.h"
+#include "probes/wait/libc_locks.h"
 #include "probes/wait/waiting.h"
-
-#include <sys/single_threaded.h>
 
 enum {
     ACQUIRE,
@@ -45,7 +44,7 @@ static int wait_for_guard(char *guard, const void *caller)
 static int acquire_guard(char *guard)
 {
     /* With one thread, the library throws instead of waiting. */
-    bool is_busy = !__libc_single_threaded && LOAD_RELAXED(guard[PENDING_BYTE]);
+    bool is_busy = !is_single_threaded() && LOAD_RELAXED(guard[PENDING_BYTE]);
     int is_held = is_busy ? wait_for_guard(guard, CALLER) : call_acquire(guard);
     struct thread_table *table = is_held ? own_table() : NULL;
     if (table)

@@ -1,6 +1,7 @@
 #include "probes/wait/tables.h"
 
 #include "base/calendar.h"
+#include "base/task.h"
 #include "probes/stacks/own_pages.h"
 #include "runtime/api/for_probes.h"
 
@@ -162,7 +163,7 @@ void account_for_fork(struct current_wait *wait)
     if (waiter.epoch > 1)
         wait->flags |= WAIT_IS_IN_CHILD;
     if (wait->owner && wait->owner == LOAD_RELAXED(forker_id) && !(wait->flags & WAIT_IS_SHARED)) {
-        wait->owner = (uint32_t)getpid();
+        wait->owner = (uint32_t)calling_process();
         wait->flags |= WAIT_OWNER_FORKED;
     }
 }

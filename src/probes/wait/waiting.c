@@ -84,7 +84,7 @@ void begin_wait(struct pending_wait *pending)
     site_at(pending->caller);
     waiter.is_busy = true;
     wait->since_ns = clock_ns(CLOCK_MONOTONIC);
-    wait->owner = pending->owner ? (uint32_t)LOAD_ACQUIRE(*pending->owner) : 0;
+    wait->owner = pending->find_owner ? pending->find_owner(wait->lock) : 0;
     account_for_fork(wait);
     wait->site = announce(pending);
     if (table)

@@ -9,8 +9,8 @@ struct pending_wait {
     struct current_wait wait;
     struct current_wait outer; /* that a signal handler has interrupted */
     const void *caller;
-    const int *owner; /* where libc keeps the lock's; may be null */
-    uint32_t epoch;   /* 0 if the wait is not recorded */
+    uint32_t (*find_owner)(uint64_t lock); /* may be null */
+    uint32_t epoch;                        /* 0 if the wait is not recorded */
 };
 
 /* For a call that is known to wait. All but the wait's time, site and owner are filled in. */

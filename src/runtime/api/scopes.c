@@ -11,6 +11,7 @@
 #include <tdftrace/scope.h>
 
 #include <errno.h>
+#include <tdftrace/generated.h>
 
 enum {
     SCOPES_IN_VIEW = 8
@@ -43,9 +44,9 @@ struct scope {
 _Static_assert(sizeof(struct scope) <= offsetof(struct tdft_scope, has_begun),
                "programs have reserved this");
 
-__thread uint32_t tdft_scope_depth __attribute__((tls_model("initial-exec")));
+TDFT_PER_THREAD uint32_t tdft_scope_depth;
 /* The innermost scopes, by depth. */
-static __thread struct slot slots[SCOPES_IN_VIEW] __attribute__((tls_model("initial-exec")));
+static TDFT_PER_THREAD struct slot slots[SCOPES_IN_VIEW];
 
 static inline struct slot *slot_at(uint32_t depth)
 {

@@ -2,5 +2,5 @@
 
 #include <tdftrace/generated.h>
 
-__thread struct thread_state this_thread;
-__thread struct tdft_lane *tdft_current_lane;
+TDFT_PER_THREAD struct thread_state this_thread;
+TDFT_PER_THREAD struct tdft_lane *tdft_current_lane;

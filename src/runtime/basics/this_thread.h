@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <tdftrace/generated.h>
 
 enum {
     OPEN_SPAN_LIMIT = 8
@@ -43,6 +44,6 @@ struct thread_state {
     struct reserved_writer reserved;
 };
 
-extern __thread struct thread_state this_thread __attribute__((tls_model("initial-exec")));
+extern TDFT_PER_THREAD struct thread_state this_thread;
 
 #endif

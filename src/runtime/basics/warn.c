@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/io.h"
 #include "base/sink.h"
+#include "base/weak.h"
 #include "runtime/basics/guard.h"
 
 #include <errno.h>
@@ -87,6 +88,24 @@ void warn(const char *first, ...)
         write_if_still_stderr(sink_slice(&line));
 }
 
+#ifdef __GLIBC__
+/* glibc's strerror translates, and so locks and allocates. Its table was public until 2.32. */
+const char *untranslated_error(int error) IF_LIBC_HAS(strerrordesc_np);
+extern const char *const error_table[] IF_LIBC_HAS(_sys_errlist);
+
+static const char *libcs_text(int error)
+{
+    if (untranslated_error)
+        return untranslated_error(error);
+    return error_table && error >= 0 && error <= EHWPOISON ? error_table[error] : NULL;
+}
+#else
+static const char *libcs_text(int error)
+{
+    return strerror(error);
+}
+#endif
+
 const char *error_text(int error)
 {
     if (error == ELOOP)
@@ -95,6 +114,6 @@ const char *error_text(int error)
         return "it is not a regular file";
     if (error == EPERM)
         return "it is not this user's own";
-    const char *text = strerrordesc_np(error);
+    const char *text = libcs_text(error);
     return text ? text : "unknown error";
 }

@@ -44,8 +44,7 @@ static uint64_t fingerprint_of(const struct loaded_object *object)
     const uint64_t facts[] = {object->start, object->end,
                               block_checksum(id.size > 0 ? id : headers),
                               id.size > 0 ? 0 : LOAD_RELAXED(mappings.unloads)};
-    return (uint64_t)block_checksum(BYTES_OF(facts)) << 32 |
-           block_checksum(slice_of(object->map->l_name));
+    return (uint64_t)block_checksum(BYTES_OF(facts)) << 32 | block_checksum(slice_of(object->name));
 }
 
 static bool holds(const struct entry *entry, uintptr_t address)

@@ -36,7 +36,7 @@ static bool look_at(const struct maps_line *line, void *context)
 const char *object_path(const struct loaded_object *object, bool needs_identity,
                         struct file_identity *file)
 {
-    const char *name = object->map->l_name;
+    const char *name = object->name;
     struct search search = {.address = object->start};
     if (name[0] != '/' || needs_identity)
         visit_maps("/proc/self/maps", scratch.buffer, look_at, &search);

@@ -1,15 +1,15 @@
 #include "runtime/collector/address.h"
 
+#include "base/random.h"
 #include "layout/records.h"
 #include "loader/sandbox.h"
 
 #include <stdlib.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 bool address_invent(struct collector_address *address)
 {
-    bool is_random = getrandom(address, sizeof *address, GRND_NONBLOCK) == sizeof *address;
+    bool is_random = fill_at_random(address, sizeof *address);
     address->number |= 1;
     address->user = geteuid();
     address->sandbox_depth = sandbox_depth();

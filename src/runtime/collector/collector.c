@@ -1,6 +1,7 @@
 #include "runtime/collector/collector.h"
 
 #include "base/atomic.h"
+#include "base/task.h"
 #include "runtime/basics/futex.h"
 #include "runtime/collector/serving.h"
 
@@ -14,14 +15,26 @@
 
 #define LOOK_INTERVAL_NS (50 * NS_PER_MS)
 
+static void *do_nothing(void *unused)
+{
+    return unused;
+}
+
+static bool can_start_thread(void)
+{
+    pthread_t thread;
+    return pthread_create(&thread, NULL, do_nothing, NULL) == 0 && pthread_join(thread, NULL) == 0;
+}
+
 /* After unshare(CLONE_NEWPID), a new child would be the init of a namespace. It needs /proc too. */
 static bool children_share_our_pids(void)
 {
     struct stat ours;
     struct stat theirs;
-    return stat("/proc/thread-self/ns/pid", &ours) == 0 &&
-           stat("/proc/thread-self/ns/pid_for_children", &theirs) == 0 &&
-           ours.st_ino == theirs.st_ino;
+    if (stat("/proc/thread-self/ns/pid_for_children", &theirs) == 0)
+        return stat("/proc/thread-self/ns/pid", &ours) == 0 && ours.st_ino == theirs.st_ino;
+    /* That file came with Linux 4.12. Any version refuses such a process a new thread. */
+    return stat("/proc/self/fd", &ours) == 0 && can_start_thread();
 }
 
 /* A child with no exit signal, which neither the program's wait nor its debugger will meet. */
@@ -46,7 +59,7 @@ bool collector_start(struct collector *collector, struct collector_plan plan)
         mmap(NULL, sizeof *plan.desk, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (plan.desk == MAP_FAILED)
         return false;
-    plan.starter = getpid();
+    plan.starter = calling_process();
     *collector = (struct collector){spawn(&plan), plan.address, plan.desk};
     /* Its first answer shows that it has let go of our files, and is taking calls. */
     if (collector->pid > 0 && collector_settle(collector, false)) {

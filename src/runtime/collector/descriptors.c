@@ -1,5 +1,6 @@
 #include "runtime/collector/descriptors.h"
 
+#include "base/newer_linux.h"
 #include "layout/folder.h"
 
 #include <fcntl.h>
@@ -37,7 +38,7 @@ void close_all_but(const int kept[], size_t count)
     for (size_t i = 0; i < count; i++)
         highest = kept[i] > highest ? kept[i] : highest;
     /* This is only the quick way. It also makes room for the folder's descriptor. */
-    close_range((unsigned)highest + 1, ~0U, 0);
+    syscall(SYS_close_range, highest + 1, ~0U, 0);
     folder_visit_and_close(open("/proc/self/fd", O_RDONLY | O_DIRECTORY | O_CLOEXEC),
                            close_unless_kept, &(struct keeping){kept, count});
 }

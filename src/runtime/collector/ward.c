@@ -2,6 +2,7 @@
 #include "runtime/collector/ward.h"
 
 #include "base/io.h"
+#include "base/newer_linux.h"
 #include "base/pages.h"
 #include "runtime/basics/futex.h"
 #include "runtime/collector/descriptors.h"
@@ -144,7 +145,7 @@ static int be_scribe(const struct ward *ward, const struct collector_plan *plan)
 static void start_scribe(struct ward *ward, const struct collector_plan *plan)
 {
     /* Without the handlers of the program that this process is a copy of. */
-    ward->scribe = _Fork();
+    ward->scribe = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
     if (ward->scribe == 0)
         _exit(be_scribe(ward, plan));
     if (ward->scribe > 0)
@@ -168,8 +169,22 @@ static void part_from(struct ward *ward, const struct collector_plan *plan)
 {
     ward_drop(ward);
     ward->fd = serves_run(plan) ? (int)syscall(SYS_pidfd_open, ward->peer.pid, 0) : -1;
-    if (ward->fd >= 0)
+    if (ward->fd >= 0 || (serves_run(plan) && errno != ESRCH))
         ward->stage = WARD_REPLACED;
+}
+
+/* Before Linux 5.3 there is only the pid, and a zombie has no memory. */
+static bool has_ended_for_good(const struct ward *ward)
+{
+    if (ward->fd >= 0)
+        return poll(&(struct pollfd){ward->fd, POLLIN, 0}, 1, 0) != 0;
+    char buffer[3 * SINK_RESERVE_LIMIT];
+    struct sink path = sink_over(buffer, sizeof buffer);
+    sink_text(&path, "/proc/");
+    sink_unsigned(&path, (uint64_t)ward->peer.pid);
+    sink_text(&path, "/statm");
+    char size_in_pages;
+    return read_small_file(sink_string(&path), &size_in_pages, 1) != 1 || size_in_pages == '0';
 }
 
 /* A ring whose process may have crashed stays for --last, except among the many of a `run`. */
@@ -225,6 +240,6 @@ void ward_tend(struct ward *ward, const struct collector_plan *plan)
         part_from(ward, plan);
     if (ward->stage == WARD_STARTER && !file_is_in_use(ward->fd))
         complete_starter(ward, plan);
-    if (ward->stage == WARD_REPLACED && poll(&(struct pollfd){ward->fd, POLLIN, 0}, 1, 0) != 0)
+    if (ward->stage == WARD_REPLACED && has_ended_for_good(ward))
         ward_drop(ward);
 }

@@ -10,7 +10,7 @@ enum ward_stage {
     WARD_SCRIBED,  /* a scribe is at work */
     WARD_FAILED,   /* it goes on without a stream */
     WARD_STARTER,  /* it writes its own stream */
-    WARD_REPLACED, /* `fd` is a pidfd. It has called exec, and may come with another ring */
+    WARD_REPLACED, /* `fd` is a pidfd or -1. After an exec, it may come with another ring */
     WARD_GONE
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/crash/exception.h"
 
 #include "base/kernel_call.h"
+#include "base/newer_linux.h"
 #include "base/readable.h"
 #include "base/slice.h"
 #include "loader/sandbox.h"

@@ -2,6 +2,7 @@
 
 #include "base/kernel_call.h"
 #include "base/readable.h"
+#include "base/task.h"
 #include "runtime/crash/actions.h"
 #include "runtime/crash/masks.h"
 #include "runtime/crash/process.h"
@@ -17,11 +18,6 @@ enum {
 
 static int (*ask_for_signal_stack)(const stack_t *, stack_t *);
 
-static long own_pid(void)
-{
-    return call_kernel(SYS_getpid, 0, 0, 0, 0);
-}
-
 static bool was_sent(const siginfo_t *info)
 {
     return info->si_code <= 0;
@@ -30,8 +26,9 @@ static bool was_sent(const siginfo_t *info)
 static void send_to_this_thread(const siginfo_t *info)
 {
     long thread = calling_thread();
-    if (call_kernel(SYS_rt_tgsigqueueinfo, own_pid(), thread, info->si_signo, (long)info) != 0)
-        call_kernel(SYS_tgkill, own_pid(), thread, info->si_signo, 0);
+    if (call_kernel(SYS_rt_tgsigqueueinfo, calling_process(), thread, info->si_signo, (long)info) !=
+        0)
+        call_kernel(SYS_tgkill, calling_process(), thread, info->si_signo, 0);
 }
 
 /* It arrives as the handler returns, so the core has the thread, registers and details of old. */
@@ -39,7 +36,7 @@ static void die_on_return(const siginfo_t *info, ucontext_t *context)
 {
     change_kernel_mask(SIG_BLOCK, UINT64_MAX);
     swap_kernel_action(info->si_signo, &(struct kernel_action){0});
-    context->uc_sigmask.__val[0] &= ~signal_bit(info->si_signo);
+    *kernel_part(&context->uc_sigmask) &= ~signal_bit(info->si_signo);
     /* Only this fault is sure to come again, and the kernel then logs it as usual. */
     bool is_null = info->si_signo == SIGSEGV && info->si_code == SEGV_MAPERR &&
                    (uintptr_t)info->si_addr < SMALLEST_PAGE;
@@ -60,11 +57,12 @@ static void block_and_send_again(const struct delivery *delivery)
 {
     const siginfo_t *info = delivery->info;
     change_kernel_mask(SIG_BLOCK, signal_bit(info->si_signo));
-    delivery->context->uc_sigmask.__val[0] |= signal_bit(info->si_signo);
+    *kernel_part(&delivery->context->uc_sigmask) |= signal_bit(info->si_signo);
     if (info->si_code == SI_TKILL)
         send_to_this_thread(info);
-    else if (call_kernel(SYS_rt_sigqueueinfo, own_pid(), info->si_signo, (long)info, 0) != 0)
-        call_kernel(SYS_kill, own_pid(), info->si_signo, 0, 0);
+    else if (call_kernel(SYS_rt_sigqueueinfo, calling_process(), info->si_signo, (long)info, 0) !=
+             0)
+        call_kernel(SYS_kill, calling_process(), info->si_signo, 0, 0);
 }
 
 /* With SA_ONSTACK but no signal stack of its own, the program could not have handled this. */
@@ -96,7 +94,7 @@ static struct handler_route choose_route(int number, siginfo_t *info, ucontext_t
     }
     if (!has_handler(&action)) {
         /* The first process of a container gets no signal that it has no handler for. */
-        if (was_sent(info) && (action.handler || own_pid() == FIRST_PROCESS))
+        if (was_sent(info) && (action.handler || calling_process() == FIRST_PROCESS))
             record_if_aborting(&delivery, 0);
         else
             die(&delivery, 0);

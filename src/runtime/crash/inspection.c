@@ -2,8 +2,10 @@
 
 #include "base/calendar.h"
 #include "base/io.h"
+#include "base/path.h"
 #include "base/readable.h"
 #include "base/sink.h"
+#include "base/task.h"
 #include "loader/process_maps.h"
 #include "loader/symbols.h"
 #include "runtime/basics/guard.h"
@@ -84,7 +86,7 @@ static bool note_mapping(const struct maps_line *line, void *context)
         mapping->start = line->start;
         mapping->end = line->end;
         slice_copy(mapping->access, sizeof mapping->access, line->access);
-        slice_copy(mapping->path, sizeof mapping->path, slice_of(basename(line->path)));
+        slice_copy(mapping->path, sizeof mapping->path, slice_of(file_name_in(line->path)));
     }
     return true;
 }
@@ -93,7 +95,7 @@ static void describe_address(struct crash_cause *cause, const ucontext_t *contex
 {
     char buffer[MAPS_BUFFER_SIZE];
     cause->access = cause->signal.address == cause->signal.pc ? ACCESS_EXECUTE : access_of(context);
-    visit_maps("/proc/thread-self/maps", buffer, note_mapping, cause);
+    visit_open_maps(open_thread_file("maps"), buffer, note_mapping, cause);
 }
 
 static void name_sender(struct crash_cause *cause)
@@ -124,7 +126,7 @@ void inspect_signal(struct crash_cause *cause, const struct delivery *delivery, 
 {
     const struct crash_signal *signal = &cause->signal;
     memset(cause, 0, offsetof(struct crash_cause, frames));
-    cause->signal = describe_signal(delivery, calling_thread());
+    cause->signal = describe_signal(delivery, (uint32_t)calling_thread());
     own_thread_name(cause->signal.thread_name);
     struct registers registers = registers_of(delivery->context);
     cause->machine = machine;
@@ -138,7 +140,7 @@ void inspect_signal(struct crash_cause *cause, const struct delivery *delivery, 
     if (signal->code > 0) {
         if (signal->code != SI_KERNEL && (signal->number == SIGSEGV || signal->number == SIGBUS))
             describe_address(cause, delivery->context);
-    } else if (signal->detail != (uint32_t)getpid()) {
+    } else if (signal->detail != (uint32_t)calling_process()) {
         name_sender(cause);
     } else if (signal->number == SIGABRT) {
         copy_abort_message(cause);

@@ -3,6 +3,8 @@
 #include "runtime/ring/recorder.h"
 #include "signals/kernel_signals.h"
 
+#include <tdftrace/generated.h>
+
 /* abort unblocks SIGABRT by itself. */
 #define FAULTS                                                                                     \
     (signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGFPE) | signal_bit(SIGILL) |          \
@@ -14,7 +16,7 @@
  */
 #define WITNESS signal_bit(SIGSTKFLT)
 
-static __thread __attribute__((tls_model("initial-exec"))) volatile uint16_t hidden_faults;
+static TDFT_PER_THREAD volatile uint16_t hidden_faults;
 
 static uint64_t hidden_under(uint64_t kernel_mask)
 {
@@ -56,13 +58,13 @@ int change_mask_through(mask_function *next, int how, const sigset_t *set, sigse
 {
     sigset_t own;
     sigset_t *found = earlier ? earlier : &own;
-    uint64_t wanted = set ? set->__val[0] : 0;
+    uint64_t wanted = set ? *kernel_part(set) : 0;
     int result = next(how, set, found);
     if (result != 0)
         return result;
-    uint64_t before = found->__val[0];
+    uint64_t before = *kernel_part(found);
     uint64_t hidden = hidden_under(before);
-    found->__val[0] |= hidden;
+    *kernel_part(found) |= hidden;
     if (set)
         follow_change(before, hidden, how, wanted);
     return 0;
@@ -85,6 +87,6 @@ void hide_blocked_faults(void)
 
 bool is_hidden_fault(int number, const ucontext_t *context)
 {
-    uint64_t mask = context->uc_sigmask.__val[0];
+    uint64_t mask = *kernel_part(&context->uc_sigmask);
     return hidden_under(mask) & ~mask & signal_bit(number);
 }

@@ -126,14 +126,6 @@ static int wrap_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
     return create_watched_c11_thread(&watch, ORIGINAL(thrd_create), thread, run, argument);
 }
 
-static const struct link_map *first_to_define(const char *name)
-{
-    const struct link_map *object = first_object();
-    while (object && !find_function(object, name))
-        object = object->l_next;
-    return object;
-}
-
 static bool are_probes_loaded(void)
 {
     const struct link_map *object = first_object();
@@ -145,13 +137,13 @@ static bool are_probes_loaded(void)
 /* A plug-in with its own copy of the runtime now holds the process's handlers. */
 static void stay_loaded(void)
 {
-    const struct link_map *own = object_at(&end_key);
-    const struct link_map *libc = find_libc();
-    if (!libc || !own || !*own->l_name)
-        return;
+    const struct link_map *own = own_object();
     /* By its address, since the name draws a warning from a static link. */
+    const struct link_map *home = first_to_define("dlopen");
+    if (!home || !own || own == first_object())
+        return;
     void *(*open_library)(const char *, int) =
-        (void *(*)(const char *, int))(uintptr_t)address_of(libc, find_function(libc, "dlopen"));
+        (void *(*)(const char *, int))(uintptr_t)address_of(home, find_function(home, "dlopen"));
     open_library(own->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 

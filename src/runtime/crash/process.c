@@ -2,8 +2,9 @@
 
 #include "base/atomic.h"
 #include "base/calendar.h"
-#include "base/kernel_call.h"
+#include "base/newer_linux.h"
 #include "base/pages.h"
+#include "base/task.h"
 #include "runtime/basics/futex.h"
 #include "runtime/ring/recorder.h"
 
@@ -16,20 +17,10 @@ enum {
 
 struct crash_process *crash_process;
 
-static uint32_t calling_process(void)
-{
-    return (uint32_t)call_kernel(SYS_getpid, 0, 0, 0, 0);
-}
-
-uint32_t calling_thread(void)
-{
-    return (uint32_t)call_kernel(SYS_gettid, 0, 0, 0, 0);
-}
-
 static void claim_memory(void)
 {
     if (!recorder_is_stopped())
-        STORE_RELAXED(crash_process->pid, calling_process());
+        STORE_RELAXED(crash_process->pid, (uint32_t)calling_process());
 }
 
 bool crash_process_start(void)
@@ -38,7 +29,7 @@ bool crash_process_start(void)
     if (!process)
         return false;
     madvise(process, sizeof *process, MADV_WIPEONFORK);
-    process->pid = calling_process();
+    process->pid = (uint32_t)calling_process();
     STORE_RELEASE(crash_process, process);
     pthread_atfork(NULL, NULL, claim_memory);
     return true;
@@ -49,7 +40,7 @@ bool is_borrowing_memory(void)
     /* After _Fork or clone, which run no handlers. */
     if (LOAD_RELAXED(crash_process->pid) == 0)
         claim_memory();
-    return LOAD_RELAXED(crash_process->pid) != calling_process();
+    return LOAD_RELAXED(crash_process->pid) != (uint32_t)calling_process();
 }
 
 void sleep_a_millisecond(void)
@@ -62,7 +53,7 @@ void sleep_a_millisecond(void)
 /* NOLINTNEXTLINE(readability-non-const-parameter): the atomic builtin writes through it */
 bool take_crash_lock(uint32_t *lock)
 {
-    uint32_t self = calling_thread();
+    uint32_t self = (uint32_t)calling_thread();
     for (int waited_ms = 0; waited_ms < LONGEST_WAIT_MS; waited_ms++) {
         uint32_t holder = 0;
         if (COMPARE_EXCHANGE(*lock, holder, self))

@@ -22,8 +22,6 @@ bool crash_process_start(void);
 /* True in a child of vfork, whose memory is its parent's. */
 bool is_borrowing_memory(void);
 
-uint32_t calling_thread(void);
-
 /* These are no cancellation points. */
 void sleep_a_millisecond(void);
 /* False if this thread holds it already, or another has for longer than a crash can take. */

@@ -1,6 +1,7 @@
 #include "runtime/crash/record.h"
 
 #include "base/calendar.h"
+#include "base/task.h"
 #include "runtime/crash/frames.h"
 #include "runtime/crash/inspection.h"
 #include "runtime/crash/process.h"
@@ -12,6 +13,7 @@
 #include "runtime/threads/identity.h"
 
 #include <errno.h>
+#include <tdftrace/generated.h>
 
 enum {
     WORK_STACK_SIZE = 128 * 1024,
@@ -30,7 +32,7 @@ struct job {
 void (*announce_crash)(const struct crash_cause *cause);
 
 /* The pid, while this thread may be in a handler: one that jumps out leaves it set. */
-static __thread __attribute__((tls_model("initial-exec"))) volatile uint32_t handling_in;
+static TDFT_PER_THREAD volatile uint32_t handling_in;
 
 /* The program's signal stack may be nearly full. This one belongs to the ledger's lock. */
 static _Alignas(16) char work_stack[WORK_STACK_SIZE];
@@ -128,7 +130,7 @@ static bool follows_from_cause(const struct crash_ledger *ledger, const struct c
 static void write_death(struct crash_ledger *ledger, const struct job *job)
 {
     STORE_RELAXED(crash_process->is_dying, true);
-    struct crash_signal now = describe_signal(&job->delivery, calling_thread());
+    struct crash_signal now = describe_signal(&job->delivery, (uint32_t)calling_thread());
     struct walk walk = walk_from_signal(&job->delivery);
     struct delivery first = handling_in ? find_open_fault(walk) : (struct delivery){0};
     if (first.context) {
@@ -147,7 +149,7 @@ static void write_death(struct crash_ledger *ledger, const struct job *job)
 static void note_other_thread(const struct delivery *delivery)
 {
     struct crash_ledger *ledger = current_ledger();
-    uint32_t thread = calling_thread();
+    uint32_t thread = (uint32_t)calling_thread();
     uint32_t holder = LOAD_RELAXED(crash_process->ledger_lock);
     if (!ledger || holder == 0 || holder == thread)
         return;
@@ -183,7 +185,7 @@ static void write_handled_signal(struct crash_ledger *ledger, const struct job *
 static void note_handled_signal(const struct delivery *delivery, unsigned flags)
 {
     struct crash_ledger *ledger = current_ledger();
-    uint32_t thread = calling_thread();
+    uint32_t thread = (uint32_t)calling_thread();
     uint32_t nobody = 0;
     if (!ledger || !COMPARE_EXCHANGE(crash_process->ledger_lock, nobody, thread))
         return;
@@ -236,7 +238,8 @@ void record_handler_return(const struct delivery *delivery, uint32_t outer_handl
     handling_in = outer_handler;
     struct crash_ledger *ledger = current_ledger();
     uint32_t in_handler = CRASH_IN_HANDLER;
-    if (ledger && !recorder_is_stopped() && ledger->cause.signal.thread == calling_thread())
+    if (ledger && !recorder_is_stopped() &&
+        ledger->cause.signal.thread == (uint32_t)calling_thread())
         COMPARE_EXCHANGE(ledger->state, in_handler, CRASH_HANDLED);
     record_if_aborting(delivery, CRASH_HAD_HANDLER);
 }

@@ -1,5 +1,6 @@
 #include "runtime/destinations/snaps.h"
 
+#include "base/path.h"
 #include "layout/snap.h"
 #include "runtime/basics/warn.h"
 #include "runtime/files/create_file.h"
@@ -17,7 +18,7 @@ static bool write_snap(const char *path)
 {
     char buffer[PATH_BUFFER_SIZE];
     struct sink partial = sink_over(buffer, sizeof buffer);
-    sink_put(&partial, slice_between(path, basename(path)));
+    sink_put(&partial, slice_between(path, file_name_in(path)));
     sink_text(&partial, ".tdftrace-snap");
     int fd = create_file(&partial, KEEP_ANY, 0);
     if (fd < 0)

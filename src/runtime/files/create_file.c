@@ -1,6 +1,7 @@
 #include "runtime/files/create_file.h"
 
 #include "base/invariant.h"
+#include "base/task.h"
 #include "runtime/basics/guard.h"
 #include "runtime/files/file_names.h"
 #include "runtime/files/leftovers.h"
@@ -124,7 +125,7 @@ int create_file(struct sink *path, enum existing_file policy, uint64_t run_token
         if (outcome == TAKEN) {
             sink_rewind(path, stem_size);
             sink_text(path, extension);
-            add_to_file_name(path, "", (uint64_t)getpid());
+            add_to_file_name(path, "", (uint64_t)calling_process());
             if (renamings++ > 0)
                 add_to_file_name(path, "", renamings);
         }

@@ -1,6 +1,7 @@
 #include "runtime/files/file_names.h"
 
 #include "base/pages.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,7 +52,7 @@ int open_folder_of(const char *path)
     char *folder = pages_allocate(PATH_MAX);
     if (!folder)
         return -1;
-    slice_copy(folder, PATH_MAX, slice_between(path, basename(path)));
+    slice_copy(folder, PATH_MAX, slice_between(path, file_name_in(path)));
     int fd = open(*folder ? folder : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     munmap(folder, PATH_MAX);
     return fd;

@@ -1,6 +1,7 @@
 #include "runtime/files/leftovers.h"
 
 #include "base/calendar.h"
+#include "base/path.h"
 #include "runtime/files/file_names.h"
 #include "runtime/files/spare.h"
 
@@ -63,7 +64,7 @@ bool remove_unused_file(int fd, const char *path)
     int folder = open_folder_of(path);
     if (folder < 0)
         return false;
-    bool is_removed = remove_at(folder, basename(path), fd);
+    bool is_removed = remove_at(folder, file_name_in(path), fd);
     int error = errno;
     close(folder);
     errno = error;
@@ -99,7 +100,7 @@ static void remove_if_spent(int folder, const char *name, void *context)
 
 size_t sweep_children_of(const char *path, bool takes_clean)
 {
-    const char *name = basename(path);
+    const char *name = file_name_in(path);
     const char *extension = strrchr(name, '.');
     struct sweep sweep = {extension ? slice_between(name, extension + 1) : slice_of(name),
                           takes_clean, 0};

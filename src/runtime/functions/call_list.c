@@ -15,6 +15,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <tdftrace/generated.h>
 
 enum {
     LIST_SIZE = (CALL_DEPTH_LIMIT + 1) * sizeof(struct open_call),
@@ -42,7 +43,7 @@ struct tdft_module functions_module = {.active = own_active,
 /* It is above every stack pointer, so it never counts as left. */
 static struct open_call no_call = {.spot.stack = UINTPTR_MAX};
 
-__thread struct call_list own_calls __attribute__((tls_model("initial-exec"))) = {.top = &no_call};
+TDFT_PER_THREAD struct call_list own_calls = {.top = &no_call};
 
 /* Under the recorder's lock. One whose thread is 0 is free. */
 static struct {

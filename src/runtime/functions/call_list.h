@@ -6,6 +6,8 @@
 #include "layout/function_trace.h"
 #include "runtime/ring/recorder.h"
 
+#include <tdftrace/generated.h>
+
 enum {
     CALL_DEPTH_LIMIT = 1 << 17
 };
@@ -39,7 +41,7 @@ struct call_list {
     uint64_t recording; /* that the ledger is in, which a fork changes */
 };
 
-TDFT_LOCAL extern __thread struct call_list own_calls __attribute__((tls_model("initial-exec")));
+TDFT_LOCAL extern TDFT_PER_THREAD struct call_list own_calls;
 TDFT_LOCAL extern struct tdft_module functions_module;
 
 /* Once, before the rest. */

@@ -1,5 +1,6 @@
 /* What code that was built with -finstrument-functions calls, in place of libc's empty functions.
  */
+#include "base/task.h"
 #include "loader/symbols.h"
 #include "runtime/functions/choices.h"
 #include "runtime/functions/jumps.h"
@@ -152,7 +153,7 @@ __attribute__((destructor(102))) static void explain_silence(void)
     struct guard guard;
     recorder_lock(&guard);
     bool is_first =
-        recorder.identity.parent_pid == 0 && recorder.identity.pid == (uint32_t)getpid();
+        recorder.identity.parent_pid == 0 && recorder.identity.pid == (uint32_t)calling_process();
     if (is_first && (hooks.has_started || !is_output_kept_by_run()))
         warn_about_unused_methods(hooks.has_started);
     recorder_unlock(&guard);

@@ -134,7 +134,7 @@ static void load(struct symbol_file *file, const struct loaded_object *object, u
     *file = (struct symbol_file){0};
     unmap(earlier.bytes);
     unmap((struct slice){(const char *)earlier.index, earlier.index_size * sizeof *earlier.index});
-    if (!*object->map->l_name)
+    if (!*object->name)
         file->bytes = map_file_of(object, "/proc/self/exe");
     if (!file->bytes.data)
         file->bytes = map_file_of(object, path_of(object));

@@ -1,5 +1,6 @@
 /* The end of the recording, at a normal exit. */
 #include "base/calendar.h"
+#include "base/task.h"
 #include "runtime/configure/unused_rules.h"
 #include "runtime/destinations/counters.h"
 #include "runtime/life_cycle/family.h"
@@ -30,7 +31,7 @@ __attribute__((destructor(101))) static void finish(void)
     struct guard guard;
     recorder_lock(&guard);
     /* A vfork child that calls exit must not end its parent's recording. */
-    bool is_ours = recorder.identity.pid == (uint32_t)getpid();
+    bool is_ours = recorder.identity.pid == (uint32_t)calling_process();
     if (is_ours && life.stage == STAGE_RUNNING) {
         struct segment_header *segment = &recorder_header()->segment;
         STORE_RELAXED(segment->end_ns, clock_ns(CLOCK_REALTIME));

@@ -1,7 +1,9 @@
 #include "runtime/life_cycle/fork.h"
 
 #include "base/invariant.h"
+#include "base/newer_linux.h"
 #include "base/pages.h"
+#include "base/task.h"
 #include "runtime/basics/clock.h"
 #include "runtime/basics/guard.h"
 #include "runtime/basics/lock.h"
@@ -31,7 +33,7 @@ void take_new_identity(void)
 {
     struct segment_header *identity = &recorder.identity;
     identity->parent_pid = identity->pid;
-    identity->pid = (uint32_t)getpid();
+    identity->pid = (uint32_t)calling_process();
     identity->start_ns = identity->end_ns = clock_ns(CLOCK_REALTIME);
     identity->recording = (uint64_t)identity->start_ns ^ (uint64_t)identity->pid << 40;
 }

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/invariant.h"
+#include "base/random.h"
 #include "runtime/basics/clock.h"
 #include "runtime/basics/scanning.h"
 #include "runtime/basics/warn.h"
@@ -19,7 +20,6 @@
 #include "runtime/streaming/streaming.h"
 #include "runtime/threads/tracks.h"
 
-#include <sys/random.h>
 #include <unistd.h>
 
 static void start_process(void)
@@ -46,7 +46,7 @@ static bool start_recording(void)
     struct segment_header *identity = &recorder.identity;
     identity->end_ns = clock_ns(CLOCK_REALTIME);
     /* Early in a boot there is no randomness to be had, and the time and pid have to do. */
-    (void)!getrandom(&identity->recording, sizeof identity->recording, GRND_NONBLOCK);
+    fill_at_random(&identity->recording, sizeof identity->recording);
     struct backing *backing = &recorder.backing;
     if (!backing_create(backing, &recorder.startup, identity))
         return false;

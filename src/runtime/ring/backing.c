@@ -3,7 +3,9 @@
 #include "base/atomic.h"
 #include "base/calendar.h"
 #include "base/io.h"
+#include "base/newer_linux.h"
 #include "base/pages.h"
+#include "base/path.h"
 #include "control/control.h"
 #include "runtime/basics/program_name.h"
 #include "runtime/basics/warn.h"
@@ -244,7 +246,7 @@ static bool try_files(struct backing *backing, struct plan *plan)
 {
     const struct segment_header *identity = plan->identity;
     /* A long line of forks would outgrow the longest file name. */
-    bool is_long = strlen(basename(backing->nearest_path)) > LONGEST_PARENT_NAME;
+    bool is_long = strlen(file_name_in(backing->nearest_path)) > LONGEST_PARENT_NAME;
     slice_copy(backing->path, sizeof backing->path,
                slice_of(is_long ? backing->first_path : backing->nearest_path));
     char parent_name[NAME_MAX + 1] = "";
@@ -253,7 +255,7 @@ static bool try_files(struct backing *backing, struct plan *plan)
         path.at += strlen(backing->path);
         add_to_file_name(&path, "", identity->pid);
     } else if (backing->path[0]) {
-        slice_copy(parent_name, sizeof parent_name, slice_of(basename(backing->path)));
+        slice_copy(parent_name, sizeof parent_name, slice_of(file_name_in(backing->path)));
     } else {
         expand_file_pattern(&path, plan->startup->ring.pattern, identity->pid, identity->start_ns);
     }
@@ -277,7 +279,7 @@ static bool use_private_memory(struct backing *backing, const struct plan *plan)
 static bool try_nameless_file(struct backing *backing, struct plan *plan)
 {
     backing->path[0] = '\0';
-    int fd = memfd_create("tdftrace", MFD_CLOEXEC);
+    int fd = (int)syscall(SYS_memfd_create, "tdftrace", MFD_CLOEXEC);
     if (fd < 0)
         return false;
     flock(fd, LOCK_EX | LOCK_NB);

@@ -1,6 +1,7 @@
 #include "runtime/streaming/streaming.h"
 
 #include "base/invariant.h"
+#include "base/newer_linux.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/futex.h"
 #include "runtime/basics/guard.h"
@@ -8,7 +9,6 @@
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/thread_count.h"
 
-#include <linux/close_range.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 

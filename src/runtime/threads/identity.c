@@ -1,5 +1,6 @@
 #include "runtime/threads/identity.h"
 
+#include "base/task.h"
 #include "runtime/ring/recorder.h"
 
 #include <pthread.h>
@@ -12,8 +13,9 @@ uint32_t own_thread_id(void)
     clockid_t clock = 0;
     pthread_getcpuclockid(pthread_self(), &clock);
     uint32_t libcs = (uint32_t) ~(clock >> 3);
-    uint32_t kernels = (uint32_t)gettid();
-    return kernels == libcs || (uint32_t)getpid() == recorder.identity.pid ? kernels : libcs;
+    uint32_t kernels = (uint32_t)calling_thread();
+    return kernels == libcs || (uint32_t)calling_process() == recorder.identity.pid ? kernels
+                                                                                    : libcs;
 }
 
 void own_thread_name(char name[THREAD_NAME_SIZE])

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/invariant.h"
+#include "base/newer_linux.h"
 #include "base/pages.h"
 #include "layout/seals.h"
 #include "runtime/basics/cache_line.h"

@@ -1,6 +1,7 @@
 #include "runtime/triggers/actions.h"
 
 #include "base/calendar.h"
+#include "base/task.h"
 #include "runtime/basics/warn.h"
 #include "runtime/destinations/snaps.h"
 #include "runtime/ring/recorder.h"
@@ -51,7 +52,7 @@ static void dump_core(void)
         sigdelset(&only_abort, SIGABRT);
         signal(SIGABRT, SIG_DFL);
         sigprocmask(SIG_SETMASK, &only_abort, NULL);
-        syscall(SYS_kill, syscall(SYS_getpid), SIGABRT);
+        syscall(SYS_kill, calling_process(), SIGABRT);
         syscall(SYS_exit_group, 1);
     }
     int status = 0;

@@ -1,0 +1,34 @@
+/* What test programs use of newer C libraries, for those that lack it. */
+#ifndef TDFT_TESTS_OLDER_LIBC_H
+#define TDFT_TESTS_OLDER_LIBC_H
+
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#ifdef __GLIBC__
+#define HAS_GLIBC(minor) (__GLIBC_MINOR__ >= (minor))
+#define LACKS_IN_GLIBC(minor) (__GLIBC_MINOR__ < (minor))
+#else
+#define HAS_GLIBC(minor) 0
+#define LACKS_IN_GLIBC(minor) 0
+#endif
+
+#if LACKS_IN_GLIBC(30)
+#define gettid() ((pid_t)syscall(SYS_gettid))
+#endif
+#if LACKS_IN_GLIBC(34)
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+#define _Fork() ((pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0))
+#endif
+
+#ifndef AT_MINSIGSTKSZ
+#define AT_MINSIGSTKSZ 51
+#endif
+#ifndef SECCOMP_RET_KILL_PROCESS
+#define SECCOMP_RET_KILL_PROCESS 0x80000000U
+#endif
+
+#endif
