@@ -2,6 +2,8 @@ include_directories(${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 add_compile_options(-ffunction-sections -fdata-sections)
 # Older glibc would turn strdup and its kin into macros.
 add_compile_definitions(__NO_STRING_INLINES)
+# Stacks are unwound by this index, and musl-gcc does not ask for it.
+add_link_options(LINKER:--eh-frame-hdr)
 add_compile_definitions(TDFTRACE_VERSION="${PROJECT_VERSION}")
 
 # Before glibc 2.34 these are apart from libc. The names work with any later one, and with musl.

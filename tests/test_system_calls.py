@@ -18,7 +18,7 @@ WITHOUT_CALLS = set("""
 UNDER_OTHER_NAMES = {
     "_Fork": "clone", "_exit": "exit_group", "abort": "tgkill", "fstatat": "newfstatat",
     "getrlimit": "prlimit64", "lstat": "newfstatat", "nanosleep": "clock_nanosleep",
-    "open": "openat", "posix_fallocate": "fallocate", "pread": "pread64",
+    "open": "openat", "pread": "pread64",
     "pthread_create": "clone3", "pthread_join": "futex", "pthread_sigmask": "rt_sigprocmask",
     "pwrite": "pwrite64", "setrlimit": "prlimit64", "sigaction": "rt_sigaction",
     "signal": "rt_sigaction", "signalfd": "signalfd4", "sigpending": "rt_sigpending",

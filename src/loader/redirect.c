@@ -1,11 +1,10 @@
 #include "loader/redirect.h"
 
 #include "loader/loaded_object.h"
+#include "base/kernel_call.h"
 
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* As the loader left it. 0 if it is in no segment. */
 static int protection_at(uintptr_t address, uintptr_t page_size)
@@ -28,7 +27,12 @@ static int protection_at(uintptr_t address, uintptr_t page_size)
     return is_sealed ? protection & ~PROT_WRITE : protection;
 }
 
-/* With bare system calls, since these are not the program's. */
+/* With a bare system call, since this is not the program's doing. */
+static bool protect(uintptr_t start, size_t size, int protection)
+{
+    return call_kernel(SYS_mprotect, (long)start, (long)size, protection, 0) == 0;
+}
+
 bool overwrite(const void *word, uintptr_t value)
 {
     uintptr_t page_size = getauxval(AT_PAGESZ);
@@ -36,11 +40,11 @@ bool overwrite(const void *word, uintptr_t value)
     int protection = protection_at((uintptr_t)word, page_size);
     bool is_read_only = !(protection & PROT_WRITE);
     if (!protection ||
-        (is_read_only && syscall(SYS_mprotect, page, page_size, protection | PROT_WRITE) != 0))
+        (is_read_only && !protect(page, page_size, protection | PROT_WRITE)))
         return false;
     __atomic_store_n((uintptr_t *)word, value, __ATOMIC_RELEASE);
     if (is_read_only)
-        syscall(SYS_mprotect, page, page_size, protection);
+        protect(page, page_size, protection);
     return true;
 }
 

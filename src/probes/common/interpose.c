@@ -1,6 +1,7 @@
 #include "probes/common/interpose.h"
 
 #include "probes/common/withdrawal.h"
+#include "loader/symbols.h"
 
 struct real_functions real;
 int active_probes = -1;
@@ -12,12 +13,30 @@ static void find_real(void **function, const char *name)
         *function = function_behind(name);
 }
 
+static bool is_constructed;
+
+__attribute__((constructor(101))) static void note_construction(void)
+{
+    is_constructed = true;
+}
+
+/*
+ * The loader allocates before libc has its environment. Before glibc 2.34, dlsym also does while a
+ * sanitizer is still looking for the functions that we would call.
+ */
+static bool is_too_early(void)
+{
+    if (!environ || is_constructed)
+        return !environ;
+    const struct link_map *libc = find_libc();
+    return libc && !find_function(libc, "dlsym") && first_to_define("__sanitizer_set_report_path");
+}
+
 int start_probes(void)
 {
 #define FIND_REAL(name) find_real((void **)&real.name, #name);
     EACH_WRAPPED(FIND_REAL)
-    /* The loader allocates before libc has its environment. */
-    if (!environ)
+    if (is_too_early())
         return 0;
     int error = errno;
     withdraw_idle_wrappers();

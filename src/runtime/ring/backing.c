@@ -15,6 +15,7 @@
 #include "runtime/files/size_limit.h"
 #include "runtime/files/spare.h"
 #include "runtime/ring/pool.h"
+#include "runtime/ring/populate.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,30 +95,14 @@ static bool lay_out(const struct plan *plan, uint64_t size, struct recorder_head
     return slabs >= FEWEST_SLABS;
 }
 
-static bool allocate_whole_file(const struct backing *backing)
-{
-    if (!backing->path[0])
-        return true;
-    int fd = open(backing->path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    int error = posix_fallocate(fd, 0, (off_t)backing->spare.size);
-    close(fd);
-    errno = error;
-    return error == 0;
-}
-
-/* Space is backed a slab at a time. Kernels before 5.14 cannot do that, and get it all now. */
+/* Space is backed a slab at a time. */
 static bool reserve_space(struct backing *backing, const struct recorder_header *header)
 {
     size_t first_part = header->units_offset + (size_t)header->unit_size * UNITS_PER_SLAB;
     backing->needs_populating = populate(backing->spare.start, first_part);
-    if (backing->needs_populating)
-        return true;
-    if (errno == EINVAL)
-        return allocate_whole_file(backing);
-    errno = ENOSPC;
-    return false;
+    if (!backing->needs_populating)
+        errno = ENOSPC;
+    return backing->needs_populating;
 }
 
 static bool make_ring_in_spare(struct backing *backing, const struct plan *plan)

@@ -2,11 +2,11 @@
 
 #include "base/atomic.h"
 #include "base/invariant.h"
-#include "base/newer_linux.h"
 #include "base/pages.h"
 #include "layout/seals.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/warn.h"
+#include "runtime/ring/populate.h"
 
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -45,14 +45,6 @@ static struct {
     int32_t owned_units; /* pinned by writers */
     bool shrink_reported;
 } space;
-
-bool populate(void *address, size_t size)
-{
-    size_t misalignment = (uintptr_t)address % (size_t)getpagesize();
-    /* Not through libc's madvise, which a probe may have replaced. */
-    return syscall(SYS_madvise, (char *)address - misalignment, size + misalignment,
-                   MADV_POPULATE_WRITE) == 0;
-}
 
 static size_t offset_of(uint32_t unit)
 {

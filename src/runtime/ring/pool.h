@@ -32,9 +32,6 @@ static inline uint32_t claim_count(claim_t claim)
 
 bool pools_init(const struct ring_view *ring, bool needs_populating);
 
-/* Makes pages real now, when failure is an error and not a SIGBUS. */
-bool populate(void *address, size_t size);
-
 /* Whether ordinary chunks still need new pages, and populating that many more bytes of them. */
 bool pool_is_in_first_lap(void);
 void pool_populate_ahead(size_t size);
