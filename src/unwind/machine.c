@@ -14,14 +14,15 @@ enum {
     FRAME_SIZE_WITHOUT_AMX = 4096
 };
 
+static const uint8_t places_in_context[REGISTER_COUNT] = {
+    REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP, REG_R8,
+    REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+
 struct registers registers_of(const ucontext_t *context)
 {
-    static const int places[REGISTER_COUNT] = {REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
-                                               REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
-                                               REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
     struct registers registers = {.pc = (uintptr_t)context->uc_mcontext.gregs[REG_RIP]};
     for (int i = 0; i < REGISTER_COUNT; i++)
-        registers.values[i] = (uintptr_t)context->uc_mcontext.gregs[places[i]];
+        registers.values[i] = (uintptr_t)context->uc_mcontext.gregs[places_in_context[i]];
     return registers;
 }
 
@@ -71,12 +72,35 @@ const ucontext_t *context_of_starting_handler(const ucontext_t *context)
     return is_starting ? (const ucontext_t *)saved[REG_RDX] : NULL;
 }
 
-/* Here libc supplies that code, and describes it. */
+static bool is_signal_return(uintptr_t address, struct checked_memory *memory)
+{
+    /* mov $15, %rax; syscall. Its nine bytes are read as two words that overlap. */
+    const uintptr_t first_word = 0x0f0000000fc0c748;
+    const uintptr_t last_word = 0x050f0000000fc0c7;
+    uintptr_t word;
+    return read_checked_word(memory, address, &word) && word == first_word &&
+           read_checked_word(memory, address + 1, &word) && word == last_word;
+}
+
+bool can_be_return_address(uintptr_t address, struct checked_memory *memory)
+{
+    return follows_call(address, memory) || is_signal_return(address, memory);
+}
+
+/* The handler has returned, so the context is on top of the stack. */
 bool leave_undescribed_signal_frame(struct registers *registers, struct checked_memory *memory)
 {
-    (void)registers;
-    (void)memory;
-    return false;
+    const uintptr_t move_size = 7;
+    if (!is_signal_return(registers->pc, memory) &&
+        !is_signal_return(registers->pc - move_size, memory))
+        return false;
+    uintptr_t saved = registers->values[STACK_POINTER] + offsetof(ucontext_t, uc_mcontext.gregs);
+    bool is_whole = true;
+    for (int i = 0; i < REGISTER_COUNT; i++)
+        is_whole &= read_checked_word(memory, saved + places_in_context[i] * sizeof(greg_t),
+                                      &registers->values[i]);
+    registers->pc = is_whole ? registers->values[RETURN_COLUMN] : 0;
+    return true;
 }
 
 uintptr_t plain_code_address(uintptr_t address)
@@ -157,6 +181,12 @@ bool undo_call(struct registers *registers, struct checked_memory *memory)
         return false;
     registers->pc = caller;
     return true;
+}
+
+bool can_be_return_address(uintptr_t address, struct checked_memory *memory)
+{
+    (void)memory;
+    return address % sizeof(uint32_t) == 0;
 }
 
 /* The kernel's frame is the details, and then the context. */

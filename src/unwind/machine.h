@@ -10,11 +10,16 @@ enum {
 #if defined(__x86_64__)
     FRAME_POINTER = 6,
     STACK_POINTER = 7,
-    REGISTER_COUNT = 17
+    RETURN_COLUMN = 16,
+    REGISTER_COUNT = 17,
+    /* Whether a description that covers a handler's return can be believed. glibc's can. */
+    TRUSTS_DESCRIBED_SIGNAL_FRAMES = true
 #elif defined(__aarch64__)
     FRAME_POINTER = 29,
+    RETURN_COLUMN = 30,
     STACK_POINTER = 31,
-    REGISTER_COUNT = 32
+    REGISTER_COUNT = 32,
+    TRUSTS_DESCRIBED_SIGNAL_FRAMES = false
 #else
 #error "the probes need x86-64 or aarch64"
 #endif
@@ -31,6 +36,9 @@ uintptr_t stack_pointer_of(const ucontext_t *context);
 
 /* For a function that has yet to run an instruction. False if it was not reached by a call. */
 bool undo_call(struct registers *registers, struct checked_memory *memory);
+
+/* False if neither a call nor the start of a signal handler could have left it. */
+bool can_be_return_address(uintptr_t address, struct checked_memory *memory);
 
 /* Those that a call preserves, as they will be once this one has returned. It sets no others. */
 void save_registers(struct registers *registers);

@@ -3,6 +3,7 @@
 #include "base/readable.h"
 #include "loader/loaded_object.h"
 #include "unwind/frame_rules.h"
+#include "unwind/libc_frames.h"
 
 enum {
     LARGEST_CFA_OFFSET = (1 << 28) - 1,
@@ -87,6 +88,12 @@ static union short_rule shorten(const struct frame_rules *rules, uint64_t return
 
 static union short_rule rule_for_undescribed(uintptr_t return_address)
 {
+    struct frame_rules rules;
+    enum deduction deduction = deduce_libc_rules(return_address, true, &rules);
+    if (deduction == DEDUCED)
+        return shorten(&rules, RETURN_COLUMN);
+    if (deduction == NOT_DEDUCED)
+        return (union short_rule){.kind = SHORT_OUTERMOST};
     bool is_code = is_readable((const void *)(return_address - 1), 1);
     return (union short_rule){.kind = is_code ? SHORT_UNDESCRIBED : SHORT_NO_CODE};
 }
@@ -102,9 +109,10 @@ __attribute__((noinline)) static union short_rule work_out(uintptr_t return_addr
 {
     struct frame_description description;
     struct frame_rules rules;
-    if (ends_signal_handler(return_address))
+    bool is_described = find_frame_description(return_address - 1, &description);
+    if (!(is_described && TRUSTS_DESCRIBED_SIGNAL_FRAMES) && ends_signal_handler(return_address))
         return (union short_rule){.kind = SHORT_WILL_NOT_DO};
-    if (!find_frame_description(return_address - 1, &description))
+    if (!is_described)
         return rule_for_undescribed(return_address);
     if (description.is_signal_frame || description.return_register >= REGISTER_COUNT ||
         !find_frame_rules(&description, return_address - 1, &rules))

@@ -2,6 +2,7 @@
 
 #include "unwind/frame_expression.h"
 #include "unwind/frame_rules.h"
+#include "unwind/libc_frames.h"
 #include "unwind/walk.h"
 
 static bool find_cfa(struct walk *walk, const struct frame_rules *rules, uintptr_t *cfa)
@@ -43,24 +44,33 @@ static uintptr_t apply_rule(struct walk *walk, const struct register_rule *rule,
     return read_checked_word(&walk->memory, value, &value) ? value : 0;
 }
 
-static bool step_by_description(struct walk *walk, const struct frame_description *description,
-                                uintptr_t address)
+static bool step_by_rules(struct walk *walk, const struct frame_rules *rules,
+                          uint64_t return_register)
 {
-    struct frame_rules rules;
     uintptr_t cfa = 0;
-    if (description->return_register >= REGISTER_COUNT ||
-        !find_frame_rules(description, address, &rules) || !find_cfa(walk, &rules, &cfa))
+    if (!find_cfa(walk, rules, &cfa))
         return false;
     struct registers caller = walk->registers;
     caller.values[STACK_POINTER] = cfa;
     for (int i = 0; i < REGISTER_COUNT; i++)
-        caller.values[i] = apply_rule(walk, &rules.registers[i], cfa, caller.values[i]);
-    caller.pc = plain_code_address(caller.values[description->return_register]);
-    bool is_stuck = caller.pc == walk->registers.pc &&
-                    rules.registers[description->return_register].kind == RULE_UNCHANGED;
+        caller.values[i] = apply_rule(walk, &rules->registers[i], cfa, caller.values[i]);
+    caller.pc = plain_code_address(caller.values[return_register]);
+    bool is_stuck =
+        caller.pc == walk->registers.pc && rules->registers[return_register].kind == RULE_UNCHANGED;
     walk->registers = caller;
-    walk->was_interrupted = description->is_signal_frame;
     return !is_stuck;
+}
+
+static bool step_by_description(struct walk *walk, const struct frame_description *description,
+                                uintptr_t address)
+{
+    struct frame_rules rules;
+    if (description->return_register >= REGISTER_COUNT ||
+        !find_frame_rules(description, address, &rules) ||
+        !step_by_rules(walk, &rules, description->return_register))
+        return false;
+    walk->was_interrupted = description->is_signal_frame;
+    return true;
 }
 
 /* For code with no description, such as Go's or a JIT's. The register may hold anything. */
@@ -81,22 +91,36 @@ static bool step_by_frame_pointer(struct walk *walk)
     return read_checked_word(&walk->memory, caller.pc - sizeof instructions, &instructions);
 }
 
+static bool step_without_description(struct walk *walk)
+{
+    struct frame_rules rules;
+    enum deduction deduction =
+        deduce_libc_rules(walk->registers.pc, !walk->was_interrupted, &rules);
+    if (deduction == NOT_IN_LIBC)
+        return step_by_frame_pointer(walk);
+    if (deduction == NOT_DEDUCED || !step_by_rules(walk, &rules, RETURN_COLUMN))
+        return false;
+    walk->was_interrupted = false;
+    return can_be_return_address(walk->registers.pc, &walk->memory);
+}
+
 bool walk_step(struct walk *walk)
 {
     if (walk->has_just_called) {
         walk->has_just_called = walk->was_interrupted = false;
         return undo_call(&walk->registers, &walk->memory) && walk->registers.pc != 0;
     }
-    if (leave_undescribed_signal_frame(&walk->registers, &walk->memory)) {
-        walk->was_interrupted = true;
-        return walk->registers.pc != 0;
-    }
     /* A return address is one past the call, which may be a function's last instruction. */
     uintptr_t address = walk->registers.pc - !walk->was_interrupted;
     struct frame_description description;
-    bool has_caller = find_frame_description(address, &description)
-                          ? step_by_description(walk, &description, address)
-                          : step_by_frame_pointer(walk);
+    bool is_described = find_frame_description(address, &description);
+    if (!(is_described && TRUSTS_DESCRIBED_SIGNAL_FRAMES) &&
+        leave_undescribed_signal_frame(&walk->registers, &walk->memory)) {
+        walk->was_interrupted = true;
+        return walk->registers.pc != 0;
+    }
+    bool has_caller = is_described ? step_by_description(walk, &description, address)
+                                   : step_without_description(walk);
     return has_caller && walk->registers.pc != 0;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/crash/frames.h"
 
 #include "base/readable.h"
+#include "loader/exported_functions.h"
 #include "loader/symbols.h"
 #include "runtime/life_cycle/code_notes.h"
 #include "unwind/frame_table.h"
@@ -33,9 +34,13 @@ struct walk walk_from_signal(const struct delivery *delivery)
 
 static bool is_in_function(uintptr_t return_address, uintptr_t function)
 {
+    uintptr_t call = return_address - 1;
     struct frame_description description;
-    return find_frame_description(return_address - 1, &description) &&
-           description.start == function;
+    if (find_frame_description(call, &description))
+        return description.start == function;
+    const struct link_map *object = object_at((const void *)call);
+    const elf_symbol *symbol = object ? exported_function_at(object, call) : NULL;
+    return symbol && object->l_addr + symbol->st_value == function;
 }
 
 static void reverse(uint64_t *words, size_t count)
