@@ -27,6 +27,8 @@ foreach(source IN LISTS tools)
     target_link_libraries(${name} PRIVATE tdft_reader tdft_gen)
 endforeach()
 target_link_libraries(snap_often PRIVATE tdft_live)
+target_link_libraries(check_sizes PRIVATE tdft_unwind)
+target_link_libraries(check_deduction PRIVATE tdft_unwind ${CMAKE_DL_LIBS})
 
 option(TDFTRACE_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 foreach(name trc tdft dat tdf hcd javacore verbosegc intake core answers)
