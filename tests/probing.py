@@ -7,6 +7,12 @@ import pytest
 
 from support import FOR_OLDER_LIBC, ROOT, needs, run, tool
 
+# All that a program needs in order to call the unwinders itself.
+UNWINDER_SOURCES = [
+    *ROOT.glob("src/unwind/*.c"), ROOT / "src/base/readable.c",
+    *(ROOT / f"src/loader/{name}.c"
+      for name in ("exported_functions", "link_maps", "loaded_object", "object_search", "symbols"))]
+
 
 def probed(probes, *command, **more):
     return tool("run", "--probe", probes, "-o", "p.tdft", "--", *command, **more)

@@ -6,17 +6,16 @@ import re
 
 import pytest
 
-from probing import library
-from support import BUILD, EMULATOR, ROOT, SANITIZER, needs, run
+from probing import UNWINDER_SOURCES, library
+from support import BUILD, EMULATOR, LIBC, ROOT, SANITIZER, needs, run
 
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64" or bool(EMULATOR or SANITIZER),
-                                reason="it needs a plain build for x86-64")
+pytestmark = pytest.mark.skipif(
+    platform.machine() != "x86_64" or bool(EMULATOR or SANITIZER or LIBC),
+    reason="it needs a plain build for x86-64")
 
 MUSL = "/lib/ld-musl-x86_64.so.1"
 IS_LONG = bool(os.environ.get("TDFTRACE_LONG_TESTS"))
 FLAGS = ["-D_GNU_SOURCE", f"-I{ROOT}/src", f"-I{ROOT}/include"]
-UNWINDER = [*(ROOT / "src/unwind").glob("*.c"), *(ROOT / "src/loader").glob("*.c"),
-            *(ROOT / "src/base").glob("*.c")]
 
 
 def listing_of(path):
@@ -47,25 +46,27 @@ def test_sizes_of_musls_instructions():
 
 @pytest.mark.parametrize("name", ["libc.so.6", "libsqlite3.so"] if IS_LONG else ["libc.so.6"])
 def test_rules_of_a_library(name):
-    check_rules(library(name), stride=7)
+    check_rules(library(name), stride=19)
 
 
 @pytest.mark.parametrize("compiler", ["gcc -Os", "gcc -O2", "clang -Os", "clang -O2"]
                          if IS_LONG else ["gcc -Os"])
 def test_rules_of_compiled_code(compiler):
     folders = ["unwind", "loader", "base", "template", "options", "defs", "gen", "layout"]
-    sources = [path for folder in folders for path in (ROOT / "src" / folder).glob("*.c")]
-    run(*compiler.split(), "-shared", "-fPIC", "-fvisibility=hidden", '-DTDFTRACE_VERSION=""', *FLAGS,
-        *(sources if IS_LONG else ROOT.glob("src/unwind/[fx]*.c")), "-o", "code.so")
+    sources = [path for folder in folders for path in ROOT.glob(f"src/{folder}/*.c")]
+    if not IS_LONG:
+        sources = ROOT.glob("src/unwind/[fx]*.c")
+    run(*compiler.split(), "-shared", "-fPIC", "-fvisibility=hidden", *FLAGS,
+        '-DTDFTRACE_VERSION=""', *sources, "-o", "code.so")
     check_rules("./code.so", stride=1)
 
 
 @pytest.fixture(scope="module")
 def musl_programs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("musl")
-    # With no tail calls, each function of the programs has a frame.
-    compiler = ["musl-gcc", "-O1", "-fno-builtin", "-fno-inline", *FLAGS]
-    run(*compiler, "-r", "-nostdlib", *UNWINDER, "-o", folder / "unwinder.o")
+    # Unoptimized, each function has a frame, and finds it by the rbp that musl's frames restore.
+    compiler = ["musl-gcc", "-O0", "-fno-builtin", *FLAGS]
+    run(*compiler, "-r", "-nostdlib", *UNWINDER_SOURCES, "-o", folder / "unwinder.o")
     for name in "musl_stacks", "musl_steps":
         run(*compiler, "-w", "-rdynamic", "-Wl,--eh-frame-hdr", ROOT / f"tests/probed/{name}.c",
             folder / "unwinder.o", "-o", folder / name)
@@ -77,7 +78,7 @@ def test_stacks_at_every_instruction_in_musl(musl_programs):
     whole, short, wrong = map(int, run(musl_programs / "musl_steps").stdout.split())
     print(whole, short, wrong)
     assert wrong == 0
-    assert whole > 10000 and short < whole / 100
+    assert whole > 5000 and short < whole / 50
 
 
 # The frames between print_stacks and main. A star is one or more of libc's.

@@ -3,13 +3,12 @@ import platform
 
 import pytest
 
-from probing import compiled
+from probing import UNWINDER_SOURCES, compiled
 from support import ROOT, needs, run
 
 PLUGIN = """void call(void (*function)(void))
     { char room[SIZE]; __asm__ volatile("" : : "r"(room) : "memory"); function();
       __asm__ volatile("" : : "r"(room) : "memory"); }"""
-SOURCES = [*(ROOT / "src/unwind").glob("*.c"), ROOT / "src/loader/loaded_object.c"]
 
 
 @pytest.mark.parametrize("compiler", ["gcc", pytest.param("clang", marks=needs("clang"))])
@@ -17,7 +16,7 @@ def test_it_gives_the_same_frames(compiler):
     for name, size in ("a.so", 200), ("b.so", 900):
         run(compiler, "-O2", "-shared", "-fPIC", "-Wl,--build-id", f"-DSIZE={size}", "-xc", "-",
             "-o", name, input=PLUGIN)
-    program = compiled("unwinders.c", f"-I{ROOT}/src", f"-I{ROOT}/include", *SOURCES,
+    program = compiled("unwinders.c", f"-I{ROOT}/src", f"-I{ROOT}/include", *UNWINDER_SOURCES,
                        compiler=compiler)
     places = run(program, "./a.so", "./b.so").stdout.splitlines()
     assert len(places) == (15 if platform.machine() == "x86_64" else 12)

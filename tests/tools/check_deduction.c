@@ -71,7 +71,8 @@ static uintptr_t misdescribed_function;
 
 static bool moves_stack_pointer(const char *text)
 {
-    return strncmp(text, "push", 4) == 0 || (strncmp(text, "add ", 4) == 0 && strstr(text, ",%rsp"));
+    return strncmp(text, "push", 4) == 0 ||
+           (strncmp(text, "add ", 4) == 0 && strstr(text, ",%rsp"));
 }
 
 static void check_description_of_move(uintptr_t move, size_t size)
