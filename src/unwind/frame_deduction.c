@@ -1,7 +1,7 @@
 /*
  * The danger is a call that never returns, since what comes after it may be another function. So a
- * path passes a direct call only once the callee is seen to return. Where that goes through a
- * pointer, the stack must be aligned at the call, which it is not if a function starts there.
+ * path passes a direct call only once the callee is seen to return. Where a pointer hides that,
+ * the stack must be aligned at the call, which it is not if a function starts just after it.
  */
 #include "unwind/frame_deduction.h"
 

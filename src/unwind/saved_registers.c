@@ -1,13 +1,10 @@
 #include "unwind/saved_registers.h"
 
-static struct saved_register *find_register(struct saved_registers *registers,
-                                            enum x86_register reg)
+static size_t index_of_preserved(enum x86_register reg)
 {
-    if (!is_preserved(reg))
-        return NULL;
     if (reg >= X86_R12)
-        return &registers->each[2 + reg - X86_R12];
-    return &registers->each[reg == X86_RBP];
+        return 2 + reg - X86_R12;
+    return reg == X86_RBX ? 0 : 1;
 }
 
 /* Only the first copy can be the prologue's. Later ones are arguments or spills. */
@@ -67,9 +64,9 @@ static void track_register(struct saved_register *saved, const struct point *bef
 void track_registers(struct saved_registers *registers, const struct replay *replay,
                      const struct instruction *instruction)
 {
-    struct saved_register *saved = find_register(registers, instruction->reg);
-    if (saved)
-        track_register(saved, &replay->before, instruction);
+    if (is_preserved(instruction->reg))
+        track_register(&registers->each[index_of_preserved(instruction->reg)], &replay->before,
+                       instruction);
     if (replay->after.rsp.offset > replay->before.rsp.offset)
         forget_popped_copies(registers, replay->after.rsp);
 }
