@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from probing import UNWINDER_SOURCES
 from support import ROOT, STRICT, events, files, needs, run, tool, unsanitized
 from test_reports import report
 
@@ -127,10 +128,8 @@ def test_go_runs_and_is_sampled():
 @on_x86
 def test_the_unwinder_agrees_with_libgcc():
     """On aarch64 libgcc stops at a PLT, and ours goes on."""
-    parts = ("unwind frame_expression frame_rules frame_table dwarf_bytes checked_memory readable "
-             "machine")
     run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", f"-I{ROOT}/include", SOURCES / "unwinding.c",
-        "-o", "unwinding", *(ROOT / f"src/unwind/{part}.c" for part in parts.split()))
+        "-o", "unwinding", *UNWINDER_SOURCES)
     assert run("./unwinding").stdout == "0\n"
 
 
