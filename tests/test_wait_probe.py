@@ -158,6 +158,17 @@ def test_unoptimised_cpp_is_named_by_the_programs_own_functions_too():
     check_deadlock(verdict_of("probed.tdft"), CLERKS)
 
 
+def test_a_cycle_through_long_names_is_told_to_its_end(built):
+    with hung(built("long_names.cpp")):
+        pass
+    verdict = verdict_of("probed.tdft")
+    [finding] = [one["text"] for one in report("waits", "probed.tdft")["findings"]
+                 if "deadlocked" in one["text"]]
+    for text in verdict["text"], finding:
+        assert len(text) > 800 and text.count("took in") == 2 and text.endswith(".")
+    assert report("verdict", "probed.tdft")["findings"][0]["text"] == verdict["text"]
+
+
 def test_a_live_recorder_and_a_moved_stream_give_the_same_cycle(built):
     shutil.copy(built("hangs.c"), "hangs")
     with hung("./hangs", "two_locks", options=["-x", "ring=r.tdft", "-o", "s.tdft"]):

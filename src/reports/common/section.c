@@ -3,13 +3,18 @@
 #include "base/units.h"
 #include "base/zone.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
-static const char *keep_formatted(struct section *section, const char *format, va_list arguments)
+enum {
+    /* Room for a cycle of locks through C++ names. Only a freak name in a file should reach it. */
+    SENTENCE_LIMIT = 4096
+};
+
+const char *keep_formatted(struct section *section, const char *format, va_list arguments)
 {
-    char text[600];
-    vsnprintf(text, sizeof text, format, arguments);
+    char text[SENTENCE_LIMIT];
+    if (vsnprintf(text, sizeof text, format, arguments) >= SENTENCE_LIMIT)
+        memcpy(text + sizeof text - sizeof "...", "...", sizeof "...");
     return arena_copy(&section->arena, slice_of(text));
 }
 

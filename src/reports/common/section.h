@@ -6,6 +6,7 @@
 #include "reports/common/verdict.h"
 
 #include <math.h>
+#include <stdarg.h>
 
 enum unit {
     UNIT_TEXT,
@@ -122,9 +123,11 @@ void add_note(struct section *section, const char *format, ...)
 /* Copies the text, to live as long as the section, and frees the sink. */
 const char *keep_and_free(struct section *section, struct sink *text);
 
-/* It lives as long as the section. */
+/* Both give a text that lives as long as the section. */
 const char *sentence(struct section *section, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+const char *keep_formatted(struct section *section, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 struct table *add_table(struct section *section, const char *key, const char *title,
                         const struct column *columns);

@@ -3,26 +3,12 @@
 #include "analysis/unnamed_threads.h"
 #include "reports/verdict/clue_words.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-enum {
-    TEXT_LIMIT = 2000
-};
-
-static const char *keep_phrase(const struct inquiry *inquiry, const char *format, va_list arguments)
-{
-    char text[TEXT_LIMIT];
-    vsnprintf(text, sizeof text, format, arguments);
-    return arena_copy(&inquiry->section->arena, slice_of(text));
-}
-
 /* For the body of a function whose last named parameter is `format`. */
 #define KEEP_PHRASE(text)                                                                          \
     do {                                                                                           \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        (text) = keep_phrase(inquiry, format, arguments);                                          \
+        (text) = keep_formatted(inquiry->section, format, arguments);                              \
         va_end(arguments);                                                                         \
     } while (0)
 
