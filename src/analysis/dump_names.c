@@ -1,13 +1,8 @@
 #include "analysis/dump_names.h"
 
+#include "analysis/tracepoint_ids.h"
 #include "analysis/watch.h"
 #include "reader/cursor.h"
-
-/* Tracepoints of j9dmp. */
-enum {
-    DUMP_BEGINS = 9,
-    DUMP_ENDS = 10
-};
 
 const char *name_in_path(const char *path)
 {
@@ -50,8 +45,7 @@ bool are_of_one_event(struct dump_stamp a, struct dump_stamp b)
 static bool is_about_a_dump(const struct tracepoint *tracepoint, const void *context)
 {
     (void)context;
-    if (strcmp(tracepoint->component->name, "j9dmp") != 0 ||
-        (tracepoint->id != DUMP_BEGINS && tracepoint->id != DUMP_ENDS))
+    if (!begins_or_ends_dump(tracepoint))
         return false;
     return !tracepoint->definition || watch_fits(&(struct watch){.expects = "s"}, tracepoint);
 }

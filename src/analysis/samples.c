@@ -1,6 +1,7 @@
 #include "analysis/samples.h"
 
 #include "analysis/own_code.h"
+#include "analysis/tracepoint_ids.h"
 #include "layout/sampling.h"
 #include "model/stack.h"
 
@@ -38,9 +39,9 @@ const struct watch sample_watches[] = {
     {"j9jit", 18, OLD_COMPILED_METHOD, "sssnnnnnnnsnnnn"},
     {"j9jit", 45, AOT_METHOD, "snnnnnn"},
     {"j9vm", 333, LOADED_METHOD, "sssn"},
-    {"probe_cpu", 0, CODE_START, "n"},
-    {"probe_cpu", 1, CODE_CALLER, "n"},
-    {"probe_cpu", 2, UNSAMPLED_TIME, "nns"},
+    {"probe_cpu", CPU_SAMPLE, CODE_START, "n"},
+    {"probe_cpu", CPU_CALLER, CODE_CALLER, "n"},
+    {"probe_cpu", CPU_UNSAMPLED, UNSAMPLED_TIME, "nns"},
     {0},
 };
 

@@ -2,6 +2,7 @@
 
 #include "analysis/coverage.h"
 #include "analysis/enablement.h"
+#include "analysis/tracepoint_ids.h"
 #include "analysis/twins.h"
 #include "base/escape.h"
 #include "base/units.h"
@@ -51,10 +52,9 @@ static void put_causes(struct sink *out, const struct process *process, unsigned
 /* Bare system calls and libc's inner calls go round a probe, and so does a program's own malloc. */
 static bool may_be_bypassed(const struct inquiry *inquiry, const char *component)
 {
-    const size_t bypassed = 6; /* Trc_Mem_bypassed */
     if (strcmp(component, "probe_mem") == 0)
         return census_events_of(inquiry->coverage.census,
-                                process_component(inquiry->process, component), bypassed) > 0;
+                                process_component(inquiry->process, component), MEM_BYPASSED) > 0;
     return strcmp(component, "probe_file") == 0 || strcmp(component, "probe_vmem") == 0;
 }
 

@@ -1,6 +1,7 @@
 #include "reports/common/secrets.h"
 
 #include "analysis/dump_names.h"
+#include "analysis/tracepoint_ids.h"
 
 #include <ctype.h>
 
@@ -46,13 +47,12 @@ static size_t size_before_arguments_of_tool(struct slice text, const struct argu
 static size_t size_before_secret(struct slice text, const struct tracepoint *tracepoint,
                                  const struct arguments *arguments)
 {
-    const char *component = tracepoint->component->name;
     if (arguments->fit == FIT_UNDEFINED || arguments->fit == FIT_MISFIT)
         text.size = size_through(text, 0, " bytes: ");
-    if (strcmp(component, "j9dmp") == 0 && (tracepoint->id == 9 || tracepoint->id == 10))
+    if (begins_or_ends_dump(tracepoint))
         text.size = size_before_arguments_of_tool(text, arguments);
     /* Those of an agent that is attached later. */
-    if (strcmp(component, "j9jcl") == 0 || strcmp(component, "j9jvmti") == 0)
+    if (is_of_component(tracepoint, "j9jcl") || is_of_component(tracepoint, "j9jvmti"))
         text.size = size_through(text, 0, "options");
     return size_before_option_value(text);
 }

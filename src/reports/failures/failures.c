@@ -1,4 +1,5 @@
 /* What failed: calls, signals, and any other exception. */
+#include "analysis/tracepoint_ids.h"
 #include "reports/failures/failed_calls.h"
 #include "reports/failures/port_failures.h"
 #include "reports/failures/signals.h"
@@ -50,7 +51,7 @@ static const struct watch watches[] = {
     {"omrport", 448, SIGNAL + GOT_SIGABRT, ""},
     {"omrport", 449, SIGNAL + GOT_SIGTERM, ""},
     {"omrport", 468, SIGNAL + GOT_SIGXFSZ, ""},
-    {"j9dmp", 16, SIGNAL + SIGNAL_FROM_PROCESS, "sn"},
+    {"j9dmp", DUMP_SIGNAL_RECEIVED, SIGNAL + SIGNAL_FROM_PROCESS, "sn"},
     {0},
 };
 

@@ -1,10 +1,11 @@
 #include "reports/gc/gc_traces.h"
 
+#include "analysis/tracepoint_ids.h"
+
 enum {
     STOP_ID = 371,
     RESUMPTION_ID = 376,
-    DUMP_START_ID = 9,
-    DUMP_END_ID = 10,
+
     BACKOUT_ID = 63
 };
 
@@ -90,10 +91,9 @@ void gc_traces_feed_copy(void *state, const struct event *event, int role,
 bool is_stop_or_dump(const struct tracepoint *tracepoint)
 {
     uint32_t id = tracepoint->id;
-    if (strcmp(tracepoint->component->name, "j9vm") == 0)
+    if (is_of_component(tracepoint, "j9vm"))
         return (id == STOP_ID || id == RESUMPTION_ID) && type_is_exit(tracepoint->type);
-    return strcmp(tracepoint->component->name, "j9dmp") == 0 &&
-           (id == DUMP_START_ID || id == DUMP_END_ID);
+    return begins_or_ends_dump(tracepoint);
 }
 
 static void note_dump(period_list *dumps, const struct event *event)
@@ -101,7 +101,7 @@ static void note_dump(period_list *dumps, const struct event *event)
     struct period *last = dumps->count > 0 ? &dumps->items[dumps->count - 1] : NULL;
     if (last && last->to_ns == INT64_MAX)
         last->to_ns = event->steady_ns;
-    if (event->tracepoint->id == DUMP_START_ID)
+    if (event->tracepoint->id == DUMP_BEGINS)
         *VECTOR_PUSH(*dumps) = (struct period){event->steady_ns, INT64_MAX};
 }
 
@@ -109,7 +109,7 @@ void gc_traces_feed_stop_or_dump(void *state, const struct event *event)
 {
     struct gc_trace *trace = trace_for(state, event);
     uint32_t id = event->tracepoint->id;
-    if (trace && (id == DUMP_START_ID || id == DUMP_END_ID))
+    if (trace && (id == DUMP_BEGINS || id == DUMP_ENDS))
         note_dump(&trace->dumps, event);
     for (size_t i = 0; trace && !event->is_reserved && i < GC_BUFFER_COUNT; i++) {
         if (id == STOP_ID)

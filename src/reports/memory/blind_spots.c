@@ -1,6 +1,7 @@
 #include "reports/memory/blind_spots.h"
 
 #include "analysis/enablement.h"
+#include "analysis/tracepoint_ids.h"
 
 enum {
     ANY_PORT = ALLOCATOR_PORT | ALLOCATOR_PORT_LOW,
@@ -23,8 +24,8 @@ struct need {
 static const struct need needs[] = {
     {"omrport", 323, ALLOCATOR_PORT, FOR_FREES},
     {"omrport", 328, ALLOCATOR_PORT_LOW, FOR_FREES},
-    {"probe_mem", 1, ALLOCATOR_PROBE, FOR_FREES},
-    {"probe_mem", 2, ALLOCATOR_PROBE, FOR_FREES},
+    {"probe_mem", MEM_FREEING, ALLOCATOR_PROBE, FOR_FREES},
+    {"probe_mem", MEM_REALLOCATING, ALLOCATOR_PROBE, FOR_FREES},
     {"omrport", 353, ALLOCATOR_PORT, FOR_RARE_FREES},
     {"omrport", 374, ALLOCATOR_PORT, FOR_RARE_FREES},
     {"omrport", 322, ANY_PORT, FOR_ALLOCATIONS},
@@ -32,8 +33,8 @@ static const struct need needs[] = {
     {"omrport", 326, ANY_PORT, FOR_ALLOCATIONS},
     {"omrport", 327, ANY_PORT, FOR_ALLOCATIONS},
     {"omrport", 333, ANY_PORT, FOR_ALLOCATIONS},
-    {"probe_mem", 0, ALLOCATOR_PROBE, FOR_ALLOCATIONS},
-    {"probe_mem", 3, ALLOCATOR_PROBE, FOR_ALLOCATIONS},
+    {"probe_mem", MEM_ALLOCATED, ALLOCATOR_PROBE, FOR_ALLOCATIONS},
+    {"probe_mem", MEM_REALLOCATED, ALLOCATOR_PROBE, FOR_ALLOCATIONS},
     {"omrport", 485, ANY_PORT, FOR_PAGES},
     {"omrport", 486, ANY_PORT, FOR_PAGES},
     {"omrport", 487, ANY_PORT, FOR_PAGES},

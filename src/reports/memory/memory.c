@@ -3,6 +3,7 @@
  * time of its free's entry, so that an address that another thread reuses is not mistaken.
  */
 #include "analysis/images.h"
+#include "analysis/tracepoint_ids.h"
 #include "model/stack.h"
 #include "reports/memory/heap_figures.h"
 #include "reports/memory/live_sites.h"
@@ -53,27 +54,21 @@ static const struct watch watches[] = {
     {"omrport", 488, COMMIT_EXIT, "n"},
     {"omrport", 489, VIRTUAL_ENTRY, "nn"},
     {"omrport", 490, DECOMMIT_EXIT, "n"},
-    {"probe_mem", 0, PROBE_ALLOCATED, "nnn"},
-    {"probe_mem", 1, FREE, "n"},
-    {"probe_mem", 2, PROBE_REALLOCATING, "n"},
-    {"probe_mem", 3, PROBE_REALLOCATED, "nnn"},
-    {"probe_mem", 5, PROBE_KEPT, "n"},
-    {"probe_mem", 6, PROBE_BYPASSED, "ss"},
-    {"probe_vmem", MAPPED, PROBE_MAPPING, "nnnn"},
-    {"probe_vmem", UNMAPPED, PROBE_MAPPING, "nn"},
-    {"probe_vmem", REMAPPED, PROBE_MAPPING, "nnnn"},
-    {"probe_vmem", PROTECTED, PROBE_MAPPING, "nnn"},
-    {"probe_vmem", ADVISED, PROBE_MAPPING, "nnn"},
-    {"probe_vmem", UNMAPPING, PROBE_MAPPING, "nn"},
-    {"probe_vmem", REMAPPING, PROBE_MAPPING, "nnn"},
-    {"probe_vmem", PAGES, PROBE_MAPPING, "n"},
+    {"probe_mem", MEM_ALLOCATED, PROBE_ALLOCATED, "nnn"},
+    {"probe_mem", MEM_FREEING, FREE, "n"},
+    {"probe_mem", MEM_REALLOCATING, PROBE_REALLOCATING, "n"},
+    {"probe_mem", MEM_REALLOCATED, PROBE_REALLOCATED, "nnn"},
+    {"probe_mem", MEM_KEPT, PROBE_KEPT, "n"},
+    {"probe_mem", MEM_BYPASSED, PROBE_BYPASSED, "ss"},
+    {"probe_vmem", VMEM_MAPPED, PROBE_MAPPING, "nnnn"},
+    {"probe_vmem", VMEM_UNMAPPED, PROBE_MAPPING, "nn"},
+    {"probe_vmem", VMEM_REMAPPED, PROBE_MAPPING, "nnnn"},
+    {"probe_vmem", VMEM_PROTECTED, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", VMEM_ADVISED, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", VMEM_UNMAPPING, PROBE_MAPPING, "nn"},
+    {"probe_vmem", VMEM_REMAPPING, PROBE_MAPPING, "nnn"},
+    {"probe_vmem", VMEM_PAGES, PROBE_MAPPING, "n"},
     {0},
-};
-
-/* The ids of probe_map's events around an exec. */
-enum {
-    REPLACING = 1,
-    STAYING = 2
 };
 
 /* What a thread's entries have said, until the exits come. */
@@ -126,13 +121,13 @@ static struct image *image_of(struct memory *memory, const struct event *event)
 
 static bool is_about_exec(const struct tracepoint *tracepoint)
 {
-    return (tracepoint->id == REPLACING || tracepoint->id == STAYING) &&
-           strcmp(tracepoint->component->name, "probe_map") == 0;
+    return is_tracepoint(tracepoint, "probe_map", PROGRAM_CALLS_EXEC) ||
+           is_tracepoint(tracepoint, "probe_map", PROGRAM_RETURNS_FROM_EXEC);
 }
 
 static void feed_exec(void *state, const struct event *event)
 {
-    image_of(state, event)->is_being_replaced = event->tracepoint->id == REPLACING;
+    image_of(state, event)->is_being_replaced = event->tracepoint->id == PROGRAM_CALLS_EXEC;
 }
 
 /* The values are the address, the size and the caller. */
@@ -162,7 +157,7 @@ static enum allocator allocator_of(const struct tracepoint *tracepoint)
 {
     if (tracepoint->id == LOW_ALLOCATION)
         return ALLOCATOR_PORT_LOW;
-    return strcmp(tracepoint->component->name, "probe_mem") == 0 ? ALLOCATOR_PROBE : ALLOCATOR_PORT;
+    return is_of_component(tracepoint, "probe_mem") ? ALLOCATOR_PROBE : ALLOCATOR_PORT;
 }
 
 static void allocated(struct memory *memory, const struct event *event, uint64_t address,

@@ -1,5 +1,7 @@
 #include "reports/memory/virtual_memory.h"
 
+#include "analysis/tracepoint_ids.h"
+
 #include <sys/mman.h>
 
 enum {
@@ -108,26 +110,26 @@ static void commit(struct virtual_memory *memory, address_space *space, struct a
 void virtual_feed(struct virtual_memory *memory, const struct event *event,
                   const struct value *values)
 {
-    enum mapping_event kind = event->tracepoint->id;
-    if (kind == PAGES) {
+    enum probe_vmem_id kind = event->tracepoint->id;
+    if (kind == VMEM_PAGES) {
         memory->page_size = values[0].bits;
         return;
     }
     address_space *space = VECTOR_AT(memory->spaces, event_process(event)->index);
     struct mapping_call *call = VECTOR_AT(memory->under_way, event_thread(event)->index);
     struct address_range range = range_of(values, page_size_for(memory, 0));
-    if (kind == MAPPED)
+    if (kind == VMEM_MAPPED)
         map(memory, space, values);
-    else if (kind == UNMAPPED)
+    else if (kind == VMEM_UNMAPPED)
         unmap(memory, space, range, *call);
-    else if (kind == REMAPPED)
+    else if (kind == VMEM_REMAPPED)
         remap(memory, space, values, *call);
-    else if (kind == PROTECTED)
+    else if (kind == VMEM_PROTECTED)
         commit(memory, space, range, values[2].bits != PROT_NONE);
-    else if (kind == ADVISED && values[2].bits == MADV_DONTNEED)
+    else if (kind == VMEM_ADVISED && values[2].bits == MADV_DONTNEED)
         commit(memory, space, range, false);
-    *call = (struct mapping_call){kind == UNMAPPING || kind == REMAPPING, memory->serial,
-                                  kind == REMAPPING ? values[2].bits : 0};
+    *call = (struct mapping_call){kind == VMEM_UNMAPPING || kind == VMEM_REMAPPING, memory->serial,
+                                  kind == VMEM_REMAPPING ? values[2].bits : 0};
 }
 
 void virtual_note_loss(struct virtual_memory *memory, const struct event *loss)

@@ -15,18 +15,6 @@ enum virtual_operation {
     VIRTUAL_OPERATION_COUNT
 };
 
-/* The vmem probe's tracepoints, by their ids. */
-enum mapping_event {
-    MAPPED,
-    UNMAPPED,
-    REMAPPED,
-    PROTECTED,
-    ADVISED,
-    UNMAPPING = 6,
-    REMAPPING,
-    PAGES
-};
-
 /* A zeroed one is empty. */
 struct virtual_memory {
     uint64_t calls[VIRTUAL_OPERATION_COUNT];

@@ -1,13 +1,12 @@
 /* What happened, in any trace. */
 #include "analysis/images.h"
+#include "analysis/tracepoint_ids.h"
 #include "model/names.h"
 #include "reports/summary/open_calls.h"
 
 enum {
     RECENT_LIMIT = 1024,
-    ASSERTION_LIMIT = 5,
-    J9DMP_PREPARING_FOR_DUMP = 9,
-    PROBE_MAP_SANDBOXED = 3
+    ASSERTION_LIMIT = 5
 };
 
 struct summary {
@@ -40,9 +39,7 @@ static inline void keep_if_recent(void *state, const struct event *event)
 
 static bool is_event(const struct event *event, const char *component, uint32_t id)
 {
-    const struct tracepoint *tracepoint = event->tracepoint;
-    return tracepoint->id == id && tracepoint->definition &&
-           strcmp(tracepoint->component->name, component) == 0;
+    return is_tracepoint(event->tracepoint, component, id) && event->tracepoint->definition;
 }
 
 static void feed(void *state, const struct event *event)
@@ -51,9 +48,9 @@ static void feed(void *state, const struct event *event)
     keep_if_recent(summary, event);
     if (event->tracepoint->type == TYPE_ASSERT && summary->assertions.count < ASSERTION_LIMIT)
         keep_event(VECTOR_PUSH(summary->assertions), event);
-    if (!summary->first_dump.event.tracepoint && is_event(event, "j9dmp", J9DMP_PREPARING_FOR_DUMP))
+    if (!summary->first_dump.event.tracepoint && is_event(event, "j9dmp", DUMP_BEGINS))
         keep_event(&summary->first_dump, event);
-    summary->sandboxed_processes += is_event(event, "probe_map", PROBE_MAP_SANDBOXED);
+    summary->sandboxed_processes += is_event(event, "probe_map", PROGRAM_IS_SANDBOXED);
 }
 
 static void opened(void *state, struct call *call, const struct call *parent,

@@ -1,8 +1,8 @@
 #include "reports/verdict/block_history.h"
 
+#include "analysis/tracepoint_ids.h"
 #include "layout/stack_reference.h"
 #include "model/crash_record.h"
-#include "reports/verdict/heap_events.h"
 
 enum {
     BLOCK_LIMIT = 1 << 21, /* about 270 MB */
@@ -72,23 +72,21 @@ static void note_call(struct block_history *history, const struct event *event,
     uint32_t id = event->tracepoint->id;
     uint64_t address = arguments->values[0].bits;
     uint64_t *resized = VECTOR_AT(history->resized, event_thread(event)->index);
-    bool has_failed =
-        id == ALLOCATION_FAILED || (id == REALLOCATED && address == 0 && arguments->count == 3 &&
-                                    arguments->values[1].bits > 0);
+    bool has_failed = id == MEM_FAILED || (id == MEM_REALLOCATED && address == 0 &&
+                                           arguments->count == 3 && arguments->values[1].bits > 0);
     if (has_failed && *resized)
         block_at(history, *resized)->release = (struct heap_call){0};
-    else if (id == ALLOCATED || id == REALLOCATED)
+    else if (id == MEM_ALLOCATED || id == MEM_REALLOCATED)
         note_allocation(history, event, arguments);
     else if (!has_failed && address != 0)
         note_release(history, event, address);
-    *resized = id == REALLOCATING ? address : 0;
+    *resized = id == MEM_REALLOCATING ? address : 0;
 }
 
 void block_history_feed(struct block_history *history, const struct event *event)
 {
     if (event_process(event) != history->process || event->is_reserved ||
-        event->tracepoint->id > ALLOCATION_FAILED ||
-        strcmp(event->tracepoint->component->name, "probe_mem") != 0)
+        event->tracepoint->id > MEM_FAILED || !is_of_component(event->tracepoint, "probe_mem"))
         return;
     bool is_of_crashed = event_thread(event)->id == history->crashed_thread;
     struct arguments arguments;

@@ -1,10 +1,12 @@
 #include "reports/verdict/clues.h"
 
-static const struct watch watches[] = {
-    {"j9dmp", 9, ROLE_DUMP_BEGINS, "s"},
-    {"j9dmp", 10, ROLE_DUMP_ENDS, "s"},
+#include "analysis/tracepoint_ids.h"
 
-    {"j9dmp", 16, ROLE_SIGNAL_RECEIVED, "sns"},
+static const struct watch watches[] = {
+    {"j9dmp", DUMP_BEGINS, ROLE_DUMP_BEGINS, "s"},
+    {"j9dmp", DUMP_ENDS, ROLE_DUMP_ENDS, "s"},
+
+    {"j9dmp", DUMP_SIGNAL_RECEIVED, ROLE_SIGNAL_RECEIVED, "sns"},
     {"omrport", 463, ROLE_SIGNAL_PASSED_ON, "nn"},
     {"j9jit", 12, ROLE_COMPILER_CRASH, "s"},
     {"omrport", 426, ROLE_GUARD_ENTERED, ""},

@@ -1,27 +1,18 @@
 #include "reports/verdict/failed_allocations.h"
 
+#include "analysis/tracepoint_ids.h"
 #include "model/stack.h"
-#include "reports/verdict/heap_events.h"
 
 enum {
-    /* Ids in probe_vmem. */
-    MAPPED = 0,
-    REMAPPED = 2,
-    MAPPING_FAILED = 5,
 
     LINUX_ENOMEM = 12
 };
 
-static bool is_of(const struct tracepoint *tracepoint, const char *component)
-{
-    return strcmp(tracepoint->component->name, component) == 0;
-}
-
 bool bears_on_failed_allocations(const struct tracepoint *tracepoint)
 {
     return tracepoint->component->process->summary.ending != ENDING_CLEAN &&
-           (is_of(tracepoint, "probe_mem") || is_of(tracepoint, "probe_vmem") ||
-            is_of(tracepoint, "probe_wait"));
+           (is_of_component(tracepoint, "probe_mem") || is_of_component(tracepoint, "probe_vmem") ||
+            is_of_component(tracepoint, "probe_wait"));
 }
 
 static struct failed_allocation *failure_of(const struct failed_allocations *failures,
@@ -73,8 +64,8 @@ static void note_heap_event(struct failed_allocation *failure, const struct even
 {
     uint32_t id = event->tracepoint->id;
     struct arguments arguments;
-    failure->has_tidied_up |= id == FREEING;
-    if ((id != ALLOCATED && id != REALLOCATED) || !event_decode(event, &arguments) ||
+    failure->has_tidied_up |= id == MEM_FREEING;
+    if ((id != MEM_ALLOCATED && id != MEM_REALLOCATED) || !event_decode(event, &arguments) ||
         arguments.count != 3 || arguments.values[0].bits == 0)
         return;
     if (is_in_runtime_library(event, arguments.values[2].bits))
@@ -88,19 +79,19 @@ void failed_allocations_feed(struct failed_allocations *failures, const struct e
     const struct tracepoint *tracepoint = event->tracepoint;
     if (event->is_reserved)
         return;
-    if (tracepoint->id == ALLOCATION_FAILED && is_of(tracepoint, "probe_mem"))
+    if (is_tracepoint(tracepoint, "probe_mem", MEM_FAILED))
         note_failure(failures, event, false);
-    if (tracepoint->id == MAPPING_FAILED && is_of(tracepoint, "probe_vmem"))
+    if (is_tracepoint(tracepoint, "probe_vmem", VMEM_FAILED))
         note_failure(failures, event, true);
     struct failed_allocation *failure = failure_of(failures, event_thread(event));
     if (!failure || failure->has_gone_on)
         return;
-    if (is_of(tracepoint, "probe_mem"))
+    if (is_of_component(tracepoint, "probe_mem"))
         note_heap_event(failure, event);
-    else if (is_of(tracepoint, "probe_vmem"))
-        failure->has_gone_on = tracepoint->id == MAPPED || tracepoint->id == REMAPPED;
+    else if (is_of_component(tracepoint, "probe_vmem"))
+        failure->has_gone_on = tracepoint->id == VMEM_MAPPED || tracepoint->id == VMEM_REMAPPED;
     else
-        failure->has_gone_on = is_of(tracepoint, "probe_wait");
+        failure->has_gone_on = is_of_component(tracepoint, "probe_wait");
 }
 
 void failed_allocations_free(struct failed_allocations *failures)

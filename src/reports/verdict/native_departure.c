@@ -1,26 +1,20 @@
 #include "reports/verdict/native_departure.h"
 
-/* Ids in probe_map. */
-enum {
-    CALLING_EXEC = 1,
-    EXEC_RETURNED = 2,
-    CALLING_EXIT = 4,
-    LEAVING_HANDLER = 5
-};
+#include "analysis/tracepoint_ids.h"
 
 bool tells_of_departure(const struct tracepoint *tracepoint)
 {
     uint32_t id = tracepoint->id;
-    return (id == CALLING_EXEC || id == EXEC_RETURNED || id == CALLING_EXIT ||
-            id == LEAVING_HANDLER) &&
-           strcmp(tracepoint->component->name, "probe_map") == 0;
+    return (id == PROGRAM_CALLS_EXEC || id == PROGRAM_RETURNS_FROM_EXEC ||
+            id == PROGRAM_CALLS_EXIT || id == PROGRAM_EXITS_IN_HANDLER) &&
+           is_of_component(tracepoint, "probe_map");
 }
 
 void note_departure(struct story *story, const struct event *event)
 {
     if (tells_of_departure(event->tracepoint))
-        keep_event(event->tracepoint->id == LEAVING_HANDLER ? &story->handler_exit
-                                                            : &story->departure,
+        keep_event(event->tracepoint->id == PROGRAM_EXITS_IN_HANDLER ? &story->handler_exit
+                                                                     : &story->departure,
                    event);
 }
 
@@ -51,9 +45,9 @@ static struct departure read_way(const struct inquiry *inquiry, bool is_from_han
     const struct event *last = &inquiry->story->departure.event;
     if (!last->tracepoint || process->is_live || process->summary.ending != ENDING_UNKNOWN)
         return (struct departure){0};
-    if (last->tracepoint->id == CALLING_EXEC)
+    if (last->tracepoint->id == PROGRAM_CALLS_EXEC)
         return (struct departure){.way = "replaced itself with another program, by exec"};
-    bool has_exited = last->tracepoint->id == CALLING_EXIT && read_argument(last, &status);
+    bool has_exited = last->tracepoint->id == PROGRAM_CALLS_EXIT && read_argument(last, &status);
     return has_exited ? with_status(inquiry, status) : (struct departure){0};
 }
 

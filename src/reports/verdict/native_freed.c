@@ -1,7 +1,7 @@
 #include "reports/verdict/native_freed.h"
 
+#include "analysis/tracepoint_ids.h"
 #include "reports/verdict/crash_phrases.h"
-#include "reports/verdict/heap_events.h"
 #include "reports/verdict/native_words.h"
 #include "reports/waits/native_phrases.h"
 
@@ -15,7 +15,7 @@ static bool may_be_reused(const struct inquiry *inquiry, const struct past_block
 {
     const struct question question = {.process = inquiry->incident->process,
                                       .component = "probe_mem",
-                                      .id = ALLOCATED,
+                                      .id = MEM_ALLOCATED,
                                       .period = {block->release.steady_ns, INT64_MAX}};
     return coverage_of(&inquiry->scene->coverage, &question) != 0;
 }

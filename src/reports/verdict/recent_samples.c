@@ -1,8 +1,10 @@
 #include "reports/verdict/recent_samples.h"
 
+#include "analysis/tracepoint_ids.h"
+
 bool is_cpu_sample(const struct tracepoint *tracepoint)
 {
-    return tracepoint->id == 0 && strcmp(tracepoint->component->name, "probe_cpu") == 0;
+    return is_tracepoint(tracepoint, "probe_cpu", CPU_SAMPLE);
 }
 
 void recent_samples_feed(struct recent_samples *recent, const struct event *event)

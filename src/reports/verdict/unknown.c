@@ -1,4 +1,5 @@
 /* Files that do not tell the cause: what they do show, and what to collect. */
+#include "analysis/tracepoint_ids.h"
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
 #include "reports/verdict/standing.h"
@@ -138,8 +139,10 @@ static void describe_trace(const struct inquiry *inquiry)
     else
         describe_unfinished_stream(inquiry);
 
-    const struct question question = {
-        .process = inquiry->incident->process, .component = "j9dmp", .id = 9, .period = ALL_TIME};
+    const struct question question = {.process = inquiry->incident->process,
+                                      .component = "j9dmp",
+                                      .id = DUMP_BEGINS,
+                                      .period = ALL_TIME};
     if (inquiry->story->lacks_arguments ||
         (coverage_of(&inquiry->scene->coverage, &question) & DOUBT_OFF))
         advise(inquiry,

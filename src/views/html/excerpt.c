@@ -1,12 +1,12 @@
 #include "views/html/excerpt.h"
 
 #include "analysis/repeats.h"
+#include "analysis/tracepoint_ids.h"
 #include "analysis/twins.h"
 #include "views/html/method_stacks.h"
 
 enum {
-    CPU_SAMPLE = 0, /* tracepoints of the CPU probe */
-    CPU_CALLER = 1,
+
     CITED_LIMIT = 4096 /* a coarse clock gives many events the time of one piece of evidence */
 };
 
@@ -122,11 +122,9 @@ static uint32_t number_kind(struct gathering *gathering, const struct event *eve
     return (uint32_t)name->index;
 }
 
-static bool is_of_cpu_probe(const struct event *event, uint32_t id)
+static bool is_of_cpu_probe(const struct event *event, enum probe_cpu_id id)
 {
-    const struct tracepoint *tracepoint = event->tracepoint;
-    return tracepoint && tracepoint->id == id &&
-           strcmp(tracepoint->component->name, "probe_cpu") == 0;
+    return event->tracepoint && is_tracepoint(event->tracepoint, "probe_cpu", id);
 }
 
 static struct excerpted_event *keep(struct gathering *gathering, struct thread_excerpt *thread,

@@ -1,5 +1,7 @@
 #include "views/html/method_stacks.h"
 
+#include "analysis/tracepoint_ids.h"
+
 static void observe(void *context, const struct open_sample *sample)
 {
     struct method_stacks *stacks = context;
@@ -23,7 +25,7 @@ void method_stacks_start(struct method_stacks *stacks, size_t *held)
 void method_stacks_feed(struct method_stacks *stacks, const struct event *event, size_t place)
 {
     /* The cpu probe's samples have their stacks already. */
-    if (event->tracepoint && strcmp(event->tracepoint->component->name, "probe_cpu") == 0)
+    if (event->tracepoint && is_of_component(event->tracepoint, "probe_cpu"))
         return;
     samples_feed_any(&stacks->samples, event);
     size_t thread = event_thread(event)->index;
