@@ -60,14 +60,15 @@ static struct buffer_head parse_head(const struct buffer_copier *copier, const u
     const uint8_t *record = buffer + record_offset(copier);
     struct buffer_head head = {
         .flags = load32(buffer + TRC_TAG_SIZE + 3 * (size_t)copier->space->pointer_size, big),
-        .last_ticks = load64(record, big),
-        .wrap_ticks = load64(record + 8, big),
-        .write_ticks = load64(record + 16, big),
-        .write_ms = load64(record + 24, big),
-        .thread_ids = {load64(record + 32, big), load64(record + 40, big),
-                       load64(record + 48, big)},
-        .first = load32(record + 56, big),
-        .last = load32(record + 60, big),
+        .last_ticks = load64(record + TRC_LAST_TICKS_AT, big),
+        .wrap_ticks = load64(record + TRC_WRAP_TICKS_AT, big),
+        .write_ticks = load64(record + TRC_WRITE_TICKS_AT, big),
+        .write_ms = load64(record + TRC_WRITE_MS_AT, big),
+        .thread_ids = {load64(record + TRC_THREAD_IDS_AT, big),
+                       load64(record + TRC_THREAD_IDS_AT + 8, big),
+                       load64(record + TRC_THREAD_IDS_AT + 16, big)},
+        .first = load32(record + TRC_FIRST_ENTRY_AT, big),
+        .last = load32(record + TRC_LAST_BYTE_AT, big),
     };
     head.last -= head.last == copier->engine->record_size;
     return head;

@@ -8,8 +8,6 @@
 #include "decoders/openj9/entries.h"
 
 enum {
-    LONG_EVENT_MARK = 4,
-    NAME_OFFSET = 11,
     NAME_SIZE_LIMIT = 255,
     /* An entry that is under way has an unknown length, and its bytes land in any order. */
     UNFINISHED_SIZE = 256,
@@ -19,10 +17,10 @@ enum {
 static struct slice entry_before(const uint8_t *bytes, size_t end)
 {
     size_t size = bytes[end - 1];
-    if (size == LONG_EVENT_MARK) {
+    if (size == TRC_LONG_EVENT_MARK) {
         if (end < 5 || bytes[end - 4] != 0 || bytes[end - 3] != 0)
             return (struct slice){0};
-        size = ((size_t)bytes[end - 2] << 8 | bytes[end - 5]) + LONG_EVENT_MARK;
+        size = ((size_t)bytes[end - 2] << 8 | bytes[end - 5]) + TRC_LONG_EVENT_MARK;
     }
     return size <= end ? (struct slice){(const char *)bytes + end - size, size} : (struct slice){0};
 }
@@ -31,12 +29,12 @@ static bool is_event(struct slice entry, bool big_endian)
 {
     if (entry.size <= TRC_EVENT_OVERHEAD)
         return false;
-    size_t mark_size = entry.data[entry.size - 1] == LONG_EVENT_MARK ? LONG_EVENT_MARK : 0;
-    size_t name_size = load32(entry.data + 7, big_endian);
+    size_t mark_size = entry.data[entry.size - 1] == TRC_LONG_EVENT_MARK ? TRC_LONG_EVENT_MARK : 0;
+    size_t name_size = load32(entry.data + TRC_NAME_SIZE_AT, big_endian);
     if (name_size == 0 || name_size > NAME_SIZE_LIMIT ||
         TRC_EVENT_OVERHEAD + name_size + mark_size > entry.size)
         return false;
-    for (size_t i = NAME_OFFSET; i < NAME_OFFSET + name_size; i++) {
+    for (size_t i = TRC_NAME_AT; i < TRC_NAME_AT + name_size; i++) {
         if ((uint8_t)entry.data[i] < ' ' || entry.data[i] == '\x7f')
             return false;
     }
@@ -53,7 +51,7 @@ static uint32_t high_word_of_newest(struct history *history)
         history->is_being_written = true;
         return high;
     }
-    uint32_t newest_low = load32(newest.data + 3, history->big_endian);
+    uint32_t newest_low = load32(newest.data + TRC_ENTRY_WORD_AT, history->big_endian);
     history->is_being_written |= newest_low != low;
     return low < newest_low ? high - 1 : high;
 }
@@ -88,9 +86,10 @@ void find_sound_events(struct history *history)
         if (entry.size == 0 || start < safe)
             break;
         if (entry.size == TRC_MARKER_SIZE && is_timer_wrap(bytes + start)) {
-            high = load32(entry.data + 3, history->big_endian);
+            high = load32(entry.data + TRC_ENTRY_WORD_AT, history->big_endian);
         } else if (is_event(entry, history->big_endian)) {
-            uint64_t ticks = (uint64_t)high << 32 | load32(entry.data + 3, history->big_endian);
+            uint64_t ticks =
+                (uint64_t)high << 32 | load32(entry.data + TRC_ENTRY_WORD_AT, history->big_endian);
             struct sound_event event = {ticks, start, entry.size};
             if (is_out_of_order(history, event))
                 break;

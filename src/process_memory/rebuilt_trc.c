@@ -59,11 +59,11 @@ static struct sink *begin_record(struct rebuilt_trc *trc, const struct buffer_co
     sink_bytes(record, copier->thread_name, strlen(copier->thread_name) + 1);
     size_t first = sink_size(record);
     sink_char(record, '\0');
-    set_field(trc, record, TRC_LACKS_START_OFFSET, !copier->history.reaches_start, 8);
+    set_field(trc, record, TRC_LACKS_START_AT, !copier->history.reaches_start, 8);
     for (size_t i = 0; i < COUNT_OF(copier->head.thread_ids); i++)
-        set_field(trc, record, 32 + 8 * i, copier->head.thread_ids[i], 8);
-    set_field(trc, record, 56, first, 4);
-    set_field(trc, record, 60, first, 4);
+        set_field(trc, record, TRC_THREAD_IDS_AT + 8 * i, copier->head.thread_ids[i], 8);
+    set_field(trc, record, TRC_FIRST_ENTRY_AT, first, 4);
+    set_field(trc, record, TRC_LAST_BYTE_AT, first, 4);
     trc->held_size += sink_size(record);
     return record;
 }
@@ -71,7 +71,7 @@ static struct sink *begin_record(struct rebuilt_trc *trc, const struct buffer_co
 static void put_timer_wrap(const struct rebuilt_trc *trc, struct sink *record, uint32_t old_high)
 {
     char marker[TRC_MARKER_SIZE] = {[TRC_MARKER_SIZE - 1] = TRC_MARKER_SIZE};
-    trc_store_integer(marker + 3, old_high, 4, trc->big_endian);
+    trc_store_integer(marker + TRC_ENTRY_WORD_AT, old_high, 4, trc->big_endian);
     sink_bytes(record, marker, sizeof marker);
 }
 
@@ -90,7 +90,7 @@ void rebuilt_trc_add(struct rebuilt_trc *trc, const struct buffer_copier *copier
     struct sink *record = begin_record(trc, copier);
     size_t count = count_fitting(history, trc->record_size - sink_size(record));
     if (count < history->events.count)
-        set_field(trc, record, TRC_LACKS_START_OFFSET, true, 8);
+        set_field(trc, record, TRC_LACKS_START_AT, true, 8);
     for (size_t i = count; i-- > 0;) {
         const struct sound_event *event = &history->events.items[i];
         uint32_t old_high = (uint32_t)((i + 1 < count ? event[1] : *event).ticks >> 32);
@@ -100,8 +100,8 @@ void rebuilt_trc_add(struct rebuilt_trc *trc, const struct buffer_copier *copier
         else if (marker_size > 0)
             put_timer_wrap(trc, record, old_high);
         sink_bytes(record, history->bytes.items + event->start, event->size);
-        set_field(trc, record, 0, event->ticks, 8);
-        set_field(trc, record, 60, sink_size(record) - 1, 4);
+        set_field(trc, record, TRC_LAST_TICKS_AT, event->ticks, 8);
+        set_field(trc, record, TRC_LAST_BYTE_AT, sink_size(record) - 1, 4);
         trc->held_size += event->size;
         trc->last_ticks = event->ticks > trc->last_ticks ? event->ticks : trc->last_ticks;
     }
@@ -111,8 +111,8 @@ void rebuilt_trc_finish(struct rebuilt_trc *trc, const struct trc_header *header
 {
     trc_put_header(&trc->header, header);
     for (size_t i = 0; i < trc->records.count; i++) {
-        set_field(trc, &trc->records.items[i], 16, header->last_write_ticks, 8);
-        set_field(trc, &trc->records.items[i], 24, header->last_write_ms, 8);
+        set_field(trc, &trc->records.items[i], TRC_WRITE_TICKS_AT, header->last_write_ticks, 8);
+        set_field(trc, &trc->records.items[i], TRC_WRITE_MS_AT, header->last_write_ms, 8);
     }
     trc->base.size = sink_size(&trc->header) + (uint64_t)trc->records.count * trc->record_size;
 }

@@ -1,7 +1,6 @@
 #include "decoders/openj9/entries.h"
 
 enum {
-    LONG_EVENT_MARK = 4,
     MODULE_NAME_LIMIT = 1024,
     /* A snap can catch a thread writing over its ring's oldest entries. That is no damage. */
     RING_FRAYED_SIZE = 1024,
@@ -29,9 +28,9 @@ static inline bool classify(const struct walk *walk, struct entry *entry)
     if (entry->size <= TRC_EVENT_OVERHEAD)
         return false;
     entry->kind = ENTRY_EVENT;
-    uint32_t name_size = load32(bytes + 7, walk->big_endian);
+    uint32_t name_size = load32(bytes + TRC_NAME_SIZE_AT, walk->big_endian);
     return name_size > 0 && name_size <= MODULE_NAME_LIMIT &&
-           name_size + TRC_EVENT_OVERHEAD <= entry->size && bytes[11] >= ' ';
+           name_size + TRC_EVENT_OVERHEAD <= entry->size && bytes[TRC_NAME_AT] >= ' ';
 }
 
 /* Looks at the entry that ends just before `end`. */
@@ -41,7 +40,7 @@ static inline enum step step_back(const struct walk *walk, size_t end, struct en
     size_t size = bytes[end - 1];
     if (size == 0)
         return STEP_ZERO;
-    if (size == LONG_EVENT_MARK) {
+    if (size == TRC_LONG_EVENT_MARK) {
         if (end < 5)
             return STEP_RUNS_OUT;
         if (bytes[end - 4] != 0 || bytes[end - 3] != 0)
@@ -71,7 +70,8 @@ static size_t resynchronise(const struct walk *walk, size_t end, size_t floor)
 
 static uint64_t counter_of(const struct walk *walk, const struct entry *entry)
 {
-    return (uint64_t)entry->high << 32 | load32(walk->bytes + entry->start + 3, walk->big_endian);
+    return (uint64_t)entry->high << 32 |
+           load32(walk->bytes + entry->start + TRC_ENTRY_WORD_AT, walk->big_endian);
 }
 
 /* Whether the walk cannot end at `end` unless bytes were overwritten. */
@@ -143,7 +143,7 @@ void walk_entries(struct walk *walk, entry_list *entries)
         }
         end = entry.start;
         if (entry.kind == ENTRY_TIMER_WRAP) {
-            high = load32(walk->bytes + entry.start + 3, walk->big_endian);
+            high = load32(walk->bytes + entry.start + TRC_ENTRY_WORD_AT, walk->big_endian);
             continue;
         }
         entry.high = entry.start < floor && !walk->is_ring ? walk->carried_high : high;

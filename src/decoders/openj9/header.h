@@ -9,16 +9,36 @@ enum {
     TRC_TAG_SIZE = 16,
     TRC_SIGNATURE = 0x12345678,
     TRC_MARK_OFFSET = 44,
-    /* Ours, in a record from memory: nonzero if the thread had earlier events. */
-    TRC_LACKS_START_OFFSET = 8,
     TRC_RECORD_HEADER_SIZE = 64,
     TRC_ID_OFFSET = 257,
     TRC_EVENT_OVERHEAD = 12, /* id, time, name length and length byte */
     TRC_MARKER_SIZE = 8,
+    TRC_LONG_EVENT_MARK = 4, /* the size, and the last byte, of what follows a long event */
     TRC_ENTRY_LIMIT = 65527,
     TRC_COUNTER_ESTIMATED = 7,
     TRC_COUNTER_SECONDS = 3,
     TRC_COUNTER_STCK = 6,
+};
+
+/* Offsets in a record's header. */
+enum {
+    TRC_LAST_TICKS_AT = 0,
+    TRC_WRAP_TICKS_AT = 8,
+    /* Ours, in a record from memory: nonzero if the thread had earlier events. */
+    TRC_LACKS_START_AT = TRC_WRAP_TICKS_AT,
+    TRC_WRITE_TICKS_AT = 16,
+    TRC_WRITE_MS_AT = 24,
+    TRC_THREAD_IDS_AT = 32, /* three, of which the first is the one that is shown */
+    TRC_FIRST_ENTRY_AT = 56,
+    TRC_LAST_BYTE_AT = 60,
+};
+
+/* Offsets in an entry. */
+enum {
+    /* An event's low word of the counter, a timer wrap's high word, or a count of lost buffers. */
+    TRC_ENTRY_WORD_AT = 3,
+    TRC_NAME_SIZE_AT = 7,
+    TRC_NAME_AT = 11,
 };
 
 /* Ours, in the padding of a header that no JVM wrote. */

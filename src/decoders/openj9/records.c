@@ -20,14 +20,14 @@ bool trc_read_record(const struct trc_process *owner, struct record_place place,
         note_damage(owner->process, record->input, record->offset, "a record cannot be read");
         return false;
     }
-    record->last_ticks = load64(bytes, big_endian);
-    record->write_ticks = load64(bytes + 16, big_endian);
-    record->write_ms = load64(bytes + 24, big_endian);
-    record->thread = load64(bytes + 32, big_endian);
+    record->last_ticks = load64(bytes + TRC_LAST_TICKS_AT, big_endian);
+    record->write_ticks = load64(bytes + TRC_WRITE_TICKS_AT, big_endian);
+    record->write_ms = load64(bytes + TRC_WRITE_MS_AT, big_endian);
+    record->thread = load64(bytes + TRC_THREAD_IDS_AT, big_endian);
     record->lacks_start = owner->files.items[place.file].is_from_memory &&
-                          load64(bytes + TRC_LACKS_START_OFFSET, big_endian) != 0;
-    record->first = load32(bytes + 56, big_endian);
-    record->end = load32(bytes + 60, big_endian) + 1;
+                          load64(bytes + TRC_LACKS_START_AT, big_endian) != 0;
+    record->first = load32(bytes + TRC_FIRST_ENTRY_AT, big_endian);
+    record->end = load32(bytes + TRC_LAST_BYTE_AT, big_endian) + 1;
     if (record->end == header->record_size + 1)
         record->end--;
     memcpy(record->name, bytes + TRC_RECORD_HEADER_SIZE, sizeof record->name);

@@ -1,14 +1,10 @@
 #include "decoders/openj9/thread_reader.h"
 
 #include "base/invariant.h"
-#include "model/definitions.h"
+#include "decoders/openj9/stored_names.h"
 #include "model/tracepoints.h"
 
 #include <stdlib.h>
-
-enum {
-    STORED_NAME_LIMIT = 4096
-};
 
 struct thread_reader {
     struct trc_thread *thread;
@@ -70,7 +66,7 @@ static bool correct_for_split_marker(struct thread_reader *reader, const struct 
         input_read(next.input, next.offset + next.first, marker + have, sizeof marker - have);
     if (have + got < sizeof marker || !is_timer_wrap(marker) || marker[TRC_MARKER_SIZE] != 0)
         return false;
-    uint32_t high = load32(marker + 3, reader->walk.big_endian);
+    uint32_t high = load32(marker + TRC_ENTRY_WORD_AT, reader->walk.big_endian);
     if (high >= record->last_ticks >> 32 || high < reader->last_ticks >> 32)
         return false;
     reader->walk.high = high;
@@ -100,13 +96,16 @@ static void load_continuation(struct thread_reader *reader, const struct trc_rec
     reader->carry_size = size - walk->size;
 }
 
+static inline uint32_t word_of(const struct thread_reader *reader, const struct entry *entry)
+{
+    return load32(reader->bytes.items + entry->start + TRC_ENTRY_WORD_AT, reader->walk.big_endian);
+}
+
 static bool ends_with_last_event(const struct thread_reader *reader,
                                  const struct trc_record *record)
 {
     const struct entry *newest = reader->entries.items;
-    return reader->entries.count > 0 &&
-           load32(reader->bytes.items + newest->start + 3, reader->walk.big_endian) ==
-               (uint32_t)record->last_ticks;
+    return reader->entries.count > 0 && word_of(reader, newest) == (uint32_t)record->last_ticks;
 }
 
 static bool walk_next_record(struct thread_reader *reader, struct trc_record *record)
@@ -157,39 +156,12 @@ static void open_next_record(struct thread_reader *reader)
     reader->last_ticks = (uint64_t)walk->high << 32 | (uint32_t)record.last_ticks;
 }
 
-static const struct stored_name *find_name(struct trc_thread *thread, struct slice text)
-{
-    struct model *model = thread->strand.process->model;
-    struct stored_name *name;
-    HASH_FIND(hh, thread->owner->names, text.data, text.size, name);
-    if (!name && HASH_COUNT(thread->owner->names) >= STORED_NAME_LIMIT) {
-        text = slice_of("unknown");
-        HASH_FIND(hh, thread->owner->names, text.data, text.size, name);
-    }
-    if (name)
-        return name;
-    name = arena_allocate(&model->arena, sizeof *name);
-    name->text = (struct slice){arena_copy(&model->arena, text), text.size};
-    HASH_ADD_KEYPTR(hh, thread->owner->names, name->text.data, text.size, name);
-
-    bool is_internal = slice_equals(text, slice_of(TRC_INTERNAL_COMPONENT));
-    struct slice module = is_internal ? slice_of("dg") : text;
-    struct slice container = slice_of("");
-    if (slice_ends_with(text, ")") && memchr(text.data, '(', text.size)) {
-        container = slice_first(text, text.size - 1);
-        module = slice_take_until(&container, '(');
-    }
-    name->id_offset = is_internal ? 0 : TRC_ID_OFFSET;
-    name->component = component_create(thread->strand.process, module, container);
-    name->component->module = find_definitions(thread->strand.process, name->component->name);
-    return name;
-}
-
 static inline struct slice stored_name_of(const struct thread_reader *reader,
                                           const struct entry *entry)
 {
     const uint8_t *bytes = reader->bytes.items + entry->start;
-    return (struct slice){(const char *)bytes + 11, load32(bytes + 7, reader->walk.big_endian)};
+    return (struct slice){(const char *)bytes + TRC_NAME_AT,
+                          load32(bytes + TRC_NAME_SIZE_AT, reader->walk.big_endian)};
 }
 
 /* These two need `reader->name` to be the entry's. */
@@ -219,7 +191,7 @@ static void describe_event(struct thread_reader *reader, const struct entry *ent
 {
     struct slice name = stored_name_of(reader, entry);
     if (!reader->name || !slice_equals(reader->name->text, name))
-        reader->name = find_name(reader->thread, name);
+        reader->name = trc_find_name(reader->thread->owner, name);
     const struct tracepoint *known = known_tracepoint(reader, entry);
     event->tracepoint =
         known ? known : component_tracepoint(reader->name->component, id_of(reader, entry));
@@ -228,8 +200,7 @@ static void describe_event(struct thread_reader *reader, const struct entry *ent
 
 static inline uint64_t ticks_of(const struct thread_reader *reader, const struct entry *entry)
 {
-    return (uint64_t)entry->high << 32 |
-           load32(reader->bytes.items + entry->start + 3, reader->walk.big_endian);
+    return (uint64_t)entry->high << 32 | word_of(reader, entry);
 }
 
 static inline void set_common_fields(const struct thread_reader *reader, struct event *event,
@@ -273,8 +244,7 @@ static bool next_event(void *context, struct event *event)
     event->tracepoint = NULL;
     event->stored_size = 0;
     event->lost.events = 0;
-    event->lost.buffers =
-        entry ? load32(reader->bytes.items + entry->start + 3, reader->walk.big_endian) : 0;
+    event->lost.buffers = entry ? word_of(reader, entry) : 0;
     return true;
 }
 
