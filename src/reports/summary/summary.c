@@ -1,6 +1,7 @@
 /* What happened, in any trace. */
 #include "analysis/images.h"
 #include "analysis/tracepoint_ids.h"
+#include "model/last_events.h"
 #include "model/names.h"
 #include "reports/summary/open_calls.h"
 
@@ -11,8 +12,7 @@ enum {
 
 struct summary {
     const struct scene *scene;
-    struct kept_event recent[RECENT_LIMIT];
-    uint64_t count;
+    struct last_events recent;
     kept_events assertions;
     struct kept_event first_dump;
     uint64_t sandboxed_processes;
@@ -34,7 +34,7 @@ static inline void keep_if_recent(void *state, const struct event *event)
 {
     struct summary *summary = state;
     if (summary->scene->events_to_come < RECENT_LIMIT)
-        keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], event);
+        last_events_feed(&summary->recent, event, RECENT_LIMIT);
 }
 
 static bool is_event(const struct event *event, const char *component, uint32_t id)
@@ -230,9 +230,8 @@ static void add_last_events(const struct summary *summary, struct section *secti
                                             {"message", "Message", UNIT_TEXT},
                                             {0}};
     struct table *table = add_table(section, "last_events", "Last events", columns);
-    for (uint64_t i = summary->count > RECENT_LIMIT ? summary->count - RECENT_LIMIT : 0;
-         i < summary->count; i++) {
-        const struct event *event = &summary->recent[i % RECENT_LIMIT].event;
+    for (size_t i = 0; i < summary->recent.kept.count; i++) {
+        const struct event *event = last_events_at(&summary->recent, i);
         ADD_ROW(table, TIME(event->time_ns), TEXT(thread_title(section, event->writer)),
                 TEXT(event->tracepoint ? event->tracepoint->label : "lost"),
                 TEXT(message_of(section, event)));
@@ -284,8 +283,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct summary *summary = state;
-    for (size_t i = 0; i < RECENT_LIMIT; i++)
-        kept_event_free(&summary->recent[i]);
+    kept_events_free(&summary->recent.kept);
     kept_events_free(&summary->assertions);
     kept_event_free(&summary->first_dump);
     open_calls_free(&summary->open_calls);

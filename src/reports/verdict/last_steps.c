@@ -1,6 +1,7 @@
 #include "reports/verdict/last_steps.h"
 
 #include "analysis/images.h"
+#include "model/last_events.h"
 #include "reports/common/open_functions.h"
 
 enum {
@@ -11,9 +12,8 @@ enum {
 };
 
 struct thread_steps {
-    kept_events entries;                    /* by depth */
-    struct kept_event recent[EVENTS_SHOWN]; /* a circle */
-    uint64_t count;
+    kept_events entries; /* by depth */
+    struct last_events recent;
 };
 
 /* The probes' events are many, and the stack already says what they would. */
@@ -29,7 +29,7 @@ void last_steps_feed(struct last_steps *steps, const struct event *event)
     if (event->is_reserved || !is_step(event->tracepoint))
         return;
     struct thread_steps *thread = VECTOR_AT(steps->threads, event_thread(event)->index);
-    keep_event(&thread->recent[thread->count++ % EVENTS_SHOWN], event);
+    last_events_feed(&thread->recent, event, EVENTS_SHOWN);
 }
 
 void last_steps_open(struct last_steps *steps, const struct call *call, const struct event *entry)
@@ -86,9 +86,9 @@ static void cite_open_functions(const struct inquiry *inquiry, const struct thre
                                 const struct thread_steps *steps)
 {
     const char *functions = spelled_open_functions(inquiry->section, thread);
-    if (!functions || steps->count == 0)
+    const struct event *last = last_events_newest(&steps->recent);
+    if (!functions || !last)
         return;
-    const struct event *last = &steps->recent[(steps->count - 1) % EVENTS_SHOWN].event;
     cite_at_event(inquiry, last,
                   phrase(inquiry, "%s is in these traced functions, innermost first: %s",
                          thread_title(inquiry->section, last->writer), functions));
@@ -96,10 +96,10 @@ static void cite_open_functions(const struct inquiry *inquiry, const struct thre
 
 static void cite_recent(const struct inquiry *inquiry, const struct thread_steps *steps)
 {
-    uint64_t first = steps->count > EVENTS_SHOWN ? steps->count - EVENTS_SHOWN : 0;
-    for (uint64_t i = first; i < steps->count; i++)
-        cite_step(inquiry, &steps->recent[i % EVENTS_SHOWN].event,
-                  i + 1 == steps->count ? "last traced" : "traced");
+    size_t count = steps->recent.kept.count;
+    for (size_t i = 0; i < count; i++)
+        cite_step(inquiry, last_events_at(&steps->recent, i),
+                  i + 1 == count ? "last traced" : "traced");
 }
 
 struct interest {
@@ -187,8 +187,7 @@ void last_steps_free(struct last_steps *steps)
     for (size_t i = 0; i < steps->threads.count; i++) {
         struct thread_steps *thread = &steps->threads.items[i];
         kept_events_free(&thread->entries);
-        for (size_t j = 0; j < EVENTS_SHOWN; j++)
-            kept_event_free(&thread->recent[j]);
+        kept_events_free(&thread->recent.kept);
     }
     free(steps->threads.items);
 }

@@ -38,8 +38,8 @@ static const char *told_running(const struct inquiry *inquiry, const struct samp
 {
     const char *sites[RECENT_SAMPLE_LIMIT];
     size_t count = 0;
-    for (size_t i = 0; i < sampled->count && i < RECENT_SAMPLE_LIMIT; i++) {
-        const struct event *sample = &sampled->samples[i].event;
+    for (size_t i = 0; i < sampled->samples.kept.count; i++) {
+        const struct event *sample = &sampled->samples.kept.items[i].event;
         const char *site = is_within_ms_of_end(sample, RECENT_MS) ? site_of(inquiry, sample) : NULL;
         if (site)
             sites[count++] = site;
@@ -67,8 +67,7 @@ const char *cite_runners(const struct inquiry *inquiry, const struct thread_stat
     size_t cited = 0;
     for (const struct sampled_thread *sampled = inquiry->story->samples.threads;
          sampled && cited < CITED_RUNNER_LIMIT; sampled = sampled->hh.next) {
-        const struct event *last =
-            &sampled->samples[(sampled->count - 1) % RECENT_SAMPLE_LIMIT].event;
+        const struct event *last = last_events_newest(&sampled->samples);
         if (event_process(last) != states->process || is_idle(states, sampled->thread) ||
             !is_within_ms_of_end(last, LONGEST_SILENCE_MS))
             continue;

@@ -19,7 +19,7 @@ void recent_samples_feed(struct recent_samples *recent, const struct event *even
         sampled->thread = thread;
         HASH_ADD_PTR(recent->threads, thread, sampled);
     }
-    keep_event(&sampled->samples[sampled->count++ % RECENT_SAMPLE_LIMIT], event);
+    last_events_feed(&sampled->samples, event, RECENT_SAMPLE_LIMIT);
 }
 
 void recent_samples_free(struct recent_samples *recent)
@@ -28,8 +28,7 @@ void recent_samples_free(struct recent_samples *recent)
     HASH_CLEAR(hh, recent->threads);
     while (sampled) {
         struct sampled_thread *next = sampled->hh.next;
-        for (size_t i = 0; i < RECENT_SAMPLE_LIMIT; i++)
-            kept_event_free(&sampled->samples[i]);
+        kept_events_free(&sampled->samples.kept);
         free(sampled);
         sampled = next;
     }

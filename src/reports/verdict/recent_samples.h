@@ -2,7 +2,7 @@
 #ifndef TDFT_REPORTS_VERDICT_RECENT_SAMPLES_H
 #define TDFT_REPORTS_VERDICT_RECENT_SAMPLES_H
 
-#include "model/kept_event.h"
+#include "model/last_events.h"
 
 enum {
     RECENT_SAMPLE_LIMIT = 32
@@ -10,8 +10,7 @@ enum {
 
 struct sampled_thread {
     const struct thread *thread;
-    struct kept_event samples[RECENT_SAMPLE_LIMIT]; /* a circle */
-    uint64_t count;
+    struct last_events samples;
     UT_hash_handle hh;
 };
 
