@@ -123,3 +123,22 @@ void dump_runs_free(struct dump_runs *runs)
     free(runs->by_file.items);
     arena_free(&runs->arena);
 }
+
+struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
+                                uint32_t file)
+{
+    const struct dump_run *run = &runs->by_file.items[file];
+    struct dump_stamp stamp = stamp_in(model->files.items[file]);
+    if (stamp.date != 0 || run->names.count == 0)
+        return stamp;
+    /* The last name may be that of the dump before the Snap. */
+    stamp = stamp_in(run->names.items[run->names.count - 1]);
+    stamp.sequence += stamp.date != 0;
+    return stamp;
+}
+
+struct dump_stamp stamp_of_javacore(const struct model *model, const struct javacore *javacore)
+{
+    struct dump_stamp stamp = stamp_in(javacore->own_path);
+    return stamp.date != 0 ? stamp : stamp_in(model->files.items[javacore->file]);
+}

@@ -2,6 +2,7 @@
 #ifndef TDFT_ANALYSIS_DUMP_NAMES_H
 #define TDFT_ANALYSIS_DUMP_NAMES_H
 
+#include "model/javacore.h"
 #include "reader/trace.h"
 
 /* All dumps of one event have the same, apart from the sequence. A zeroed one is unknown. */
@@ -31,6 +32,11 @@ struct dump_runs {
 /* Gives each file a run, which is empty unless it is a Snap. */
 void find_dump_runs(struct dump_runs *runs, struct trace *trace);
 void dump_runs_free(struct dump_runs *runs);
+
+/* What the JVM called the file, which may have been renamed since. */
+struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
+                                uint32_t file);
+struct dump_stamp stamp_of_javacore(const struct model *model, const struct javacore *javacore);
 
 /* A core counts as one. */
 bool has_jvm_snap(const struct process *process);

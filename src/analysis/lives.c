@@ -4,25 +4,6 @@
 #include "analysis/log_owners.h"
 #include "model/building.h"
 
-struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
-                                uint32_t file)
-{
-    const struct dump_run *run = &runs->by_file.items[file];
-    struct dump_stamp stamp = stamp_in(model->files.items[file]);
-    if (stamp.date != 0 || run->names.count == 0)
-        return stamp;
-    /* The last name may be that of the dump before the Snap. */
-    stamp = stamp_in(run->names.items[run->names.count - 1]);
-    stamp.sequence += stamp.date != 0;
-    return stamp;
-}
-
-struct dump_stamp stamp_of_javacore(const struct model *model, const struct javacore *javacore)
-{
-    struct dump_stamp stamp = stamp_in(javacore->own_path);
-    return stamp.date != 0 ? stamp : stamp_in(model->files.items[javacore->file]);
-}
-
 /* A .trc file has no field for it, so its archive keeps what the names of the dumps told. */
 #define INFERRED_PID "inferred_pid"
 

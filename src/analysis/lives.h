@@ -10,9 +10,4 @@ void find_lives(life_list *lives, const struct model *model, const struct dump_r
 /* Makes each pid that had to be inferred a property, which outlasts an export. */
 void note_pids_of_jvms(struct trace *trace);
 
-/* What the JVM called the file, which may have been renamed since. */
-struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
-                                uint32_t file);
-struct dump_stamp stamp_of_javacore(const struct model *model, const struct javacore *javacore);
-
 #endif

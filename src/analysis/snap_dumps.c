@@ -1,7 +1,5 @@
 #include "analysis/snap_dumps.h"
 
-#include "analysis/lives.h"
-
 /* Its own zone counts, since the life's may be from before a change to summer time. */
 int64_t javacore_utc_ns(const struct javacore *javacore, const struct life *life)
 {

@@ -70,3 +70,15 @@ const char *windows_exception_name(uint64_t code)
     }
     return NULL;
 }
+
+bool is_signal_of_fault(enum system system, uint64_t number)
+{
+    static const char *const faults[] = {"SEGV", "BUS",  "FPE", "ILL",
+                                         "TRAP", "ABRT", "SYS", "ABND"};
+    const char *name = signal_abbreviation(system, number);
+    for (size_t i = 0; name && i < COUNT_OF(faults); i++) {
+        if (strcmp(name, faults[i]) == 0)
+            return true;
+    }
+    return false;
+}

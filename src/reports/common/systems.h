@@ -20,6 +20,8 @@ enum system system_of_javacore(const struct javacore *javacore);
 
 /* Such as "SEGV". Null for a number that we cannot name on that system. */
 const char *signal_abbreviation(enum system system, uint64_t number);
+/* Whether the signal comes of a fault in the program, and is not merely a way to stop it. */
+bool is_signal_of_fault(enum system system, uint64_t number);
 
 /* Such as "EXCEPTION_ACCESS_VIOLATION"; else null. */
 const char *windows_exception_name(uint64_t code);

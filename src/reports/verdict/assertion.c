@@ -1,6 +1,7 @@
 /* A failed assertion of the JVM's own. */
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/standing.h"
 
 enum {

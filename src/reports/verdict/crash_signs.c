@@ -1,5 +1,6 @@
 /* Whether a thread met a fatal signal, abort() included. */
 #include "reports/verdict/families.h"
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/standing.h"
 
 static bool is_abort(const struct clue *received)

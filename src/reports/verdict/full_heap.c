@@ -2,6 +2,7 @@
 #include "reports/gc/heap_trend.h"
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/refusals.h"
 #include "reports/verdict/standing.h"
 

@@ -4,6 +4,7 @@
 
 #include "reports/common/report.h"
 #include "reports/common/systems.h"
+#include "reports/verdict/native_story.h"
 #include "reports/verdict/story.h"
 
 /* How a fault lies in relation to the incident. Later ones weigh more. */
@@ -29,6 +30,7 @@ struct inquiry {
     const struct incident *incident;
     const struct javacore *javacore; /* the incident's; may be null */
     const struct story *story;
+    const struct native_story *native_story;
     const struct last_hits *last_hits;
     const struct trail *dumper;    /* the thread that wrote this Snap; may be null */
     const struct trail *triggerer; /* else the one whose tracepoint may have set it off */
@@ -68,14 +70,7 @@ void blame_writer(const struct inquiry *inquiry, const struct thread_name *write
 /* For a native program, the evidence will end with its open calls and last events. */
 void involve_thread(const struct inquiry *inquiry, const struct thread *thread);
 
-/* What follows `prefix` in the JVM's last option that has it. Its data is null if none has. */
-struct slice option_value(const struct incident *incident, const char *prefix);
-/* Whether any option that starts with `prefix` holds `part`. */
-bool has_option_with(const struct incident *incident, const char *prefix, const char *part);
-
 /* Such as "SIGSEGV". Null for a number that we cannot name on that system. */
 const char *signal_name(const struct inquiry *inquiry, enum system system, uint64_t number);
-/* Whether the signal comes of a fault in the program, and is not merely a way to stop it. */
-bool is_signal_of_fault(enum system system, uint64_t number);
 
 #endif

@@ -33,7 +33,7 @@ static bool seems_to_end_in_handler(const struct inquiry *inquiry,
         return is_signal_of_fault(SYSTEM_LINUX, summary->signal);
     const char *status = process_property(process, "exit_status");
     return summary->ending == ENDING_UNKNOWN && status && strcmp(status, "0") != 0 &&
-           !inquiry->story->departure.event.tracepoint;
+           !inquiry->native_story->departure.event.tracepoint;
 }
 
 static void blame_thread(struct crash *crash)

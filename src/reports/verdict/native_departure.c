@@ -2,22 +2,6 @@
 
 #include "analysis/tracepoint_ids.h"
 
-bool tells_of_departure(const struct tracepoint *tracepoint)
-{
-    uint32_t id = tracepoint->id;
-    return (id == PROGRAM_CALLS_EXEC || id == PROGRAM_RETURNS_FROM_EXEC ||
-            id == PROGRAM_CALLS_EXIT || id == PROGRAM_EXITS_IN_HANDLER) &&
-           is_of_component(tracepoint, "probe_map");
-}
-
-void note_departure(struct story *story, const struct event *event)
-{
-    if (tells_of_departure(event->tracepoint))
-        keep_event(event->tracepoint->id == PROGRAM_EXITS_IN_HANDLER ? &story->handler_exit
-                                                                     : &story->departure,
-                   event);
-}
-
 static bool read_argument(const struct event *event, uint64_t *number)
 {
     struct arguments arguments;
@@ -42,7 +26,7 @@ static struct departure read_way(const struct inquiry *inquiry, bool is_from_han
     if (process->summary.ending == ENDING_CLEAN)
         return (struct departure){
             .way = is_from_handler ? "exited" : "ended normally, by exit or a return from main"};
-    const struct event *last = &inquiry->story->departure.event;
+    const struct event *last = &inquiry->native_story->departure.event;
     if (!last->tracepoint || process->is_live || process->summary.ending != ENDING_UNKNOWN)
         return (struct departure){0};
     if (last->tracepoint->id == PROGRAM_CALLS_EXEC)
@@ -54,7 +38,7 @@ static struct departure read_way(const struct inquiry *inquiry, bool is_from_han
 struct departure read_departure(const struct inquiry *inquiry)
 {
     uint64_t number;
-    bool is_from_handler = read_argument(&inquiry->story->handler_exit.event, &number);
+    bool is_from_handler = read_argument(&inquiry->native_story->handler_exit.event, &number);
     struct departure departure = read_way(inquiry, is_from_handler);
     if (!departure.way || !is_from_handler)
         return departure;

@@ -4,10 +4,6 @@
 
 #include "reports/verdict/inquiry.h"
 
-bool tells_of_departure(const struct tracepoint *tracepoint);
-
-void note_departure(struct story *story, const struct event *event);
-
 struct departure {
     const char *way; /* such as "exited with status 1"; null if nothing says that it left */
     bool has_failed; /* by its status */

@@ -70,7 +70,7 @@ static void tell_of_block(const struct inquiry *inquiry, const struct crash_caus
 
 void tell_of_second_free(const struct inquiry *inquiry, const struct crash_cause *cause)
 {
-    const struct past_block *block = &inquiry->story->blocks.freed_again;
+    const struct past_block *block = &inquiry->native_story->blocks.freed_again;
     if (!block->release.writer)
         return;
     if (!may_be_reused(inquiry, block))
@@ -86,7 +86,7 @@ static void search_registers(const struct inquiry *inquiry, const struct crash_c
     const char *name;
     for (size_t i = 0; (name = register_name(inquiry, cause->machine, i)); i++) {
         const struct past_block *block =
-            freed_block_at(&inquiry->story->blocks, cause->registers[i]);
+            freed_block_at(&inquiry->native_story->blocks, cause->registers[i]);
         if (block && (!last || block->release.steady_ns > last->release.steady_ns)) {
             last = block;
             holder = name;
@@ -109,7 +109,8 @@ void tell_of_freed_block(const struct inquiry *inquiry, const struct crash_cause
     if ((signal->number != SIGSEGV && signal->number != SIGBUS) || signal->code <= 0 ||
         (cause->flags & CRASH_OVERFLOWED_STACK))
         return;
-    const struct past_block *block = freed_block_at(&inquiry->story->blocks, signal->address);
+    const struct past_block *block =
+        freed_block_at(&inquiry->native_story->blocks, signal->address);
     if (!block) {
         search_registers(inquiry, cause);
         return;

@@ -25,7 +25,7 @@ struct demise {
 static const struct failed_allocation *find_failure(const struct inquiry *inquiry,
                                                     const struct demise *demise)
 {
-    const struct failed_allocations *failures = &inquiry->story->failed_allocations;
+    const struct failed_allocations *failures = &inquiry->native_story->failed_allocations;
     const struct failed_allocation *last = NULL;
     for (size_t i = 0; i < failures->by_thread.count; i++) {
         const struct failed_allocation *failure = &failures->by_thread.items[i];

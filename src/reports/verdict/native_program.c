@@ -15,25 +15,6 @@ bool bears_on_native_verdict(const struct tracepoint *tracepoint)
     return tracepoint->type == TYPE_ASSERT;
 }
 
-void start_native_story(struct story *story, const struct incident *incident)
-{
-    block_history_start(&story->blocks, incident->process);
-}
-
-bool bears_on_native_story(const struct tracepoint *tracepoint)
-{
-    return tells_of_departure(tracepoint) || bears_on_failed_allocations(tracepoint) ||
-           is_cpu_sample(tracepoint);
-}
-
-void feed_native_story(struct story *story, const struct event *event)
-{
-    note_departure(story, event);
-    failed_allocations_feed(&story->failed_allocations, event);
-    block_history_feed(&story->blocks, event);
-    recent_samples_feed(&story->samples, event);
-}
-
 static const char *title_of(const struct inquiry *inquiry)
 {
     const struct process *process = inquiry->incident->process;

@@ -7,11 +7,6 @@
 /* Its story is fed only these, so that a long trace costs nothing. */
 bool bears_on_native_verdict(const struct tracepoint *tracepoint);
 
-/* For the probes' events, which story_feed knows nothing of. */
-void start_native_story(struct story *story, const struct incident *incident);
-bool bears_on_native_story(const struct tracepoint *tracepoint);
-void feed_native_story(struct story *story, const struct event *event);
-
 void judge_native_program(const struct inquiry *inquiry);
 
 /* The last of its rules: for a signal, of which nothing more is known. */

@@ -65,7 +65,7 @@ const char *cite_runners(const struct inquiry *inquiry, const struct thread_stat
 {
     const char *first = NULL;
     size_t cited = 0;
-    for (const struct sampled_thread *sampled = inquiry->story->samples.threads;
+    for (const struct sampled_thread *sampled = inquiry->native_story->samples.threads;
          sampled && cited < CITED_RUNNER_LIMIT; sampled = sampled->hh.next) {
         const struct event *last = last_events_newest(&sampled->samples);
         if (event_process(last) != states->process || is_idle(states, sampled->thread) ||

@@ -1,5 +1,6 @@
 #include "reports/verdict/neighbours.h"
 
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/refusals.h"
 
 enum {

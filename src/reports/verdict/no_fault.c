@@ -2,6 +2,7 @@
 #include "analysis/enablement.h"
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/standing.h"
 
 enum {

@@ -1,5 +1,7 @@
 #include "reports/verdict/standing.h"
 
+#include "reports/verdict/jvm_options.h"
+
 enum {
     LEAD_EVENTS = 16
 };

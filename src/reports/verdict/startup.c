@@ -1,5 +1,6 @@
 /* A JVM that did not get as far as the program. */
 #include "reports/verdict/families.h"
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/standing.h"
 
 enum {

@@ -248,11 +248,7 @@ void story_note_loss(struct story *story, const struct event *loss)
 
 void story_free(struct story *story)
 {
-    kept_event_free(&story->departure);
-    failed_allocations_free(&story->failed_allocations);
-    block_history_free(&story->blocks);
-    recent_samples_free(&story->samples);
-    kept_event_free(&story->handler_exit);
+
     struct trail *trail = story->trails;
     HASH_CLEAR(hh, story->trails);
     while (trail) {

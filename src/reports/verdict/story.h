@@ -3,10 +3,7 @@
 #define TDFT_REPORTS_VERDICT_STORY_H
 
 #include "analysis/dump_names.h"
-#include "reports/verdict/block_history.h"
-#include "reports/verdict/failed_allocations.h"
 #include "reports/verdict/memory_error.h"
-#include "reports/verdict/recent_samples.h"
 
 enum dump_kind {
     DUMP_CORE = 1,
@@ -63,17 +60,12 @@ struct story {
     const struct clue *winding_up;
     int64_t last_ns;
     bool lacks_arguments;
-    struct slice main_class;     /* as the launcher was given it; borrowed */
-    struct kept_event departure; /* a native program's last word of exec or _exit */
+    struct slice main_class; /* as the launcher was given it; borrowed */
     struct clue reserved_failure;
     struct clue excessive_gc;
     /* The first failure below 4 GB, of any thread, and the class that it was for, if any. */
     struct clue first_low_failure;
     struct clue first_low_class;
-    struct failed_allocations failed_allocations; /* of a native program */
-    struct block_history blocks;
-    struct recent_samples samples;
-    struct kept_event handler_exit; /* its word that it left from a signal handler */
 };
 
 /* `watch` is from clue_watch_of, and may be null. */

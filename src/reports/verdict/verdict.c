@@ -1,4 +1,5 @@
 /* The cause of each incident. Events go to its story, which is judged at the end. */
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/last_steps.h"
 #include "reports/verdict/lone_log.h"
 #include "reports/verdict/native_program.h"
@@ -14,9 +15,14 @@ struct known_watch {
     const struct watch *watch;
 };
 
+struct stories {
+    struct story of_threads;
+    struct native_story of_probes;
+};
+
 struct verdicts {
     const struct incidents *incidents;
-    struct story *stories;              /* by incident */
+    struct stories *stories;            /* by incident */
     VECTOR(struct known_watch) watches; /* by tracepoint */
     struct last_steps steps;
     struct last_hits hits;
@@ -40,8 +46,9 @@ static void start(void *state, const struct scene *scene)
     verdicts->incidents = &scene->incidents;
     verdicts->stories = allocate(scene->incidents.all.count + 1, sizeof *verdicts->stories);
     for (size_t i = 0; i < scene->incidents.all.count; i++) {
-        verdicts->stories[i].main_class = main_class_of(scene->incidents.all.items[i]);
-        start_native_story(&verdicts->stories[i], scene->incidents.all.items[i]);
+        const struct incident *incident = scene->incidents.all.items[i];
+        verdicts->stories[i].of_threads.main_class = main_class_of(incident);
+        native_story_start(&verdicts->stories[i].of_probes, incident->process);
     }
 }
 
@@ -53,7 +60,8 @@ static bool wants(const struct tracepoint *tracepoint)
            may_have_fired_snap(tracepoint);
 }
 
-static struct story *story_of(const struct verdicts *verdicts, const struct event *event)
+/* Null if another file of the incident gives the event. */
+static struct stories *stories_of(const struct verdicts *verdicts, const struct event *event)
 {
     const struct incident *incident = incident_of(verdicts->incidents, event);
     if (!incident || is_set_aside(verdicts->incidents, event))
@@ -67,18 +75,18 @@ static void feed_any(void *state, const struct event *event)
     if (!process_is_from_openj9(event_process(event)))
         last_steps_feed(&verdicts->steps, event);
     last_hits_feed(&verdicts->hits, event);
+    struct stories *stories = stories_of(verdicts, event);
+    if (!stories)
+        return;
     if (!component_is_of_jvm(event->tracepoint->component)) {
-        if (story_of(verdicts, event))
-            feed_native_story(story_of(verdicts, event), event);
+        native_story_feed(&stories->of_probes, event);
         if (!bears_on_native_verdict(event->tracepoint))
             return;
     }
     struct known_watch *known = VECTOR_AT(verdicts->watches, event->tracepoint->index);
     if (!known->is_known)
         *known = (struct known_watch){true, clue_watch_of(event->tracepoint)};
-    struct story *story = story_of(verdicts, event);
-    if (story)
-        story_feed(story, event, known->watch);
+    story_feed(&stories->of_threads, event, known->watch);
 }
 
 static void feed_either_copy(void *state, const struct event *event, int role,
@@ -104,9 +112,9 @@ static void closed(void *state, const struct call *call, const struct event *exi
 
 static void note_loss(void *state, const struct event *loss)
 {
-    struct story *story = story_of(state, loss);
-    if (story && process_has_thread_addresses(event_process(loss)))
-        story_note_loss(story, loss);
+    struct stories *stories = stories_of(state, loss);
+    if (stories && process_has_thread_addresses(event_process(loss)))
+        story_note_loss(&stories->of_threads, loss);
 }
 
 static void judge(struct inquiry *inquiry)
@@ -141,7 +149,8 @@ static void finish(void *state, const struct scene *scene, struct section *secti
             .scene = scene,
             .incident = incident,
             .javacore = incident->javacore,
-            .story = &verdicts->stories[i],
+            .story = &verdicts->stories[i].of_threads,
+            .native_story = &verdicts->stories[i].of_probes,
             .last_hits = &verdicts->hits,
             .verdict = &section->verdicts.items[i],
         };
@@ -158,8 +167,10 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct verdicts *verdicts = state;
-    for (size_t i = 0; i < verdicts->incidents->all.count; i++)
-        story_free(&verdicts->stories[i]);
+    for (size_t i = 0; i < verdicts->incidents->all.count; i++) {
+        story_free(&verdicts->stories[i].of_threads);
+        native_story_free(&verdicts->stories[i].of_probes);
+    }
     free(verdicts->stories);
     last_steps_free(&verdicts->steps);
     last_hits_free(&verdicts->hits);

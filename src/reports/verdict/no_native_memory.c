@@ -1,6 +1,7 @@
 /* The verdict on exhausted native memory: threads, memory below 4 GB, direct buffers or malloc. */
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/standing.h"
 
 /* What the two files say of the failure. A clue that they lack is absent, and never null. */
