@@ -27,7 +27,7 @@ static const struct {
 void put_doubts(struct sink *out, unsigned doubts)
 {
     const char *separator = "";
-    for (size_t i = 0; i < sizeof clauses / sizeof *clauses; i++) {
+    for (size_t i = 0; i < COUNT_OF(clauses); i++) {
         if (!(doubts & clauses[i].doubt))
             continue;
         doubts &= ~(unsigned)clauses[i].doubt;

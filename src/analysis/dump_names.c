@@ -129,10 +129,10 @@ struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_run
 {
     const struct dump_run *run = &runs->by_file.items[file];
     struct dump_stamp stamp = stamp_in(model->files.items[file]);
-    if (stamp.date != 0 || run->names.count == 0)
+    if (stamp.date != 0)
         return stamp;
     /* The last name may be that of the dump before the Snap. */
-    stamp = stamp_in(run->names.items[run->names.count - 1]);
+    stamp = stamp_in(last_in_dump_run(run));
     stamp.sequence += stamp.date != 0;
     return stamp;
 }
@@ -141,4 +141,18 @@ struct dump_stamp stamp_of_javacore(const struct model *model, const struct java
 {
     struct dump_stamp stamp = stamp_in(javacore->own_path);
     return stamp.date != 0 ? stamp : stamp_in(model->files.items[javacore->file]);
+}
+
+bool dump_run_has(const struct dump_run *run, const char *name)
+{
+    for (size_t i = 0; i < run->names.count; i++) {
+        if (strcmp(run->names.items[i], name) == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *last_in_dump_run(const struct dump_run *run)
+{
+    return run->names.count > 0 ? run->names.items[run->names.count - 1] : NULL;
 }

@@ -24,6 +24,10 @@ struct dump_run {
     VECTOR(const char *) names; /* oldest first */
 };
 
+bool dump_run_has(const struct dump_run *run, const char *name);
+/* Null if it is empty. */
+const char *last_in_dump_run(const struct dump_run *run);
+
 struct dump_runs {
     VECTOR(struct dump_run) by_file;
     struct arena arena;

@@ -2,6 +2,7 @@
 
 #include "analysis/delivery.h"
 #include "analysis/doubts.h"
+#include "base/text_search.h"
 #include "model/definitions.h"
 #include "options/history.h"
 #include "options/rules.h"
@@ -123,13 +124,8 @@ static struct enablement from_states(const struct states *states, enum doubt if_
 /* Any -Xtrace option makes a JVM apply all of its default rules at once. */
 static bool delays_level_2(const struct process *process)
 {
-    struct slice rest = slice_of(process_property(process, "runtime_options"));
-    bool lists_arguments = rest.size > 0;
-    while (rest.size > 0) {
-        if (slice_starts_with(slice_take_line(&rest), "-Xtrace"))
-            return false;
-    }
-    return lists_arguments;
+    struct slice arguments = slice_of(process_property(process, "runtime_options"));
+    return arguments.size > 0 && !has_line_starting(arguments, "-Xtrace");
 }
 
 /* The active byte without the JVM's own rule for level 2, which its header spells in capitals. */

@@ -1,5 +1,7 @@
 #include "analysis/life.h"
 
+#include <math.h>
+
 struct life *add_life(life_list *lives)
 {
     struct life **place = VECTOR_PUSH(*lives);
@@ -29,6 +31,11 @@ int64_t local_start_of(const struct life *life)
     return log && log->has_start ? log->local_first_ns : 0;
 }
 
+int64_t nearest_zone_ns(int64_t lead_ns)
+{
+    return (int64_t)round((double)lead_ns / (double)ZONE_STEP_NS) * ZONE_STEP_NS;
+}
+
 struct start_match {
     int64_t distance_ns;
     bool has_zone;
@@ -46,8 +53,8 @@ static struct start_match match_start(const struct life *life, int64_t local_sta
     int64_t ahead_ns = elapsed_ns(life->processes.items[0]->summary.start_ns, local_start_ns);
     if (ahead_ns < -WIDEST_ZONE_NS - START_SPREAD_NS || ahead_ns > WIDEST_ZONE_NS + START_SPREAD_NS)
         return (struct start_match){.distance_ns = INT64_MAX};
-    int64_t steps = (ahead_ns + (ahead_ns < 0 ? -ZONE_STEP_NS : ZONE_STEP_NS) / 2) / ZONE_STEP_NS;
-    return (struct start_match){llabs(ahead_ns - steps * ZONE_STEP_NS), true, steps * ZONE_STEP_NS};
+    int64_t zone_ns = nearest_zone_ns(ahead_ns);
+    return (struct start_match){llabs(ahead_ns - zone_ns), true, zone_ns};
 }
 
 struct life *life_that_started(const life_list *lives, uint64_t pid, int64_t local_start_ns,

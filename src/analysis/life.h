@@ -9,6 +9,9 @@
 #define ZONE_STEP_NS (NS_PER_SECOND * 15 * 60)
 #define WIDEST_ZONE_NS (NS_PER_SECOND * 14 * 3600)
 
+/* The nearest that a zone can be. */
+int64_t nearest_zone_ns(int64_t lead_ns);
+
 struct life {
     size_t index;
     bool is_jvm;

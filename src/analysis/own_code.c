@@ -1,19 +1,13 @@
 #include "analysis/own_code.h"
 
-static bool is_in_object(const struct frame *frame, const char *name)
-{
-    const char *object = frame->place->name.object;
-    return object && slice_starts_with(slice_of(basename(object)), name);
-}
-
 bool is_in_runtime(const struct frame *frame)
 {
-    return is_in_object(frame, "libtdftrace.so");
+    return is_in_object(frame->place, "libtdftrace.so");
 }
 
 bool is_in_probes(const struct frame *frame)
 {
-    return is_in_object(frame, "libtdftrace-probes.so");
+    return is_in_object(frame->place, "libtdftrace-probes.so");
 }
 
 bool is_own_code(const struct frame *frame)
@@ -23,8 +17,8 @@ bool is_own_code(const struct frame *frame)
 
 static bool is_in_c_library(const struct frame *frame)
 {
-    return is_in_object(frame, "libc.so") || is_in_object(frame, "ld-linux") ||
-           is_in_object(frame, "linux-vdso");
+    return is_in_object(frame->place, "libc.so") || is_in_object(frame->place, "ld-linux") ||
+           is_in_object(frame->place, "linux-vdso");
 }
 
 /* To catch crashes, the runtime stands between the program and the start of its threads. */

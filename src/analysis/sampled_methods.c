@@ -19,8 +19,7 @@ static struct method *find_method(struct sampled_methods *methods, const struct 
 {
     const uint64_t both[] = {process->index, key};
     methods->by_key.record_size = sizeof(struct method);
-    return name_table_find(&methods->by_key, (struct slice){(const char *)both, sizeof both})
-        ->record;
+    return name_table_find(&methods->by_key, BYTES_OF(both))->record;
 }
 
 static const char *look_up(struct sampled_methods *methods, const struct process *process,
@@ -65,14 +64,9 @@ const char *name_sampled_frame(struct sampled_methods *methods, const struct pro
     return method->stand_in;
 }
 
-static struct slice address_of(const char *const *name)
-{
-    return (struct slice){(const char *)name, sizeof *name};
-}
-
 static const char *final_name(void *replacements, const char *name)
 {
-    const struct name *found = name_table_get(replacements, address_of(&name));
+    const struct name *found = name_table_get(replacements, BYTES_OF(name));
     return found ? *(const char **)found->record : name;
 }
 
@@ -85,7 +79,7 @@ void settle_method_names(struct sampled_methods *methods, struct call_tree *tree
         const char *stand_in = method->stand_in;
         if (method->early.frames == 0)
             continue;
-        const char **name = name_table_find(replacements, address_of(&stand_in))->record;
+        const char **name = name_table_find(replacements, BYTES_OF(stand_in))->record;
         *name = method->early_name;
         if (*name)
             continue;

@@ -134,9 +134,7 @@ static void add_unsampled(struct samples *samples, const struct event *event,
     struct unsampled_key key = {event_process(event), values[1].bits,
                                 name_table_find(&samples->names, values[2].text)->text};
     samples->unsampled.record_size = sizeof(struct unsampled_time);
-    struct unsampled_time *time =
-        name_table_find(&samples->unsampled, (struct slice){(const char *)&key, sizeof key})
-            ->record;
+    struct unsampled_time *time = name_table_find(&samples->unsampled, BYTES_OF(key))->record;
     time->key = key;
     time->ns += (double)values[0].bits;
     if (key.thread_id == event_thread(event)->id)

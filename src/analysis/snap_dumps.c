@@ -8,11 +8,7 @@ int64_t javacore_utc_ns(const struct javacore *javacore, const struct life *life
 
 static bool names(const struct dump_run *run, const struct javacore *javacore)
 {
-    for (size_t i = 0; javacore->own_path && i < run->names.count; i++) {
-        if (strcmp(run->names.items[i], name_in_path(javacore->own_path)) == 0)
-            return true;
-    }
-    return false;
+    return javacore->own_path && dump_run_has(run, name_in_path(javacore->own_path));
 }
 
 static bool names_a_javacore(const struct dump_run *run, struct dump_stamp event)
@@ -34,9 +30,8 @@ static bool is_in_sequence(const struct dump_run *run, struct dump_stamp snap,
         return false;
     if (javacore->own_path && names_a_javacore(run, snap))
         return names(run, javacore);
-    struct slice event = slice_of(javacore->event.name);
-    return other.sequence + 1 == snap.sequence ||
-           !(slice_starts_with(event, "user") || slice_is(event, "request"));
+
+    return other.sequence + 1 == snap.sequence || !javacore_was_requested(javacore);
 }
 
 static bool are_of_one_dump(const struct model *model, const struct dump_runs *runs,

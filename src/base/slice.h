@@ -11,6 +11,7 @@
 
 /* The two arguments that "%.*s" needs. */
 #define SLICE_ARGS(text) (int)(text).size, (text).data
+#define BYTES_OF(object) ((struct slice){(const char *)&(object), sizeof(object)})
 
 struct slice {
     const char *data;

@@ -51,7 +51,8 @@ void json_text(struct json *json, struct sink *out, const char *text)
         sink_text(out, "null");
 }
 
-void json_real(struct sink *out, double real)
+/* NaN and the infinities become strings. */
+static void json_real(struct sink *out, double real)
 {
     if (isnan(real))
         sink_text(out, "\"NaN\"");

@@ -21,9 +21,6 @@ void json_string(struct json *json, struct sink *out, struct slice text);
 /* A null pointer gives null. */
 void json_text(struct json *json, struct sink *out, const char *text);
 
-/* NaN and the infinities become strings. */
-void json_real(struct sink *out, double real);
-
 /* An object with a member for each argument. */
 void json_arguments(struct json *json, struct sink *out, const struct event *event,
                     const struct arguments *arguments);

@@ -47,8 +47,6 @@ struct record_draft {
     const char *strings[3]; /* each is stored with its NUL; unused ones are null */
 };
 
-#define BYTES_OF(object) ((struct slice){(const char *)&(object), sizeof(object)})
-
 size_t draft_size(const struct record_draft *draft);
 void draft_write(const struct record_draft *draft, void *destination);
 

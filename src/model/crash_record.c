@@ -20,16 +20,13 @@ static void terminate_texts(struct crash_ledger *record)
 
 bool read_crash_record(const struct process *process, struct crash_ledger *record)
 {
-    for (size_t i = 0; i < process->ledgers.count; i++) {
-        const struct ledger *ledger = &process->ledgers.items[i];
-        if (ledger->kind != LEDGER_CRASH || ledger->size < sizeof *record)
-            continue;
-        memcpy(record, ledger->body, sizeof *record);
-        terminate_texts(record);
-        return record->state != CRASH_NONE && record->state <= CRASH_EXITED &&
-               record->cause.signal.number > 0;
-    }
-    return false;
+    const void *stored = process_ledger(process, LEDGER_CRASH, sizeof *record);
+    if (!stored)
+        return false;
+    memcpy(record, stored, sizeof *record);
+    terminate_texts(record);
+    return record->state != CRASH_NONE && record->state <= CRASH_EXITED &&
+           record->cause.signal.number > 0;
 }
 
 static struct slice words_of(const uint64_t *frames, uint64_t count, size_t room)

@@ -7,6 +7,12 @@ const struct java_thread *javacore_thread(const struct javacore *javacore, uint6
     return thread;
 }
 
+bool javacore_was_requested(const struct javacore *javacore)
+{
+    struct slice event = slice_of(javacore->event.name);
+    return slice_starts_with(event, "user") || slice_is(event, "request");
+}
+
 void javacore_destroy(struct javacore *javacore)
 {
     HASH_CLEAR(hh, javacore->threads_by_id);

@@ -157,6 +157,8 @@ struct javacore {
 
 /* Null if it has none with this J9VMThread address. */
 const struct java_thread *javacore_thread(const struct javacore *javacore, uint64_t id);
+/* With a signal or by the program, and so for no fault. */
+bool javacore_was_requested(const struct javacore *javacore);
 void javacore_destroy(struct javacore *javacore);
 
 #endif

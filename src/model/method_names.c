@@ -16,15 +16,13 @@ void method_names_destroy(struct method_names *names)
 
 void method_names_add(struct method_names *names, uint64_t key, struct slice name)
 {
-    const char **text =
-        name_table_find(&names->by_key, (struct slice){(const char *)&key, sizeof key})->record;
+    const char **text = name_table_find(&names->by_key, BYTES_OF(key))->record;
     *text = arena_copy(&names->by_key.arena, name);
 }
 
 const char *method_names_find(const struct method_names *names, uint64_t key)
 {
-    const struct name *found =
-        name_table_get(&names->by_key, (struct slice){(const char *)&key, sizeof key});
+    const struct name *found = name_table_get(&names->by_key, BYTES_OF(key));
     return found ? *(const char **)found->record : NULL;
 }
 

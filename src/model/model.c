@@ -53,6 +53,16 @@ const struct thread *process_thread(const struct process *process, uint64_t id)
     return thread;
 }
 
+const void *process_ledger(const struct process *process, unsigned kind, size_t least_size)
+{
+    for (size_t i = 0; i < process->ledgers.count; i++) {
+        const struct ledger *ledger = &process->ledgers.items[i];
+        if (ledger->kind == kind && ledger->size >= least_size)
+            return ledger->body;
+    }
+    return NULL;
+}
+
 const struct component *process_component(const struct process *process, const char *name)
 {
     for (size_t i = 0; i < process->components.count; i++) {

@@ -264,6 +264,8 @@ const char *process_title(const struct process *process);
 void put_ending(struct sink *out, const struct process *process);
 /* Null if it has none with this id. */
 const struct thread *process_thread(const struct process *process, uint64_t id);
+/* The body of its first of this kind that has `least_size` bytes; else null. */
+const void *process_ledger(const struct process *process, unsigned kind, size_t least_size);
 /* Null if it has none of this name. */
 const struct component *process_component(const struct process *process, const char *name);
 struct module_view module_view_of(const struct module *module);

@@ -18,6 +18,12 @@ const struct code_place *event_code_place(const struct event *event, struct code
     return find_place(event_process(event), address, stored_time(event));
 }
 
+bool is_in_object(const struct code_place *place, const char *prefix)
+{
+    const char *object = place->name.object;
+    return object && slice_starts_with(slice_of(basename(object)), prefix);
+}
+
 void put_unnamed_place(struct sink *out, const struct code_place *place)
 {
     if (place->name.object)

@@ -133,9 +133,19 @@ void put_frame_name(struct sink *out, const struct frame *frame)
         put_unnamed_place(out, frame->place);
 }
 
-void put_frame(struct sink *out, const struct frame *frame)
+void put_short_frame(struct sink *out, const struct frame *frame, size_t longest_name)
 {
+    size_t start = sink_size(out);
     put_frame_name(out, frame);
+    if (sink_size(out) - start > longest_name) {
+        sink_rewind(out, start + longest_name);
+        sink_text(out, "...");
+    }
     if (frame->source.line)
         sink_printf(out, " (%s)", frame->source.line);
+}
+
+void put_frame(struct sink *out, const struct frame *frame)
+{
+    put_short_frame(out, frame, SIZE_MAX);
 }

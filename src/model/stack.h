@@ -49,5 +49,7 @@ struct frame frame_at(const struct code_place *place);
 void put_frame_name(struct sink *out, const struct frame *frame);
 /* The same, and the line after it in brackets where that is known. */
 void put_frame(struct sink *out, const struct frame *frame);
+/* The same, with a longer name cut to `longest_name` bytes and "...". */
+void put_short_frame(struct sink *out, const struct frame *frame, size_t longest_name);
 
 #endif

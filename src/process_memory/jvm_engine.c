@@ -3,6 +3,7 @@
 #include "process_memory/jvm_engine.h"
 
 #include "base/bytes.h"
+#include "base/text_search.h"
 #include "decoders/openj9/header.h"
 #include "process_memory/address_set.h"
 
@@ -289,15 +290,6 @@ static const char *read_trace_options(struct finder *finder, struct candidate *c
     return keep_text(&candidate->engine, &lines);
 }
 
-static bool names_output_file(const char *options)
-{
-    for (struct slice rest = slice_of(options); rest.size > 0;) {
-        if (slice_starts_with(slice_take_line(&rest), "output="))
-            return true;
-    }
-    return false;
-}
-
 static void read_description(struct address_space *space, struct candidate *candidate)
 {
     struct finder finder = {space, 0};
@@ -310,7 +302,7 @@ static void read_description(struct address_space *space, struct candidate *cand
     engine->trace_options = read_trace_options(&finder, candidate);
     engine->queues_buffers = layout->has_rings
                                  ? field(&finder, candidate, layout->has_rings, 4) == 0
-                                 : names_output_file(engine->trace_options);
+                                 : has_line_starting(slice_of(engine->trace_options), "output=");
 }
 
 static bool is_sound(const struct jvm_engine *engine)

@@ -21,7 +21,7 @@ static void read_memory_use(struct parser *parser, struct slice content)
     struct slice figures;
     if (!split_at_last(content, ": ", &name, &figures) || !slice_contains(figures, " byte"))
         return;
-    struct slice indent;
+    struct slice indent = {0};
     bool is_branch = split_at_first(name, "+--", &indent, &name);
     if (name.size == 0)
         return;

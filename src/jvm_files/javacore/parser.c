@@ -10,27 +10,6 @@ struct javacore_line keep_line(struct parser *parser, struct slice text)
     return (struct javacore_line){keep_text(parser, text), text.size > 0 ? parser->line : 0};
 }
 
-bool split_at_first(struct slice text, const char *mark, struct slice *before, struct slice *after)
-{
-    const char *found = memmem(text.data, text.size, mark, strlen(mark));
-    if (!found)
-        return false;
-    *before = slice_between(text.data, found);
-    *after = slice_between(found + strlen(mark), slice_end(text));
-    return true;
-}
-
-bool split_at_last(struct slice text, const char *mark, struct slice *before, struct slice *after)
-{
-    struct slice skipped;
-    if (!split_at_first(text, mark, &skipped, after))
-        return false;
-    while (split_at_first(*after, mark, &skipped, after))
-        continue;
-    *before = slice_between(text.data, slice_end(skipped));
-    return true;
-}
-
 struct slice text_after(struct slice text, const char *mark)
 {
     struct slice before;

@@ -2,6 +2,7 @@
 #ifndef TDFT_JVM_FILES_JAVACORE_PARSER_H
 #define TDFT_JVM_FILES_JAVACORE_PARSER_H
 
+#include "base/text_search.h"
 #include "model/javacore.h"
 
 struct parser {
@@ -27,9 +28,6 @@ extern const struct tag thread_tags[], deadlock_tags[], event_tags[], environmen
 const char *keep_text(struct parser *parser, struct slice text);
 struct javacore_line keep_line(struct parser *parser, struct slice text);
 
-/* Around the first or the last `mark`. If there is none, they give false and change nothing. */
-bool split_at_first(struct slice text, const char *mark, struct slice *before, struct slice *after);
-bool split_at_last(struct slice text, const char *mark, struct slice *before, struct slice *after);
 /* Without leading blanks, and empty if there is no `mark`. */
 struct slice text_after(struct slice text, const char *mark);
 

@@ -12,7 +12,7 @@ struct lock_state {
         LOCK_IDLE,
         LOCK_AWAITED,
         LOCK_HELD
-    } stage;
+    } state;
     int64_t since_ns;
     struct short_text caller;
 };
@@ -21,25 +21,41 @@ struct thread_locks {
     struct lock_state locks[LOCK_COUNT];
 };
 
+enum lock_step {
+    STEP_WAITS,
+    STEP_LOCKS,
+    STEP_UNLOCKS,
+    STEP_COUNT
+};
+
+static struct slice caller_of(int kind, const struct value *values)
+{
+    return kind == FILE_LOCK ? slice_of("") : values[kind == WRITE_LOCK ? 2 : 1].text;
+}
+
 static void follow_lock(struct cache_locks *locks, const struct event *event, int role,
                         const struct value *values)
 {
     static const char *const waits[] = {"write lock, waiting", "read lock, waiting",
                                         "file lock, waiting"};
     static const char *const holds[] = {"write lock, held", "read lock, held"};
-    int kind = (role - WRITE_WAIT) / 3;
-    int step = (role - WRITE_WAIT) % 3;
+    int kind = (role - WRITE_WAIT) / STEP_COUNT;
+    int step = (role - WRITE_WAIT) % STEP_COUNT;
     struct lock_state *lock = &VECTOR_AT(locks->threads, event_thread(event)->index)->locks[kind];
-    if (step == 0)
-        lock->caller =
-            shortened(kind == FILE_LOCK ? slice_of("") : values[kind == WRITE_LOCK ? 2 : 1].text);
-    else if ((int)lock->stage == step)
-        group_time(&locks->times, step == LOCK_AWAITED ? waits[kind] : holds[kind],
-                   lock->caller.text, elapsed_ns(lock->since_ns, event->steady_ns));
-    bool is_acquired =
-        step == 1 && lock->stage == LOCK_AWAITED && (kind != WRITE_LOCK || values[3].bits == 0);
-    lock->stage = step == 0 ? LOCK_AWAITED : (is_acquired ? LOCK_HELD : LOCK_IDLE);
+    int64_t length_ns = elapsed_ns(lock->since_ns, event->steady_ns);
     lock->since_ns = event->steady_ns;
+    if (step == STEP_WAITS) {
+        lock->caller = shortened(caller_of(kind, values));
+        lock->state = LOCK_AWAITED;
+    } else if (step == STEP_LOCKS && lock->state == LOCK_AWAITED) {
+        group_time(&locks->times, waits[kind], lock->caller.text, length_ns);
+        bool has_failed = kind == WRITE_LOCK && values[3].bits != 0;
+        lock->state = has_failed ? LOCK_IDLE : LOCK_HELD;
+    } else {
+        if (step == STEP_UNLOCKS && lock->state == LOCK_HELD)
+            group_time(&locks->times, holds[kind], lock->caller.text, length_ns);
+        lock->state = LOCK_IDLE;
+    }
 }
 
 void locks_feed(struct cache_locks *locks, const struct event *event, enum lock_role role,

@@ -63,8 +63,7 @@ static void add_edges(struct name_table *edges, const struct name_table *aliases
         struct name *const ends[] = {pair_of(aliases, node->key.parent), pair_of(aliases, node)};
         if (!ends[1])
             continue;
-        struct edge *edge =
-            name_table_find(edges, (struct slice){(const char *)ends, sizeof ends})->record;
+        struct edge *edge = name_table_find(edges, BYTES_OF(ends))->record;
         edge->caller = ends[0];
         edge->callee = ends[1];
         edge->calls[side] += (double)(node->calls + node->unfinished);

@@ -1,11 +1,14 @@
 #include "reports/diff/java_runs.h"
 
+#include "base/text_search.h"
+
 #include <fnmatch.h>
 
 static struct slice up_to(struct slice text, const char *part)
 {
-    const char *found = memmem(text.data, text.size, part, strlen(part));
-    return found ? slice_between(text.data, found) : text;
+    struct slice rest;
+    split_at_first(text, part, &text, &rest);
+    return text;
 }
 
 static struct slice without_last_digits(struct slice text)

@@ -13,8 +13,7 @@ enum signal_role {
     GOT_SIGQUIT,
     GOT_SIGABRT,
     GOT_SIGTERM,
-    GOT_SIGXFSZ,
-    SIGNAL_ROLE_COUNT
+    GOT_SIGXFSZ
 };
 
 void count_signal(struct groups *signals, const struct event *event, enum signal_role role,

@@ -111,6 +111,18 @@ static const char *name_of_source(double logged, double count)
     return logged > 0 ? "verbose GC log and trace" : "trace";
 }
 
+static void note_lack_of_pauses(struct section *section, const struct totals *totals)
+{
+    if (totals->has_logs)
+        add_note(section, "The verbose GC log holds no whole pause.");
+    else if (totals->has_listed_refusals)
+        add_note(section,
+                 "A javacore has only the collector's last few events, so no pause is counted "
+                 "from it. " HOW_TO_LOG);
+    else if (section->has_data)
+        add_note(section, "The trace holds no whole pause. Record with: %s", gc_report.option);
+}
+
 static void add_pauses(struct section *section, const struct totals *totals)
 {
     static const struct column columns[] = {{"count", "Pauses", UNIT_COUNT},
@@ -134,14 +146,7 @@ static void add_pauses(struct section *section, const struct totals *totals)
     }
     if (count == 0) {
         ADD_ROW(record, UNMEASURED, UNMEASURED, UNMEASURED, UNMEASURED, UNMEASURED, TEXT(NULL));
-        if (totals->has_logs)
-            add_note(section, "The verbose GC log holds no whole pause.");
-        else if (totals->has_listed_refusals)
-            add_note(section,
-                     "A javacore has only the collector's last few events, so no pause is counted "
-                     "from it. " HOW_TO_LOG);
-        else if (section->has_data)
-            add_note(section, "The trace holds no whole pause. Record with: %s", gc_report.option);
+        note_lack_of_pauses(section, totals);
         return;
     }
     struct gc_share share = totals->pausing_jvms == 1

@@ -1,5 +1,7 @@
 #include "reports/gc/javacore_history.h"
 
+#include "base/text_search.h"
+
 #define DAY_NS (NS_PER_SECOND * 24 * 3600)
 /* As between a log and a trace. */
 #define SAME_EVENT_NS NS_PER_SECOND
@@ -37,8 +39,9 @@ static bool read_event(const char *line, struct listed_event *event)
 /* Empty if the text lacks the mark. */
 static struct slice after(struct slice text, const char *mark)
 {
-    const char *found = memmem(text.data, text.size, mark, strlen(mark));
-    return slice_between(found ? found + strlen(mark) : slice_end(text), slice_end(text));
+    struct slice rest = slice_of("");
+    split_at_first(text, mark, &text, &rest);
+    return rest;
 }
 
 static double take_number(struct slice *rest)

@@ -13,11 +13,6 @@ struct joining {
     bool is_after_gap;
 };
 
-int64_t nearest_zone_ns(int64_t lead_ns)
-{
-    return (int64_t)round((double)lead_ns / (double)ZONE_STEP_NS) * ZONE_STEP_NS;
-}
-
 /* The JVM measures the interval between pauses on a clock that knows no summer time. */
 static int64_t zone_change_between(const struct gc_pause *before, const struct gc_pause *pause)
 {

@@ -22,7 +22,4 @@ struct log_history {
 struct log_history join_logs(const struct life *life);
 void log_history_free(struct log_history *logs);
 
-/* The nearest that a zone can be. */
-int64_t nearest_zone_ns(int64_t lead_ns);
-
 #endif

@@ -38,7 +38,7 @@ static bool is_recompilation(struct compilations *all, const struct event *event
         return compilation->reason != '-';
     const uint64_t body[] = {event_process(event)->index, compilation->key, method->index};
     size_t known = all->bodies.all.count;
-    name_table_find(&all->bodies, (struct slice){(const char *)body, sizeof body});
+    name_table_find(&all->bodies, BYTES_OF(body));
     return all->bodies.all.count == known && !compilation->is_aot_load;
 }
 

@@ -6,12 +6,7 @@
 
 static const struct heap_summary *summary_of(const struct process *process)
 {
-    for (size_t i = 0; i < process->ledgers.count; i++) {
-        const struct ledger *ledger = &process->ledgers.items[i];
-        if (ledger->kind == LEDGER_HEAP_SUMMARY && ledger->size >= sizeof(struct heap_summary))
-            return ledger->body;
-    }
-    return NULL;
+    return process_ledger(process, LEDGER_HEAP_SUMMARY, sizeof(struct heap_summary));
 }
 
 bool has_heap_ledger(const struct scene *scene, const struct process *process)
@@ -76,6 +71,14 @@ static void take_page(struct heap_blocks *heap, const struct process *process,
     }
 }
 
+static void forget_peak(struct heap_blocks *heap, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        struct heap_row *row = &heap->holders.items[i]->row;
+        row->blocks_at_peak = row->bytes_at_peak = 0;
+    }
+}
+
 /* The holders from `first` on are this process's. */
 static void choose_peak(struct heap_blocks *heap, const struct process *process, size_t first)
 {
@@ -92,14 +95,14 @@ static void choose_peak(struct heap_blocks *heap, const struct process *process,
         row->bytes_at_peak = row->bytes;
     }
     peak = live > peak ? live : peak;
-    bool is_highest = peak > heap->peak_bytes;
-    for (size_t i = is_highest ? 0 : first; i < (is_highest ? first : heap->holders.count); i++)
-        heap->holders.items[i]->row.blocks_at_peak = heap->holders.items[i]->row.bytes_at_peak = 0;
-    if (is_highest) {
-        int64_t steady_ns = shifted_ns(summary_of(process)->peak_ns, process->clock->base_ns);
-        heap->peak_bytes = peak;
-        heap->peak_time_ns = shifted_ns(steady_ns, process->start_offset_ns);
+    if (peak <= heap->peak_bytes) {
+        forget_peak(heap, first, heap->holders.count);
+        return;
     }
+    forget_peak(heap, 0, first);
+    int64_t steady_ns = shifted_ns(summary_of(process)->peak_ns, process->clock->base_ns);
+    heap->peak_bytes = peak;
+    heap->peak_time_ns = shifted_ns(steady_ns, process->start_offset_ns);
 }
 
 void take_heap_ledger(struct heap_blocks *heap, const struct process *process, bool was_replaced)

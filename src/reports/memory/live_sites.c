@@ -4,7 +4,7 @@
 
 static const char loader[] = "the loader";
 
-static const char *library_of(const char *object)
+static const char *library_of(const struct code_place *place)
 {
     static const struct {
         const char *file;
@@ -14,8 +14,8 @@ static const char *library_of(const char *object)
                      {"libc++.so", "libc++"},
                      {"ld-linux", loader},
                      {"ld64.so", loader}};
-    for (size_t i = 0; object && i < COUNT_OF(libraries); i++) {
-        if (slice_starts_with(slice_of(basename(object)), libraries[i].file))
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        if (is_in_object(place, libraries[i].file))
             return libraries[i].name;
     }
     return NULL;
@@ -28,7 +28,7 @@ struct name *site_at(struct heap_blocks *heap, const struct code_place *place)
     struct frame frame = frame_at(place);
     put_frame(&name, &frame);
     struct name *site = heap_site(heap, sink_slice(&name));
-    const char *library = library_of(place->name.object);
+    const char *library = library_of(place);
     ((struct site *)site->record)->library = library;
     /*
      * The probe says at exit what the libraries keep. Two kinds are known even after a kill: the

@@ -39,7 +39,7 @@ static void add_frame(struct grouper *grouper, const struct frame *frame)
         *copy = arena_copy(&grouper->section->arena, name_slice(name));
     *VECTOR_PUSH(grouper->sources) = *frame;
     *VECTOR_PUSH(grouper->frames) = *copy;
-    sink_put(&grouper->key, (struct slice){(const char *)&name->index, sizeof name->index});
+    sink_put(&grouper->key, BYTES_OF(name->index));
     if (grouper->grouping == BY_LINES_AND_PROCESS && frame->source.line)
         sink_text(&grouper->key, frame->source.line);
     if (grouper->frames.count <= FRAMES_IN_FAMILY)

@@ -17,11 +17,6 @@ struct call_count {
     const struct holder *last; /* so that a recursion counts once */
 };
 
-static struct slice key_slice(const struct call_address *key)
-{
-    return (struct slice){(const char *)key, sizeof *key};
-}
-
 /* By bare addresses, since naming every stack would take long. */
 static void count_stack(struct call_counts *counts, const struct holder *holder)
 {
@@ -33,7 +28,7 @@ static void count_stack(struct call_counts *counts, const struct holder *holder)
     for (; words.size >= sizeof(uint64_t); words = slice_skip(words, sizeof(uint64_t))) {
         struct call_address key = {.process = process->index};
         memcpy(&key.address, words.data, sizeof key.address);
-        struct call_count *call = name_table_find(&counts->calls, key_slice(&key))->record;
+        struct call_count *call = name_table_find(&counts->calls, BYTES_OF(key))->record;
         call->stacks += call->last != holder;
         call->last = holder;
     }
@@ -56,7 +51,7 @@ static size_t stacks_through(const struct call_counts *counts, const struct proc
                              const struct frame *frame)
 {
     struct call_address key = {process->index, frame->place->key};
-    const struct name *call = name_table_get(&counts->calls, key_slice(&key));
+    const struct name *call = name_table_get(&counts->calls, BYTES_OF(key));
     return call ? ((const struct call_count *)call->record)->stacks : 0;
 }
 
@@ -106,18 +101,6 @@ static void choose_rare(struct candidate *frames, size_t count)
     }
 }
 
-static void put_short_frame(struct sink *out, const struct frame *frame)
-{
-    size_t start = sink_size(out);
-    put_frame_name(out, frame);
-    if (sink_size(out) - start > LONGEST_NAME) {
-        sink_rewind(out, start + LONGEST_NAME);
-        sink_text(out, "...");
-    }
-    if (frame->source.line)
-        sink_printf(out, " (%s)", frame->source.line);
-}
-
 void put_stack_label(struct sink *out, const struct call_counts *counts,
                      const struct process *process, const struct frame *frames, size_t count)
 {
@@ -138,7 +121,7 @@ void put_stack_label(struct sink *out, const struct call_counts *counts,
             continue;
         if (i > 0)
             sink_text(out, candidates[i - 1].is_chosen ? " < " : " < ... < ");
-        put_short_frame(out, &frames[i]);
+        put_short_frame(out, &frames[i], LONGEST_NAME);
     }
     free(candidates);
 }

@@ -45,8 +45,7 @@ static void gather(const struct call_tree *tree, struct name_table *heats)
             continue;
         heat->total += node->total;
         const char *const pair[] = {node->key.parent->key.name, node->key.name};
-        double *total =
-            name_table_find(&by_caller, (struct slice){(const char *)pair, sizeof pair})->record;
+        double *total = name_table_find(&by_caller, BYTES_OF(pair))->record;
         *total += node->total;
         if (*total > heat->caller_total) {
             heat->caller = pair[0];

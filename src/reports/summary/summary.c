@@ -93,7 +93,7 @@ static void note_mixed_runs(const struct model *model, struct section *section)
     for (size_t i = 0; i < model->processes.count; i++) {
         const uint64_t *token = &model->processes.items[i]->summary.run_token;
         if (*token != 0)
-            name_table_find(&runs, (struct slice){(const char *)token, sizeof *token});
+            name_table_find(&runs, BYTES_OF(*token));
     }
     if (runs.all.count > 1)
         add_note(section,

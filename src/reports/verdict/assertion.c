@@ -52,7 +52,7 @@ static const char *cite_assertion(const struct inquiry *inquiry)
     } else if (clue) {
         cite_clue(inquiry, clue);
     }
-    const struct javacore *javacore = inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+    const struct javacore *javacore = agreeing_javacore(inquiry);
     for (size_t i = 0; !text && javacore && i < javacore->thread_history.count; i++) {
         const struct javacore_line *line = &javacore->thread_history.items[i];
         const char *found = strstr(line->text, marker);

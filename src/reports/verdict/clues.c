@@ -138,10 +138,7 @@ bool read_assertion(const struct event *event, struct assertion *assertion)
     struct slice rest = event->payload;
     if (!take_string(event, &rest, &assertion->file) || rest.size < sizeof assertion->line)
         return false;
-    bool is_big_endian = event_process(event)->encoding.big_endian;
-    assertion->line = 0;
-    for (size_t i = 0; i < sizeof assertion->line; i++)
-        assertion->line = assertion->line << 8 | (uint8_t)rest.data[is_big_endian ? i : 3 - i];
+    assertion->line = load32(rest.data, event_process(event)->encoding.big_endian);
     rest = slice_skip(rest, sizeof assertion->line);
     return take_string(event, &rest, &assertion->condition) && rest.size == 0 &&
            assertion->line > 0 && assertion->line < longest_file && is_source_file(assertion->file);

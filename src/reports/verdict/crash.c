@@ -37,7 +37,7 @@ static void advise_core(const struct inquiry *inquiry)
 
 static void describe_abort(const struct inquiry *inquiry)
 {
-    const struct javacore *javacore = inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+    const struct javacore *javacore = agreeing_javacore(inquiry);
     uint64_t sender = javacore ? javacore->event.sender_pid : 0;
     if (rests_on(inquiry, ROLE_SIGNAL_RECEIVED))
         sender = (uint64_t)clue_number(inquiry->of_trace.clue, 1);

@@ -147,23 +147,17 @@ const char *spelled_exception_type(const struct inquiry *inquiry, const struct c
     return type;
 }
 
-void cite_at(const struct inquiry *inquiry, const struct crash_signal *signal, const char *text)
-{
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = inquiry->incident->process->path, .time_ns = signal->time_ns, .text = text};
-}
-
 void cite_signal(const struct inquiry *inquiry, const struct crash_signal *signal,
                  const char *remark)
 {
     const char *origin = signal->code > 0
                              ? phrase(inquiry, "address 0x%jx", (uintmax_t)signal->address)
                              : phrase(inquiry, "sender %u", signal->detail);
-    cite_at(inquiry, signal,
-            phrase(inquiry, "%u%s%s got %s: code %d, %s, pc 0x%jx%s", signal->thread,
-                   signal->thread_name[0] ? " " : "", signal->thread_name,
-                   spelled_signal(inquiry, signal->number), signal->code, origin,
-                   (uintmax_t)signal->pc, remark));
+    cite_at_time(inquiry, signal->time_ns,
+                 phrase(inquiry, "%u%s%s got %s: code %d, %s, pc 0x%jx%s", signal->thread,
+                        signal->thread_name[0] ? " " : "", signal->thread_name,
+                        spelled_signal(inquiry, signal->number), signal->code, origin,
+                        (uintmax_t)signal->pc, remark));
 }
 
 const char *register_name(const struct inquiry *inquiry, unsigned machine, size_t number)
@@ -184,7 +178,7 @@ void cite_registers(const struct inquiry *inquiry, const struct crash_cause *cau
     for (size_t i = 0; (name = register_name(inquiry, cause->machine, i)); i++) {
         line = phrase(inquiry, "%s %s=0x%jx", line, name, (uintmax_t)cause->registers[i]);
         if ((i + 1) % REGISTERS_PER_LINE == 0) {
-            cite_at(inquiry, &cause->signal, line + 1);
+            cite_at_time(inquiry, cause->signal.time_ns, line + 1);
             line = "";
         }
     }

@@ -22,7 +22,6 @@ bool is_near_null(uint64_t address);
 /* By its DWARF number. Null past the last. */
 const char *register_name(const struct inquiry *inquiry, unsigned machine, size_t number);
 
-void cite_at(const struct inquiry *inquiry, const struct crash_signal *signal, const char *text);
 void cite_signal(const struct inquiry *inquiry, const struct crash_signal *signal,
                  const char *remark);
 void cite_registers(const struct inquiry *inquiry, const struct crash_cause *cause);

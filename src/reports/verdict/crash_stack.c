@@ -37,7 +37,6 @@ static void add_frame(const struct inquiry *inquiry, struct crash_stack *stack,
                       const struct frame *frame)
 {
     const char *object = frame->place->name.object;
-    struct slice file = slice_of(object ? basename(object) : "");
     if (is_in_probes(frame) ||
         (frame->source.function && is_same(frame->source.function, "run_programs_handler")))
         return;
@@ -46,14 +45,14 @@ static void add_frame(const struct inquiry *inquiry, struct crash_stack *stack,
     const char *name = keep_and_free(inquiry->section, &text);
     const char *place = frame->source.line;
     if (!place && frame->source.function && object)
-        place = file.data;
+        place = basename(object);
     else if (place && is_in_runtime(frame))
         place = phrase(inquiry, "tdftrace's %s", place);
     *VECTOR_PUSH(stack->frames) = (struct crash_frame){
         .name = name,
         .shown = place ? phrase(inquiry, "%s (%s)", name, place) : name,
         .has_object = object != NULL,
-        .is_in_libc = slice_starts_with(file, "libc.so"),
+        .is_in_libc = is_in_object(frame->place, "libc.so"),
         .is_in_runtime = is_in_runtime(frame),
         .is_own = object && !is_system_library(object) && !is_from_static_libc(name) &&
                   !is_standard_code(frame) && !is_in_runtime(frame),
@@ -103,7 +102,8 @@ const struct crash_frame *find_crash_frame(const struct crash_stack *stack,
     return NULL;
 }
 
-const struct crash_frame *innermost_own_frame(const struct crash_stack *stack)
+/* Null if there is none. */
+static const struct crash_frame *innermost_own_frame(const struct crash_stack *stack)
 {
     for (size_t i = 0; i < stack->inner_count; i++) {
         const struct crash_frame *frame = &stack->frames.items[i];

@@ -28,8 +28,6 @@ struct crash_stack read_crash_stack(const struct inquiry *inquiry,
 /* The innermost that has one of the names, which end with null, or else null. */
 const struct crash_frame *find_crash_frame(const struct crash_stack *stack,
                                            const char *const *names);
-/* Null if there is none. */
-const struct crash_frame *innermost_own_frame(const struct crash_stack *stack);
 
 /* Such as " in parse (a.c:3)", or empty: past the libraries' frames that only carry an abort out.
  */

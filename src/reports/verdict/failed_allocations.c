@@ -52,9 +52,9 @@ static bool is_in_runtime_library(const struct event *event, uint64_t caller)
 {
     static const char *const names[] = {"libc.so",     "libstdc++.so", "libc++",
                                         "libgcc_s.so", "libunwind.so", "ld-linux"};
-    const char *object = event_code_place(event, (struct code_address){caller, true})->name.object;
-    for (size_t i = 0; object && i < COUNT_OF(names); i++) {
-        if (slice_starts_with(slice_of(basename(object)), names[i]))
+    const struct code_place *place = event_code_place(event, (struct code_address){caller, true});
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (is_in_object(place, names[i]))
             return true;
     }
     return false;

@@ -35,7 +35,7 @@ static const char *limit_of_heap(const struct inquiry *inquiry)
 
 static void tell_state_of_heap(const struct inquiry *inquiry, bool was_forced)
 {
-    const struct javacore *javacore = inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+    const struct javacore *javacore = agreeing_javacore(inquiry);
     const char *limit = limit_of_heap(inquiry);
     if (javacore && javacore->heap.total > 0) {
         const char *use = phrase(inquiry, "%s of %s", spelled_bytes(inquiry, javacore->heap.in_use),
@@ -125,7 +125,7 @@ static const char *find_place(const struct inquiry *inquiry, const struct memory
 static bool describe_failure(const struct inquiry *inquiry, const struct memory_error *error,
                              const char *place)
 {
-    const struct javacore *javacore = inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+    const struct javacore *javacore = agreeing_javacore(inquiry);
     uint64_t bytes = error ? (uint64_t)clue_number(&error->parts[PART_ALLOCATION], 0) : 0;
     bool is_huge = javacore && javacore->heap.total > 0 ? bytes > javacore->heap.total / 4
                                                         : bytes >= HUGE_BYTES;
@@ -161,7 +161,7 @@ static void tell_background(const struct inquiry *inquiry, const struct heap_tre
 void describe_full_heap(const struct inquiry *inquiry)
 {
     const struct memory_error *error = traced_error(inquiry);
-    const struct javacore *javacore = inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+    const struct javacore *javacore = agreeing_javacore(inquiry);
     for (size_t i = 0; error && i < PART_COUNT; i++)
         cite_clue(inquiry, &error->parts[i]);
     if (!error && inquiry->of_trace.clue)

@@ -24,6 +24,11 @@ const char *spelled_bytes(const struct inquiry *inquiry, uint64_t bytes)
     return spelled(inquiry->section, UNIT_BYTES, (double)bytes);
 }
 
+const char *spelled_duration(const struct inquiry *inquiry, int64_t ns)
+{
+    return spelled(inquiry->section, UNIT_DURATION, (double)ns);
+}
+
 const char *the_thread(const struct inquiry *inquiry, bool is_first)
 {
     const struct verdict *verdict = inquiry->verdict;
@@ -71,6 +76,12 @@ void cite_at_event(const struct inquiry *inquiry, const struct event *event, con
 {
     *VECTOR_PUSH(inquiry->verdict->evidence) =
         (struct evidence){.file = event_file(event), .time_ns = event->time_ns, .text = text};
+}
+
+void cite_at_time(const struct inquiry *inquiry, int64_t time_ns, const char *text)
+{
+    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
+        .file = inquiry->incident->process->path, .time_ns = time_ns, .text = text};
 }
 
 void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const char *text)

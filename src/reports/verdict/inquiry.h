@@ -41,11 +41,18 @@ struct inquiry {
     struct verdict *verdict;
 };
 
+/* Once the opinions are weighed. Null if there is none, or it tells of something else. */
+static inline const struct javacore *agreeing_javacore(const struct inquiry *inquiry)
+{
+    return inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+}
+
 #define PRINTS(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* All texts live as long as the section. */
 const char *phrase(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 const char *spelled_bytes(const struct inquiry *inquiry, uint64_t bytes);
+const char *spelled_duration(const struct inquiry *inquiry, int64_t ns);
 /* Such as `thread "main"`, or `a thread`. `is_first` gives it a capital. */
 const char *the_thread(const struct inquiry *inquiry, bool is_first);
 
@@ -60,6 +67,8 @@ void tell_more(const struct inquiry *inquiry, const char *format, ...) PRINTS(2)
 void advise(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 
 void cite_at_event(const struct inquiry *inquiry, const struct event *event, const char *text);
+/* For what a recording says outside its events. */
+void cite_at_time(const struct inquiry *inquiry, int64_t time_ns, const char *text);
 /* These do nothing for a clue that is absent, or for line 0. */
 void cite_clue(const struct inquiry *inquiry, const struct clue *clue);
 void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const char *text);

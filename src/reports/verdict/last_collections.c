@@ -8,11 +8,6 @@ enum {
     PAUSES_CITED = 3
 };
 
-static const char *spelled_length(const struct inquiry *inquiry, int64_t ns)
-{
-    return spelled(inquiry->section, UNIT_DURATION, (double)ns);
-}
-
 static const char *spelled_heap(const struct inquiry *inquiry, struct heap heap)
 {
     return phrase(inquiry, "%s of %s in use", spelled_size(inquiry->section, heap.used),
@@ -33,7 +28,7 @@ static void cite_pause(const struct inquiry *inquiry, const struct gc_pause *pau
         .time_ns = pause->start.time_ns,
         .line = pause->start.line,
         .text = phrase(inquiry, "A %sGC pause of %s%s", pause->kinds & GC_GLOBAL ? "global " : "",
-                       spelled_length(inquiry, pause->length_ns), heap),
+                       spelled_duration(inquiry, pause->length_ns), heap),
     };
 }
 
@@ -49,7 +44,7 @@ static void tell_of_heap(const struct inquiry *inquiry, const struct gc_history 
     int64_t age_ns = elapsed_ns(last->start.time_ns, inquiry->story->last_ns);
     tell(inquiry, " The last collection on record");
     if (!history->has_local_times && age_ns > 0)
-        tell(inquiry, ", %s before the last event,", spelled_length(inquiry, age_ns));
+        tell(inquiry, ", %s before the last event,", spelled_duration(inquiry, age_ns));
     tell(inquiry, " left the Java heap with %s", spelled_heap(inquiry, last->after));
 }
 
@@ -67,10 +62,10 @@ static void tell_of_pauses(const struct inquiry *inquiry, const gc_pause_list *p
             cite_pause(inquiry, pause);
     }
     if (count == 1)
-        tell(inquiry, "; the one pause on record took %s.", spelled_length(inquiry, total_ns));
+        tell(inquiry, "; the one pause on record took %s.", spelled_duration(inquiry, total_ns));
     else
         tell(inquiry, "; the %ju pauses on record took %s, the longest %s.", (uintmax_t)count,
-             spelled_length(inquiry, total_ns), spelled_length(inquiry, longest_ns));
+             spelled_duration(inquiry, total_ns), spelled_duration(inquiry, longest_ns));
 }
 
 static void tell_of_no_collection(const struct inquiry *inquiry)

@@ -11,23 +11,24 @@ enum {
     CITED_MEMBER_LIMIT = 32
 };
 
+/* Adds a line under the last piece of evidence, if the site has more to say than that did. */
+static void cite_callers(const struct inquiry *inquiry, const char *lead, uint64_t site)
+{
+    const char *callers =
+        told_callers(inquiry->section, inquiry->incident->process, site, CITED_CALLER_LIMIT);
+    const struct verdict *verdict = inquiry->verdict;
+    if (callers)
+        cite_at_time(inquiry, verdict->evidence.items[verdict->evidence.count - 1].time_ns,
+                     phrase(inquiry, "  %s in %s", lead, callers));
+}
+
 static void cite_member(const struct inquiry *inquiry, const struct thread_states *states,
                         const struct obstacle *member)
 {
-    struct section *section = inquiry->section;
-    cite_wait(inquiry, states, member->waiter, told_obstacle(section, states, member));
-    struct evidence cited = inquiry->verdict->evidence.items[inquiry->verdict->evidence.count - 1];
-    const char *waiting =
-        told_callers(section, states->process, member->waiter->wait.site, CITED_CALLER_LIMIT);
-    const char *taking = member->claim ? told_callers(section, states->process, member->claim->site,
-                                                      CITED_CALLER_LIMIT)
-                                       : NULL;
-    cited.text = phrase(inquiry, "  it waits in %s", waiting ? waiting : "");
-    if (waiting)
-        *VECTOR_PUSH(inquiry->verdict->evidence) = cited;
-    cited.text = phrase(inquiry, "  the owner took it in %s", taking ? taking : "");
-    if (taking)
-        *VECTOR_PUSH(inquiry->verdict->evidence) = cited;
+    cite_wait(inquiry, states, member->waiter, told_obstacle(inquiry->section, states, member));
+    cite_callers(inquiry, "it waits", member->waiter->wait.site);
+    if (member->claim)
+        cite_callers(inquiry, "the owner took it", member->claim->site);
 }
 
 static void name_threads(const struct inquiry *inquiry, const struct thread_states *states,

@@ -22,11 +22,8 @@ static bool may_be_reused(const struct inquiry *inquiry, const struct past_block
 
 static void cite_call(const struct inquiry *inquiry, const struct heap_call *call, const char *text)
 {
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = inquiry->incident->process->path,
-        .time_ns = call->time_ns,
-        .text = phrase(inquiry, "%s %s", thread_title(inquiry->section, call->writer), text),
-    };
+    cite_at_time(inquiry, call->time_ns,
+                 phrase(inquiry, "%s %s", thread_title(inquiry->section, call->writer), text));
 }
 
 /* `link` ends the sentence "It freed the block, ...". */
@@ -65,7 +62,7 @@ static void tell_of_block(const struct inquiry *inquiry, const struct crash_caus
          freer->thread->id == cause->signal.thread
              ? "the same thread"
              : phrase(inquiry, "thread %s", thread_title(inquiry->section, freer)),
-         ago_ns > 0 ? spelled(inquiry->section, UNIT_DURATION, (double)ago_ns) : "just", end);
+         ago_ns > 0 ? spelled_duration(inquiry, ago_ns) : "just", end);
 }
 
 void tell_of_second_free(const struct inquiry *inquiry, const struct crash_cause *cause)

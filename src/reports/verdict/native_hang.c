@@ -27,19 +27,12 @@ bool is_long_wait(const struct seen_thread *thread)
     return thread->waited_ns >= NS_PER_SECOND;
 }
 
-static const char *length_of(const struct inquiry *inquiry, const struct seen_thread *thread)
-{
-    return spelled(inquiry->section, UNIT_DURATION, (double)thread->waited_ns);
-}
-
 void cite_wait(const struct inquiry *inquiry, const struct thread_states *states,
                const struct seen_thread *thread, const char *text)
 {
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = states->process->path,
-        .time_ns = shifted_ns(thread->wait.since_ns, states->offset_ns),
-        .text = phrase(inquiry, "%s, for %s so far", text, length_of(inquiry, thread)),
-    };
+    cite_at_time(
+        inquiry, shifted_ns(thread->wait.since_ns, states->offset_ns),
+        phrase(inquiry, "%s, for %s so far", text, spelled_duration(inquiry, thread->waited_ns)));
 }
 
 void own_up_to_missing_tables(const struct inquiry *inquiry, const struct thread_states *states)
@@ -102,7 +95,7 @@ static void tell_of_threads(const struct inquiry *inquiry, const struct wait_gra
     if (runner && runner_tells_more)
         tell(inquiry, " %s.", runner);
     else
-        tell(inquiry, " after %s thread %s%s%s.", length_of(inquiry, waiter),
+        tell(inquiry, " after %s thread %s%s%s.", spelled_duration(inquiry, waiter->waited_ns),
              told_wait(inquiry->section, graph, waiter), runner ? "; " : "", runner ? runner : "");
 }
 

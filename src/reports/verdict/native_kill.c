@@ -48,12 +48,9 @@ static void cite_count(const struct inquiry *inquiry, const struct kill_note *no
 {
     const struct process *process = inquiry->incident->process;
     inquiry->verdict->signal = "SIGKILL";
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = process->path,
-        .time_ns = process->summary.end_ns,
-        .text = phrase(inquiry, "the kernel's oom_kill count %s rose by %ju during the run",
-                       note->scope, (uintmax_t)note->kills),
-    };
+    cite_at_time(inquiry, process->summary.end_ns,
+                 phrase(inquiry, "the kernel's oom_kill count %s rose by %ju during the run",
+                        note->scope, (uintmax_t)note->kills));
 }
 
 bool may_be_oom_kill(const struct process *process)

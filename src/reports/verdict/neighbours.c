@@ -65,11 +65,10 @@ static void consult(const struct inquiry *inquiry, const struct inquiry *neighbo
     struct verdict *verdict = inquiry->verdict;
     enum cause cause = neighbour->verdict->cause;
     const struct incident *other = neighbour->incident;
-    const char *when = phrase(
-        inquiry, "%s %s %s",
-        spelled(inquiry->section, UNIT_DURATION, (double)time_apart(inquiry->incident, other)),
-        other->time_ns <= inquiry->incident->time_ns ? "after" : "before",
-        name_in_path(other->file));
+    const char *when =
+        phrase(inquiry, "%s %s %s", spelled_duration(inquiry, time_apart(inquiry->incident, other)),
+               other->time_ns <= inquiry->incident->time_ns ? "after" : "before",
+               name_in_path(other->file));
     if (!is_memory_error(cause) || !fits_memory_error(inquiry)) {
         advise(inquiry, "See the same JVM's verdict of %s too: this %s was written %s.",
                cause_name(cause), dump_word(inquiry->incident), when);

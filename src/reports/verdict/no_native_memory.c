@@ -168,7 +168,7 @@ static void describe_low_memory(const struct inquiry *inquiry, const struct shor
         cite_clue_as(inquiry, class, "The first failure below 4 GB in the trace was for a class");
         remark =
             phrase(inquiry, "and %s earlier none for a class, which hints at a leak of classes",
-                   spelled(inquiry->section, UNIT_DURATION, (double)since_ns));
+                   spelled_duration(inquiry, since_ns));
     }
     tell_more(inquiry,
               "there was no room%s below 4 GB, where compressed references keep classes and "

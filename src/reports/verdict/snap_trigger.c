@@ -81,7 +81,7 @@ static void tell_of_hit(const struct inquiry *inquiry, const struct last_hit *hi
     const char *deed = phrase(inquiry, "reached %s: %s", name, message);
     if (hit->span.name)
         deed = phrase(inquiry, "left %s after %s", hit->span.name,
-                      spelled(inquiry->section, UNIT_DURATION, (double)hit->span.duration_ns));
+                      spelled_duration(inquiry, hit->span.duration_ns));
     set_headline(inquiry, "snap from a trigger");
     blame_writer(inquiry, event->writer);
     tell(inquiry, "This snap of %s (pid %u) seems to be from trigger=%.*s, as %s had just %s.",

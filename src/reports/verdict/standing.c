@@ -142,7 +142,7 @@ void tell_why_only_nearby(const struct inquiry *inquiry)
     if (inquiry->of_javacore.cause || inquiry->of_trace.standing == STANDING_LEADS)
         return;
     int64_t before_ns = elapsed_ns(inquiry->of_trace.clue->at.time_ns, end_of(inquiry));
-    const char *before = spelled(inquiry->section, UNIT_DURATION, (double)llabs(before_ns));
+    const char *before = spelled_duration(inquiry, llabs(before_ns));
     if (inquiry->incident->is_snap)
         tell(inquiry, " That does not lead into this dump, so the JVM may have survived it; the "
                       "javacore of the same dump would settle it.");

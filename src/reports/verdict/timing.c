@@ -1,7 +1,7 @@
 #include "reports/verdict/timing.h"
 
 enum {
-    ZONE_STEP_SECONDS = 15 * 60,
+    ZONE_STEP_SECONDS = ZONE_STEP_NS / NS_PER_SECOND,
     SHORTEST_DELAY_SECONDS = 2,
     LONGEST_DELAY_SECONDS = 10 * 60
 };

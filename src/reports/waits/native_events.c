@@ -21,7 +21,7 @@ static struct event_total *find_total(struct event_totals *totals, const struct 
     HASH_FIND(hh, totals->all, key.begin, sink_size(&key), total);
     if (!total) {
         const char *kept = arena_copy(&totals->arena, sink_slice(&key));
-        int64_t stored_ns = elapsed_ns(process->clock->base_ns, event->steady_ns);
+        int64_t stored_ns = stored_time(event);
         total = arena_allocate(&totals->arena, sizeof *total);
         *total = (struct event_total){
             .process = process, .kind = kind, .stack = {stored_ns, {kept, words.size}}};

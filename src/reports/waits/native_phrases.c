@@ -29,13 +29,7 @@ static bool is_of_library(const struct frame *frame)
 static const char *spelled_site(struct section *section, const struct frame *frame)
 {
     struct sink text = sink_growing();
-    put_frame_name(&text, frame);
-    if (sink_size(&text) > LONGEST_SITE) {
-        sink_rewind(&text, LONGEST_SITE);
-        sink_text(&text, "...");
-    }
-    if (frame->source.line)
-        sink_printf(&text, " (%s)", frame->source.line);
+    put_short_frame(&text, frame, LONGEST_SITE);
     return keep_and_free(section, &text);
 }
 
@@ -80,8 +74,9 @@ const char *told_callers(struct section *section, const struct process *process,
     return count > 1 ? told : NULL;
 }
 
-const char *native_thread(struct section *section, const struct thread_states *states,
-                          const struct seen_thread *thread)
+/* Its name in quotes, with its id where the name does not tell it from others. */
+static const char *native_thread(struct section *section, const struct thread_states *states,
+                                 const struct seen_thread *thread)
 {
     for (size_t i = 0; i < states->threads.count; i++) {
         if (i != thread->index && strcmp(states->threads.items[i].name, thread->name) == 0)

@@ -17,10 +17,6 @@ struct named_stack name_site(struct section *section, const struct process *proc
 const char *told_callers(struct section *section, const struct process *process, uint64_t site,
                          size_t limit);
 
-/* Its name in quotes, with its id where the name does not tell it from others. */
-const char *native_thread(struct section *section, const struct thread_states *states,
-                          const struct seen_thread *thread);
-
 /* Such as `mutex cache_lock` or `fd 3`. Null if the wait has no object. */
 const char *awaited_object(struct section *section, const struct process *process,
                            const struct current_wait *wait);

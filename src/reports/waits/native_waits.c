@@ -29,11 +29,7 @@ bool can_use_wait_totals(const struct scene *scene, const struct process *proces
     const struct filter *filter = scene->coverage.filter;
     if (filter && filter_omits_events(filter))
         return false;
-    for (size_t i = 0; i < process->ledgers.count; i++) {
-        if (process->ledgers.items[i].kind == LEDGER_WAIT_PROCESS)
-            return true;
-    }
-    return false;
+    return process_ledger(process, LEDGER_WAIT_PROCESS, 0) != NULL;
 }
 
 static void count(struct survey *survey, enum wait_kind kind, struct named_stack stack,

@@ -115,9 +115,7 @@ static uint32_t number_kind(struct gathering *gathering, const struct event *eve
             calls_still_open(gathering->excerpt->calls, event_thread(event), &count);
         kind.call = open[count - 1].name;
     }
-    struct name *name =
-        find_counted(&gathering->excerpt->kinds, (struct slice){(const char *)&kind, sizeof kind},
-                     &gathering->held);
+    struct name *name = find_counted(&gathering->excerpt->kinds, BYTES_OF(kind), &gathering->held);
     *(struct event_kind *)name->record = kind;
     return (uint32_t)name->index;
 }
