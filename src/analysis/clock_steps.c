@@ -14,9 +14,9 @@ struct clock_state {
     bool is_known;
     int64_t offset_ns;
     int64_t earlier_offset_ns;
-    int64_t stepped_ns;           /* on the steady clock */
-    const struct thread *witness; /* the first to show the step, so it cannot be late */
-    size_t steps_seen;            /* how many of those found it has been through */
+    int64_t stepped_ns;                 /* on the steady clock */
+    const struct thread *first_to_step; /* so it cannot be late */
+    size_t steps_seen;                  /* how many of those found it has been through */
 };
 
 static bool is_near(int64_t a_ns, int64_t b_ns)
@@ -29,7 +29,7 @@ static bool is_late(const struct clock_state *state, int64_t offset_ns, const st
 {
     return is_near(offset_ns, state->earlier_offset_ns) &&
            elapsed_ns(state->stepped_ns, event->steady_ns) < NOTICING_TIME_NS &&
-           event_thread(event) != state->witness;
+           event_thread(event) != state->first_to_step;
 }
 
 static struct clock_state state_at(int64_t offset_ns, size_t steps_seen)
@@ -45,7 +45,7 @@ static void move_to(struct clock_state *state, int64_t offset_ns, const struct e
     state->earlier_offset_ns = state->offset_ns;
     state->offset_ns = offset_ns;
     state->stepped_ns = event->steady_ns;
-    state->witness = event_thread(event);
+    state->first_to_step = event_thread(event);
 }
 
 /* Adds the step, unless another process of the same boot has shown it. */

@@ -79,7 +79,7 @@ static void place_own_recordings(life_list *lives, const struct model *model)
     struct life **by_process = allocate(model->processes.count, sizeof(struct life *));
     VECTOR(const struct process *) sorted = {0};
     for (size_t i = 0; i < model->processes.count; i++) {
-        if (!process_has_thread_addresses(model->processes.items[i]))
+        if (!process_is_jvm(model->processes.items[i]))
             VECTOR_APPEND(sorted, model->processes.items[i]);
     }
     VECTOR_SORT(sorted, by_start);
@@ -231,7 +231,7 @@ void find_lives(life_list *lives, const struct model *model, const struct dump_r
 {
     for (size_t i = 0; i < model->processes.count; i++) {
         const struct process *process = model->processes.items[i];
-        if (process_has_thread_addresses(process) && !lacks_start_time(process))
+        if (process_is_jvm(process) && !lacks_start_time(process))
             place_jvm_trace(lives, process, runs);
     }
     for (size_t i = 0; i < model->javacores.count; i++) {

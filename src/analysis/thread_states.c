@@ -52,14 +52,14 @@ static void add_process(struct thread_states *states, const struct process_waits
         *VECTOR_PUSH(states->passed_locks) = process->passed_locks[i];
 }
 
-static void add_claims(struct thread_states *states, const struct seen_thread *thread)
+static void add_holds(struct thread_states *states, const struct seen_thread *thread)
 {
     for (size_t i = 0; i < thread->table->held_count && i < HELD_LOCK_LIMIT; i++) {
         const struct held_lock *held = &thread->table->held[i];
         if (held->lock)
-            *VECTOR_PUSH(states->claims) =
-                (struct claim_on_lock){held->lock & ~(uint64_t)HELD_FOR_READING,
-                                       held->lock & HELD_FOR_READING, held->site, thread};
+            *VECTOR_PUSH(states->holds) =
+                (struct lock_hold){held->lock & ~(uint64_t)HELD_FOR_READING,
+                                   held->lock & HELD_FOR_READING, held->site, thread};
     }
 }
 
@@ -73,8 +73,8 @@ static int by_wait(const void *left, const void *right)
 
 static int by_lock(const void *left, const void *right)
 {
-    const struct claim_on_lock *a = left;
-    const struct claim_on_lock *b = right;
+    const struct lock_hold *a = left;
+    const struct lock_hold *b = right;
     return a->lock != b->lock ? COMPARE(a->lock, b->lock)
                               : COMPARE(a->holder->index, b->holder->index);
 }
@@ -103,24 +103,24 @@ void read_thread_states(struct thread_states *states, const struct process *proc
     VECTOR_SORT(states->threads, by_wait);
     for (size_t i = 0; i < states->threads.count; i++) {
         states->threads.items[i].index = i;
-        add_claims(states, &states->threads.items[i]);
+        add_holds(states, &states->threads.items[i]);
     }
-    VECTOR_SORT(states->claims, by_lock);
+    VECTOR_SORT(states->holds, by_lock);
 }
 
 void thread_states_free(struct thread_states *states)
 {
     free(states->passed_locks.items);
     free(states->threads.items);
-    free(states->claims.items);
+    free(states->holds.items);
 }
 
-static size_t count_claims_below(const struct thread_states *states, uint64_t lock, bool or_equal)
+static size_t count_holds_below(const struct thread_states *states, uint64_t lock, bool or_equal)
 {
     size_t low = 0;
-    for (size_t high = states->claims.count; low < high;) {
+    for (size_t high = states->holds.count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        uint64_t found = states->claims.items[middle].lock;
+        uint64_t found = states->holds.items[middle].lock;
         if (found < lock || (or_equal && found == lock))
             low = middle + 1;
         else
@@ -129,12 +129,11 @@ static size_t count_claims_below(const struct thread_states *states, uint64_t lo
     return low;
 }
 
-const struct claim_on_lock *claims_on(const struct thread_states *states, uint64_t lock,
-                                      size_t *count)
+const struct lock_hold *holds_on(const struct thread_states *states, uint64_t lock, size_t *count)
 {
-    size_t first = count_claims_below(states, lock, false);
-    *count = count_claims_below(states, lock, true) - first;
-    return *count ? &states->claims.items[first] : NULL;
+    size_t first = count_holds_below(states, lock, false);
+    *count = count_holds_below(states, lock, true) - first;
+    return *count ? &states->holds.items[first] : NULL;
 }
 
 bool is_passed_lock(const struct thread_states *states, uint64_t lock)

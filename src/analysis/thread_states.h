@@ -17,7 +17,7 @@ struct seen_thread {
     int64_t waited_ns;
 };
 
-struct claim_on_lock {
+struct lock_hold {
     uint64_t lock;
     bool is_for_reading;
     uint64_t site;
@@ -32,8 +32,8 @@ struct thread_states {
     uint64_t threads_without_table;
     bool has_more_passed_locks;
     VECTOR(uint64_t) passed_locks;
-    VECTOR(struct seen_thread) threads;  /* longest wait first */
-    VECTOR(struct claim_on_lock) claims; /* by lock */
+    VECTOR(struct seen_thread) threads; /* longest wait first */
+    VECTOR(struct lock_hold) holds;     /* by lock */
 };
 
 /* `census` may be null. It tells of steps of the system clock. */
@@ -41,9 +41,8 @@ void read_thread_states(struct thread_states *states, const struct process *proc
                         const struct census *census);
 void thread_states_free(struct thread_states *states);
 
-/* The first claim on this lock, with any others after it. */
-const struct claim_on_lock *claims_on(const struct thread_states *states, uint64_t lock,
-                                      size_t *count);
+/* The first hold on this lock, with any others after it. */
+const struct lock_hold *holds_on(const struct thread_states *states, uint64_t lock, size_t *count);
 /* Whether a thread has been seen to release this lock for another. */
 bool is_passed_lock(const struct thread_states *states, uint64_t lock);
 

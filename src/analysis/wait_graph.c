@@ -47,49 +47,46 @@ static bool is_named_owner(const struct seen_thread *thread, const struct seen_t
 
 /* An entry is left over if its lock was initialised anew, or its memory reused, while it was held.
  */
-static bool is_in_the_way(const struct claim_on_lock *claim, const struct seen_thread *waiter)
+static bool is_in_the_way(const struct lock_hold *hold, const struct seen_thread *waiter)
 {
     const struct current_wait *wait = &waiter->wait;
-    if (wait->kind == WAIT_CONDITION && claim->holder == waiter)
+    if (wait->kind == WAIT_CONDITION && hold->holder == waiter)
         return false;
-    if (claim->is_for_reading)
-        return wait->kind == WAIT_WRITE_LOCK &&
-               !(wait->owner && stood_still(claim->holder, waiter));
+    if (hold->is_for_reading)
+        return wait->kind == WAIT_WRITE_LOCK && !(wait->owner && stood_still(hold->holder, waiter));
     /* A guard does not record its owner, so there is nothing to check the entry against. */
     if (wait->kind == WAIT_GUARD)
         return true;
-    return is_named_owner(claim->holder, waiter) || !stood_still(claim->holder, waiter);
+    return is_named_owner(hold->holder, waiter) || !stood_still(hold->holder, waiter);
 }
 
-static enum wait_doubt doubt_about(const struct thread_states *states,
-                                   const struct claim_on_lock *claim,
+static enum wait_doubt doubt_about(const struct thread_states *states, const struct lock_hold *hold,
                                    const struct seen_thread *waiter)
 {
-    bool is_gone = claim->holder->has_ended;
+    bool is_gone = hold->holder->has_ended;
     if (is_gone && (waiter->wait.flags & WAIT_IS_ROBUST))
         return WAIT_WILL_PASS;
     /* That is how a mutex is used as a semaphore. */
-    if (is_passed_lock(states, claim->lock))
-        return is_gone || claim->holder == waiter ? WAIT_WILL_PASS : WAIT_DOUBT_PASSED;
+    if (is_passed_lock(states, hold->lock))
+        return is_gone || hold->holder == waiter ? WAIT_WILL_PASS : WAIT_DOUBT_PASSED;
     return states->has_more_passed_locks ? WAIT_DOUBT_PASSED : NO_WAIT_DOUBT;
 }
 
 static void add_holders(const struct wait_graph *graph, const struct seen_thread *waiter)
 {
     size_t count;
-    const struct claim_on_lock *claims = claims_on(&graph->states, waiter->wait.lock, &count);
+    const struct lock_hold *holds = holds_on(&graph->states, waiter->wait.lock, &count);
     size_t sole_holders = 0;
     for (size_t i = 0; i < count; i++)
-        sole_holders += !claims[i].is_for_reading && is_in_the_way(&claims[i], waiter);
+        sole_holders += !holds[i].is_for_reading && is_in_the_way(&holds[i], waiter);
     for (size_t i = 0; i < count; i++) {
-        const struct claim_on_lock *claim = &claims[i];
-        if (!is_in_the_way(claim, waiter))
+        const struct lock_hold *hold = &holds[i];
+        if (!is_in_the_way(hold, waiter))
             continue;
-        enum wait_doubt doubt = doubt_about(&graph->states, claim, waiter);
-        if (!doubt && sole_holders > 1 && !is_named_owner(claim->holder, waiter))
+        enum wait_doubt doubt = doubt_about(&graph->states, hold, waiter);
+        if (!doubt && sole_holders > 1 && !is_named_owner(hold->holder, waiter))
             doubt = WAIT_DOUBT_RIVALS;
-        add_obstacle(graph,
-                     (struct obstacle){OBSTACLE_HOLDER, doubt, waiter, claim->holder, claim});
+        add_obstacle(graph, (struct obstacle){OBSTACLE_HOLDER, doubt, waiter, hold->holder, hold});
     }
 }
 

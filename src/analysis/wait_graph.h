@@ -24,8 +24,8 @@ struct obstacle {
     enum obstacle_kind kind;
     enum wait_doubt doubt;
     const struct seen_thread *waiter;
-    const struct seen_thread *thread;  /* null for WAIT_DOUBT_IN_PARENT */
-    const struct claim_on_lock *claim; /* may be null */
+    const struct seen_thread *thread; /* null for WAIT_DOUBT_IN_PARENT */
+    const struct lock_hold *hold;     /* may be null */
 };
 
 typedef VECTOR(struct obstacle) obstacle_list;

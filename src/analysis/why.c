@@ -7,7 +7,7 @@
 #include "base/escape.h"
 #include "base/units.h"
 
-struct inquiry {
+struct subject {
     const struct process *process;
     struct coverage coverage;
     struct slice selection;
@@ -50,21 +50,21 @@ static void put_causes(struct sink *out, const struct process *process, unsigned
 }
 
 /* Bare system calls and libc's inner calls go round a probe, and so does a program's own malloc. */
-static bool may_be_bypassed(const struct inquiry *inquiry, const char *component)
+static bool may_be_bypassed(const struct subject *subject, const char *component)
 {
     if (strcmp(component, "probe_mem") == 0)
-        return census_events_of(inquiry->coverage.census,
-                                process_component(inquiry->process, component), MEM_BYPASSED) > 0;
+        return census_events_of(subject->coverage.census,
+                                process_component(subject->process, component), MEM_BYPASSED) > 0;
     return strcmp(component, "probe_file") == 0 || strcmp(component, "probe_vmem") == 0;
 }
 
-static void put_absence(struct sink *out, const struct inquiry *inquiry,
+static void put_absence(struct sink *out, const struct subject *subject,
                         const struct module *module, size_t id)
 {
     const struct tdft_definition *definition = &module->definitions.items[id];
     const char *probe = probe_of(module->name);
-    struct question question = {inquiry->process, module->name, id, .period = ALL_TIME};
-    unsigned doubts = coverage_of(&inquiry->coverage, &question) & DOUBTS_OF_COUNT;
+    struct question question = {subject->process, module->name, id, .period = ALL_TIME};
+    unsigned doubts = coverage_of(&subject->coverage, &question) & DOUBTS_OF_COUNT;
     if (doubts & DOUBT_OBSOLETE)
         sink_text(out, "compiled out: it is marked Obsolete.");
     else if (doubts & DOUBT_COMPILED_OUT)
@@ -77,8 +77,8 @@ static void put_absence(struct sink *out, const struct inquiry *inquiry,
         sink_printf(out, "%soff: it is level %u; record it with maximal=%s.%zu",
                     doubts & DOUBT_OFF ? "" : "probably ", definition->level, module->name, id);
     else if (doubts)
-        put_causes(out, inquiry->process, doubts);
-    else if (may_be_bypassed(inquiry, module->name))
+        put_causes(out, subject->process, doubts);
+    else if (may_be_bypassed(subject, module->name))
         sink_text(out, "not seen: it is on, but the probe sees only calls that go through it; bare "
                        "system calls, libc's inner calls and a program's own malloc do not.");
     else if (definition->type == TYPE_ASSERT)
@@ -87,11 +87,11 @@ static void put_absence(struct sink *out, const struct inquiry *inquiry,
         sink_text(out, "never reached: it is on, and the history is complete.");
 }
 
-static void put_answer(struct sink *out, const struct inquiry *inquiry, const struct module *module,
+static void put_answer(struct sink *out, const struct subject *subject, const struct module *module,
                        size_t id)
 {
-    uint64_t events = census_events_of(inquiry->coverage.census,
-                                       process_component(inquiry->process, module->name), id);
+    uint64_t events = census_events_of(subject->coverage.census,
+                                       process_component(subject->process, module->name), id);
     struct sink line = sink_growing();
     sink_printf(&line, "%s.%zu %s: ", module->name, id,
                 slice_of(module->definitions.items[id].name).data);
@@ -100,20 +100,20 @@ static void put_answer(struct sink *out, const struct inquiry *inquiry, const st
         put_grouped(&line, events);
         sink_text(&line, events == 1 ? " event." : " events.");
     } else {
-        put_absence(&line, inquiry, module, id);
+        put_absence(&line, subject, module, id);
     }
     escape_for_terminal(out, sink_slice(&line));
     sink_char(out, '\n');
     sink_free(&line);
 }
 
-static void answer_for(struct sink *out, struct inquiry *inquiry, const struct module *module)
+static void answer_for(struct sink *out, struct subject *subject, const struct module *module)
 {
     struct module_view view = module_view_of(module);
     for (size_t id = 0; id < view.count; id++) {
-        if (selection_includes(inquiry->selection, &view, id)) {
-            put_answer(out, inquiry, module, id);
-            inquiry->is_answered = true;
+        if (selection_includes(subject->selection, &view, id)) {
+            put_answer(out, subject, module, id);
+            subject->is_answered = true;
         }
     }
 }
@@ -137,18 +137,18 @@ bool put_why(struct sink *out, struct trace *trace, const struct process *proces
 {
     struct census census = {0};
     count_each_event_once(&census, trace, process);
-    struct inquiry inquiry = {process, {&trace->model, &census, NULL}, slice_of(selection), false};
+    struct subject subject = {process, {&trace->model, &census, NULL}, slice_of(selection), false};
     const module_list *catalog = &trace->model.catalog;
     for (size_t i = 0; i < process->components.count; i++) {
         if (process->components.items[i]->module)
-            answer_for(out, &inquiry, process->components.items[i]->module);
+            answer_for(out, &subject, process->components.items[i]->module);
     }
     for (size_t i = 0; i < catalog->count; i++) {
         const struct module *module = catalog->items[i];
         if (!process_component(process, module->name) &&
             find_module(process, module->name) == module)
-            answer_for(out, &inquiry, module);
+            answer_for(out, &subject, module);
     }
     census_free(&census);
-    return inquiry.is_answered;
+    return subject.is_answered;
 }

@@ -37,8 +37,8 @@ static void look_up_locks(const struct process *process)
 {
     struct thread_states states;
     read_thread_states(&states, process, NULL);
-    for (size_t i = 0; i < states.claims.count; i++)
-        look_up_site(process, states.claims.items[i].site);
+    for (size_t i = 0; i < states.holds.count; i++)
+        look_up_site(process, states.holds.items[i].site);
     for (size_t i = 0; i < states.threads.count; i++) {
         const struct current_wait *wait = &states.threads.items[i].wait;
         bool is_its_start;

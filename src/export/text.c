@@ -65,10 +65,8 @@ static void put_writer(const struct printer *printer, struct sink *out,
             sink_printf(out, ":%-7u", process->summary.pid);
         sink_char(out, ' ');
     }
-    put_column(out, writer->thread->label,
-               process_has_thread_addresses(process) ? ADDRESS_WIDTH : ID_WIDTH);
-    put_column(out, writer->text,
-               process_has_thread_addresses(process) ? 2 * NAME_WIDTH : NAME_WIDTH);
+    put_column(out, writer->thread->label, process_is_jvm(process) ? ADDRESS_WIDTH : ID_WIDTH);
+    put_column(out, writer->text, process_is_jvm(process) ? 2 * NAME_WIDTH : NAME_WIDTH);
     put_colour(printer, out, PLAIN);
 }
 

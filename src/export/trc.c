@@ -50,8 +50,7 @@ static void put_header(struct trc *trc, const struct process *process)
         .start_ms = trc->start_ms,
         .generations = 1,
         .pointer_size = trc->encoding.pointer_size,
-        .service = process_property(process,
-                                    process_has_thread_addresses(process) ? "runtime" : "command"),
+        .service = process_property(process, process_is_jvm(process) ? "runtime" : "command"),
         .startup_options = process_property(process, "runtime_options"),
         .trace_options = process->options,
     };

@@ -12,7 +12,7 @@ uint64_t viewer_pid(const struct process *process)
 
 uint64_t viewer_tid(const struct thread *thread)
 {
-    return process_has_thread_addresses(thread->process) ? thread->index + 1 : thread->id;
+    return process_is_jvm(thread->process) ? thread->index + 1 : thread->id;
 }
 
 void put_viewer_process_name(struct sink *out, const struct process *process)

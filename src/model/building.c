@@ -121,8 +121,7 @@ struct thread *find_thread(struct process *process, uint64_t id)
     if (thread)
         return thread;
     char label[32];
-    snprintf(label, sizeof label, process_has_thread_addresses(process) ? "0x%jx" : "%ju",
-             (uintmax_t)id);
+    snprintf(label, sizeof label, process_is_jvm(process) ? "0x%jx" : "%ju", (uintmax_t)id);
     thread = arena_allocate(&model->arena, sizeof *thread);
     *thread = (struct thread){model->threads.count, process, id,
                               .label = arena_copy(&model->arena, slice_of(label))};

@@ -228,8 +228,8 @@ static inline bool process_is_recorded_jvm(const struct process *process)
     return process->jvm_delivers != NULL;
 }
 
-/* True of every JVM, whoever recorded it. */
-static inline bool process_has_thread_addresses(const struct process *process)
+/* Whoever recorded it; a program on OMR's engine counts too. Its threads' ids are addresses. */
+static inline bool process_is_jvm(const struct process *process)
 {
     return process_is_from_openj9(process) || process_is_recorded_jvm(process);
 }

@@ -62,7 +62,7 @@ bool put_discreet_message(struct sink *out, const struct event *event)
     struct arguments arguments;
     event_decode(event, &arguments);
     put_message(out, event, &arguments);
-    if (!event->tracepoint || !process_has_thread_addresses(event_process(event)))
+    if (!event->tracepoint || !process_is_jvm(event_process(event)))
         return false;
     size_t size = size_before_secret(sink_slice(out), event->tracepoint, &arguments);
     if (size == sink_size(out))

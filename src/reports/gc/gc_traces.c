@@ -16,7 +16,7 @@ void gc_traces_start(void *state, const struct scene *scene)
     VECTOR_EXTEND(traces->by_incident, scene->incidents.all.count);
     for (size_t i = 0; i < traces->by_incident.count; i++) {
         struct gc_trace *trace = &traces->by_incident.items[i];
-        trace->collectors[FROM_EXCEPTION_BUFFER].is_of_exception_buffer = true;
+        trace->finders[FROM_EXCEPTION_BUFFER].is_of_exception_buffer = true;
     }
 }
 
@@ -71,9 +71,9 @@ static void feed(struct gc_traces *traces, const struct event *event, int role,
             add_incidental(traces, trace, event, role, values);
         return;
     }
-    collector_feed(&trace->collectors[event->is_reserved], event, role, values);
+    pause_finder_feed(&trace->finders[event->is_reserved], event, role, values);
     for (size_t i = 0; role == GC_KICKOFF && !event->is_reserved && i < GC_BUFFER_COUNT; i++)
-        collector_note_kickoff(&trace->collectors[i], event);
+        pause_finder_note_kickoff(&trace->finders[i], event);
 }
 
 void gc_traces_feed(void *state, const struct event *event, int role,
@@ -113,9 +113,9 @@ void gc_traces_feed_stop_or_dump(void *state, const struct event *event)
         note_dump(&trace->dumps, event);
     for (size_t i = 0; trace && !event->is_reserved && i < GC_BUFFER_COUNT; i++) {
         if (id == STOP_ID)
-            collector_note_stop(&trace->collectors[i], event);
+            pause_finder_note_stop(&trace->finders[i], event);
         else if (id == RESUMPTION_ID)
-            collector_note_resumption(&trace->collectors[i], event);
+            pause_finder_note_resumption(&trace->finders[i], event);
     }
 }
 
@@ -124,7 +124,7 @@ void gc_traces_note_loss(void *state, const struct event *loss)
     struct gc_traces *traces = state;
     struct gc_trace *trace =
         &traces->by_incident.items[incident_of(traces->incidents, loss)->index];
-    collector_note_loss(&trace->collectors[loss->is_reserved]);
+    pause_finder_note_loss(&trace->finders[loss->is_reserved]);
 }
 
 void gc_traces_end(void *state)
@@ -132,7 +132,7 @@ void gc_traces_end(void *state)
     struct gc_traces *traces = state;
     for (size_t i = 0; i < traces->by_incident.count; i++) {
         for (size_t j = 0; j < GC_BUFFER_COUNT; j++)
-            collector_finish(&traces->by_incident.items[i].collectors[j]);
+            pause_finder_finish(&traces->by_incident.items[i].finders[j]);
     }
 }
 
@@ -142,7 +142,7 @@ void gc_traces_release(void *state)
     for (size_t i = 0; i < traces->by_incident.count; i++) {
         struct gc_trace *trace = &traces->by_incident.items[i];
         for (size_t j = 0; j < GC_BUFFER_COUNT; j++)
-            collector_free(&trace->collectors[j]);
+            pause_finder_free(&trace->finders[j]);
         free(trace->incidentals.items);
         free(trace->dumps.items);
         free(trace->repeats.by_thread.items);

@@ -8,7 +8,7 @@
 #include "analysis/repeats.h"
 #include "reports/common/groups.h"
 #include "reports/common/report.h"
-#include "reports/gc/collector.h"
+#include "reports/gc/pause_finder.h"
 #include "reports/gc/periods.h"
 
 enum gc_buffer {
@@ -19,7 +19,7 @@ enum gc_buffer {
 
 /* One incident's trace. */
 struct gc_trace {
-    struct collector collectors[GC_BUFFER_COUNT];
+    struct pause_finder finders[GC_BUFFER_COUNT];
     /* What is no part of a pause. An event that several traces hold is in only one of them. */
     gc_incidental_list incidentals;
     period_list dumps; /* one that has not ended goes on for ever */

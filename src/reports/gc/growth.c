@@ -1,10 +1,10 @@
 #include "reports/gc/growth.h"
 
 enum {
-    SLICE_COUNT = 10,
+    INTERVAL_COUNT = 10,
     FEWEST_COLLECTIONS = 5,
     FEWEST_BEFORE_SPIKE = 3,
-    FEWEST_GROWING_SLICES = 4,
+    FEWEST_GROWING_INTERVALS = 4,
     FEWEST_BETWEEN_MARKS = 3
 };
 
@@ -12,7 +12,7 @@ enum {
 #define LEAST_RISE 0.1
 /* Shares of the rise. */
 #define STILL_LOW 0.3
-#define SLICE_GROWTH 0.03
+#define INTERVAL_GROWTH 0.03
 #define LARGEST_STEP 0.5
 #define STEEPEST_FIFTH 0.6
 #define NEAR_TOP 0.01
@@ -84,16 +84,16 @@ static bool is_spread_out(const sample_list *samples, const struct sample *base,
         if (next->floor - next[-1].floor > LARGEST_STEP * rise)
             return false;
     }
-    double floors[SLICE_COUNT + 1];
-    for (size_t i = 1; i <= SLICE_COUNT; i++)
-        floors[i] = floor_at(samples, (double)i / SLICE_COUNT);
+    double floors[INTERVAL_COUNT + 1];
+    for (size_t i = 1; i <= INTERVAL_COUNT; i++)
+        floors[i] = floor_at(samples, (double)i / INTERVAL_COUNT);
     size_t growing = 0;
-    for (size_t i = 2; i <= SLICE_COUNT; i++) {
-        growing += floors[i] - floors[i - 1] >= SLICE_GROWTH * rise;
+    for (size_t i = 2; i <= INTERVAL_COUNT; i++) {
+        growing += floors[i] - floors[i - 1] >= INTERVAL_GROWTH * rise;
         if (i > 2 && floors[i] - floors[i - 2] > STEEPEST_FIFTH * rise)
             return false;
     }
-    return growing >= FEWEST_GROWING_SLICES;
+    return growing >= FEWEST_GROWING_INTERVALS;
 }
 
 /* Through both of the last two fifths, since the last collection alone may have left garbage. */
@@ -101,7 +101,7 @@ static bool goes_on(const sample_list *samples, double rise)
 {
     double middle = floor_at(samples, 0.8);
     double least = fmin(middle - floor_at(samples, 0.6), floor_at(samples, 1) - middle);
-    return least >= 2 * SLICE_GROWTH * rise;
+    return least >= 2 * INTERVAL_GROWTH * rise;
 }
 
 /* A full heap can go on collecting for far longer than it took to fill. */
@@ -120,8 +120,8 @@ static const struct gc_pause *end_of_rise(const struct sample *base, const struc
 static void find_shape(const sample_list *samples, struct growth *growth)
 {
     const struct sample *last = &samples->items[samples->count - 1];
-    /* In the first slice a program is loading what it will keep. */
-    const struct sample *base = sample_at(samples, 1.0 / SLICE_COUNT);
+    /* In the first interval a program is loading what it will keep. */
+    const struct sample *base = sample_at(samples, 1.0 / INTERVAL_COUNT);
     double rise = last->floor - base->floor;
     double total = last->pause->after.total;
     if (samples->count < FEWEST_COLLECTIONS || last->since_ns <= 0 || !(rise >= LEAST_RISE * total))

@@ -136,15 +136,15 @@ static void add_traced_incidentals(struct merging *merging, const struct process
 
 /* From its first pause on. */
 static unsigned doubts_about(const struct scene *scene, const struct incident *incident,
-                             const struct collector *collector, size_t id)
+                             const struct pause_finder *finder, size_t id)
 {
-    const gc_pause_list *pauses = &collector->pauses;
+    const gc_pause_list *pauses = &finder->pauses;
     struct question question = {
         .process = incident->process,
         .component = "j9mm",
         .id = id,
         .period = {pauses->count > 0 ? pauses->items[0].start.steady_ns : INT64_MIN, INT64_MAX},
-        .is_of_exception_buffer = collector->is_of_exception_buffer};
+        .is_of_exception_buffer = finder->is_of_exception_buffer};
     return coverage_of(&scene->coverage, &question) & DOUBTS_OF_COUNT;
 }
 
@@ -153,26 +153,26 @@ static enum rank rank_of(const struct incident *incident, const struct gc_trace 
 {
     if (buffer == FROM_THREADS && incident->is_snap && process_is_from_openj9(incident->process)) {
         bool is_alone = incident->process->jvm_file_count < 2 &&
-                        trace->collectors[FROM_EXCEPTION_BUFFER].pauses.count == 0;
+                        trace->finders[FROM_EXCEPTION_BUFFER].pauses.count == 0;
         return is_alone && !doubts ? WHOLE : BY_CHANCE;
     }
     return doubts ? PARTIAL : WHOLE;
 }
 
 /* Returns whether it had a pause to add. */
-static bool add_collected(struct merging *merging, const struct collector *collector, bool is_whole)
+static bool add_found(struct merging *merging, const struct pause_finder *finder, bool is_whole)
 {
     struct gc_history *history = &merging->history;
     size_t known_pauses = history->pauses.count;
     size_t known_incidentals = history->incidentals.count;
-    for (size_t i = 0; i < collector->pauses.count; i++) {
-        const struct gc_pause *pause = &collector->pauses.items[i];
+    for (size_t i = 0; i < finder->pauses.count; i++) {
+        const struct gc_pause *pause = &finder->pauses.items[i];
         if (!periods_hold(&merging->taken,
                           shifted_ns(pause->start.steady_ns, pause->length_ns / 2)))
             *VECTOR_PUSH(history->pauses) = *pause;
     }
-    for (size_t i = 0; i < collector->incidentals.count; i++) {
-        const struct gc_incidental *incidental = &collector->incidentals.items[i];
+    for (size_t i = 0; i < finder->incidentals.count; i++) {
+        const struct gc_incidental *incidental = &finder->incidentals.items[i];
         if (!periods_hold(&merging->near, incidental->place.steady_ns))
             *VECTOR_PUSH(history->incidentals) = *incidental;
     }
@@ -192,29 +192,29 @@ static void add_buffer(struct merging *merging, const struct incident *incident,
     struct gc_history *history = &merging->history;
     const struct scene *scene = merging->scene;
     const struct gc_trace *trace = gc_trace_of(scene->gc_traces, incident);
-    const struct collector *collector = &trace->collectors[buffer];
-    if (!collector->has_events)
+    const struct pause_finder *finder = &trace->finders[buffer];
+    if (!finder->has_events)
         return;
-    size_t main_id = collector->opener ? collector->opener->id : gc_watches[0].id;
-    unsigned doubts = doubts_about(scene, incident, collector, main_id);
+    size_t main_id = finder->opener ? finder->opener->id : gc_watches[0].id;
+    unsigned doubts = doubts_about(scene, incident, finder, main_id);
     if (rank_of(incident, trace, buffer, doubts) != rank)
         return;
     if (history->has_local_times) {
-        history->has_unused_traces |= collector->pauses.count > 0;
+        history->has_unused_traces |= finder->pauses.count > 0;
         return;
     }
-    if (!(doubts_about(scene, incident, collector, KICKOFF_ID) & DOUBTS_NOT_ALWAYS_ON))
+    if (!(doubts_about(scene, incident, finder, KICKOFF_ID) & DOUBTS_NOT_ALWAYS_ON))
         history->counts_kickoffs = true;
-    if (add_collected(merging, collector, rank == WHOLE) && rank != WHOLE)
+    if (add_found(merging, finder, rank == WHOLE) && rank != WHOLE)
         history->doubts |= doubts ? doubts : DOUBT_OVERWRITTEN;
 
     int64_t end_ns = end_of_trace(scene, incident);
-    if (collector->now.has_pause) {
-        end_ns = collector->now.pause.start.steady_ns;
+    if (finder->now.has_pause) {
+        end_ns = finder->now.pause.start.steady_ns;
         history->ends_in_pause |= !periods_hold(&merging->taken, shifted_ns(end_ns, NS_PER_MS));
     }
-    if (rank == WHOLE && collector->pauses.count > 0) {
-        struct period period = {collector->pauses.items[0].start.steady_ns, end_ns};
+    if (rank == WHOLE && finder->pauses.count > 0) {
+        struct period period = {finder->pauses.items[0].start.steady_ns, end_ns};
         take_period(merging, period);
         *VECTOR_PUSH(history->whole) = period;
     }
@@ -236,8 +236,8 @@ static void add_traced_pauses(struct merging *merging)
     for (size_t i = 0; i < merging->incidents.count && !history->has_logs; i++) {
         const struct gc_trace *trace =
             gc_trace_of(merging->scene->gc_traces, merging->incidents.items[i]);
-        if (trace->collectors[FROM_THREADS].pauses.count > history->pauses.count)
-            history->stray_pauses = &trace->collectors[FROM_THREADS].pauses;
+        if (trace->finders[FROM_THREADS].pauses.count > history->pauses.count)
+            history->stray_pauses = &trace->finders[FROM_THREADS].pauses;
     }
 }
 
@@ -274,7 +274,7 @@ struct gc_history gc_history_of(const struct scene *scene, const struct life *li
     add_traced_pauses(&merging);
     VECTOR_SORT(history->pauses, by_gc_place);
     VECTOR_SORT(history->incidentals, by_gc_place);
-    drop_sizeless_twins(&history->incidentals);
+    drop_sizeless_copies(&history->incidentals);
     join_periods(&history->whole, 0);
     mark_strays(history);
     free(merging.incidents.items);

@@ -47,8 +47,8 @@ void add_new_incidentals(gc_incidental_list *all, gc_incidental_list *traced, bo
     }
 }
 
-/* `next` is the first that may still be the twin of one. */
-static bool has_sized_twin(const gc_incidental_list *all, size_t index, size_t *next)
+/* `next` is the first that may still be a copy of one. */
+static bool has_sized_copy(const gc_incidental_list *all, size_t index, size_t *next)
 {
     int64_t time_ns = all->items[index].place.steady_ns;
     for (; *next < all->count; ++*next) {
@@ -64,12 +64,12 @@ static bool has_sized_twin(const gc_incidental_list *all, size_t index, size_t *
     return false;
 }
 
-void drop_sizeless_twins(gc_incidental_list *all)
+void drop_sizeless_copies(gc_incidental_list *all)
 {
     gc_incidental_list kept = {0};
     size_t next = 0;
     for (size_t i = 0; i < all->count; i++) {
-        if (all->items[i].what != GC_RAN_OUT || !has_sized_twin(all, i, &next))
+        if (all->items[i].what != GC_RAN_OUT || !has_sized_copy(all, i, &next))
             *VECTOR_PUSH(kept) = all->items[i];
     }
     free(all->items);

@@ -11,6 +11,6 @@
 void add_new_incidentals(gc_incidental_list *all, gc_incidental_list *traced, bool share_clock);
 
 /* Drops a failure without a size where another record has it with one. They are in time order. */
-void drop_sizeless_twins(gc_incidental_list *all);
+void drop_sizeless_copies(gc_incidental_list *all);
 
 #endif

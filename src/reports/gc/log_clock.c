@@ -72,7 +72,7 @@ bool set_log_clock(struct log_history *logs, const struct life *life,
     for (size_t i = incidents->count; i-- > 0 && !is_matched;) {
         const struct gc_trace *trace = gc_trace_of(traces, incidents->items[i]);
         for (size_t j = GC_BUFFER_COUNT; j-- > 0 && !is_matched;)
-            is_matched = find_clock_lead(logs, &trace->collectors[j].pauses, &lead_ns);
+            is_matched = find_clock_lead(logs, &trace->finders[j].pauses, &lead_ns);
     }
     if (is_matched || life->has_zone)
         set_all_back(logs, lead_ns);

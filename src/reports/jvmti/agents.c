@@ -1,6 +1,6 @@
 /*
  * Every agent is first looked for inside the executable, which fails even before a good load. So
- * the verdict is the loader's last result, and the reason that of its last try.
+ * the outcome is the loader's last result, and the reason that of its last try.
  */
 #include "reports/jvmti/agents.h"
 

@@ -45,18 +45,18 @@ static const struct need needs[] = {
     {"omrport", 509, ANY_PORT, FOR_PAGES},
 };
 
-struct inquiry {
+struct subject {
     const struct scene *scene;
     unsigned allocators;
     int64_t since_ns;
     struct section *section;
 };
 
-static unsigned doubts_about_need(const struct inquiry *inquiry, const struct need *need)
+static unsigned doubts_about_need(const struct subject *subject, const struct need *need)
 {
-    const struct model *model = inquiry->scene->model;
+    const struct model *model = subject->scene->model;
     unsigned doubts = 0;
-    for (size_t i = 0; (need->allocators & inquiry->allocators) && i < model->processes.count;
+    for (size_t i = 0; (need->allocators & subject->allocators) && i < model->processes.count;
          i++) {
         const struct process *process = model->processes.items[i];
         const struct module *module = find_module(process, need->component);
@@ -64,28 +64,28 @@ static unsigned doubts_about_need(const struct inquiry *inquiry, const struct ne
         if (need->purpose != FOR_FREES && module && need->id >= module->definitions.count)
             continue;
         struct question question = {process, need->component, need->id,
-                                    .period = {inquiry->since_ns, INT64_MAX}};
-        unsigned own = coverage_of(&inquiry->scene->coverage, &question);
+                                    .period = {subject->since_ns, INT64_MAX}};
+        unsigned own = coverage_of(&subject->scene->coverage, &question);
         doubts |= own & (DOUBT_NOT_LOADED | DOUBT_NOT_PROBED) ? 0 : own;
     }
     return doubts;
 }
 
 /* Only for what the options left out: whatever else the trace lacks, it lacks for frees too. */
-static bool note_switched_off(const struct inquiry *inquiry, enum purpose purpose,
+static bool note_switched_off(const struct subject *subject, enum purpose purpose,
                               const char *consequence)
 {
     struct sink labels = sink_growing();
     unsigned doubts = 0;
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
-        unsigned own = needs[i].purpose == purpose ? doubts_about_need(inquiry, &needs[i]) : 0;
+        unsigned own = needs[i].purpose == purpose ? doubts_about_need(subject, &needs[i]) : 0;
         if (own & DOUBTS_OF_OPTIONS)
             sink_printf(&labels, "%s%s.%u", doubts ? "," : "", needs[i].component, needs[i].id);
         doubts |= own & DOUBTS_OF_OPTIONS;
     }
     if (doubts)
-        add_note(inquiry->section, "%s: %s. Also record with: maximal={%s}", consequence,
-                 spelled_doubts(inquiry->section, doubts), sink_string(&labels));
+        add_note(subject->section, "%s: %s. Also record with: maximal={%s}", consequence,
+                 spelled_doubts(subject->section, doubts), sink_string(&labels));
     sink_free(&labels);
     return doubts != 0;
 }
@@ -101,23 +101,23 @@ static void note_missing_frees(unsigned doubts, struct section *section)
 enum free_record check_heap_record(const struct scene *scene, unsigned allocators, int64_t since_ns,
                                    struct section *section)
 {
-    struct inquiry inquiry = {scene, allocators, since_ns, section};
+    struct subject subject = {scene, allocators, since_ns, section};
     unsigned doubts = 0;
     for (size_t i = 0; i < COUNT_OF(needs); i++)
-        doubts |= needs[i].purpose == FOR_FREES ? doubts_about_need(&inquiry, &needs[i]) : 0;
+        doubts |= needs[i].purpose == FOR_FREES ? doubts_about_need(&subject, &needs[i]) : 0;
     if (doubts)
         note_missing_frees(doubts, section);
     if (doubts & DOUBTS_UNUSABLE)
         return FREES_NONE;
     bool lacks_rare_frees = note_switched_off(
-        &inquiry, FOR_RARE_FREES,
+        &subject, FOR_RARE_FREES,
         "Reallocations or some frees may be missing, so blocks may look live that are not");
-    note_switched_off(&inquiry, FOR_ALLOCATIONS, "Some allocations may be missing");
+    note_switched_off(&subject, FOR_ALLOCATIONS, "Some allocations may be missing");
     return doubts || lacks_rare_frees ? FREES_SOME : FREES_ALL;
 }
 
 void check_virtual_record(const struct scene *scene, struct section *section)
 {
-    struct inquiry inquiry = {scene, ANY_PORT, INT64_MIN, section};
-    note_switched_off(&inquiry, FOR_PAGES, "Some operations on virtual memory may be missing");
+    struct subject subject = {scene, ANY_PORT, INT64_MIN, section};
+    note_switched_off(&subject, FOR_PAGES, "Some operations on virtual memory may be missing");
 }

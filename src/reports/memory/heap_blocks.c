@@ -42,23 +42,23 @@ struct name *heap_kept_site(struct heap_blocks *heap, const struct name *site)
     return kept;
 }
 
-struct holder *heap_add_holder(struct heap_blocks *heap, struct holder holder)
+struct stack_tally *heap_add_tally(struct heap_blocks *heap, struct stack_tally tally)
 {
-    struct holder *copy = arena_allocate(&heap->arena, sizeof *copy);
-    *copy = holder;
-    *VECTOR_PUSH(heap->holders) = copy;
+    struct stack_tally *copy = arena_allocate(&heap->arena, sizeof *copy);
+    *copy = tally;
+    *VECTOR_PUSH(heap->tallies) = copy;
     return copy;
 }
 
-static struct holder *kept_holder(struct heap_blocks *heap, struct holder *usual)
+static struct stack_tally *kept_tally(struct heap_blocks *heap, struct stack_tally *usual)
 {
     if (!usual || usual->row.is_kept)
         return usual;
     if (!usual->kept)
-        usual->kept = heap_add_holder(
-            heap, (struct holder){.row = {.stack = usual->row.stack, .is_kept = true},
-                                  .process = usual->process,
-                                  .caller = usual->caller});
+        usual->kept = heap_add_tally(
+            heap, (struct stack_tally){.row = {.stack = usual->row.stack, .is_kept = true},
+                                       .process = usual->process,
+                                       .caller = usual->caller});
     return usual->kept;
 }
 
@@ -107,8 +107,8 @@ static struct heap_block take_block(struct heap_blocks *heap, struct heap_place 
         heap->blocks--;
         heap->bytes -= block.bytes;
     }
-    if (block.holder)
-        heap_row_subtract(&block.holder->row, heap->peak_number, block.bytes);
+    if (block.tally)
+        heap_row_subtract(&block.tally->row, heap->peak_number, block.bytes);
     place->block = (struct heap_block){0};
     return block;
 }
@@ -120,8 +120,8 @@ static void put_block(struct heap_blocks *heap, struct heap_place *place, struct
     site->bytes += block.bytes;
     heap->blocks++;
     heap->bytes += block.bytes;
-    if (block.holder)
-        heap_row_add(&block.holder->row, heap->peak_number, block.bytes);
+    if (block.tally)
+        heap_row_add(&block.tally->row, heap->peak_number, block.bytes);
     place->block = block;
 }
 
@@ -165,8 +165,8 @@ void heap_allocate(struct heap_blocks *heap, const struct event *event, uint64_t
     place->thread = event_thread(event);
     place->steady_ns = event->steady_ns;
     put_block(heap, place, block);
-    if (block.holder && heap_row_is_past_step(&block.holder->row))
-        heap_row_take_step(&block.holder->row, event->steady_ns);
+    if (block.tally && heap_row_is_past_step(&block.tally->row))
+        heap_row_take_step(&block.tally->row, event->steady_ns);
     note_size(heap, event);
 }
 
@@ -222,7 +222,7 @@ void heap_mark_kept(struct heap_blocks *heap, const struct event *event, uint64_
         struct heap_block block = take_block(heap, place);
         put_block(heap, place,
                   (struct heap_block){heap_kept_site(heap, site), block.bytes,
-                                      kept_holder(heap, block.holder)});
+                                      kept_tally(heap, block.tally)});
     }
     leave_place(heap, event_process(event), place);
 }
@@ -246,7 +246,7 @@ void heap_blocks_free(struct heap_blocks *heap)
     for (size_t i = 0; i < heap->places.count; i++)
         HASH_CLEAR(hh, heap->places.items[i]);
     free(heap->places.items);
-    free(heap->holders.items);
+    free(heap->tallies.items);
     arena_free(&heap->arena);
     name_table_free(&heap->sites);
     free(heap->growth.points.items);

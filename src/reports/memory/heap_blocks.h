@@ -15,17 +15,17 @@ struct site {
 };
 
 /* The blocks that the probe saw come from one stack. Its times are on the steady clock. */
-struct holder {
+struct stack_tally {
     struct heap_row row;
     const struct process *process;
     const struct code_place *caller; /* null for the blocks that had no room for a stack */
-    struct holder *kept;             /* those of them that a library keeps; may be null */
+    struct stack_tally *kept;        /* those of them that a library keeps; may be null */
 };
 
 struct heap_block {
     struct name *site; /* null: no block */
     uint64_t bytes;
-    struct holder *holder; /* null unless it is from the probe */
+    struct stack_tally *tally; /* null unless it is from the probe */
 };
 
 /* A zeroed one is empty. */
@@ -34,7 +34,7 @@ struct heap_blocks {
     struct heap_place *unused;
     struct arena arena;
     struct name_table sites;
-    VECTOR(struct holder *) holders;
+    VECTOR(struct stack_tally *) tallies;
     uint64_t blocks;
     uint64_t bytes;
     uint64_t peak_bytes;
@@ -55,7 +55,7 @@ struct name *heap_site(struct heap_blocks *heap, struct slice name);
 struct name *heap_kept_site(struct heap_blocks *heap, const struct name *site);
 
 /* Gives the heap's own copy. */
-struct holder *heap_add_holder(struct heap_blocks *heap, struct holder holder);
+struct stack_tally *heap_add_tally(struct heap_blocks *heap, struct stack_tally tally);
 
 /* Two threads' events at one address may come in the wrong order, if they are close in time. */
 void heap_allocate(struct heap_blocks *heap, const struct event *event, uint64_t address,

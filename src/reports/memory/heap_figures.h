@@ -12,8 +12,8 @@ struct image {
     bool was_replaced;
     int64_t last_allocation_ns; /* 0 if it has none */
     VECTOR(struct name *) sites_by_place;
-    VECTOR(struct holder *) holders_by_stack;
-    VECTOR(struct holder *) holders_by_place; /* for events with no stored stack */
+    VECTOR(struct stack_tally *) tallies_by_stack;
+    VECTOR(struct stack_tally *) tallies_by_place; /* for events with no stored stack */
 };
 
 struct heap_record {

@@ -26,13 +26,13 @@ bool has_outlived_events(const struct scene *scene, const struct process *proces
            (DOUBT_OVERWRITTEN | DOUBT_ENDED_THREADS | DOUBT_LOST);
 }
 
-static struct name *site_of(struct heap_blocks *heap, const struct holder *holder)
+static struct name *site_of(struct heap_blocks *heap, const struct stack_tally *tally)
 {
-    if (!holder->caller)
+    if (!tally->caller)
         return heap_site(heap, slice_of(NO_ROOM_FOR_STACK));
-    struct name *site = site_at(heap, holder->caller);
+    struct name *site = site_at(heap, tally->caller);
     bool is_in_library = ((const struct site *)site->record)->library;
-    return holder->row.is_kept && is_in_library ? heap_kept_site(heap, site) : site;
+    return tally->row.is_kept && is_in_library ? heap_kept_site(heap, site) : site;
 }
 
 static void take_row(struct heap_blocks *heap, const struct process *process, struct heap_row row)
@@ -40,15 +40,16 @@ static void take_row(struct heap_blocks *heap, const struct process *process, st
     row.first_step_ns = shifted_ns(row.first_step_ns, process->clock->base_ns);
     row.last_step_ns = shifted_ns(row.last_step_ns, process->clock->base_ns);
     row.peak_number = heap->peak_number;
-    struct holder *holder = heap_add_holder(heap, (struct holder){.row = row, .process = process});
+    struct stack_tally *tally =
+        heap_add_tally(heap, (struct stack_tally){.row = row, .process = process});
     struct stack_walk walk;
     struct frame frame;
     if (stack_walk_stored(&walk, process, row.stack) && stack_walk_next(&walk, &frame))
-        holder->caller = frame.place;
+        tally->caller = frame.place;
     if (row.blocks == 0)
         return;
-    struct site *site = site_of(heap, holder)->record;
-    holder->row.is_kept = site->is_kept;
+    struct site *site = site_of(heap, tally)->record;
+    tally->row.is_kept = site->is_kept;
     site->blocks += row.blocks;
     site->bytes += row.bytes;
     heap->blocks += row.blocks;
@@ -74,29 +75,29 @@ static void take_page(struct heap_blocks *heap, const struct process *process,
 static void forget_peak(struct heap_blocks *heap, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++) {
-        struct heap_row *row = &heap->holders.items[i]->row;
+        struct heap_row *row = &heap->tallies.items[i]->row;
         row->blocks_at_peak = row->bytes_at_peak = 0;
     }
 }
 
-/* The holders from `first` on are this process's. */
+/* The tallies from `first` on are this process's. */
 static void choose_peak(struct heap_blocks *heap, const struct process *process, size_t first)
 {
     uint64_t peak = 0;
     uint64_t live = 0;
-    for (size_t i = first; i < heap->holders.count; i++) {
-        peak += heap->holders.items[i]->row.bytes_at_peak;
-        live += heap->holders.items[i]->row.bytes;
+    for (size_t i = first; i < heap->tallies.count; i++) {
+        peak += heap->tallies.items[i]->row.bytes_at_peak;
+        live += heap->tallies.items[i]->row.bytes;
     }
     /* Threads share their totals late, so the heap may have ended a little above its peak. */
-    for (size_t i = first; live > peak && i < heap->holders.count; i++) {
-        struct heap_row *row = &heap->holders.items[i]->row;
+    for (size_t i = first; live > peak && i < heap->tallies.count; i++) {
+        struct heap_row *row = &heap->tallies.items[i]->row;
         row->blocks_at_peak = row->blocks;
         row->bytes_at_peak = row->bytes;
     }
     peak = live > peak ? live : peak;
     if (peak <= heap->peak_bytes) {
-        forget_peak(heap, first, heap->holders.count);
+        forget_peak(heap, first, heap->tallies.count);
         return;
     }
     forget_peak(heap, 0, first);
@@ -107,7 +108,7 @@ static void choose_peak(struct heap_blocks *heap, const struct process *process,
 
 void take_heap_ledger(struct heap_blocks *heap, const struct process *process, bool was_replaced)
 {
-    size_t first = heap->holders.count;
+    size_t first = heap->tallies.count;
     for (size_t i = 0; i < process->ledgers.count; i++) {
         if (process->ledgers.items[i].kind == LEDGER_HEAP_ROWS)
             take_page(heap, process, &process->ledgers.items[i], was_replaced);

@@ -27,7 +27,7 @@ static void add_stacks(const struct heap_blocks *heap, enum free_record frees,
         section, "stacks",
         frees == FREES_ALL ? "Still live, by stack" : "With no free in the trace, by stack",
         columns);
-    stack_groups groups = group_holders(heap, BY_FUNCTIONS, section);
+    stack_groups groups = group_tallies(heap, BY_FUNCTIONS, section);
     for (size_t i = 0; i < groups.count; i++) {
         const struct stack_group *group = &groups.items[i];
         if (group->sum.blocks > 0)
@@ -44,35 +44,35 @@ static int64_t later_of(int64_t a, int64_t b)
 }
 
 /* By process. The caller frees them. */
-static struct heap_life *find_lives(const struct heap_blocks *heap, const struct scene *scene,
-                                    const int64_t *last_allocations)
+static struct heap_times *find_heap_times(const struct heap_blocks *heap, const struct scene *scene,
+                                          const int64_t *last_allocations)
 {
     const struct filter *filter = scene->coverage.filter;
-    struct heap_life *lives = allocate(scene->model->processes.count + 1, sizeof *lives);
+    struct heap_times *all_times = allocate(scene->model->processes.count + 1, sizeof *all_times);
     for (size_t i = 0; i < scene->model->processes.count; i++) {
         const struct process *process = scene->model->processes.items[i];
         int64_t end_ns = census_process(&scene->census, process)->last_ns;
         if (!filter || !filter_omits_events(filter))
             end_ns =
                 later_of(end_ns, elapsed_ns(process->start_offset_ns, process->summary.end_ns));
-        lives[i] = (struct heap_life){INT64_MAX, last_allocations[i], end_ns};
+        all_times[i] = (struct heap_times){INT64_MAX, last_allocations[i], end_ns};
     }
-    for (size_t i = 0; i < heap->holders.count; i++) {
-        const struct heap_row *row = &heap->holders.items[i]->row;
-        struct heap_life *life = &lives[heap->holders.items[i]->process->index];
+    for (size_t i = 0; i < heap->tallies.count; i++) {
+        const struct heap_row *row = &heap->tallies.items[i]->row;
+        struct heap_times *times = &all_times[heap->tallies.items[i]->process->index];
         if (row->steps == 0)
             continue;
-        if (row->first_step_ns < life->first_allocation_ns)
-            life->first_allocation_ns = row->first_step_ns;
-        life->last_allocation_ns = later_of(life->last_allocation_ns, row->last_step_ns);
-        life->end_ns = later_of(life->end_ns, row->last_step_ns);
+        if (row->first_step_ns < times->first_allocation_ns)
+            times->first_allocation_ns = row->first_step_ns;
+        times->last_allocation_ns = later_of(times->last_allocation_ns, row->last_step_ns);
+        times->end_ns = later_of(times->end_ns, row->last_step_ns);
     }
-    return lives;
+    return all_times;
 }
 
 /* Gives their bytes. */
 static double add_trend_rows(struct table *table, const stack_groups *groups,
-                             const struct heap_life *lives, const struct judged_trend *trends,
+                             const struct heap_times *all_times, const struct judged_trend *trends,
                              enum trend trend)
 {
     size_t first = row_count(table);
@@ -80,12 +80,12 @@ static double add_trend_rows(struct table *table, const stack_groups *groups,
     for (size_t i = 0; i < groups->count; i++) {
         const struct stack_group *group = &groups->items[i];
         const struct heap_row *sum = &group->sum;
-        const struct heap_life *life = &lives[group->process->index];
+        const struct heap_times *times = &all_times[group->process->index];
         if (sum->bytes == 0 || sum->steps == 0 || sum->is_kept || trends[i].trend != trend)
             continue;
         ADD_ROW(table, TEXT(trend_name(trend)), NUMBER(sum->blocks), NUMBER(sum->bytes),
-                NUMBER(elapsed_ns(life->first_allocation_ns, trends[i].from_ns)),
-                NUMBER(elapsed_ns(life->first_allocation_ns, trends[i].until_ns)),
+                NUMBER(elapsed_ns(times->first_allocation_ns, trends[i].from_ns)),
+                NUMBER(elapsed_ns(times->first_allocation_ns, trends[i].until_ns)),
                 TEXT(group->site), FRAMES(group->frames));
         bytes += (double)sum->bytes;
     }
@@ -93,7 +93,7 @@ static double add_trend_rows(struct table *table, const stack_groups *groups,
     return bytes;
 }
 
-static void add_trends(const stack_groups *groups, const struct heap_life *lives,
+static void add_trends(const stack_groups *groups, const struct heap_times *all_times,
                        struct section *section)
 {
     static const struct column columns[] = {
@@ -103,10 +103,10 @@ static void add_trends(const stack_groups *groups, const struct heap_life *lives
         {"frames", "Stack", UNIT_FRAMES},       {0}};
     struct table *table =
         add_stack_table(section, "trends", "Growth and set-up, by stack", columns);
-    struct judged_trend *trends = find_trends(groups, lives);
+    struct judged_trend *trends = find_trends(groups, all_times);
     double bytes[TREND_COUNT];
     for (enum trend trend = 0; trend < TREND_COUNT; trend++)
-        bytes[trend] = add_trend_rows(table, groups, lives, trends, trend);
+        bytes[trend] = add_trend_rows(table, groups, all_times, trends, trend);
     free(trends);
     if (bytes[TREND_GROWING] == 0)
         return;
@@ -151,12 +151,12 @@ void add_live_stacks(const struct heap_blocks *heap, enum free_record frees,
 {
     add_stacks(heap, frees, section);
     /* With frees missing, everything would seem to grow. */
-    if (frees != FREES_ALL || heap->holders.count == 0)
+    if (frees != FREES_ALL || heap->tallies.count == 0)
         return;
-    stack_groups groups = group_holders(heap, BY_LINES_AND_PROCESS, section);
-    struct heap_life *lives = find_lives(heap, scene, last_allocations);
-    add_trends(&groups, lives, section);
+    stack_groups groups = group_tallies(heap, BY_LINES_AND_PROCESS, section);
+    struct heap_times *all_times = find_heap_times(heap, scene, last_allocations);
+    add_trends(&groups, all_times, section);
     add_peak(heap, &groups, section);
-    free(lives);
+    free(all_times);
     free(groups.items);
 }

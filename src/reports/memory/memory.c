@@ -142,15 +142,15 @@ static struct heap_block probed_block(struct memory *memory, const struct event 
     if (!*site)
         *site = site_at(&memory->record.heap, place);
     uint32_t stack = arguments->stack_number;
-    struct holder **holder = stack ? VECTOR_AT(image->holders_by_stack, stack)
-                                   : VECTOR_AT(image->holders_by_place, place->index);
-    if (!*holder) {
+    struct stack_tally **tally = stack ? VECTOR_AT(image->tallies_by_stack, stack)
+                                       : VECTOR_AT(image->tallies_by_place, place->index);
+    if (!*tally) {
         struct heap_row row = {.stack = stack,
                                .is_kept = ((const struct site *)(*site)->record)->is_kept};
-        *holder = heap_add_holder(&memory->record.heap,
-                                  (struct holder){row, image->process, place, NULL});
+        *tally = heap_add_tally(&memory->record.heap,
+                                (struct stack_tally){row, image->process, place, NULL});
     }
-    return (struct heap_block){*site, arguments->values[1].bits, *holder};
+    return (struct heap_block){*site, arguments->values[1].bits, *tally};
 }
 
 static enum allocator allocator_of(const struct tracepoint *tracepoint)
@@ -316,8 +316,8 @@ static void release(void *state)
     name_table_free(&memory->bypasses);
     for (size_t i = 0; i < memory->record.images.count; i++) {
         free(memory->record.images.items[i].sites_by_place.items);
-        free(memory->record.images.items[i].holders_by_stack.items);
-        free(memory->record.images.items[i].holders_by_place.items);
+        free(memory->record.images.items[i].tallies_by_stack.items);
+        free(memory->record.images.items[i].tallies_by_place.items);
     }
     free(memory->record.images.items);
     free(memory->threads.items);

@@ -22,11 +22,11 @@ struct grouper {
     struct sink name;
 };
 
-static void start_walk(struct stack_walk *walk, const struct holder *holder)
+static void start_walk(struct stack_walk *walk, const struct stack_tally *tally)
 {
     /* An event with no stored stack has its caller alone, and what is inlined there. */
-    if (!stack_walk_stored(walk, holder->process, holder->row.stack))
-        *walk = (struct stack_walk){.place = holder->caller};
+    if (!stack_walk_stored(walk, tally->process, tally->row.stack))
+        *walk = (struct stack_walk){.place = tally->caller};
 }
 
 static void add_frame(struct grouper *grouper, const struct frame *frame)
@@ -46,21 +46,21 @@ static void add_frame(struct grouper *grouper, const struct frame *frame)
         grouper->family_size = sink_size(&grouper->key);
 }
 
-static void read_stack_of(struct grouper *grouper, const struct holder *holder)
+static void read_stack_of(struct grouper *grouper, const struct stack_tally *tally)
 {
     grouper->frames.count = 0;
     grouper->sources.count = 0;
     sink_rewind(&grouper->key, 0);
     sink_char(&grouper->key, ':');
     if (grouper->grouping == BY_LINES_AND_PROCESS)
-        sink_printf(&grouper->key, "%zu %d", holder->process->index, holder->row.is_kept);
+        sink_printf(&grouper->key, "%zu %d", tally->process->index, tally->row.is_kept);
     grouper->family_size = sink_size(&grouper->key);
     struct stack_walk walk;
-    start_walk(&walk, holder);
+    start_walk(&walk, tally);
     for (struct frame frame; stack_walk_next(&walk, &frame);)
         add_frame(grouper, &frame);
-    if (grouper->frames.count == 0 && holder->caller) {
-        struct frame unnamed = frame_at(holder->caller);
+    if (grouper->frames.count == 0 && tally->caller) {
+        struct frame unnamed = frame_at(tally->caller);
         add_frame(grouper, &unnamed);
     }
 }
@@ -75,7 +75,7 @@ static const char *label_of(struct grouper *grouper, const struct process *proce
     return arena_copy(&grouper->section->arena, sink_slice(&grouper->name));
 }
 
-static struct stack_group new_group(struct grouper *grouper, const struct holder *holder)
+static struct stack_group new_group(struct grouper *grouper, const struct stack_tally *tally)
 {
     struct arena *arena = &grouper->section->arena;
     const char **frames = arena_allocate(arena, (grouper->frames.count + 1) * sizeof *frames);
@@ -85,10 +85,10 @@ static struct stack_group new_group(struct grouper *grouper, const struct holder
     bool has_label = grouper->grouping == BY_LINES_AND_PROCESS;
     struct slice family = slice_first(sink_slice(&grouper->key), grouper->family_size);
     return (struct stack_group){.family = name_table_find(&grouper->families, family)->index,
-                                .sum.is_kept = holder->row.is_kept,
-                                .process = holder->process,
+                                .sum.is_kept = tally->row.is_kept,
+                                .process = tally->process,
                                 .frames = frames,
-                                .site = has_label ? label_of(grouper, holder->process) : NULL};
+                                .site = has_label ? label_of(grouper, tally->process) : NULL};
 }
 
 void add_up_rows(struct heap_row *sum, const struct heap_row *row)
@@ -106,7 +106,7 @@ void add_up_rows(struct heap_row *sum, const struct heap_row *row)
     sum->steps = row->steps > sum->steps ? row->steps : sum->steps;
 }
 
-stack_groups group_holders(const struct heap_blocks *heap, enum grouping grouping,
+stack_groups group_tallies(const struct heap_blocks *heap, enum grouping grouping,
                            struct section *section)
 {
     struct grouper grouper = {.grouping = grouping,
@@ -117,16 +117,16 @@ stack_groups group_holders(const struct heap_blocks *heap, enum grouping groupin
     if (grouping == BY_LINES_AND_PROCESS)
         count_calls(&grouper.counts, heap);
     stack_groups groups = {0};
-    for (size_t i = 0; i < heap->holders.count; i++) {
-        const struct holder *holder = heap->holders.items[i];
-        struct heap_row row = holder->row;
+    for (size_t i = 0; i < heap->tallies.count; i++) {
+        const struct stack_tally *tally = heap->tallies.items[i];
+        struct heap_row row = tally->row;
         heap_row_catch_up(&row, heap->peak_number);
         if (row.blocks == 0 && row.blocks_at_peak == 0)
             continue;
-        read_stack_of(&grouper, holder);
+        read_stack_of(&grouper, tally);
         size_t index = name_table_find(&grouper.keys, sink_slice(&grouper.key))->index;
         if (index == groups.count)
-            *VECTOR_PUSH(groups) = new_group(&grouper, holder);
+            *VECTOR_PUSH(groups) = new_group(&grouper, tally);
         add_up_rows(&VECTOR_AT(groups, index)->sum, &row);
     }
     name_table_free(&grouper.keys);

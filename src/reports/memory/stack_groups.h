@@ -1,4 +1,4 @@
-/* Adds up the holders whose stacks read the same. */
+/* Adds up the tallies whose stacks read the same. */
 #ifndef TDFT_REPORTS_MEMORY_STACK_GROUPS_H
 #define TDFT_REPORTS_MEMORY_STACK_GROUPS_H
 
@@ -6,7 +6,7 @@
 
 struct stack_group {
     struct heap_row sum;
-    const struct process *process; /* of its first holder */
+    const struct process *process; /* of its first tally */
     /* Both live as long as the section. */
     const char *const *frames;
     const char *site; /* a few frames that tell it from others; only by lines */
@@ -20,8 +20,8 @@ enum grouping {
 
 typedef VECTOR(struct stack_group) stack_groups;
 
-/* Of the holders that have blocks, or had at the peak. The caller frees the items. */
-stack_groups group_holders(const struct heap_blocks *heap, enum grouping grouping,
+/* Of the tallies that have blocks, or had at the peak. The caller frees the items. */
+stack_groups group_tallies(const struct heap_blocks *heap, enum grouping grouping,
                            struct section *section);
 
 void add_up_rows(struct heap_row *sum, const struct heap_row *row);

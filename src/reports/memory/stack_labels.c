@@ -14,31 +14,31 @@ struct call_address {
 
 struct call_count {
     size_t stacks;
-    const struct holder *last; /* so that a recursion counts once */
+    const struct stack_tally *last; /* so that a recursion counts once */
 };
 
 /* By bare addresses, since naming every stack would take long. */
-static void count_stack(struct call_counts *counts, const struct holder *holder)
+static void count_stack(struct call_counts *counts, const struct stack_tally *tally)
 {
-    const struct process *process = holder->process;
-    if (holder->row.stack >= process->stacks.count)
+    const struct process *process = tally->process;
+    if (tally->row.stack >= process->stacks.count)
         return;
     ++*VECTOR_AT(counts->stacks, process->index);
-    struct slice words = process->stacks.items[holder->row.stack].words;
+    struct slice words = process->stacks.items[tally->row.stack].words;
     for (; words.size >= sizeof(uint64_t); words = slice_skip(words, sizeof(uint64_t))) {
         struct call_address key = {.process = process->index};
         memcpy(&key.address, words.data, sizeof key.address);
         struct call_count *call = name_table_find(&counts->calls, BYTES_OF(key))->record;
-        call->stacks += call->last != holder;
-        call->last = holder;
+        call->stacks += call->last != tally;
+        call->last = tally;
     }
 }
 
 void count_calls(struct call_counts *counts, const struct heap_blocks *heap)
 {
     *counts = (struct call_counts){.calls.record_size = sizeof(struct call_count)};
-    for (size_t i = 0; i < heap->holders.count; i++)
-        count_stack(counts, heap->holders.items[i]);
+    for (size_t i = 0; i < heap->tallies.count; i++)
+        count_stack(counts, heap->tallies.items[i]);
 }
 
 void call_counts_free(struct call_counts *counts)

@@ -12,51 +12,51 @@ static double length_ns(int64_t from_ns, int64_t to_ns)
     return (double)elapsed_ns(from_ns, to_ns);
 }
 
-static double moment_of(const struct heap_life *life)
+static double moment_of(const struct heap_times *times)
 {
-    return length_ns(life->first_allocation_ns, life->end_ns) / 10;
+    return length_ns(times->first_allocation_ns, times->end_ns) / 10;
 }
 
-static enum trend trend_of(const struct heap_row *row, const struct heap_life *life)
+static enum trend trend_of(const struct heap_row *row, const struct heap_times *times)
 {
-    double moment_ns = moment_of(life);
+    double moment_ns = moment_of(times);
     double rise_ns = length_ns(row->first_step_ns, row->last_step_ns);
     bool still_holds_it = row->steps >= LEAST_STEPS && row->bytes >= row->bytes_at_step / 2;
     if (rise_ns <= moment_ns) {
-        bool is_at_end = length_ns(row->last_step_ns, life->end_ns) < moment_ns;
+        bool is_at_end = length_ns(row->last_step_ns, times->end_ns) < moment_ns;
         return still_holds_it && is_at_end ? TREND_RECENT : TREND_SET_UP;
     }
     /* A buffer that doubles is quiet for as long again. An idle program has no chance to leak. */
     double longest_pause_ns = row->blocks < row->steps / 2U ? rise_ns : rise_ns / 4;
-    bool is_rising = length_ns(row->last_step_ns, life->last_allocation_ns) <= longest_pause_ns;
+    bool is_rising = length_ns(row->last_step_ns, times->last_allocation_ns) <= longest_pause_ns;
     return still_holds_it && is_rising ? TREND_GROWING : TREND_LEVELLED;
 }
 
-static struct judged_trend judge(const struct heap_row *row, const struct heap_life *life)
+static struct judged_trend judge(const struct heap_row *row, const struct heap_times *times)
 {
-    return (struct judged_trend){trend_of(row, life), row->first_step_ns, row->last_step_ns};
+    return (struct judged_trend){trend_of(row, times), row->first_step_ns, row->last_step_ns};
 }
 
 static bool rose_once_after_start(const struct stack_group *group, enum trend own,
-                                  const struct heap_life *life)
+                                  const struct heap_times *times)
 {
     return (own == TREND_SET_UP || own == TREND_RECENT) && group->sum.blocks > 0 &&
-           length_ns(life->first_allocation_ns, group->sum.first_step_ns) > moment_of(life);
+           length_ns(times->first_allocation_ns, group->sum.first_step_ns) > moment_of(times);
 }
 
 /*
  * In an interpreter or a recursive parser, one leak is reached by ever new stacks, each of which
  * looks like set-up. So those that end alike are also judged together, with a step for each.
  */
-struct judged_trend *find_trends(const stack_groups *groups, const struct heap_life *lives)
+struct judged_trend *find_trends(const stack_groups *groups, const struct heap_times *all_times)
 {
     struct judged_trend *trends = allocate(groups->count + 1, sizeof *trends);
     struct heap_row *families = allocate(groups->count + 1, sizeof *families);
     for (size_t i = 0; i < groups->count; i++) {
         const struct stack_group *group = &groups->items[i];
-        const struct heap_life *life = &lives[group->process->index];
-        trends[i] = judge(&group->sum, life);
-        if (!rose_once_after_start(group, trends[i].trend, life))
+        const struct heap_times *times = &all_times[group->process->index];
+        trends[i] = judge(&group->sum, times);
+        if (!rose_once_after_start(group, trends[i].trend, times))
             continue;
         struct heap_row *family = &families[group->family];
         uint16_t members = family->steps;
@@ -65,10 +65,10 @@ struct judged_trend *find_trends(const stack_groups *groups, const struct heap_l
     }
     for (size_t i = 0; i < groups->count; i++) {
         const struct stack_group *group = &groups->items[i];
-        const struct heap_life *life = &lives[group->process->index];
+        const struct heap_times *times = &all_times[group->process->index];
         const struct heap_row *family = &families[group->family];
-        if (family->steps == LEAST_FAMILY && rose_once_after_start(group, trends[i].trend, life))
-            trends[i] = judge(family, life);
+        if (family->steps == LEAST_FAMILY && rose_once_after_start(group, trends[i].trend, times))
+            trends[i] = judge(family, times);
     }
     free(families);
     return trends;

@@ -14,7 +14,7 @@ enum trend {
 };
 
 /* A process's times, on the steady clock. */
-struct heap_life {
+struct heap_times {
     int64_t first_allocation_ns;
     int64_t last_allocation_ns;
     int64_t end_ns;
@@ -27,8 +27,8 @@ struct judged_trend {
     int64_t until_ns;
 };
 
-/* One for each group; `lives` are by process. The caller frees them. */
-struct judged_trend *find_trends(const stack_groups *groups, const struct heap_life *lives);
+/* One for each group; `all_times` are by process. The caller frees them. */
+struct judged_trend *find_trends(const stack_groups *groups, const struct heap_times *all_times);
 
 const char *trend_name(enum trend trend);
 

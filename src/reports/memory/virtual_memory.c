@@ -52,13 +52,13 @@ static void count_commit(struct virtual_memory *memory, struct found_bytes found
         virtual_count(memory, DECOMMIT, found.committed);
 }
 
-static void map(struct virtual_memory *memory, address_space *space, const struct value *values)
+static void map(struct virtual_memory *memory, mapped_ranges *ranges, const struct value *values)
 {
     uint64_t flags = values[3].bits;
     struct address_range range = range_of(values, page_size_for(memory, flags));
     range.serial = ++memory->serial;
     range.is_committed = values[2].bits != PROT_NONE;
-    struct found_bytes found = space_map(space, range);
+    struct found_bytes found = ranges_map(ranges, range);
     /* The kernel found the range free, so its munmap is not recorded yet, or never will be. */
     if (!(flags & MAP_FIXED) || flags & MAP_FIXED_NOREPLACE) {
         virtual_count(memory, RELEASE, found.mapped);
@@ -68,43 +68,43 @@ static void map(struct virtual_memory *memory, address_space *space, const struc
     count_commit(memory, (struct found_bytes){size_of(range), found.committed}, range.is_committed);
 }
 
-static void unmap(struct virtual_memory *memory, address_space *space, struct address_range range,
+static void unmap(struct virtual_memory *memory, mapped_ranges *ranges, struct address_range range,
                   struct mapping_call call)
 {
     range.serial = call.is_known ? call.serial : UINT64_MAX;
-    uint64_t released = space_unmap(space, range).mapped;
+    uint64_t released = ranges_unmap(ranges, range).mapped;
     virtual_count(memory, RELEASE, released);
     if (range.serial >= memory->serial)
         virtual_count(memory, UNMAP_UNKNOWN, size_of(range) - released);
 }
 
 /* It releases the old range and reserves the new one, even where they overlap. */
-static void remap(struct virtual_memory *memory, address_space *space, const struct value *values,
+static void remap(struct virtual_memory *memory, mapped_ranges *ranges, const struct value *values,
                   struct mapping_call call)
 {
     struct address_range old = range_of(values, page_size_for(memory, 0));
     struct address_range range = range_of(values + 2, page_size_for(memory, 0));
     old.serial = call.is_known ? call.serial : UINT64_MAX;
-    struct found_bytes moved = space_unmap(space, old);
+    struct found_bytes moved = ranges_unmap(ranges, old);
     range.serial = ++memory->serial;
     /* The kernel moves only what has one protection throughout. */
     range.is_committed = moved.committed > 0 || moved.mapped == 0;
     if (call.flags & MREMAP_DONTUNMAP && moved.mapped > 0) {
-        space_map(space,
-                  (struct address_range){old.start, old.end, range.serial, range.is_committed});
+        ranges_map(ranges,
+                   (struct address_range){old.start, old.end, range.serial, range.is_committed});
         moved = (struct found_bytes){0};
     }
-    virtual_count(memory, RELEASE, moved.mapped + space_map(space, range).mapped);
+    virtual_count(memory, RELEASE, moved.mapped + ranges_map(ranges, range).mapped);
     virtual_count(memory, RESERVE, size_of(range));
     if (range.is_committed && size_of(range) > moved.committed)
         virtual_count(memory, COMMIT, size_of(range) - moved.committed);
 }
 
-static void commit(struct virtual_memory *memory, address_space *space, struct address_range range,
+static void commit(struct virtual_memory *memory, mapped_ranges *ranges, struct address_range range,
                    bool is_committed)
 {
     range.is_committed = is_committed;
-    count_commit(memory, space_commit(space, range), is_committed);
+    count_commit(memory, ranges_commit(ranges, range), is_committed);
 }
 
 void virtual_feed(struct virtual_memory *memory, const struct event *event,
@@ -115,19 +115,19 @@ void virtual_feed(struct virtual_memory *memory, const struct event *event,
         memory->page_size = values[0].bits;
         return;
     }
-    address_space *space = VECTOR_AT(memory->spaces, event_process(event)->index);
+    mapped_ranges *ranges = VECTOR_AT(memory->mapped, event_process(event)->index);
     struct mapping_call *call = VECTOR_AT(memory->under_way, event_thread(event)->index);
     struct address_range range = range_of(values, page_size_for(memory, 0));
     if (kind == VMEM_MAPPED)
-        map(memory, space, values);
+        map(memory, ranges, values);
     else if (kind == VMEM_UNMAPPED)
-        unmap(memory, space, range, *call);
+        unmap(memory, ranges, range, *call);
     else if (kind == VMEM_REMAPPED)
-        remap(memory, space, values, *call);
+        remap(memory, ranges, values, *call);
     else if (kind == VMEM_PROTECTED)
-        commit(memory, space, range, values[2].bits != PROT_NONE);
+        commit(memory, ranges, range, values[2].bits != PROT_NONE);
     else if (kind == VMEM_ADVISED && values[2].bits == MADV_DONTNEED)
-        commit(memory, space, range, false);
+        commit(memory, ranges, range, false);
     *call = (struct mapping_call){kind == VMEM_UNMAPPING || kind == VMEM_REMAPPING, memory->serial,
                                   kind == VMEM_REMAPPING ? values[2].bits : 0};
 }
@@ -139,9 +139,9 @@ void virtual_note_loss(struct virtual_memory *memory, const struct event *loss)
 
 void virtual_end_process(struct virtual_memory *memory, const struct process *process)
 {
-    address_space *space = VECTOR_AT(memory->spaces, process->index);
+    mapped_ranges *ranges = VECTOR_AT(memory->mapped, process->index);
     struct address_range all = {0, UINT64_MAX, .serial = UINT64_MAX};
-    virtual_count(memory, RELEASE, space_unmap(space, all).mapped);
+    virtual_count(memory, RELEASE, ranges_unmap(ranges, all).mapped);
 }
 
 void add_virtual_memory(const struct virtual_memory *memory, struct section *section)
@@ -162,8 +162,8 @@ void add_virtual_memory(const struct virtual_memory *memory, struct section *sec
 
 void virtual_memory_free(struct virtual_memory *memory)
 {
-    for (size_t i = 0; i < memory->spaces.count; i++)
-        free(memory->spaces.items[i].items);
-    free(memory->spaces.items);
+    for (size_t i = 0; i < memory->mapped.count; i++)
+        free(memory->mapped.items[i].items);
+    free(memory->mapped.items);
     free(memory->under_way.items);
 }

@@ -4,7 +4,7 @@
 
 #include "model/message.h"
 #include "reports/common/section.h"
-#include "reports/memory/address_space.h"
+#include "reports/memory/mapped_ranges.h"
 
 enum virtual_operation {
     RESERVE,
@@ -19,7 +19,7 @@ enum virtual_operation {
 struct virtual_memory {
     uint64_t calls[VIRTUAL_OPERATION_COUNT];
     double bytes[VIRTUAL_OPERATION_COUNT];
-    VECTOR(address_space) spaces;          /* by process */
+    VECTOR(mapped_ranges) mapped;          /* by process */
     VECTOR(struct mapping_call) under_way; /* by thread */
     uint64_t page_size;
     uint64_t serial;

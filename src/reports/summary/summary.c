@@ -187,8 +187,7 @@ static void add_tracepoints(const struct census *census, struct section *section
         add_row(all, row);
         if (tracepoint->definition && type_is_exceptional(tracepoint->type))
             add_row(exceptions, row);
-        lacks_dat_file |=
-            !tracepoint->definition && process_has_thread_addresses(tracepoint->component->process);
+        lacks_dat_file |= !tracepoint->definition && process_is_jvm(tracepoint->component->process);
     }
     if (lacks_dat_file)
         add_note(section, "Some events are shown by number. Name the JVM's J9TraceFormat.dat and "
@@ -244,7 +243,7 @@ static bool is_in_verdict(const struct scene *scene, const struct event *asserti
 {
     const struct process *process = event_process(assertion);
     return scene->has_verdicts &&
-           (process_has_thread_addresses(process) || process->summary.ending == ENDING_ASSERTION);
+           (process_is_jvm(process) || process->summary.ending == ENDING_ASSERTION);
 }
 
 static void finish(void *state, const struct scene *scene, struct section *section)

@@ -57,14 +57,14 @@ enum role {
 const struct watch *clue_watch_of(const struct tracepoint *tracepoint);
 
 /* A moment of one thread. A zeroed one is none. */
-struct mark {
+struct trail_point {
     uint64_t place; /* counts the thread's events from 1 */
     int64_t time_ns;
 };
 
 /* A zeroed one is absent. */
 struct clue {
-    struct mark at;
+    struct trail_point at;
     struct kept_event kept;
 };
 
@@ -73,14 +73,15 @@ static inline bool is_there(const struct clue *clue)
     return clue->at.place != 0;
 }
 
-static inline void set_clue(struct clue *clue, const struct event *event, struct mark at)
+static inline void set_clue(struct clue *clue, const struct event *event, struct trail_point at)
 {
     clue->at = at;
     keep_event(&clue->kept, event);
 }
 
 /* Whether `to` follows `from` within so many events and so much time. */
-static inline bool is_within(struct mark from, struct mark to, uint64_t events, int64_t ns)
+static inline bool is_within(struct trail_point from, struct trail_point to, uint64_t events,
+                             int64_t ns)
 {
     return from.place != 0 && from.place <= to.place && to.place - from.place <= events &&
            elapsed_ns(from.time_ns, to.time_ns) <= ns;

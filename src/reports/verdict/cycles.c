@@ -112,11 +112,11 @@ struct cycle_course follow_cycle(const struct incident *incident, size_t index)
         if (life->javacores.items[own] != incident->javacore)
             continue;
         const struct javacore *first = walk(&course, life, own, cycle, false);
-        course.span_ns = time_apart(first, walk(&course, life, own, cycle, true));
+        course.length_ns = time_apart(first, walk(&course, life, own, cycle, true));
     }
     if (course.waits == WAITS_ENDLESS)
         course.fate = CYCLE_ENDLESS;
-    else if (course.span_ns >= LASTING_NS)
+    else if (course.length_ns >= LASTING_NS)
         course.fate = CYCLE_LASTED;
     else
         course.fate = course.gone_by ? CYCLE_CLEARED : CYCLE_MAY_CLEAR;

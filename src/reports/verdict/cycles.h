@@ -23,7 +23,7 @@ struct cycle_course {
     enum cycle_waits waits;
     /* Of the javacores in a row that have the cycle. */
     size_t sightings;
-    int64_t span_ns;
+    int64_t length_ns;
     const struct javacore *farthest; /* from the incident's; null if that is the only one */
     size_t farthest_line;
     const struct javacore *gone_by; /* the next, if it is known to lack the cycle */

@@ -116,7 +116,7 @@ static void tell_course(const struct inquiry *inquiry, const struct cycle_course
     else if (course->fate == CYCLE_LASTED)
         tell(inquiry, " %s, but the cycle is in %zu javacores over %s%s.",
              is_timed ? "One of them waits with a timeout" : "A wait may have a timeout",
-             course->sightings, spelled_duration(inquiry, course->span_ns),
+             course->sightings, spelled_duration(inquiry, course->length_ns),
              course->gone_by ? " before it clears" : "");
     else if (course->gone_by)
         tell(inquiry, " A later javacore no longer has the cycle, as after an interrupt.");

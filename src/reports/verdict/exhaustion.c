@@ -30,7 +30,7 @@ static struct opinion opinion_by_parts(const struct memory_error *error)
 
 static enum standing standing_of_error(const struct inquiry *inquiry, const struct trail *trail)
 {
-    struct mark error = trail->error.last;
+    struct trail_point error = trail->error.last;
     bool died_of_it = trail->death.error_place == error.place;
     if (died_of_it && find_uncaught(inquiry, trail).standing == STANDING_LEADS)
         return STANDING_LEADS;

@@ -20,29 +20,29 @@ bool raises_memory_error(enum role role, const struct arguments *arguments)
            (arguments->values[0].bits & EXCEPTION_NUMBER_MASK) == OUT_OF_MEMORY_ERROR;
 }
 
-static bool goes_on_failing(const struct memory_error *error, struct mark at)
+static bool goes_on_failing(const struct memory_error *error, struct trail_point at)
 {
     /* Higher levels of trace put many events between the steps, but little time. */
-    return error->stage == ERROR_FAILING && (is_within(error->last, at, STEP_EVENTS, STEP_NS) ||
+    return error->state == ERROR_FAILING && (is_within(error->last, at, STEP_EVENTS, STEP_NS) ||
                                              is_within(error->last, at, UINT64_MAX, NS_PER_MS));
 }
 
-static bool is_building(const struct memory_error *error, struct mark at)
+static bool is_building(const struct memory_error *error, struct trail_point at)
 {
-    return error->stage == ERROR_BUILDING && is_within(error->last, at, UINT64_MAX, BUILDING_NS);
+    return error->state == ERROR_BUILDING && is_within(error->last, at, UINT64_MAX, BUILDING_NS);
 }
 
 static void begin(struct memory_error *error)
 {
     for (size_t i = 0; i < PART_COUNT; i++)
-        error->parts[i].at = (struct mark){0};
+        error->parts[i].at = (struct trail_point){0};
     error->frames.count = 0;
     error->lacks_inner_frames = false;
-    error->stage = ERROR_FAILING;
+    error->state = ERROR_FAILING;
 }
 
 static void add_part(struct memory_error *error, enum error_part part, const struct event *event,
-                     struct mark at)
+                     struct trail_point at)
 {
     set_clue(&error->parts[part], event, at);
     error->last = at;
@@ -50,7 +50,7 @@ static void add_part(struct memory_error *error, enum error_part part, const str
 
 /* The JVM survives a first native failure by collecting, so only one just before counts. */
 static void begin_with_native_reasons(struct memory_error *error, const struct clue *latest,
-                                      struct mark at)
+                                      struct trail_point at)
 {
     static const struct {
         enum role role;
@@ -68,7 +68,7 @@ static void begin_with_native_reasons(struct memory_error *error, const struct c
 }
 
 static void feed_failure(struct memory_error *error, enum error_part part,
-                         const struct event *event, struct mark at)
+                         const struct event *event, struct trail_point at)
 {
     if (is_building(error, at))
         return;
@@ -87,10 +87,10 @@ static void append(struct memory_error *error, struct slice text, char separator
 }
 
 static void feed_frame(struct memory_error *error, const struct clue *reserved_failure,
-                       struct mark at, const struct arguments *arguments)
+                       struct trail_point at, const struct arguments *arguments)
 {
     /* A deep stack overwrites the failure in the thread's own ring. */
-    if (error->stage == ERROR_ABSENT && at.place <= 2 && is_there(reserved_failure) &&
+    if (error->state == ERROR_ABSENT && at.place <= 2 && is_there(reserved_failure) &&
         elapsed_ns(reserved_failure->at.time_ns, at.time_ns) < FIRST_FRAME_NS) {
         begin(error);
         add_part(error, PART_ALLOCATION, &reserved_failure->kept.event, at);
@@ -106,7 +106,7 @@ static void feed_frame(struct memory_error *error, const struct clue *reserved_f
 }
 
 static void feed_raising(struct memory_error *error, const struct clue *latest,
-                         enum error_part part, const struct event *event, struct mark at,
+                         enum error_part part, const struct event *event, struct trail_point at,
                          const struct arguments *arguments)
 {
     bool is_native = arguments->values[0].bits & (ERROR_FOR_THREAD | ERROR_FOR_NATIVE_MEMORY);
@@ -115,11 +115,11 @@ static void feed_raising(struct memory_error *error, const struct clue *latest,
     if (!follows_message && (is_native || !goes_on_failing(error, at)))
         begin_with_native_reasons(error, latest, at);
     add_part(error, part, event, at);
-    error->stage = ERROR_BUILDING;
+    error->state = ERROR_BUILDING;
 }
 
 void memory_error_feed(struct memory_error *error, const struct error_context *context,
-                       const struct event *event, enum role role, struct mark at,
+                       const struct event *event, enum role role, struct trail_point at,
                        const struct arguments *arguments)
 {
     if (role == ROLE_FAILURE_FORCED) {
@@ -135,9 +135,9 @@ void memory_error_feed(struct memory_error *error, const struct error_context *c
                      event, at, arguments);
     } else if (role == ROLE_EXCEPTION_BUILT && is_building(error, at)) {
         error->last = at;
-        error->stage = ERROR_THROWN;
-    } else if (role == ROLE_DUMP_BEGINS && error->stage != ERROR_ABSENT) {
-        error->stage = ERROR_THROWN;
+        error->state = ERROR_THROWN;
+    } else if (role == ROLE_DUMP_BEGINS && error->state != ERROR_ABSENT) {
+        error->state = ERROR_THROWN;
     }
 }
 

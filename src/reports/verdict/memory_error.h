@@ -30,8 +30,8 @@ struct memory_error {
         ERROR_FAILING,  /* an allocation has failed */
         ERROR_BUILDING, /* the error's object is being made, which can fail too */
         ERROR_THROWN,
-    } stage;
-    struct mark last;
+    } state;
+    struct trail_point last;
     struct clue parts[PART_COUNT];
     VECTOR(char) frames; /* innermost first, each with a NUL */
     bool lacks_inner_frames;
@@ -47,7 +47,7 @@ struct error_context {
 };
 
 void memory_error_feed(struct memory_error *error, const struct error_context *context,
-                       const struct event *event, enum role role, struct mark at,
+                       const struct event *event, enum role role, struct trail_point at,
                        const struct arguments *arguments);
 void memory_error_free(struct memory_error *error);
 

@@ -27,8 +27,8 @@ static void cite_member(const struct inquiry *inquiry, const struct thread_state
 {
     cite_wait(inquiry, states, member->waiter, told_obstacle(inquiry->section, states, member));
     cite_callers(inquiry, "it waits", member->waiter->wait.site);
-    if (member->claim)
-        cite_callers(inquiry, "the owner took it", member->claim->site);
+    if (member->hold)
+        cite_callers(inquiry, "the owner took it", member->hold->site);
 }
 
 static void name_threads(const struct inquiry *inquiry, const struct thread_states *states,

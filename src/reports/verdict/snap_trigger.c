@@ -17,7 +17,7 @@ struct last_hit {
 
 static bool is_native_snap(const struct process *process)
 {
-    return process->summary.kind == SEGMENT_SNAP && !process_has_thread_addresses(process);
+    return process->summary.kind == SEGMENT_SNAP && !process_is_jvm(process);
 }
 
 bool may_have_fired_snap(const struct tracepoint *tracepoint)

@@ -65,12 +65,13 @@ void find_dumper(struct inquiry *inquiry)
         inquiry->triggerer = story->last_to_write;
 }
 
-static bool lies_between(struct mark mark, struct mark from, struct mark to)
+static bool lies_between(struct trail_point point, struct trail_point from, struct trail_point to)
 {
-    return from.place < mark.place && mark.place < to.place;
+    return from.place < point.place && point.place < to.place;
 }
 
-static bool meets_other_fault(const struct trail *trail, struct mark from, struct mark to)
+static bool meets_other_fault(const struct trail *trail, struct trail_point from,
+                              struct trail_point to)
 {
     static const enum role others[] = {ROLE_EXCEPTION, ROLE_STACK_WALK, ROLE_SIGNAL_RECEIVED,
                                        ROLE_COMPILER_CRASH, ROLE_ASSERTION};
@@ -82,16 +83,16 @@ static bool meets_other_fault(const struct trail *trail, struct mark from, struc
            lies_between(trail->latest[ROLE_GUARD_ENTERED].at, from, to);
 }
 
-bool leads_to(const struct trail *trail, struct mark from, struct mark to)
+bool leads_to(const struct trail *trail, struct trail_point from, struct trail_point to)
 {
     return is_within(from, to, LEAD_EVENTS, LEAD_NS) && !meets_other_fault(trail, from, to);
 }
 
 /* Only an OutOfMemoryError brings a heap dump by default, which vouches for a slower way there. */
-static bool leads_into_dumps(const struct trail *trail, struct mark fault)
+static bool leads_into_dumps(const struct trail *trail, struct trail_point fault)
 {
     const struct dumping *dumping = &trail->dumping;
-    struct mark first = dumping->first.at;
+    struct trail_point first = dumping->first.at;
     if (fault.place <= dumping->previous.place)
         return false;
     bool is_vouched_for = (dumping->kinds & DUMP_HEAP) && fault.place == trail->error.last.place &&
@@ -101,21 +102,21 @@ static bool leads_into_dumps(const struct trail *trail, struct mark fault)
            (is_vouched_for && !meets_other_fault(trail, fault, first));
 }
 
-bool is_near_end(const struct inquiry *inquiry, struct mark mark)
+bool is_near_end(const struct inquiry *inquiry, struct trail_point point)
 {
-    return elapsed_ns(mark.time_ns, end_of(inquiry)) <= NEAR_NS;
+    return elapsed_ns(point.time_ns, end_of(inquiry)) <= NEAR_NS;
 }
 
 static enum standing standing_in_stream(const struct inquiry *inquiry, const struct trail *trail,
-                                        struct mark fault)
+                                        struct trail_point fault)
 {
-    struct mark end = leads_into_dumps(trail, fault) ? trail->dumping.last : fault;
+    struct trail_point end = leads_into_dumps(trail, fault) ? trail->dumping.last : fault;
     bool leads = is_near_end(inquiry, end) && leads_to(trail, end, trail->last);
     return leads ? STANDING_LEADS : STANDING_NEARBY;
 }
 
 enum standing standing_of(const struct inquiry *inquiry, const struct trail *trail,
-                          struct mark fault)
+                          struct trail_point fault)
 {
     if (!inquiry->incident->is_snap)
         return standing_in_stream(inquiry, trail, fault);
@@ -159,8 +160,8 @@ const struct clue *find_orderly_ending(const struct story *story)
     return clue_has_arguments(story->exit) && clue_number(story->exit, 0) == 0 ? story->exit : NULL;
 }
 
-bool ends_in_order_after(const struct story *story, struct mark mark)
+bool ends_in_order_after(const struct story *story, struct trail_point point)
 {
     const struct clue *ending = find_orderly_ending(story);
-    return ending && ending->at.time_ns > mark.time_ns;
+    return ending && ending->at.time_ns > point.time_ns;
 }

@@ -42,7 +42,7 @@ static unsigned kind_of_dump(struct slice name)
     return 0;
 }
 
-static bool is_for_same_event(const struct trail *trail, struct mark at, unsigned kind,
+static bool is_for_same_event(const struct trail *trail, struct trail_point at, unsigned kind,
                               struct dump_stamp stamp)
 {
     const struct dumping *dumping = &trail->dumping;
@@ -113,7 +113,7 @@ static void feed_class(const struct story *story, struct trail *trail, const str
 
 static void count_guard(struct trail *trail)
 {
-    struct mark before = trail->latest[ROLE_GUARD_ENTERED].at;
+    struct trail_point before = trail->latest[ROLE_GUARD_ENTERED].at;
     if (!is_within(before, trail->last, EVENTS_BETWEEN_GUARDS, NS_PER_SECOND * 5))
         trail->guards_in_a_row = trail->open_guards = 0;
     trail->guards_in_a_row++;
@@ -122,12 +122,13 @@ static void count_guard(struct trail *trail)
 
 static void note_death(struct trail *trail)
 {
-    struct mark error = trail->error.last;
-    struct mark collected = trail->latest[ROLE_SYSTEM_GC_ENDS].at;
+    struct trail_point error = trail->error.last;
+    struct trail_point collected = trail->latest[ROLE_SYSTEM_GC_ENDS].at;
     bool follows_error = error.place > trail->latest[ROLE_UNCAUGHT].at.place &&
                          error.place >= trail->latest[ROLE_EXCEPTION].at.place &&
                          error.place >= trail->latest[ROLE_STACK_WALK].at.place;
-    struct mark thrown = trail->dumping.last.place > error.place ? trail->dumping.last : error;
+    struct trail_point thrown =
+        trail->dumping.last.place > error.place ? trail->dumping.last : error;
     bool is_prompt = is_within(thrown, trail->last, EVENTS_OF_UNWINDING, NS_PER_SECOND);
     trail->death = (struct death){
         .error_place = follows_error && is_prompt ? error.place : 0,
@@ -142,7 +143,7 @@ static void note_death(struct trail *trail)
 /* Reporting an OutOfMemoryError can run out of memory again. Later, the id is another thread's. */
 static bool is_dying_of_error(const struct trail *trail)
 {
-    struct mark death = trail->latest[ROLE_UNCAUGHT].at;
+    struct trail_point death = trail->latest[ROLE_UNCAUGHT].at;
     return trail->death.error_place != 0 &&
            trail->latest[ROLE_THREAD_ENDED].at.place < death.place &&
            is_within(death, trail->last, UINT64_MAX, NS_PER_SECOND * 60);
@@ -222,7 +223,7 @@ void story_feed(struct story *story, const struct event *event, const struct wat
     struct trail *trail = trail_of(story, event);
     /* Before its first message the JVM looks for its catalogue, in several places. */
     if (role != ROLE_FILE_NOT_OPENED)
-        trail->last = (struct mark){trail->last.place + 1, event->time_ns};
+        trail->last = (struct trail_point){trail->last.place + 1, event->time_ns};
     trail->writer = event->writer;
     if (is_assertion(event))
         set_clue(&trail->latest[ROLE_ASSERTION], event, trail->last);

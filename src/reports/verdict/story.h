@@ -15,8 +15,8 @@ enum dump_kind {
 /* The dumps that a thread wrote for one event. */
 struct dumping {
     struct clue first;
-    struct mark last;
-    struct mark previous; /* the end of those that it wrote for the event before */
+    struct trail_point last;
+    struct trail_point previous; /* the end of those that it wrote for the event before */
     struct dump_stamp stamp;
     unsigned kinds; /* of enum dump_kind, by their names */
     bool is_open;
@@ -36,13 +36,13 @@ struct trail {
     const struct thread *thread;
     const struct thread_name *writer; /* the latest */
     bool is_reserved;
-    struct mark last;
+    struct trail_point last;
     /* Those of exceptions leave out OutOfMemoryErrors, and a stack walk is a new Throwable's. */
     struct clue latest[ROLE_COUNT];
     struct clue missing_main_class;
     bool has_main_class;
     struct clue exception_class; /* the last that it loaded */
-    struct mark class_looked_up;
+    struct trail_point class_looked_up;
     unsigned guards_in_a_row;
     unsigned open_guards; /* of those */
     struct death death;

@@ -58,7 +58,7 @@ static void describe_exit(const struct inquiry *inquiry, const struct clue *exit
 static void describe_unexplained_dumps(const struct inquiry *inquiry)
 {
     const struct trail *dumper = inquiry->dumper;
-    struct mark collected = dumper->latest[ROLE_SYSTEM_GC_ENDS].at;
+    struct trail_point collected = dumper->latest[ROLE_SYSTEM_GC_ENDS].at;
     blame_writer(inquiry, dumper->writer);
     set_headline(inquiry, "dump without a traced reason");
     tell(inquiry, "%s wrote %s, but the trace does not show why.", the_thread(inquiry, true),

@@ -113,7 +113,7 @@ static void closed(void *state, const struct call *call, const struct event *exi
 static void note_loss(void *state, const struct event *loss)
 {
     struct stories *stories = stories_of(state, loss);
-    if (stories && process_has_thread_addresses(event_process(loss)))
+    if (stories && process_is_jvm(event_process(loss)))
         story_note_loss(&stories->of_threads, loss);
 }
 

@@ -285,7 +285,7 @@ static bool has_same_culprit(const struct symptom *later, const struct symptom *
            (later->waiter || later->threads == 1);
 }
 
-bool repeats(const struct symptom *later, const struct symptom *earlier)
+bool adds_nothing_to(const struct symptom *later, const struct symptom *earlier)
 {
     const struct sighting *a = victim_of(later);
     const struct sighting *b = victim_of(earlier);

@@ -28,6 +28,6 @@ void find_symptoms(symptom_list *symptoms, struct section *section,
                    const struct java_series *series, const struct java_dump *dump);
 
 /* Whether `later` adds nothing to `earlier`, as when another javacore shows the same. */
-bool repeats(const struct symptom *later, const struct symptom *earlier);
+bool adds_nothing_to(const struct symptom *later, const struct symptom *earlier);
 
 #endif

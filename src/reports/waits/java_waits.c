@@ -108,10 +108,10 @@ static bool could_show_stays(const struct java_series *series)
     return series->count > 1 && series->dumps[series->count - 1].time_ns >= SHORTEST_STAY_NS;
 }
 
-static bool repeats_any(const struct symptom *symptom, const struct symptom *told, size_t count)
+static bool adds_nothing(const struct symptom *symptom, const struct symptom *told, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (repeats(symptom, &told[i]))
+        if (adds_nothing_to(symptom, &told[i]))
             return true;
     }
     return false;
@@ -126,7 +126,7 @@ static bool add_symptom_findings(struct section *section, const struct java_seri
     struct symptom told[SHOWN_SYMPTOMS];
     size_t count = 0;
     for (size_t i = 0; i < symptoms.count && count < SHOWN_SYMPTOMS; i++) {
-        if (!repeats_any(&symptoms.items[i], told, count))
+        if (!adds_nothing(&symptoms.items[i], told, count))
             told[count++] = symptoms.items[i];
     }
     free(symptoms.items);

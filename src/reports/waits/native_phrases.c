@@ -150,12 +150,12 @@ static const char *told_holder(struct section *section, const struct thread_stat
                         obstacle->waiter->wait.owner);
     const char *name = holder == obstacle->waiter ? "it" : native_thread(section, states, holder);
     const char *itself = holder == obstacle->waiter ? " itself" : "";
-    if (!obstacle->claim)
+    if (!obstacle->hold)
         return sentence(section, "%s%s seems to %s", name, itself,
                         holder->has_ended ? "have held when it ended" : "hold");
     return sentence(section, "%s%s took%s%s%s", name, itself,
-                    obstacle->claim->is_for_reading ? " for reading" : "",
-                    in_site(section, states->process, obstacle->claim->site),
+                    obstacle->hold->is_for_reading ? " for reading" : "",
+                    in_site(section, states->process, obstacle->hold->site),
                     holder->has_ended ? " and still held when it ended" : "");
 }
 

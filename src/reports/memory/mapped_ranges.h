@@ -1,6 +1,6 @@
 /* The ranges of addresses that one process was seen to map. */
-#ifndef TDFT_REPORTS_MEMORY_ADDRESS_SPACE_H
-#define TDFT_REPORTS_MEMORY_ADDRESS_SPACE_H
+#ifndef TDFT_REPORTS_MEMORY_MAPPED_RANGES_H
+#define TDFT_REPORTS_MEMORY_MAPPED_RANGES_H
 
 #include "base/memory.h"
 
@@ -11,8 +11,8 @@ struct address_range {
     bool is_committed;
 };
 
-/* In order, and without overlaps. A zeroed one is empty; free(space.items) releases it. */
-typedef VECTOR(struct address_range) address_space;
+/* In order, and without overlaps. A zeroed one is empty; free(ranges.items) releases it. */
+typedef VECTOR(struct address_range) mapped_ranges;
 
 /* What a change found in its range beforehand. */
 struct found_bytes {
@@ -21,12 +21,12 @@ struct found_bytes {
 };
 
 /* It replaces whatever it overlaps. */
-struct found_bytes space_map(address_space *space, struct address_range range);
+struct found_bytes ranges_map(mapped_ranges *ranges, struct address_range range);
 
 /* It spares what has a higher serial than `range`. */
-struct found_bytes space_unmap(address_space *space, struct address_range range);
+struct found_bytes ranges_unmap(mapped_ranges *ranges, struct address_range range);
 
 /* Gives `is_committed` to what is mapped. */
-struct found_bytes space_commit(address_space *space, struct address_range range);
+struct found_bytes ranges_commit(mapped_ranges *ranges, struct address_range range);
 
 #endif

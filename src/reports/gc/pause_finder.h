@@ -2,8 +2,8 @@
  * Turns events into pauses as the verbose log counts them: one for each stop of the world that has
  * a collection inside, or that starts concurrent marking.
  */
-#ifndef TDFT_REPORTS_GC_COLLECTOR_H
-#define TDFT_REPORTS_GC_COLLECTOR_H
+#ifndef TDFT_REPORTS_GC_PAUSE_FINDER_H
+#define TDFT_REPORTS_GC_PAUSE_FINDER_H
 
 #include "reports/gc/gc_events.h"
 
@@ -16,7 +16,7 @@ struct stop {
 };
 
 /* Where the collector is. All of it is forgotten when events were lost. */
-struct collector_state {
+struct gc_state {
     struct stop stop;
     const struct thread *kickoff_thread; /* until its next stop */
     struct gc_pause pause;
@@ -30,7 +30,7 @@ struct collector_state {
 };
 
 /* A zeroed one is ready. */
-struct collector {
+struct pause_finder {
     /*
      * The exception buffer has no stops, and threads keep only some. There they part and join
      * pauses, but all lengths are measured alike, by the collector's own events.
@@ -40,24 +40,24 @@ struct collector {
     bool has_events;
     bool has_cause;
     bool is_metronome;
-    struct collector_state now;
+    struct gc_state now;
     gc_pause_list pauses;
     gc_incidental_list incidentals; /* phases and kickoffs */
 };
 
 /* For the roles before GC_EXPANSION. */
-void collector_feed(struct collector *collector, const struct event *event, int role,
-                    const struct value *values);
+void pause_finder_feed(struct pause_finder *finder, const struct event *event, int role,
+                       const struct value *values);
 
-/* These three are for events from threads' buffers, whichever buffer the collector reads. */
-void collector_note_kickoff(struct collector *collector, const struct event *event);
-void collector_note_stop(struct collector *collector, const struct event *event);
-void collector_note_resumption(struct collector *collector, const struct event *event);
+/* These three are for events from threads' buffers, whichever buffer the finder reads. */
+void pause_finder_note_kickoff(struct pause_finder *finder, const struct event *event);
+void pause_finder_note_stop(struct pause_finder *finder, const struct event *event);
+void pause_finder_note_resumption(struct pause_finder *finder, const struct event *event);
 
-void collector_note_loss(struct collector *collector);
+void pause_finder_note_loss(struct pause_finder *finder);
 
 /* After the last event. If `now.has_pause` is then still set, that pause had not ended. */
-void collector_finish(struct collector *collector);
-void collector_free(struct collector *collector);
+void pause_finder_finish(struct pause_finder *finder);
+void pause_finder_free(struct pause_finder *finder);
 
 #endif
