@@ -20,16 +20,16 @@ static void meet()
 
 __attribute__((noinline)) void restock(const Table &)
 {
-    std::lock_guard first(stock);
+    std::lock_guard<std::mutex> first(stock);
     meet();
-    std::lock_guard second(orders);
+    std::lock_guard<std::mutex> second(orders);
 }
 
 __attribute__((noinline)) void order(const Table &)
 {
-    std::lock_guard first(orders);
+    std::lock_guard<std::mutex> first(orders);
     meet();
-    std::lock_guard second(stock);
+    std::lock_guard<std::mutex> second(stock);
 }
 
 int main()
