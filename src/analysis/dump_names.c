@@ -1,13 +1,8 @@
 #include "analysis/dump_names.h"
 
+#include "analysis/tracepoint_ids.h"
 #include "analysis/watch.h"
 #include "reader/cursor.h"
-
-/* Tracepoints of j9dmp. */
-enum {
-    DUMP_BEGINS = 9,
-    DUMP_ENDS = 10
-};
 
 const char *name_in_path(const char *path)
 {
@@ -50,8 +45,7 @@ bool are_of_one_event(struct dump_stamp a, struct dump_stamp b)
 static bool is_about_a_dump(const struct tracepoint *tracepoint, const void *context)
 {
     (void)context;
-    if (strcmp(tracepoint->component->name, "j9dmp") != 0 ||
-        (tracepoint->id != DUMP_BEGINS && tracepoint->id != DUMP_ENDS))
+    if (!begins_or_ends_dump(tracepoint))
         return false;
     return !tracepoint->definition || watch_fits(&(struct watch){.expects = "s"}, tracepoint);
 }
@@ -128,4 +122,37 @@ void dump_runs_free(struct dump_runs *runs)
         free(runs->by_file.items[i].names.items);
     free(runs->by_file.items);
     arena_free(&runs->arena);
+}
+
+struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
+                                uint32_t file)
+{
+    const struct dump_run *run = &runs->by_file.items[file];
+    struct dump_stamp stamp = stamp_in(model->files.items[file]);
+    if (stamp.date != 0)
+        return stamp;
+    /* The last name may be that of the dump before the Snap. */
+    stamp = stamp_in(last_in_dump_run(run));
+    stamp.sequence += stamp.date != 0;
+    return stamp;
+}
+
+struct dump_stamp stamp_of_javacore(const struct model *model, const struct javacore *javacore)
+{
+    struct dump_stamp stamp = stamp_in(javacore->own_path);
+    return stamp.date != 0 ? stamp : stamp_in(model->files.items[javacore->file]);
+}
+
+bool dump_run_has(const struct dump_run *run, const char *name)
+{
+    for (size_t i = 0; i < run->names.count; i++) {
+        if (strcmp(run->names.items[i], name) == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *last_in_dump_run(const struct dump_run *run)
+{
+    return run->names.count > 0 ? run->names.items[run->names.count - 1] : NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef TDFT_ANALYSIS_DUMP_NAMES_H
 #define TDFT_ANALYSIS_DUMP_NAMES_H
 
+#include "model/javacore.h"
 #include "reader/trace.h"
 
 /* All dumps of one event have the same, apart from the sequence. A zeroed one is unknown. */
@@ -23,6 +24,10 @@ struct dump_run {
     VECTOR(const char *) names; /* oldest first */
 };
 
+bool dump_run_has(const struct dump_run *run, const char *name);
+/* Null if it is empty. */
+const char *last_in_dump_run(const struct dump_run *run);
+
 struct dump_runs {
     VECTOR(struct dump_run) by_file;
     struct arena arena;
@@ -31,6 +36,11 @@ struct dump_runs {
 /* Gives each file a run, which is empty unless it is a Snap. */
 void find_dump_runs(struct dump_runs *runs, struct trace *trace);
 void dump_runs_free(struct dump_runs *runs);
+
+/* What the JVM called the file, which may have been renamed since. */
+struct dump_stamp stamp_of_snap(const struct model *model, const struct dump_runs *runs,
+                                uint32_t file);
+struct dump_stamp stamp_of_javacore(const struct model *model, const struct javacore *javacore);
 
 /* A core counts as one. */
 bool has_jvm_snap(const struct process *process);

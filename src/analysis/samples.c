@@ -1,6 +1,7 @@
 #include "analysis/samples.h"
 
 #include "analysis/own_code.h"
+#include "analysis/tracepoint_ids.h"
 #include "layout/sampling.h"
 #include "model/stack.h"
 
@@ -38,9 +39,9 @@ const struct watch sample_watches[] = {
     {"j9jit", 18, OLD_COMPILED_METHOD, "sssnnnnnnnsnnnn"},
     {"j9jit", 45, AOT_METHOD, "snnnnnn"},
     {"j9vm", 333, LOADED_METHOD, "sssn"},
-    {"probe_cpu", 0, CODE_START, "n"},
-    {"probe_cpu", 1, CODE_CALLER, "n"},
-    {"probe_cpu", 2, UNSAMPLED_TIME, "nns"},
+    {"probe_cpu", CPU_SAMPLE, CODE_START, "n"},
+    {"probe_cpu", CPU_CALLER, CODE_CALLER, "n"},
+    {"probe_cpu", CPU_UNSAMPLED, UNSAMPLED_TIME, "nns"},
     {0},
 };
 
@@ -133,9 +134,7 @@ static void add_unsampled(struct samples *samples, const struct event *event,
     struct unsampled_key key = {event_process(event), values[1].bits,
                                 name_table_find(&samples->names, values[2].text)->text};
     samples->unsampled.record_size = sizeof(struct unsampled_time);
-    struct unsampled_time *time =
-        name_table_find(&samples->unsampled, (struct slice){(const char *)&key, sizeof key})
-            ->record;
+    struct unsampled_time *time = name_table_find(&samples->unsampled, BYTES_OF(key))->record;
     time->key = key;
     time->ns += (double)values[0].bits;
     if (key.thread_id == event_thread(event)->id)

@@ -228,8 +228,8 @@ static inline bool process_is_recorded_jvm(const struct process *process)
     return process->jvm_delivers != NULL;
 }
 
-/* True of every JVM, whoever recorded it. */
-static inline bool process_has_thread_addresses(const struct process *process)
+/* Whoever recorded it; a program on OMR's engine counts too. Its threads' ids are addresses. */
+static inline bool process_is_jvm(const struct process *process)
 {
     return process_is_from_openj9(process) || process_is_recorded_jvm(process);
 }
@@ -264,6 +264,8 @@ const char *process_title(const struct process *process);
 void put_ending(struct sink *out, const struct process *process);
 /* Null if it has none with this id. */
 const struct thread *process_thread(const struct process *process, uint64_t id);
+/* The body of its first of this kind that has `least_size` bytes; else null. */
+const void *process_ledger(const struct process *process, unsigned kind, size_t least_size);
 /* Null if it has none of this name. */
 const struct component *process_component(const struct process *process, const char *name);
 struct module_view module_view_of(const struct module *module);

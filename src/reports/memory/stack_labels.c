@@ -14,36 +14,31 @@ struct call_address {
 
 struct call_count {
     size_t stacks;
-    const struct holder *last; /* so that a recursion counts once */
+    const struct stack_tally *last; /* so that a recursion counts once */
 };
 
-static struct slice key_slice(const struct call_address *key)
-{
-    return (struct slice){(const char *)key, sizeof *key};
-}
-
 /* By bare addresses, since naming every stack would take long. */
-static void count_stack(struct call_counts *counts, const struct holder *holder)
+static void count_stack(struct call_counts *counts, const struct stack_tally *tally)
 {
-    const struct process *process = holder->process;
-    if (holder->row.stack >= process->stacks.count)
+    const struct process *process = tally->process;
+    if (tally->row.stack >= process->stacks.count)
         return;
     ++*VECTOR_AT(counts->stacks, process->index);
-    struct slice words = process->stacks.items[holder->row.stack].words;
+    struct slice words = process->stacks.items[tally->row.stack].words;
     for (; words.size >= sizeof(uint64_t); words = slice_skip(words, sizeof(uint64_t))) {
         struct call_address key = {.process = process->index};
         memcpy(&key.address, words.data, sizeof key.address);
-        struct call_count *call = name_table_find(&counts->calls, key_slice(&key))->record;
-        call->stacks += call->last != holder;
-        call->last = holder;
+        struct call_count *call = name_table_find(&counts->calls, BYTES_OF(key))->record;
+        call->stacks += call->last != tally;
+        call->last = tally;
     }
 }
 
 void count_calls(struct call_counts *counts, const struct heap_blocks *heap)
 {
     *counts = (struct call_counts){.calls.record_size = sizeof(struct call_count)};
-    for (size_t i = 0; i < heap->holders.count; i++)
-        count_stack(counts, heap->holders.items[i]);
+    for (size_t i = 0; i < heap->tallies.count; i++)
+        count_stack(counts, heap->tallies.items[i]);
 }
 
 void call_counts_free(struct call_counts *counts)
@@ -56,7 +51,7 @@ static size_t stacks_through(const struct call_counts *counts, const struct proc
                              const struct frame *frame)
 {
     struct call_address key = {process->index, frame->place->key};
-    const struct name *call = name_table_get(&counts->calls, key_slice(&key));
+    const struct name *call = name_table_get(&counts->calls, BYTES_OF(key));
     return call ? ((const struct call_count *)call->record)->stacks : 0;
 }
 
@@ -106,18 +101,6 @@ static void choose_rare(struct candidate *frames, size_t count)
     }
 }
 
-static void put_short_frame(struct sink *out, const struct frame *frame)
-{
-    size_t start = sink_size(out);
-    put_frame_name(out, frame);
-    if (sink_size(out) - start > LONGEST_NAME) {
-        sink_rewind(out, start + LONGEST_NAME);
-        sink_text(out, "...");
-    }
-    if (frame->source.line)
-        sink_printf(out, " (%s)", frame->source.line);
-}
-
 void put_stack_label(struct sink *out, const struct call_counts *counts,
                      const struct process *process, const struct frame *frames, size_t count)
 {
@@ -138,7 +121,7 @@ void put_stack_label(struct sink *out, const struct call_counts *counts,
             continue;
         if (i > 0)
             sink_text(out, candidates[i - 1].is_chosen ? " < " : " < ... < ");
-        put_short_frame(out, &frames[i]);
+        put_short_frame(out, &frames[i], LONGEST_NAME);
     }
     free(candidates);
 }

@@ -1,19 +1,18 @@
 /* What happened, in any trace. */
 #include "analysis/images.h"
+#include "analysis/tracepoint_ids.h"
+#include "model/last_events.h"
 #include "model/names.h"
 #include "reports/summary/open_calls.h"
 
 enum {
     RECENT_LIMIT = 1024,
-    ASSERTION_LIMIT = 5,
-    J9DMP_PREPARING_FOR_DUMP = 9,
-    PROBE_MAP_SANDBOXED = 3
+    ASSERTION_LIMIT = 5
 };
 
 struct summary {
     const struct scene *scene;
-    struct kept_event recent[RECENT_LIMIT];
-    uint64_t count;
+    struct last_events recent;
     kept_events assertions;
     struct kept_event first_dump;
     uint64_t sandboxed_processes;
@@ -35,14 +34,12 @@ static inline void keep_if_recent(void *state, const struct event *event)
 {
     struct summary *summary = state;
     if (summary->scene->events_to_come < RECENT_LIMIT)
-        keep_event(&summary->recent[summary->count++ % RECENT_LIMIT], event);
+        last_events_feed(&summary->recent, event, RECENT_LIMIT);
 }
 
 static bool is_event(const struct event *event, const char *component, uint32_t id)
 {
-    const struct tracepoint *tracepoint = event->tracepoint;
-    return tracepoint->id == id && tracepoint->definition &&
-           strcmp(tracepoint->component->name, component) == 0;
+    return is_tracepoint(event->tracepoint, component, id) && event->tracepoint->definition;
 }
 
 static void feed(void *state, const struct event *event)
@@ -51,9 +48,9 @@ static void feed(void *state, const struct event *event)
     keep_if_recent(summary, event);
     if (event->tracepoint->type == TYPE_ASSERT && summary->assertions.count < ASSERTION_LIMIT)
         keep_event(VECTOR_PUSH(summary->assertions), event);
-    if (!summary->first_dump.event.tracepoint && is_event(event, "j9dmp", J9DMP_PREPARING_FOR_DUMP))
+    if (!summary->first_dump.event.tracepoint && is_event(event, "j9dmp", DUMP_BEGINS))
         keep_event(&summary->first_dump, event);
-    summary->sandboxed_processes += is_event(event, "probe_map", PROBE_MAP_SANDBOXED);
+    summary->sandboxed_processes += is_event(event, "probe_map", PROGRAM_IS_SANDBOXED);
 }
 
 static void opened(void *state, struct call *call, const struct call *parent,
@@ -96,7 +93,7 @@ static void note_mixed_runs(const struct model *model, struct section *section)
     for (size_t i = 0; i < model->processes.count; i++) {
         const uint64_t *token = &model->processes.items[i]->summary.run_token;
         if (*token != 0)
-            name_table_find(&runs, (struct slice){(const char *)token, sizeof *token});
+            name_table_find(&runs, BYTES_OF(*token));
     }
     if (runs.all.count > 1)
         add_note(section,
@@ -190,8 +187,7 @@ static void add_tracepoints(const struct census *census, struct section *section
         add_row(all, row);
         if (tracepoint->definition && type_is_exceptional(tracepoint->type))
             add_row(exceptions, row);
-        lacks_dat_file |=
-            !tracepoint->definition && process_has_thread_addresses(tracepoint->component->process);
+        lacks_dat_file |= !tracepoint->definition && process_is_jvm(tracepoint->component->process);
     }
     if (lacks_dat_file)
         add_note(section, "Some events are shown by number. Name the JVM's J9TraceFormat.dat and "
@@ -233,9 +229,8 @@ static void add_last_events(const struct summary *summary, struct section *secti
                                             {"message", "Message", UNIT_TEXT},
                                             {0}};
     struct table *table = add_table(section, "last_events", "Last events", columns);
-    for (uint64_t i = summary->count > RECENT_LIMIT ? summary->count - RECENT_LIMIT : 0;
-         i < summary->count; i++) {
-        const struct event *event = &summary->recent[i % RECENT_LIMIT].event;
+    for (size_t i = 0; i < summary->recent.kept.count; i++) {
+        const struct event *event = last_events_at(&summary->recent, i);
         ADD_ROW(table, TIME(event->time_ns), TEXT(thread_title(section, event->writer)),
                 TEXT(event->tracepoint ? event->tracepoint->label : "lost"),
                 TEXT(message_of(section, event)));
@@ -248,7 +243,7 @@ static bool is_in_verdict(const struct scene *scene, const struct event *asserti
 {
     const struct process *process = event_process(assertion);
     return scene->has_verdicts &&
-           (process_has_thread_addresses(process) || process->summary.ending == ENDING_ASSERTION);
+           (process_is_jvm(process) || process->summary.ending == ENDING_ASSERTION);
 }
 
 static void finish(void *state, const struct scene *scene, struct section *section)
@@ -287,8 +282,7 @@ static void finish(void *state, const struct scene *scene, struct section *secti
 static void release(void *state)
 {
     struct summary *summary = state;
-    for (size_t i = 0; i < RECENT_LIMIT; i++)
-        kept_event_free(&summary->recent[i]);
+    kept_events_free(&summary->recent.kept);
     kept_events_free(&summary->assertions);
     kept_event_free(&summary->first_dump);
     open_calls_free(&summary->open_calls);

@@ -1,10 +1,12 @@
 #include "reports/verdict/clues.h"
 
-static const struct watch watches[] = {
-    {"j9dmp", 9, ROLE_DUMP_BEGINS, "s"},
-    {"j9dmp", 10, ROLE_DUMP_ENDS, "s"},
+#include "analysis/tracepoint_ids.h"
 
-    {"j9dmp", 16, ROLE_SIGNAL_RECEIVED, "sns"},
+static const struct watch watches[] = {
+    {"j9dmp", DUMP_BEGINS, ROLE_DUMP_BEGINS, "s"},
+    {"j9dmp", DUMP_ENDS, ROLE_DUMP_ENDS, "s"},
+
+    {"j9dmp", DUMP_SIGNAL_RECEIVED, ROLE_SIGNAL_RECEIVED, "sns"},
     {"omrport", 463, ROLE_SIGNAL_PASSED_ON, "nn"},
     {"j9jit", 12, ROLE_COMPILER_CRASH, "s"},
     {"omrport", 426, ROLE_GUARD_ENTERED, ""},
@@ -136,10 +138,7 @@ bool read_assertion(const struct event *event, struct assertion *assertion)
     struct slice rest = event->payload;
     if (!take_string(event, &rest, &assertion->file) || rest.size < sizeof assertion->line)
         return false;
-    bool is_big_endian = event_process(event)->encoding.big_endian;
-    assertion->line = 0;
-    for (size_t i = 0; i < sizeof assertion->line; i++)
-        assertion->line = assertion->line << 8 | (uint8_t)rest.data[is_big_endian ? i : 3 - i];
+    assertion->line = load32(rest.data, event_process(event)->encoding.big_endian);
     rest = slice_skip(rest, sizeof assertion->line);
     return take_string(event, &rest, &assertion->condition) && rest.size == 0 &&
            assertion->line > 0 && assertion->line < longest_file && is_source_file(assertion->file);

@@ -3,26 +3,12 @@
 #include "analysis/unnamed_threads.h"
 #include "reports/verdict/clue_words.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-enum {
-    TEXT_LIMIT = 2000
-};
-
-static const char *keep_phrase(const struct inquiry *inquiry, const char *format, va_list arguments)
-{
-    char text[TEXT_LIMIT];
-    vsnprintf(text, sizeof text, format, arguments);
-    return arena_copy(&inquiry->section->arena, slice_of(text));
-}
-
 /* For the body of a function whose last named parameter is `format`. */
 #define KEEP_PHRASE(text)                                                                          \
     do {                                                                                           \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        (text) = keep_phrase(inquiry, format, arguments);                                          \
+        (text) = keep_formatted(inquiry->section, format, arguments);                              \
         va_end(arguments);                                                                         \
     } while (0)
 
@@ -36,6 +22,11 @@ const char *phrase(const struct inquiry *inquiry, const char *format, ...)
 const char *spelled_bytes(const struct inquiry *inquiry, uint64_t bytes)
 {
     return spelled(inquiry->section, UNIT_BYTES, (double)bytes);
+}
+
+const char *spelled_duration(const struct inquiry *inquiry, int64_t ns)
+{
+    return spelled(inquiry->section, UNIT_DURATION, (double)ns);
 }
 
 const char *the_thread(const struct inquiry *inquiry, bool is_first)
@@ -87,6 +78,12 @@ void cite_at_event(const struct inquiry *inquiry, const struct event *event, con
         (struct evidence){.file = event_file(event), .time_ns = event->time_ns, .text = text};
 }
 
+void cite_at_time(const struct inquiry *inquiry, int64_t time_ns, const char *text)
+{
+    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
+        .file = inquiry->incident->process->path, .time_ns = time_ns, .text = text};
+}
+
 void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const char *text)
 {
     if (!is_there(clue))
@@ -129,56 +126,8 @@ void involve_thread(const struct inquiry *inquiry, const struct thread *thread)
     *VECTOR_PUSH(verdict->involved) = thread;
 }
 
-struct option_search {
-    const char *prefix;
-    const char *part;
-    struct slice value;
-};
-
-static void try_option(struct option_search *search, struct slice option)
-{
-    /* Letter case tells some options apart. */
-    struct slice prefix = slice_of(search->prefix);
-    if (slice_equals(slice_first(option, prefix.size), prefix) &&
-        (!search->part || slice_contains(option, search->part)))
-        search->value = slice_skip(option, prefix.size);
-}
-
-static struct slice find_option(const struct incident *incident, struct option_search search)
-{
-    const struct process *process = incident->process;
-    struct slice rest = slice_of(process ? process_property(process, "runtime_options") : NULL);
-    while (rest.size > 0)
-        try_option(&search, slice_take_line(&rest));
-    for (size_t i = 0; incident->javacore && i < incident->javacore->options.count; i++)
-        try_option(&search, slice_of(incident->javacore->options.items[i].text));
-    return search.value;
-}
-
-struct slice option_value(const struct incident *incident, const char *prefix)
-{
-    return find_option(incident, (struct option_search){.prefix = prefix});
-}
-
-bool has_option_with(const struct incident *incident, const char *prefix, const char *part)
-{
-    return find_option(incident, (struct option_search){.prefix = prefix, .part = part}).data;
-}
-
 const char *signal_name(const struct inquiry *inquiry, enum system system, uint64_t number)
 {
     const char *name = signal_abbreviation(system, number);
     return name ? phrase(inquiry, "SIG%s", name) : NULL;
-}
-
-bool is_signal_of_fault(enum system system, uint64_t number)
-{
-    static const char *const faults[] = {"SEGV", "BUS",  "FPE", "ILL",
-                                         "TRAP", "ABRT", "SYS", "ABND"};
-    const char *name = signal_abbreviation(system, number);
-    for (size_t i = 0; name && i < COUNT_OF(faults); i++) {
-        if (strcmp(name, faults[i]) == 0)
-            return true;
-    }
-    return false;
 }

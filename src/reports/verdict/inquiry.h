@@ -4,6 +4,7 @@
 
 #include "reports/common/report.h"
 #include "reports/common/systems.h"
+#include "reports/verdict/native_story.h"
 #include "reports/verdict/story.h"
 
 /* How a fault lies in relation to the incident. Later ones weigh more. */
@@ -29,6 +30,7 @@ struct inquiry {
     const struct incident *incident;
     const struct javacore *javacore; /* the incident's; may be null */
     const struct story *story;
+    const struct native_story *native_story;
     const struct last_hits *last_hits;
     const struct trail *dumper;    /* the thread that wrote this Snap; may be null */
     const struct trail *triggerer; /* else the one whose tracepoint may have set it off */
@@ -39,11 +41,18 @@ struct inquiry {
     struct verdict *verdict;
 };
 
+/* Once the opinions are weighed. Null if there is none, or it tells of something else. */
+static inline const struct javacore *agreeing_javacore(const struct inquiry *inquiry)
+{
+    return inquiry->of_javacore.cause ? inquiry->javacore : NULL;
+}
+
 #define PRINTS(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* All texts live as long as the section. */
 const char *phrase(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 const char *spelled_bytes(const struct inquiry *inquiry, uint64_t bytes);
+const char *spelled_duration(const struct inquiry *inquiry, int64_t ns);
 /* Such as `thread "main"`, or `a thread`. `is_first` gives it a capital. */
 const char *the_thread(const struct inquiry *inquiry, bool is_first);
 
@@ -58,6 +67,8 @@ void tell_more(const struct inquiry *inquiry, const char *format, ...) PRINTS(2)
 void advise(const struct inquiry *inquiry, const char *format, ...) PRINTS(2);
 
 void cite_at_event(const struct inquiry *inquiry, const struct event *event, const char *text);
+/* For what a recording says outside its events. */
+void cite_at_time(const struct inquiry *inquiry, int64_t time_ns, const char *text);
 /* These do nothing for a clue that is absent, or for line 0. */
 void cite_clue(const struct inquiry *inquiry, const struct clue *clue);
 void cite_clue_as(const struct inquiry *inquiry, const struct clue *clue, const char *text);
@@ -68,14 +79,7 @@ void blame_writer(const struct inquiry *inquiry, const struct thread_name *write
 /* For a native program, the evidence will end with its open calls and last events. */
 void involve_thread(const struct inquiry *inquiry, const struct thread *thread);
 
-/* What follows `prefix` in the JVM's last option that has it. Its data is null if none has. */
-struct slice option_value(const struct incident *incident, const char *prefix);
-/* Whether any option that starts with `prefix` holds `part`. */
-bool has_option_with(const struct incident *incident, const char *prefix, const char *part);
-
 /* Such as "SIGSEGV". Null for a number that we cannot name on that system. */
 const char *signal_name(const struct inquiry *inquiry, enum system system, uint64_t number);
-/* Whether the signal comes of a fault in the program, and is not merely a way to stop it. */
-bool is_signal_of_fault(enum system system, uint64_t number);
 
 #endif

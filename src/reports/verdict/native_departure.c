@@ -1,28 +1,6 @@
 #include "reports/verdict/native_departure.h"
 
-/* Ids in probe_map. */
-enum {
-    CALLING_EXEC = 1,
-    EXEC_RETURNED = 2,
-    CALLING_EXIT = 4,
-    LEAVING_HANDLER = 5
-};
-
-bool tells_of_departure(const struct tracepoint *tracepoint)
-{
-    uint32_t id = tracepoint->id;
-    return (id == CALLING_EXEC || id == EXEC_RETURNED || id == CALLING_EXIT ||
-            id == LEAVING_HANDLER) &&
-           strcmp(tracepoint->component->name, "probe_map") == 0;
-}
-
-void note_departure(struct story *story, const struct event *event)
-{
-    if (tells_of_departure(event->tracepoint))
-        keep_event(event->tracepoint->id == LEAVING_HANDLER ? &story->handler_exit
-                                                            : &story->departure,
-                   event);
-}
+#include "analysis/tracepoint_ids.h"
 
 static bool read_argument(const struct event *event, uint64_t *number)
 {
@@ -48,19 +26,19 @@ static struct departure read_way(const struct inquiry *inquiry, bool is_from_han
     if (process->summary.ending == ENDING_CLEAN)
         return (struct departure){
             .way = is_from_handler ? "exited" : "ended normally, by exit or a return from main"};
-    const struct event *last = &inquiry->story->departure.event;
+    const struct event *last = &inquiry->native_story->departure.event;
     if (!last->tracepoint || process->is_live || process->summary.ending != ENDING_UNKNOWN)
         return (struct departure){0};
-    if (last->tracepoint->id == CALLING_EXEC)
+    if (last->tracepoint->id == PROGRAM_CALLS_EXEC)
         return (struct departure){.way = "replaced itself with another program, by exec"};
-    bool has_exited = last->tracepoint->id == CALLING_EXIT && read_argument(last, &status);
+    bool has_exited = last->tracepoint->id == PROGRAM_CALLS_EXIT && read_argument(last, &status);
     return has_exited ? with_status(inquiry, status) : (struct departure){0};
 }
 
 struct departure read_departure(const struct inquiry *inquiry)
 {
     uint64_t number;
-    bool is_from_handler = read_argument(&inquiry->story->handler_exit.event, &number);
+    bool is_from_handler = read_argument(&inquiry->native_story->handler_exit.event, &number);
     struct departure departure = read_way(inquiry, is_from_handler);
     if (!departure.way || !is_from_handler)
         return departure;

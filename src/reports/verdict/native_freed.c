@@ -1,7 +1,7 @@
 #include "reports/verdict/native_freed.h"
 
+#include "analysis/tracepoint_ids.h"
 #include "reports/verdict/crash_phrases.h"
-#include "reports/verdict/heap_events.h"
 #include "reports/verdict/native_words.h"
 #include "reports/waits/native_phrases.h"
 
@@ -15,18 +15,15 @@ static bool may_be_reused(const struct inquiry *inquiry, const struct past_block
 {
     const struct question question = {.process = inquiry->incident->process,
                                       .component = "probe_mem",
-                                      .id = ALLOCATED,
+                                      .id = MEM_ALLOCATED,
                                       .period = {block->release.steady_ns, INT64_MAX}};
     return coverage_of(&inquiry->scene->coverage, &question) != 0;
 }
 
 static void cite_call(const struct inquiry *inquiry, const struct heap_call *call, const char *text)
 {
-    *VECTOR_PUSH(inquiry->verdict->evidence) = (struct evidence){
-        .file = inquiry->incident->process->path,
-        .time_ns = call->time_ns,
-        .text = phrase(inquiry, "%s %s", thread_title(inquiry->section, call->writer), text),
-    };
+    cite_at_time(inquiry, call->time_ns,
+                 phrase(inquiry, "%s %s", thread_title(inquiry->section, call->writer), text));
 }
 
 /* `link` ends the sentence "It freed the block, ...". */
@@ -65,12 +62,12 @@ static void tell_of_block(const struct inquiry *inquiry, const struct crash_caus
          freer->thread->id == cause->signal.thread
              ? "the same thread"
              : phrase(inquiry, "thread %s", thread_title(inquiry->section, freer)),
-         ago_ns > 0 ? spelled(inquiry->section, UNIT_DURATION, (double)ago_ns) : "just", end);
+         ago_ns > 0 ? spelled_duration(inquiry, ago_ns) : "just", end);
 }
 
 void tell_of_second_free(const struct inquiry *inquiry, const struct crash_cause *cause)
 {
-    const struct past_block *block = &inquiry->story->blocks.freed_again;
+    const struct past_block *block = &inquiry->native_story->blocks.freed_again;
     if (!block->release.writer)
         return;
     if (!may_be_reused(inquiry, block))
@@ -86,7 +83,7 @@ static void search_registers(const struct inquiry *inquiry, const struct crash_c
     const char *name;
     for (size_t i = 0; (name = register_name(inquiry, cause->machine, i)); i++) {
         const struct past_block *block =
-            freed_block_at(&inquiry->story->blocks, cause->registers[i]);
+            freed_block_at(&inquiry->native_story->blocks, cause->registers[i]);
         if (block && (!last || block->release.steady_ns > last->release.steady_ns)) {
             last = block;
             holder = name;
@@ -109,7 +106,8 @@ void tell_of_freed_block(const struct inquiry *inquiry, const struct crash_cause
     if ((signal->number != SIGSEGV && signal->number != SIGBUS) || signal->code <= 0 ||
         (cause->flags & CRASH_OVERFLOWED_STACK))
         return;
-    const struct past_block *block = freed_block_at(&inquiry->story->blocks, signal->address);
+    const struct past_block *block =
+        freed_block_at(&inquiry->native_story->blocks, signal->address);
     if (!block) {
         search_registers(inquiry, cause);
         return;

@@ -3,10 +3,7 @@
 #define TDFT_REPORTS_VERDICT_STORY_H
 
 #include "analysis/dump_names.h"
-#include "reports/verdict/block_history.h"
-#include "reports/verdict/failed_allocations.h"
 #include "reports/verdict/memory_error.h"
-#include "reports/verdict/recent_samples.h"
 
 enum dump_kind {
     DUMP_CORE = 1,
@@ -18,8 +15,8 @@ enum dump_kind {
 /* The dumps that a thread wrote for one event. */
 struct dumping {
     struct clue first;
-    struct mark last;
-    struct mark previous; /* the end of those that it wrote for the event before */
+    struct trail_point last;
+    struct trail_point previous; /* the end of those that it wrote for the event before */
     struct dump_stamp stamp;
     unsigned kinds; /* of enum dump_kind, by their names */
     bool is_open;
@@ -39,13 +36,13 @@ struct trail {
     const struct thread *thread;
     const struct thread_name *writer; /* the latest */
     bool is_reserved;
-    struct mark last;
+    struct trail_point last;
     /* Those of exceptions leave out OutOfMemoryErrors, and a stack walk is a new Throwable's. */
     struct clue latest[ROLE_COUNT];
     struct clue missing_main_class;
     bool has_main_class;
     struct clue exception_class; /* the last that it loaded */
-    struct mark class_looked_up;
+    struct trail_point class_looked_up;
     unsigned guards_in_a_row;
     unsigned open_guards; /* of those */
     struct death death;
@@ -63,17 +60,12 @@ struct story {
     const struct clue *winding_up;
     int64_t last_ns;
     bool lacks_arguments;
-    struct slice main_class;     /* as the launcher was given it; borrowed */
-    struct kept_event departure; /* a native program's last word of exec or _exit */
+    struct slice main_class; /* as the launcher was given it; borrowed */
     struct clue reserved_failure;
     struct clue excessive_gc;
     /* The first failure below 4 GB, of any thread, and the class that it was for, if any. */
     struct clue first_low_failure;
     struct clue first_low_class;
-    struct failed_allocations failed_allocations; /* of a native program */
-    struct block_history blocks;
-    struct recent_samples samples;
-    struct kept_event handler_exit; /* its word that it left from a signal handler */
 };
 
 /* `watch` is from clue_watch_of, and may be null. */

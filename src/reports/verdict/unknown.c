@@ -1,6 +1,8 @@
 /* Files that do not tell the cause: what they do show, and what to collect. */
+#include "analysis/tracepoint_ids.h"
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
+#include "reports/verdict/jvm_options.h"
 #include "reports/verdict/standing.h"
 
 static void describe_other_event(const struct inquiry *inquiry)
@@ -56,7 +58,7 @@ static void describe_exit(const struct inquiry *inquiry, const struct clue *exit
 static void describe_unexplained_dumps(const struct inquiry *inquiry)
 {
     const struct trail *dumper = inquiry->dumper;
-    struct mark collected = dumper->latest[ROLE_SYSTEM_GC_ENDS].at;
+    struct trail_point collected = dumper->latest[ROLE_SYSTEM_GC_ENDS].at;
     blame_writer(inquiry, dumper->writer);
     set_headline(inquiry, "dump without a traced reason");
     tell(inquiry, "%s wrote %s, but the trace does not show why.", the_thread(inquiry, true),
@@ -138,8 +140,10 @@ static void describe_trace(const struct inquiry *inquiry)
     else
         describe_unfinished_stream(inquiry);
 
-    const struct question question = {
-        .process = inquiry->incident->process, .component = "j9dmp", .id = 9, .period = ALL_TIME};
+    const struct question question = {.process = inquiry->incident->process,
+                                      .component = "j9dmp",
+                                      .id = DUMP_BEGINS,
+                                      .period = ALL_TIME};
     if (inquiry->story->lacks_arguments ||
         (coverage_of(&inquiry->scene->coverage, &question) & DOUBT_OFF))
         advise(inquiry,
