@@ -156,3 +156,7 @@ add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_intake 
 # The command's way to the libraries until it is installed; see cli/libraries.c.
 file(MAKE_DIRECTORY ${TDFTRACE_BIN_DIR})
 file(CREATE_LINK ../lib ${TDFTRACE_BIN_DIR}/.tdftrace-libraries SYMBOLIC)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(${PROJECT_SOURCE_DIR}/cmake/static-tools.cmake)
+endif()

@@ -119,7 +119,7 @@ enum status apply_zone(void)
     const char *zone = given.zone ? given.zone : "UTC";
     if (!choose_zone(zone))
         return wrong_usage("unknown time zone '%s'; use UTC, local, an offset such as +05:30, or a "
-                           "name such as Europe/Paris",
+                           "name such as Europe/Paris if tzdata is installed",
                            zone);
     show_local_times(!slice_is(slice_of(zone), "UTC"));
     return STATUS_DONE;

@@ -2,6 +2,7 @@
 #include "sql/database.h"
 
 #include "base/escape.h"
+#include "sql/memory.h"
 
 enum {
     IN_LIST = 1, /* a comparison in a plan, besides SQLite's own */
@@ -297,6 +298,7 @@ bool database_open(struct database *database, struct trace *trace, const struct 
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK)
         return false;
+    sql_choose_temporary_store(database->sqlite);
     known_modules modules = {0};
     list_modules(trace, &modules);
     for (size_t i = 0; i < modules.count; i++) {
