@@ -153,9 +153,10 @@ static void say_what_was_unseen(struct run *run, bool has_tried)
     if (run->traces_functions && !run->has_probes)
         return;
     if (probes_only_jvms()) {
+        const char *foreign = foreign_c_library(run->executable);
         if (!has_tried)
-            say("nothing was recorded: %s started no OpenJ9 JVM with its trace engine on",
-                run->program);
+            say("nothing was recorded: %s %s", run->program,
+                foreign ? foreign : "started no OpenJ9 JVM with its trace engine on");
         return;
     }
     const char *obstacle = run->has_probes ? obstacle_to_probing(run->executable)
@@ -187,10 +188,10 @@ static enum status choose_options(struct run *run)
     setenv("TDFTRACE", chosen, 1);
     run->has_probes = given.probes.count > 0;
     enum status status =
-        run->has_probes ? arrange_probes(join_words(&given.probes, ",")) : STATUS_DONE;
+        run->has_probes ? choose_probes(join_words(&given.probes, ",")) : STATUS_DONE;
     /* In a JVM, methods=* is about Java. */
     run->traces_functions = run->plan.change.chooses_functions && !probes_only_jvms();
-    return status == STATUS_DONE && run->traces_functions ? preload_runtime() : status;
+    return status;
 }
 
 static const char *why_unwritable(int error)
@@ -238,6 +239,8 @@ static enum status choose_files(struct run *run)
     /* Before the output is emptied, so that a mistyped name costs no earlier trace. */
     if (!find_program(run->program, run->executable))
         refuse_program(run->program, errno);
+    if (arrange_libraries(run->executable, run->traces_functions) != STATUS_DONE)
+        return STATUS_FAILED;
     return output ? replace_output(run, output) : STATUS_DONE;
 }
 
