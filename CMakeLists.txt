@@ -4,6 +4,7 @@ project(tdftrace VERSION 1.0.0 LANGUAGES C
 
 option(TDFTRACE_TOOLS "Build the tdftrace command, the reader and the probes" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_PROBES "Build the probes and the JVM agent, with or without the tools" OFF)
+option(TDFTRACE_READER "Build the reader library, with or without the tools" OFF)
 option(TDFTRACE_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_INSTALL "Install the headers, libraries and generator, with or without the tools" ${PROJECT_IS_TOP_LEVEL})
 option(TDFTRACE_BENCH "Build the benchmarks" OFF)
@@ -12,6 +13,7 @@ option(TDFTRACE_CHECKS "Trap when an internal invariant is broken" OFF)
 
 if(TDFTRACE_TOOLS)
     set(TDFTRACE_PROBES ON)
+    set(TDFTRACE_READER ON)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 PARTS ?=
 AGAINST ?=
 
-.PHONY: all demo test install package bench clean
+.PHONY: all demo test install package portable bench clean
 
 all:
 	@scripts/install-packages build
@@ -27,6 +27,9 @@ install: all
 package: all
 	@scripts/install-packages package
 	cd $(BUILD) && cpack
+
+portable: all
+	@scripts/make-portable $(BUILD)
 
 ifneq ($(AGAINST),)
 bench:

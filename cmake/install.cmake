@@ -27,7 +27,7 @@ endfunction()
 
 set(exported tdftrace tdftrace_static tdft_program_tdftrace-gen)
 set(packages tdftrace)
-if(TDFTRACE_TOOLS)
+if(TDFTRACE_READER)
     list(APPEND exported tdftrace_reader)
     list(APPEND packages tdftrace-reader)
 endif()

@@ -1,0 +1,13 @@
+# Points _tdftrace_targets at the libraries for musl, if the compiler does not build for glibc.
+if(CMAKE_C_COMPILER_LOADED)
+    include(CheckSymbolExists)
+    check_symbol_exists(__GLIBC__ features.h TDFTRACE_TARGET_HAS_GLIBC)
+elseif(CMAKE_CXX_COMPILER_LOADED)
+    include(CheckCXXSymbolExists)
+    check_cxx_symbol_exists(__GLIBC__ features.h TDFTRACE_TARGET_HAS_GLIBC)
+else()
+    return()
+endif()
+if(NOT TDFTRACE_TARGET_HAS_GLIBC)
+    get_filename_component(_tdftrace_targets "${CMAKE_CURRENT_LIST_DIR}/../../musl/cmake/tdftrace/tdftrace-targets.cmake" ABSOLUTE)
+endif()
