@@ -1,5 +1,4 @@
 """The tarball of `make portable`, on systems that have next to nothing."""
-import errno
 import json
 import os
 import re
@@ -46,7 +45,7 @@ def compiler(libc):
 
 
 def chain_for(libc, *flags):
-    program = compiled("portable/chain.c", "-pthread", *flags, compiler=compiler(libc))
+    program = compiled("chain.c", "-pthread", *flags, compiler=compiler(libc))
     return Path(program).rename(f"chain-{libc}").absolute()
 
 
@@ -151,13 +150,21 @@ def test_a_read_only_root_sorts_more_than_sqlite_caches():
     assert result.stdout.split()[-1] == "300000"
 
 
-@pytest.mark.parametrize("error", [errno.ENOSYS, errno.EPERM], ids=["kernel", "container"])
-def test_it_needs_no_system_call_after_linux_3_10(tree, error):
-    old = [compiled("portable/old_kernel.c"), error, tree / "bin/tdftrace"]
+@needs("strace")
+def test_it_has_threads_in_a_container_that_forbids_clone3(tree):
+    send_snap()
+    calls = run("strace", "-f", "--trace=clone,clone3", "--inject=clone3:error=EPERM",
+                tree / "bin/tdftrace", "format", "sent.zip").stderr
+    assert re.search(r"clone\(.*CLONE_THREAD", calls)
+
+
+@each_libc
+def test_it_needs_no_system_call_after_linux_3_10(tree, libc):
+    old = [BUILD / "tests/as_old_linux", tree / "bin/tdftrace"]
     send_snap()
     assert run(*old, "report", "sent.zip").stdout == tool("report", "sent.zip").stdout
     assert run(*old, "query", COUNT, "sent.zip").stdout.split()[-1] == "40"
-    run(*old, "run", "--probe", "all", "--", chain_for(GLIBC), status=CRASHED)
+    run(*old, "run", "--probe", "all", "--", chain_for(libc), status=CRASHED)
     assert_names_the_crash(run(*old, "report", "verdict", "--json", "probed.tdft").stdout)
 
 
@@ -335,7 +342,7 @@ def from_git():
 def test_each_kind_of_install_does_the_main_job(install):
     prefix = install()
     command = prefix / "bin/tdftrace"
-    run(command, "run", "--probe", "all", "--", compiled("portable/chain.c"), status=CRASHED)
+    run(command, "run", "--probe", "all", "--", compiled("chain.c"), status=CRASHED)
     assert_names_the_crash(run(command, "report", "verdict", "--json", "probed.tdft").stdout)
     build_with_cmake(prefix)
     assert recorded_with(command, "out/app") == ["hello n=7"]
