@@ -60,7 +60,8 @@ bool local_send(int connection, struct slice bytes, int fd)
     struct message message;
     message_init(&message, (void *)bytes.data, bytes.size);
     struct cmsghdr *control = CMSG_FIRSTHDR(&message.header);
-    *control = (struct cmsghdr){CMSG_LEN(sizeof fd), SOL_SOCKET, SCM_RIGHTS};
+    *control = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(sizeof fd), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     memcpy(CMSG_DATA(control), &fd, sizeof fd);
     if (fd < 0)
         message.header.msg_controllen = 0;
