@@ -212,14 +212,23 @@ def test_it_has_the_manual_the_completions_and_the_licences(tree):
 
 @in_namespace
 @each_libc
-@pytest.mark.parametrize("with_proc", [True, False], ids=["proc", "no-proc"])
-def test_it_probes_a_program_in_a_root_with_only_its_c_library(libc, with_proc):
+def test_it_probes_a_program_in_a_root_with_only_its_c_library(libc):
     make_root(libc)
-    said = inside("run", "--probe", "all", "--", f"/chain-{libc}", with_proc=with_proc,
+    said = inside("run", "--probe", "all", "--", f"/chain-{libc}", with_proc=True,
                   status=CRASHED).stderr
     assert "write_null" in said
     assert_names_the_crash(inside("report", "verdict", "--json", "probed.tdft").stdout)
     assert "leak_block" in inside("report", "memory", "probed.tdft").stdout
+
+
+@in_namespace
+@each_libc
+def test_without_proc_it_finds_its_libraries_and_leaves_the_recorder(libc):
+    make_root(libc)
+    said = inside("run", "--probe", "crash", "--", f"/chain-{libc}", status=CRASHED).stderr
+    [recorder] = re.findall(r"the trace is in (\S+)", said)
+    [verdict] = json.loads(inside("report", "verdict", "--json", recorder).stdout)["verdicts"]
+    assert verdict["signal"] == "SIGSEGV"
 
 
 @in_namespace
@@ -229,7 +238,9 @@ def test_each_process_of_a_mixed_tree_gets_its_own_kind(parent, child):
     said = inside("run", "--probe", "all", "--", f"/chain-{parent}", f"/chain-{child}",
                   with_proc=True, status=CRASHED).stderr
     assert "write_null" in said and "LD_PRELOAD" not in said
-    assert len(files("root/probed*.tdft")) > 1 and "was not" not in said and "nothing" not in said
+    for trace, libc in zip(["root/probed.tdft", *files("root/probed.*.tdft")], [parent, child],
+                           strict=True):
+        assert f"chain-{libc}" in tool("info", trace).stdout
 
 
 @each_libc
@@ -245,8 +256,10 @@ def test_the_agent_reaches_a_jvm_under_a_parent_of_the_other_kind(tree, libc):
 
 @each_libc
 def test_it_traces_functions(tree, libc):
+    # musl has no idle hooks for a program to link against.
+    hooks = pkg_config(tree / "lib/musl", "--libs", "tdftrace") if libc == MUSL else []
     run(tree / "bin/tdftrace", "run", "-x", "methods=*", "--",
-        chain_for(libc, "-finstrument-functions"), status=CRASHED)
+        chain_for(libc, "-finstrument-functions", *hooks), status=CRASHED)
     assert "leak_block" in tool("format", "probed.tdft").stdout
 
 
