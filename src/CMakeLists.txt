@@ -111,15 +111,30 @@ if(TDFTRACE_PROBES)
     set_target_properties(tdftrace-jvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TDFTRACE_LIB_DIR} INSTALL_RPATH $ORIGIN)
 endif()
 
-if(NOT TDFTRACE_TOOLS)
+if(NOT TDFTRACE_READER)
     return()
 endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
+add_part(input tdft_base)
+add_part(model tdft_layout tdft_defs tdft_options Threads::Threads)
+add_part(decoders tdft_input tdft_model PkgConfig::zstd)
+add_part(reader tdft_decoders)
+
+add_library(tdftrace_reader SHARED reader_api/reader.c)
+make_public(tdftrace_reader tdftrace-reader)
+add_library(tdftrace::tdftrace_reader ALIAS tdftrace_reader)
+target_link_libraries(tdftrace_reader PRIVATE tdft_reader)
+target_link_options(tdftrace_reader PRIVATE LINKER:--gc-sections)
+
+if(NOT TDFTRACE_TOOLS)
+    return()
+endif()
+
+pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
@@ -127,10 +142,6 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive zlib liblzma)
 
-add_part(input tdft_base)
-add_part(model tdft_layout tdft_defs tdft_options Threads::Threads)
-add_part(decoders tdft_input tdft_model PkgConfig::zstd)
-add_part(reader tdft_decoders)
 add_part(jvm_files tdft_input tdft_model PkgConfig::expat PkgConfig::xxhash m)
 add_part(process_memory tdft_decoders)
 add_part(intake tdft_reader tdft_jvm_files tdft_process_memory PkgConfig::libarchive PkgConfig::zstd PkgConfig::xxhash)
@@ -149,12 +160,6 @@ target_sources(tdft_views PRIVATE page.c)
 add_part(symbols tdft_model tdft_loader PkgConfig::libdw PkgConfig::libdeflate iberty)
 add_part(live tdft_export tdft_process_memory tdft_symbols tdft_runtime)
 
-add_library(tdftrace_reader SHARED reader_api/reader.c)
-make_public(tdftrace_reader tdftrace-reader)
-add_library(tdftrace::tdftrace_reader ALIAS tdftrace_reader)
-target_link_libraries(tdftrace_reader PRIVATE tdft_reader)
-target_link_options(tdftrace_reader PRIVATE LINKER:--gc-sections)
-
 file(GLOB traceformat CONFIGURE_DEPENDS compat/traceformat/*.c)
 add_program(traceformat "${traceformat}" ${TDFTRACE_LIBEXEC_DIR} tdft_export)
 
@@ -164,3 +169,7 @@ add_program(tdftrace "${commands}" ${TDFTRACE_BIN_DIR} tdft_command tdft_intake 
 # The command's way to the libraries until it is installed; see cli/libraries.c.
 file(MAKE_DIRECTORY ${TDFTRACE_BIN_DIR})
 file(CREATE_LINK ../lib ${TDFTRACE_BIN_DIR}/.tdftrace-libraries SYMBOLIC)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(${PROJECT_SOURCE_DIR}/cmake/static-tools.cmake)
+endif()
