@@ -32,6 +32,8 @@ FOREIGN_COMPILERS = ["clang", "clang++", "go", *(["g++"] if LIBC == "musl" else 
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="TDFTRACE_CORPUS is not set")
 native_only = pytest.mark.skipif(bool(EMULATOR), reason="the emulator cannot do this")
 unsanitized = pytest.mark.skipif(bool(SANITIZER), reason="a sanitizer would get in the way")
+needs_glibc = pytest.mark.skipif(LIBC == "musl", reason="this is about glibc's own ways")
+needs_recent_glibc = pytest.mark.skipif(bool(LIBC), reason="this needs glibc 2.34 or later")
 without_tsan = pytest.mark.skipif(SANITIZER == "thread", reason="TSan cannot do this")
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from support import (LIBRARIES, ROOT, Running, build_program, events, files, link_flags, native_only,
-                     needs, run, tool, unsanitized)
+from support import (LIBRARIES, ROOT, Running, build_program, events, files, link_flags,
+                     native_only, needs, needs_glibc, run, tool, unsanitized)
 
 pytestmark = [native_only, unsanitized]
 SOURCE = ROOT / "tests/probed/traced_calls.cpp"
@@ -195,6 +195,7 @@ def test_every_tool_names_the_calls(built):
     assert columns[0] < columns[1] < columns[2]
 
 
+@needs_glibc
 def test_what_is_missing_is_said():
     compile_c("plain", EMPTY_MAIN)
     compile_c("linked", EMPTY_MAIN.replace("inner();", "tdft_flush();"), "-include",

@@ -86,6 +86,7 @@ def test_dlopen_still_searches_the_callers_runpath():
     Path("lib").mkdir()
     run("gcc", "-shared", "-xc", "-", "-o", "lib/libmine.so", input="int x;")
     run("gcc", "-xc", "-", "-o", "host", "-Wl,--enable-new-dtags,-rpath,$ORIGIN/lib",
+        "-Wl,--no-as-needed", "-lpthread", "-ldl",
         input='#include <dlfcn.h>\nint main(void) { void *h = dlopen("libmine.so", RTLD_NOW);'
               'return !h || !dlopen("$ORIGIN/lib/libmine.so", RTLD_NOW) || dlclose(h); }')
     probed("dl", "./host")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from families import NOBODY, as_root, children_of, eventually, in_namespace, state_of
-from support import (PROGRAMS, ROOT, SUBJECT, TDFTRACE, Running, events, files, leftovers,
+from support import (LIBC, PROGRAMS, ROOT, SUBJECT, TDFTRACE, Running, events, files, leftovers,
                      messages, native_only, needs, record, run, subject, tool, unsanitized,
                      whole_runs)
 
@@ -220,9 +220,11 @@ def test_the_collector_takes_no_ring_without_the_secret():
 
 
 def test_the_stream_goes_on_without_main_and_the_process_still_ends():
+    """With other C libraries the stream lags from then on, but is whole in the end."""
     with Running("without_main", options="output=o.tdft") as running:
-        eventually(lambda: events("o.tdft"))
+        eventually(lambda: LIBC or events("o.tdft"))
         assert running.process.communicate("\n", timeout=60)[0] == "last thread"
+    assert events("o.tdft")
     assert running.process.returncode == 0 and "cleanly" in tool("info", "o.tdft").stdout
 
 
@@ -230,8 +232,9 @@ def test_the_stream_goes_on_without_the_thread_that_loaded_the_runtime():
     run("gcc", ROOT / "tests/probed/loader_thread.c", "-o", "host")
     with Running(PROGRAMS / "libplugin_a.so", program=["./host"],
                  options="output=o.tdft") as running:
-        eventually(lambda: messages("o.tdft") == ["hello n=1"])
+        eventually(lambda: LIBC or messages("o.tdft") == ["hello n=1"])
         assert running.process.communicate("\n", timeout=60)[0] == "last thread"
+    assert messages("o.tdft") == ["hello n=1"]
 
 
 @as_root

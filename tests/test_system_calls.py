@@ -4,19 +4,19 @@ from pathlib import Path
 
 import pytest
 
-from support import LIBRARIES, PROGRAMS, ROOT, native_only, needs, run, unsanitized
+from support import LIBC, LIBRARIES, PROGRAMS, ROOT, native_only, needs, run, unsanitized
 
 pytestmark = [native_only, unsanitized]
 ROWS = {cells[1].strip(): set(re.findall(r"`(\w+)`", cells[2]))
         for line in (ROOT / "docs/system-calls.md").read_text().splitlines()
         if len(cells := line.split("|")) == 4}
 WITHOUT_CALLS = set("""
-    basename dlsym environ freelocale getauxval getpagesize newlocale program_invocation_short_name
+    pthread_atfork sys_errlist dlsym environ freelocale getauxval getpagesize newlocale program_invocation_short_name
     pthread_getcpuclockid pthread_key_create pthread_key_delete pthread_self pthread_setcancelstate
     pthread_setspecific secure_getenv sigaddset sigdelset sigemptyset sigfillset sigismember stpcpy
     syscall sysconf uselocale vsnprintf""".split())
 UNDER_OTHER_NAMES = {
-    "_Fork": "clone", "_exit": "exit_group", "abort": "tgkill", "fstatat": "newfstatat",
+    "_exit": "exit_group", "abort": "tgkill", "fstatat": "newfstatat",
     "getrlimit": "prlimit64", "lstat": "newfstatat", "nanosleep": "clock_nanosleep",
     "open": "openat", "pread": "pread64",
     "pthread_create": "clone3", "pthread_join": "futex", "pthread_sigmask": "rt_sigprocmask",
@@ -28,7 +28,8 @@ THREADS = "clone3 mmap mprotect munmap brk rseq set_robust_list rt_sigaction get
 
 
 def allowed(*beginnings):
-    return set().union(*(calls for when, calls in ROWS.items() if when.startswith(beginnings)))
+    calls = set().union(*(calls for when, calls in ROWS.items() if when.startswith(beginnings)))
+    return calls | (ROWS["musl, or glibc before 2.34"] if LIBC else set())
 
 
 def test_every_call_that_the_code_can_make_is_listed():
@@ -38,7 +39,8 @@ def test_every_call_that_the_code_can_make_is_listed():
              if name in UNDER_OTHER_NAMES or not re.match("_|mem(?!fd)|str", name)}
     for folder in "runtime control options template signals unwind loader layout base".split():
         for source in (ROOT / "src" / folder).rglob("*.[ch]"):
-            calls |= set(re.findall(r"\bSYS_(\w+)", source.read_text()))
+            if source.name != "newer_linux.h":
+                calls |= set(re.findall(r"\bSYS_(\w+)", source.read_text()))
     assert len(calls) > 40 and calls - allowed("") == set()
 
 
@@ -58,7 +60,8 @@ def test_each_occasion_needs_only_its_rows(options, steps, rows, subjects_own):
     run("strace", "-f", "-o", "calls", PROGRAMS / "subject", "sleep=1", *steps.split(),
         options=options, status=None)
     calls = re.findall(r"^\d+ +(\w+)\(", Path("calls").read_text(), re.MULTILINE)
-    after_start = set(calls[calls.index("clock_nanosleep"):])
+    start = next(i for i, call in enumerate(calls) if call.endswith("nanosleep"))
+    after_start = set(calls[start:])
     own = {"clock_nanosleep", "exit_group", *subjects_own.split()}
     assert "gettid" in after_start
     assert after_start - own - allowed("Any tracepoint", *rows) == set()

@@ -151,6 +151,12 @@ const struct link_map *find_libc(void)
     return object;
 }
 
+bool has_recent_glibc(void)
+{
+    const struct link_map *libc = find_libc();
+    return libc && !is_loader(libc) && find_function(libc, "dlsym");
+}
+
 bool replaces_malloc(const struct link_map *object)
 {
     return !is_libc(object) && find_function(object, "malloc");

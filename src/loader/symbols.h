@@ -38,6 +38,9 @@ bool is_libc(const struct link_map *object);
 /* Null in a static program. */
 const struct link_map *find_libc(void);
 
+/* glibc 2.34 or later, into which libpthread and libdl have been merged. */
+bool has_recent_glibc(void);
+
 /* True for an object that brings a heap of its own, such as jemalloc or a sanitizer. */
 bool replaces_malloc(const struct link_map *object);
 

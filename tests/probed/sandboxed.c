@@ -30,6 +30,14 @@ static struct sock_filter few[] = {LOAD(nr),
                                    ALLOW(wait4),
                                    ALLOW(futex),
                                    ALLOW(set_robust_list),
+#ifndef __GLIBC__
+                                   ALLOW(mmap),
+                                   ALLOW(munmap),
+                                   ALLOW(fork),
+                                   ALLOW(gettid),
+                                   ALLOW(set_tid_address),
+                                   ALLOW(rt_sigprocmask),
+#endif
                                    ELSE(SECCOMP_RET_KILL_PROCESS)};
 static struct sock_filter most[] = {LOAD(nr), IF(SYS_reboot, SECCOMP_RET_KILL_PROCESS),
                                     ELSE(SECCOMP_RET_ALLOW)};

@@ -28,8 +28,7 @@ static bool is_too_early(void)
 {
     if (!environ || is_constructed)
         return !environ;
-    const struct link_map *libc = find_libc();
-    return libc && !find_function(libc, "dlsym") && first_to_define("__sanitizer_set_report_path");
+    return !has_recent_glibc() && first_to_define("__sanitizer_set_report_path");
 }
 
 int start_probes(void)

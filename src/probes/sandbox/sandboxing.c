@@ -29,6 +29,13 @@ static const unsigned recording_calls[] = {
 #endif
 };
 
+/* What musl and older glibc make in place of some of those. */
+static const unsigned older_calls[] = {
+#ifdef SYS_open
+    SYS_open, SYS_stat, SYS_lstat,
+#endif
+    SYS_getrlimit};
+
 static const unsigned sampling_calls[] = {SYS_rt_sigreturn, SYS_rt_sigaction,  SYS_sigaltstack,
                                           SYS_getrusage,    SYS_mprotect,      SYS_timer_create,
                                           SYS_timer_delete, SYS_timer_settime, SYS_clock_getres};
@@ -54,6 +61,7 @@ static bool threatens_us(const struct sock_fprog *filter)
         !is_readable(filter->filter, filter->len * sizeof *filter->filter))
         return false;
     return may_punish_any(filter, recording_calls, COUNT_OF(recording_calls)) ||
+           (!has_recent_glibc() && may_punish_any(filter, older_calls, COUNT_OF(older_calls))) ||
            (probe_is_on(PROBE_CPU) &&
             may_punish_any(filter, sampling_calls, COUNT_OF(sampling_calls))) ||
            (probe_is_on(PROBE_WAIT) &&
