@@ -7,6 +7,7 @@
 #include "runtime/basics/lock.h"
 #include "runtime/destinations/counters.h"
 #include "runtime/destinations/subscribers.h"
+#include "runtime/files/kept_locks.h"
 #include "runtime/life_cycle/family.h"
 #include "runtime/modules/modules.h"
 #include "runtime/ring/recorder.h"
@@ -39,6 +40,7 @@ void take_new_identity(void)
 static void forget_parent(void)
 {
     STORE_RELAXED(recorder.lock, LOCK_FREE);
+    drop_inherited_locks();
     clock_after_fork();
     streaming_after_fork();
     counters_after_fork();

@@ -9,6 +9,7 @@
 #include "runtime/basics/warn.h"
 #include "runtime/files/create_file.h"
 #include "runtime/files/file_names.h"
+#include "runtime/files/kept_locks.h"
 #include "runtime/files/leftovers.h"
 #include "runtime/files/size_limit.h"
 #include "runtime/files/spare.h"
@@ -145,17 +146,21 @@ static bool map_spare(struct backing *backing, const struct plan *plan, int fd)
         ftruncate(fd, (off_t)size) != 0)
         return false;
     void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (mapping != MAP_FAILED)
-        backing->spare = (struct mapped_file){mapping, size};
-    return mapping != MAP_FAILED;
+    if (mapping == MAP_FAILED)
+        return false;
+    backing->spare = (struct mapped_file){mapping, size};
+    keep_lock(fd, backing->path);
+    return true;
 }
 
 void backing_drop_spare(struct backing *backing)
 {
     if (backing->path[0])
         remove_own_file(backing->path, backing->inode);
-    if (backing->spare.start)
+    if (backing->spare.start) {
         munmap(backing->spare.start, backing->spare.size);
+        drop_kept_lock(backing->inode);
+    }
     backing->spare = (struct mapped_file){0};
 }
 
@@ -323,7 +328,8 @@ static void warn_about_place(const struct backing *backing, const struct startup
     if (!backing->ring.header)
         instead = "; recording is off";
     else if (!backing->path[0] && !backing->was_spare)
-        instead = "; recording in private memory, which a crash takes with it";
+        instead = "; recording in private memory, which a crash takes with it; "
+                  "TDFTRACE_DIR can name a writable folder";
     else if (!backing->path[0])
         instead = startup->ring.pattern[0] ? "; recording only in the stream" : NULL;
     if (backing->first_error && instead)

@@ -10,6 +10,7 @@
 #include "runtime/basics/guard.h"
 #include "runtime/files/create_file.h"
 #include "runtime/files/file_names.h"
+#include "runtime/files/kept_locks.h"
 #include "runtime/files/size_limit.h"
 
 #include <errno.h>
@@ -97,7 +98,8 @@ static bool create_generation(struct output_file *file)
     void *page = mmap(NULL, 1, PROT_NONE, MAP_SHARED, fd, 0);
     if (page != MAP_FAILED)
         madvise(page, 1, MADV_DONTFORK);
-    sink_string(&path);
+    drop_kept_lock(file->generations[file->generation].inode);
+    keep_lock(fd, sink_string(&path));
     file->adds_pid |= sink_size(&path) != wanted_size;
     file->generations[file->generation].inode = fstat(fd, &status) == 0 ? status.st_ino : 0;
     file->generations[file->generation].has_pid = file->adds_pid;
