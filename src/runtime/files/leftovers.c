@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 /* Children are counted apart, since those that leave by _exit would push out real crashes. */
@@ -150,6 +151,24 @@ static void consider(int folder, const char *name, void *context)
         unlinkat(folder, newest[--pruning->count].name, 0);
 }
 
+/* Ten full rings would more than fill a container's /dev/shm, which the program may need itself. */
+static void prune_to_fit(int folder, size_t count)
+{
+    const uint64_t block_size = 512;
+    struct statfs system;
+    if (count < 2 || fstatfs(folder, &system) != 0 || system.f_blocks == 0)
+        return;
+    uint64_t allowed = (uint64_t)system.f_blocks * (uint64_t)system.f_bsize / 2;
+    uint64_t used = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct stat status;
+        if (fstatat(folder, newest[i].name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+            used += (uint64_t)status.st_blocks * block_size;
+        if (i > 0 && used > allowed)
+            unlinkat(folder, newest[i].name, 0);
+    }
+}
+
 void prune_leftovers(int folder, const char *program, bool of_children, uint64_t run_token)
 {
     char buffer[NAME_MAX + SINK_RESERVE_LIMIT];
@@ -163,6 +182,9 @@ void prune_leftovers(int folder, const char *program, bool of_children, uint64_t
         .limit = of_children ? KEPT_CHILDREN : KEPT_PROCESSES,
     };
     folder_visit(folder, consider, &pruning);
+    /* A child may have a seccomp filter that was not written for this call. */
+    if (!of_children)
+        prune_to_fit(folder, pruning.count);
     if (!pruning.has_seen_clean_end)
         return;
     /* Those that gave up their rights can neither remove their files nor prune. Nor are they
