@@ -108,9 +108,16 @@ static void say_what_lacks(const struct run_output *output, const struct tally *
         say("the collector was killed; events may be missing");
     size_t running =
         tally->running > collection->running_count ? tally->running : collection->running_count;
-    if (running > 0)
-        say("%zu %s still running; recording goes on, in and beside %s", running,
-            running == 1 ? "process is" : "processes are", output->path);
+    if (running == 0)
+        return;
+    const char *subject = running == 1 ? "process is" : "processes are";
+    if (getpid() == 1)
+        say("%zu %s still running, and will be killed with the container; the last events may "
+            "be missing from the files beside %s",
+            running, subject, output->path);
+    else
+        say("%zu %s still running; recording goes on, in and beside %s", running, subject,
+            output->path);
 }
 
 /* A process has a file for each exec. */

@@ -5,7 +5,7 @@
 
 struct relay {
     pid_t program;
-    const struct witness *witness;
+    struct witness *witness;
     struct relay_end end;
 };
 
@@ -55,12 +55,28 @@ static bool is_being_continued(void)
     return sigpending(&pending) == 0 && sigismember(&pending, SIGCONT);
 }
 
-struct relay_end relay_signals(pid_t program, const struct witness *witness)
+/* A container's first process is given every orphan. The program is left for its own wait. */
+static void reap_orphans(const struct relay *relay)
+{
+    for (;;) {
+        siginfo_t ended = {0};
+        if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid == 0 ||
+            ended.si_pid == relay->program)
+            return;
+        waitpid(ended.si_pid, NULL, 0);
+        if (ended.si_pid == relay->witness->pid)
+            relay->witness->pid = -1;
+    }
+}
+
+struct relay_end relay_signals(pid_t program, struct witness *witness)
 {
     struct relay relay = {.program = program, .witness = witness};
     sigset_t all;
     sigfillset(&all);
     for (int *status = &relay.end.status;;) {
+        if (getpid() == 1)
+            reap_orphans(&relay);
         pid_t changed = wait4(program, status, WNOHANG | WUNTRACED, &relay.end.usage);
         siginfo_t info;
         if (changed == 0 && sigwaitinfo(&all, &info) > 0)

@@ -13,6 +13,6 @@ struct relay_end {
 };
 
 /* Until the program has ended. With all signals blocked. */
-struct relay_end relay_signals(pid_t program, const struct witness *witness);
+struct relay_end relay_signals(pid_t program, struct witness *witness);
 
 #endif

@@ -126,7 +126,8 @@ static bool tell(const struct witness *witness, struct request request)
 static void continue_if_stopped(const struct witness *witness)
 {
     siginfo_t change = {0};
-    if (waitid(P_PID, (id_t)witness->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid)
+    if (witness->pid > 0 && waitid(P_PID, (id_t)witness->pid, &change, WSTOPPED | WNOHANG) == 0 &&
+        change.si_pid)
         kill(witness->pid, SIGCONT);
 }
 
