@@ -135,6 +135,12 @@ struct slice slice_take_word(struct slice *rest)
     return take_while(rest, ascii_is_word);
 }
 
+struct slice slice_take_field(struct slice *rest)
+{
+    *rest = slice_trim_left(*rest);
+    return slice_take_until(rest, ' ');
+}
+
 struct slice slice_take_digits(struct slice *rest)
 {
     return take_while(rest, ascii_is_digit);

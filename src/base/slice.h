@@ -88,6 +88,7 @@ bool slice_take_prefix(struct slice *rest, const char *prefix);
 struct slice slice_take_until(struct slice *rest, char separator); /* drops the separator */
 struct slice slice_take_line(struct slice *rest);                  /* ends at LF, CR or CRLF */
 struct slice slice_take_word(struct slice *rest);
+struct slice slice_take_field(struct slice *rest); /* as spaces separate them */
 struct slice slice_take_digits(struct slice *rest);
 
 /* The whole text must be a number that fits. */

@@ -3,7 +3,6 @@
 #include "cli/process_id.h"
 #include "cli/traces.h"
 #include "decoders/tdft/bookmarks.h"
-#include "layout/folder.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -32,7 +31,7 @@ static enum status prepare(struct following *following, struct trace *trace)
 static enum status look(struct following *following)
 {
     bool is_first = !following->bookmarks.is_set;
-    following->is_over = !file_is_in_use(following->remote.fd);
+    following->is_over = !remote_is_running(&following->remote);
     struct trace trace;
     enum status status = open_definitions(&trace);
     if (status == STATUS_DONE &&
@@ -59,6 +58,8 @@ static enum status run(struct operands operands)
         return wrong_usage("give one process id");
     struct following following = {0};
     enum status status = open_process(&following.remote, operands.words[0], false);
+    if (status == STATUS_DONE)
+        name_code_as_seen_by((pid_t)following.remote.pid);
     while (status == STATUS_DONE && !following.is_over) {
         status = look(&following);
         /* This also notices a reader that has left while nothing is being traced. */

@@ -1,18 +1,34 @@
 #include "cli/process_id.h"
 
+#include "cli/traces.h"
+#include "live/containers.h"
+#include "live/process_ids.h"
+#include "symbols/object_files.h"
+
+#include <stdio.h>
+
 enum status parse_process_id(const char *text, pid_t *pid)
 {
     uint64_t number;
     if (!slice_to_decimal(slice_of(text), &number) || number == 0 || number > INT32_MAX)
         return wrong_usage("'%s' is not a process id; 'tdftrace ps' lists them", text);
     *pid = (pid_t)number;
-    return STATUS_DONE;
+    return has_proc() ? STATUS_DONE : fail("cannot reach process %d: /proc is not mounted", *pid);
 }
 
 enum status cannot_reach(pid_t pid, const char *why)
 {
     fail("cannot reach process %d: %s", pid, why);
     return fail("'tdftrace ps' lists those that record; under 'tdftrace run' it is the child");
+}
+
+void name_code_as_seen_by(pid_t pid)
+{
+    char root[32];
+    snprintf(root, sizeof root, "/proc/%d/root", pid);
+    if (sees_other_files(pid))
+        object_files_add_root(local_object_files(), root);
+    hold_files_of(&local_object_files()->held, pid);
 }
 
 enum status open_process(struct remote *remote, const char *pid, bool to_change)

@@ -1,7 +1,9 @@
 #include "base/calendar.h"
 #include "base/escape.h"
+#include "base/other_root.h"
 #include "cli/command.h"
-#include "live/recorders.h"
+#include "live/containers.h"
+#include "live/process_ids.h"
 #include "live/running_jvm.h"
 #include "reader/trace.h"
 
@@ -17,18 +19,57 @@ static const struct flag flags[] = {
     {0},
 };
 
-static void put_program(struct sink *out, const struct found_file *file)
+/* What a recorder says of its process. */
+struct description {
+    char program[256];
+    char host[256];
+    bool has_other_pids;
+};
+
+static struct description describe(const struct found_file *file)
 {
+    struct description description = {0};
     struct trace trace = {.model.has_given_definitions = true};
-    size_t start = sink_size(out);
+    const char *pid_namespace = NULL;
     int fd = open_found(file, O_RDONLY);
-    if (fd >= 0 && trace_add_descriptor(&trace, file->path, fd) && trace.model.processes.count > 0)
-        escape_for_terminal(out,
-                            slice_of(process_property(trace.model.processes.items[0], "program")));
-    sink_pad_right(out, start, 16);
+    if (fd >= 0 && trace_add_descriptor(&trace, file->path, fd) &&
+        trace.model.processes.count > 0) {
+        const struct process *process = trace.model.processes.items[0];
+        slice_copy(description.program, sizeof description.program,
+                   slice_of(process_property(process, "program")));
+        slice_copy(description.host, sizeof description.host,
+                   slice_of(process_property(process, "host")));
+        pid_namespace = process_property(process, "pid_namespace");
+    }
+    char ours[NAMESPACE_NAME_SIZE];
+    name_our_pid_namespace(ours);
+    if (file->pid != 0)
+        description.has_other_pids = (uint32_t)file->pid != file->header.pid;
+    else if (pid_namespace && *ours)
+        description.has_other_pids = strcmp(pid_namespace, ours) != 0;
+    else
+        description.has_other_pids = file->is_in_use || root_prefix_size(file->path) > 0;
     trace_close(&trace);
     if (fd >= 0)
         close(fd);
+    return description;
+}
+
+static void put_program(struct sink *out, const char *program)
+{
+    size_t start = sink_size(out);
+    escape_for_terminal(out, slice_of(program));
+    sink_pad_right(out, start, 16);
+}
+
+static void put_container(struct sink *out, uint32_t own_pid, const char *host)
+{
+    if (own_pid != 0)
+        sink_printf(out, " (pid %u in ", own_pid);
+    else
+        sink_text(out, " (in ");
+    escape_for_terminal(out, slice_of(*host ? host : "a container"));
+    sink_char(out, ')');
 }
 
 static const char *state_of(const struct found_file *file)
@@ -38,15 +79,35 @@ static const char *state_of(const struct found_file *file)
     return file->header.ending == ENDING_CLEAN ? "exited" : "dead";
 }
 
+/* A container's own pid would mean another process here. */
+static void put_pid(struct sink *out, const struct found_file *file, bool has_other_pids)
+{
+    size_t start = sink_size(out);
+    if (file->pid == 0 && has_other_pids)
+        sink_char(out, '-');
+    else
+        sink_unsigned(out, file->pid != 0 ? (uint32_t)file->pid : file->header.pid);
+    sink_pad_right(out, start, 8);
+}
+
+static bool is_containers_leftover(const struct found_file *file)
+{
+    return !file->is_in_use && root_prefix_size(file->path) > 0;
+}
+
 static enum status put_file(struct sink *out, const struct found_file *file)
 {
-    bool is_removed = cleans && !file->is_in_use;
-    sink_printf(out, "%-8u %-8s ", file->header.pid, is_removed ? "removed" : state_of(file));
+    bool is_removed = cleans && !file->is_in_use && !is_containers_leftover(file);
+    struct description description = describe(file);
+    put_pid(out, file, description.has_other_pids);
+    sink_printf(out, " %-8s ", is_removed ? "removed" : state_of(file));
     put_date_and_time(out, file->header.start_ns / NS_PER_SECOND);
     sink_text(out, "Z  ");
-    put_program(out, file);
+    put_program(out, description.program);
     sink_char(out, ' ');
     escape_for_terminal(out, slice_of(file->path));
+    if (description.has_other_pids)
+        put_container(out, file->header.pid, description.host);
     sink_char(out, '\n');
     return is_removed && !remove_found(file)
                ? fail("cannot remove %s: %s", file->path, strerror(errno))
@@ -75,10 +136,15 @@ static void put_jvms(struct sink *out)
         sink_printf(out, "%-8d %-8s ", jvm->pid, "live");
         put_date_and_time(out, jvm->start_ns / NS_PER_SECOND);
         sink_text(out, "Z  ");
-        size_t start = sink_size(out);
-        escape_for_terminal(out, slice_of(jvm->program));
-        sink_pad_right(out, start, 16);
-        sink_text(out, " (OpenJ9's own buffers)\n");
+        put_program(out, jvm->program);
+        sink_text(out, " (OpenJ9's own buffers)");
+        pid_t own_pid = own_pid_of(jvm->pid);
+        if (own_pid != jvm->pid) {
+            char host[256];
+            read_host_name_of(jvm->pid, host, sizeof host);
+            put_container(out, (uint32_t)own_pid, host);
+        }
+        sink_char(out, '\n');
     }
     free(jvms.items);
 }
@@ -87,22 +153,29 @@ static enum status run(struct operands operands)
 {
     if (operands.count > 0)
         return wrong_usage("ps takes no operands");
-    found_files files = {0};
-    find_in_default_folders(&files);
-    find_mapped_by_anyone(&files);
-    sort_by_start(&files);
+    struct survey survey;
+    survey_take(&survey);
+    sort_by_start(&survey.files);
 
     struct sink out = sink_growing();
     sink_printf(&out, "%-8s %-8s %-21s %-16s %s\n", "PID", "STATE", "STARTED", "PROGRAM", "FILE");
     bool has_failed = false;
-    for (size_t i = 0; i < files.count; i++) {
+    bool has_containers_leftovers = false;
+    for (size_t i = 0; i < survey.files.count; i++) {
+        const struct found_file *file = &survey.files.items[i];
         /* Elsewhere, a file that is mapped and not in use is merely being read. */
-        if (files.items[i].is_in_use || files.items[i].is_in_default_folder)
-            has_failed |= put_file(&out, &files.items[i]) != STATUS_DONE;
+        if (!file->is_in_use && !file->is_in_default_folder)
+            continue;
+        has_failed |= put_file(&out, file) != STATUS_DONE;
+        has_containers_leftovers |= is_containers_leftover(file);
     }
-    found_files_free(&files);
     put_jvms(&out);
     enum status status = print_and_free(&out);
+    if (cleans && has_containers_leftovers)
+        say("the files inside containers stay; remove them there");
+    if (why_survey_is_partial(&survey))
+        say("%s", why_survey_is_partial(&survey));
+    survey_free(&survey);
     return has_failed ? STATUS_FAILED : status;
 }
 

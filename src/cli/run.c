@@ -16,8 +16,6 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#define DEFAULT_OUTPUT "probed.tdft"
-
 enum {
     MOST_CHILD_VERDICTS = 3,
     NOT_EXECUTABLE = 126,
@@ -224,15 +222,18 @@ static enum status choose_files(struct run *run)
     uint64_t ring_size = choose_ring_size(startup, run->has_probes || run->traces_functions);
     bool has_default_output =
         (run->has_probes || (run->traces_functions && !names_a_file)) && !given.output;
-    const char *output = has_default_output ? DEFAULT_OUTPUT : given.output;
+    const char *output = has_default_output ? default_output() : given.output;
+    if (has_default_output && !output)
+        return fail("neither this folder nor a default one can be written; name a file with -o, "
+                    "or a folder with TDFTRACE_DIR");
     /* A stream of exceptions needs a drain, which a ring that wraps does not have. */
     bool defers = has_default_output && !run->plan.startup.exception_output.pattern[0];
     announce_deferral(defers);
     if (defers)
-        say("recording into " DEFAULT_OUTPUT ", which keeps the newest %g MiB; -o FILE keeps all",
+        say("recording into %s, which keeps the newest %g MiB; -o FILE keeps all", output,
             (double)ring_size / (1 << 20));
     else if (has_default_output)
-        say("recording into " DEFAULT_OUTPUT "; choose another file with -o");
+        say("recording into %s; choose another file with -o", output);
     if (output && run->plan.startup.output.pattern[0])
         return wrong_usage("give either -o or the option output=, not both");
     /* Before the output is emptied, so that a mistyped name costs no earlier trace. */

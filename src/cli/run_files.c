@@ -1,11 +1,33 @@
 #include "cli/run_files.h"
 
 #include "live/aftermath.h"
+#include "live/containers.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define DEFAULT_OUTPUT "probed.tdft"
+
+const char *default_output(void)
+{
+    static char buffer[PATH_BUFFER_SIZE];
+    if (access(".", W_OK) == 0 || access(DEFAULT_OUTPUT, W_OK) == 0)
+        return DEFAULT_OUTPUT;
+    struct sink path = sink_over(buffer, sizeof buffer);
+    for (unsigned choice = 0; default_folder(choice, &path); choice++) {
+        int folder = open_private_folder(sink_string(&path), true);
+        if (folder < 0)
+            continue;
+        close(folder);
+        if (access(buffer, W_OK) == 0) {
+            sink_text(&path, "/" DEFAULT_OUTPUT);
+            return sink_string(&path);
+        }
+    }
+    return NULL;
+}
 
 bool trace_add_found(struct trace *trace, const struct found_file *file)
 {
@@ -39,8 +61,15 @@ static void add_ring(struct trace *trace, const struct segment_header *stream)
     find_mapped_by(&rings, stream->pid);
     find_in_default_folders(&rings);
     const struct found_file *ring = find_recording(&rings, stream->recording);
+    /* The pid and the folder may be a container's. */
+    struct survey survey = {0};
+    if (!ring) {
+        survey_take(&survey);
+        ring = find_recording(&survey.files, stream->recording);
+    }
     if (ring)
         trace_add_found(trace, ring);
+    survey_free(&survey);
     found_files_free(&rings);
 }
 

@@ -6,6 +6,12 @@
 #include "live/recorders.h"
 #include "reader/trace.h"
 
+/*
+ * The output of a run without -o: probed.tdft here, or if this folder cannot be written, in the
+ * user's default one. Null if there is no place for it.
+ */
+const char *default_output(void);
+
 /* False, after saying why, if it cannot be read. */
 bool trace_add_found(struct trace *trace, const struct found_file *file);
 

@@ -18,10 +18,13 @@ static uint64_t free_space_for_rings(void)
 {
     char buffer[PATH_BUFFER_SIZE];
     struct sink path = sink_over(buffer, sizeof buffer);
-    default_folder(0, &path);
-    sink_string(&path);
-    struct statvfs space;
-    return statvfs(dirname(buffer), &space) == 0 ? space.f_bavail * space.f_frsize : UINT64_MAX;
+    for (unsigned choice = 0; default_folder(choice, &path); choice++) {
+        sink_string(&path);
+        struct statvfs space;
+        if (statvfs(dirname(buffer), &space) == 0 && !(space.f_flag & ST_RDONLY))
+            return space.f_bavail * space.f_frsize;
+    }
+    return UINT64_MAX;
 }
 
 uint64_t choose_ring_size(const struct startup *startup, bool has_probes)

@@ -50,7 +50,9 @@ static enum status write_snap(const char *path, snap_writer *write, void *source
     umask(077);
     struct new_file file;
     if (!new_file_open(&file, path))
-        return write_failed(path);
+        return output ? write_failed(path)
+                      : fail("cannot write %s: %s; choose another folder with -o FILE", path,
+                             strerror(errno));
     if (write(source, &file))
         return new_file_commit(&file) ? STATUS_DONE : write_failed(path);
     new_file_discard(&file);
@@ -74,7 +76,7 @@ static enum status snap_recorder(struct remote *remote)
     struct sink name = sink_growing();
     choose_name(&name, remote->ring.header->segment.pid);
     const char *path = sink_string(&name);
-    hold_files_of(&local_object_files()->held, remote->pid);
+    name_code_as_seen_by((pid_t)remote->pid);
     enum status status = write_snap(path, write_ring, &remote->ring);
     struct stat file;
     /* A pipe or a device cannot be read back. */

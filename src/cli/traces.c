@@ -2,9 +2,10 @@
 
 #include "analysis/repeats.h"
 #include "base/calendar.h"
+#include "base/other_root.h"
 #include "defs/known/known.h"
 #include "intake/intake.h"
-#include "live/recorders.h"
+#include "live/containers.h"
 #include "reader/warnings.h"
 #include "symbols/object_files.h"
 
@@ -30,10 +31,13 @@ const struct flag trace_flags[] = {
     {0},
 };
 
-/* With a date in the future, another user's file would stay the newest for ever. */
+/* With a date in the future, another user's or a container's file would stay the newest for ever.
+ */
 static bool may_be_last(const struct found_file *file)
 {
-    return !file->is_in_use && (file->is_ours || file->header.end_ns <= clock_ns(CLOCK_REALTIME));
+    bool is_trusted = file->is_ours && root_prefix_size(file->path) == 0;
+    return file->is_in_default_folder && !file->is_in_use &&
+           (is_trusted || file->header.end_ns <= clock_ns(CLOCK_REALTIME));
 }
 
 /* A process that gave up its rights cannot remove its file, but its end is of little interest. */
@@ -45,25 +49,37 @@ static bool is_better_last(const struct found_file *file, const struct found_fil
     return file->header.end_ns > best->header.end_ns;
 }
 
-static enum status add_last(struct trace *trace)
+static const struct found_file *choose_last(const found_files *files)
 {
-    found_files files = {0};
-    find_in_default_folders(&files);
     const struct found_file *newest = NULL;
-    for (size_t i = 0; i < files.count; i++) {
-        const struct found_file *file = &files.items[i];
+    for (size_t i = 0; i < files->count; i++) {
+        const struct found_file *file = &files->items[i];
         if (may_be_last(file) && (!newest || is_better_last(file, newest)))
             newest = file;
     }
-    enum status status = STATUS_FAILED;
-    if (newest && !newest->is_ours)
-        say("reading %s, which belongs to user %u", newest->path, newest->owner);
-    if (newest)
-        status = trace_add_found(trace, newest) ? STATUS_DONE : STATUS_FAILED;
-    else
+    return newest;
+}
+
+static enum status add_last(struct trace *trace)
+{
+    struct survey survey;
+    survey_take(&survey);
+    const struct found_file *newest = choose_last(&survey.files);
+    if (!newest)
         say("no process has left a recorder file; one that exits normally removes its own");
-    found_files_free(&files);
-    return status;
+    else if (root_prefix_size(newest->path) > 0)
+        say("reading %s, which is in a container", newest->path);
+    else if (!newest->is_ours)
+        say("reading %s, which belongs to user %u", newest->path, newest->owner);
+    if (why_survey_is_partial(&survey))
+        say("%s", why_survey_is_partial(&survey));
+    for (size_t i = 0; newest && i < survey.containers.count; i++) {
+        if (container_has(&survey.containers.items[i], newest))
+            object_files_add_root(local_object_files(), survey.containers.items[i].root);
+    }
+    bool is_added = newest && trace_add_found(trace, newest);
+    survey_free(&survey);
+    return is_added ? STATUS_DONE : STATUS_FAILED;
 }
 
 struct object_files *local_object_files(void)
@@ -84,12 +100,22 @@ enum status open_definitions(struct trace *trace)
     return STATUS_DONE;
 }
 
+/* Such are the paths that `ps` shows for a container's files. */
+static void add_roots_of(struct operands paths)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        if (root_prefix_size(paths.words[i]) > 0)
+            object_files_add_root(local_object_files(), paths.words[i]);
+    }
+}
+
 static enum status take(struct trace *trace, struct operands paths, struct manifest *manifest)
 {
     if (paths.count == 0 && !given.wants_last)
         return wrong_usage("name a trace file, or use --last");
     if (given.wants_last && add_last(trace) != STATUS_DONE)
         return STATUS_FAILED;
+    add_roots_of(paths);
     say_if_children_are_left_out(paths);
     add_rings_of_deferred_streams(trace, paths);
     if (!take_paths(trace, paths.words, paths.count, manifest))

@@ -96,12 +96,12 @@ void ring_set_suspended(const struct ring_view *ring, bool suspended)
 }
 
 void control_commit(const struct ring_view *ring, struct control *control,
-                    const struct change *change, uint32_t earlier_triggers)
+                    const struct change *change, uint32_t earlier_triggers, int64_t now_ns)
 {
     /* The first release's rings have no history. */
     if (change->added_rules[0] && ring->history.size == HISTORY_SIZE)
         history_add((char *)ring->history.data, configuration_rules(&control->configuration),
-                    clock_ns(CLOCK_MONOTONIC), slice_of(change->added_rules));
+                    now_ns, slice_of(change->added_rules));
     store_configuration(&control->configuration, change->configuration,
                         change->clears_triggers ? 0 : earlier_triggers);
     if (change->suspension != SUSPENSION_KEPT)

@@ -36,9 +36,12 @@ void control_unlock(struct control *control);
 /* A private copy that is safe to use whatever the shared one holds. */
 void control_read(const struct control *control, struct configuration *copy);
 
-/* Stores the result of change_apply, apart from the active bytes. Under the lock. */
+/*
+ * Stores the result of change_apply, apart from the active bytes. Under the lock. The time is on
+ * the recorded process's monotonic clock.
+ */
 void control_commit(const struct ring_view *ring, struct control *control,
-                    const struct change *change, uint32_t earlier_triggers);
+                    const struct change *change, uint32_t earlier_triggers, int64_t now_ns);
 
 /*
  * Applies rules through a scratch copy, so that no tracepoint flickers on the way. Under the

@@ -10,12 +10,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+bool has_chosen_folder(void)
+{
+    const char *chosen = secure_getenv("TDFTRACE_DIR");
+    return chosen && *chosen;
+}
+
 bool default_folder(unsigned choice, struct sink *path)
 {
     const char *chosen = secure_getenv("TDFTRACE_DIR");
     const char *runtime = secure_getenv("XDG_RUNTIME_DIR");
     const char *parents[FOLDER_CHOICES] = {"/dev/shm", runtime, "/tmp"};
-    bool is_chosen = chosen && *chosen;
+    bool is_chosen = has_chosen_folder();
     if (!runtime || *runtime != '/') {
         parents[1] = parents[2];
         parents[2] = NULL;

@@ -17,6 +17,8 @@ enum {
 /* The user's folders, best first: under TDFTRACE_DIR alone if that is set. False past the last. */
 bool default_folder(unsigned choice, struct sink *path);
 
+bool has_chosen_folder(void);
+
 /* Opens a folder only if it is the user's own, private, and not a link. Else -1 and errno. */
 int open_private_folder(const char *path, bool create);
 
@@ -27,7 +29,7 @@ void folder_visit_and_close(int folder, folder_visitor *visit, void *context);
 
 bool read_segment_header(int fd, struct segment_header *header);
 
-/* A recording process holds a lock on its file through its mapping, with no descriptor. */
+/* A recording process holds a lock on its file through its mapping, whatever its namespaces. */
 bool file_is_in_use(int fd);
 
 #endif

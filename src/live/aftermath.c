@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/io.h"
+#include "base/other_root.h"
 #include "live/end_note.h"
 #include "live/fold.h"
 #include "runtime/files/file_names.h"
@@ -73,7 +74,10 @@ static bool is_named_after(const char *path, const char *output)
 void find_children_of_output(found_files *files, const char *output)
 {
     char absolute[PATH_MAX];
-    if (!realpath(output, absolute))
+    /* To realpath, a container's root would be our own. */
+    bool is_in_container = root_prefix_size(output) > 0 && output[root_prefix_size(output)];
+    if (is_in_container ? !slice_copy(absolute, sizeof absolute, slice_of(output))
+                        : !realpath(output, absolute))
         return;
     find_like(files, absolute, SEGMENT_STREAM);
     struct segment_header own = {0};

@@ -6,15 +6,12 @@
 #include "live/jvm_installation.h"
 
 #include "base/io.h"
+#include "base/other_root.h"
 #include "defs/dat.h"
-#include "runtime/collector/descriptors.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/openat2.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -27,45 +24,16 @@ struct installation {
     char root_path[PATH_MAX]; /* as this process sees it */
 };
 
-/* For a kernel that cannot confine links: it follows none. */
-static int pin_without_links(int root, const char *path)
-{
-    int fd = openat(root, ".", O_PATH | O_CLOEXEC);
-    for (struct slice rest = slice_of(path); fd >= 0 && rest.size > 0;) {
-        char name[NAME_MAX + 1];
-        struct slice part = slice_take_until(&rest, '/');
-        if (part.size == 0)
-            continue;
-        bool is_allowed = !slice_is(part, "..") && slice_copy(name, sizeof name, part);
-        int next = is_allowed ? openat(fd, name, O_PATH | O_NOFOLLOW | O_CLOEXEC) : -1;
-        close(fd);
-        fd = next;
-    }
-    return fd;
-}
-
-static int pin_within(int root, const char *path)
-{
-    struct open_how how = {.flags = O_PATH | O_CLOEXEC,
-                           .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
-    int fd = (int)syscall(SYS_openat2, root, path, &how, sizeof how);
-    return fd >= 0 || errno == ENOENT ? fd : pin_without_links(root, path);
-}
-
 static void add_file(const struct installation *installation, const char *path)
 {
-    int pinned = pin_within(installation->root, path);
-    if (pinned < 0)
-        return;
     struct stat status;
-    char link[DESCRIPTOR_PATH_SIZE];
-    int fd = -1;
-    if (fstat(pinned, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-        status.st_size <= DEFINITION_FILE_LIMIT)
-        fd = open(descriptor_path(pinned, link), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    close(pinned);
+    int fd = open_within(installation->root, path, NULL);
     if (fd < 0)
         return;
+    if (fstat(fd, &status) != 0 || status.st_size > DEFINITION_FILE_LIMIT) {
+        close(fd);
+        return;
+    }
     size_t size = (size_t)status.st_size;
     char *bytes = allocate(size + 1, 1);
     struct slice text = {bytes, size};

@@ -1,6 +1,7 @@
 #include "live/process_space.h"
 
 #include "base/io.h"
+#include "live/process_ids.h"
 #include "loader/process_maps.h"
 
 #include <elf.h>
@@ -12,7 +13,6 @@
 enum {
     COPY_LIMIT = 8,
     PAGES_AT_ONCE = 512,
-    STATUS_SIZE = 16384,
 };
 
 static size_t read_process(struct address_space *space, uint64_t address, void *bytes, size_t size)
@@ -160,38 +160,13 @@ void process_space_close(struct process_space *process)
     free(process->engine_path);
 }
 
-/* The last number on that line of its status. */
-static bool read_status(const struct process_space *process, const char *key, uint64_t *value)
-{
-    char path[64];
-    char status[STATUS_SIZE];
-    snprintf(path, sizeof path, "/proc/%d/status", process->pid);
-    ssize_t size = read_small_file(path, status, sizeof status);
-    for (struct slice rest = {status, size > 0 ? (size_t)size : 0}; rest.size > 0;) {
-        struct slice line = slice_take_until(&rest, '\n');
-        if (!slice_take_prefix(&line, key))
-            continue;
-        struct slice last = line;
-        while (line.size > 0)
-            last = slice_take_until(&line, '\t');
-        return slice_to_decimal(last, value);
-    }
-    return false;
-}
-
-pid_t own_pid_of(const struct process_space *process)
-{
-    uint64_t pid;
-    return read_status(process, "NSpid:", &pid) ? (pid_t)pid : process->pid;
-}
-
 bool may_be_openj9(const struct process_space *process)
 {
     bool has_read_maps = process->base.regions.count > 0;
     if (has_read_maps)
         return process->has_openj9 || process->engine_path;
     uint64_t threads;
-    return !read_status(process, "Threads:", &threads) || threads > 1;
+    return !read_status(process->pid, "Threads:", &threads) || threads > 1;
 }
 
 void explain_refusal(struct sink *out, const struct process_space *process)
@@ -205,7 +180,7 @@ void explain_refusal(struct sink *out, const struct process_space *process)
     else if (geteuid() == 0)
         sink_text(out, "even root needs CAP_SYS_PTRACE for that, which a container gets with "
                        "--cap-add SYS_PTRACE, and a security module may still refuse");
-    else if (read_status(process, "Uid:", &owner) && owner != geteuid())
+    else if (read_status(process->pid, "Uid:", &owner) && owner != geteuid())
         sink_printf(out, "it belongs to another user (%ju), so run this as root%s",
                     (uintmax_t)owner, scope[0] == '0' ? " or as that user" : "");
     else if (scope[0] != '0')

@@ -29,7 +29,4 @@ bool may_be_openj9(const struct process_space *process);
 
 bool is_trace_engine(const char *path);
 
-/* As it knows itself, which differs inside a container. */
-pid_t own_pid_of(const struct process_space *process);
-
 #endif

@@ -13,6 +13,7 @@ struct found_file {
     dev_t device;
     ino_t inode;
     uid_t owner;
+    pid_t pid; /* of its running process, in our terms; 0 if that is not known */
     bool is_ours;
     bool is_in_use;
     bool is_in_default_folder;
@@ -28,6 +29,11 @@ void find_in_folder(found_files *files, const char *folder, const char *prefix,
                     enum segment_kind kind);
 void find_mapped_by(found_files *files, long pid); /* sets errno if it may not look */
 void find_mapped_by_anyone(found_files *files);
+/* In each "tdftrace-UID" there. Returns how many folders it may not read. */
+size_t find_in_users_folders(found_files *files, const char *parent);
+
+/* For the files in use whose process hides its maps from us. */
+void find_pids_by_locks(found_files *files);
 
 /*
  * Its owner may have put anything in its place since, so these act only on the file that was found.

@@ -2,8 +2,10 @@
 
 #include "analysis/delivery.h"
 #include "analysis/option_checks.h"
+#include "base/calendar.h"
 #include "control/control.h"
 #include "layout/records.h"
+#include "live/process_ids.h"
 #include "live/recorders.h"
 #include "options/methods.h"
 #include "runtime/collector/folding.h"
@@ -19,15 +21,18 @@ static const char *open_recorder(struct remote *remote, long pid, int access)
     find_mapped_by(&files, pid);
     int error = errno;
     /* The kernel hides the maps of a process that is not dumpable, even from its owner. */
-    if (error == EACCES)
+    if (error == EACCES) {
         find_in_default_folders(&files);
+        find_pids_by_locks(&files);
+    }
     for (size_t i = 0; i < files.count && !remote->path; i++) {
         const struct found_file *file = &files.items[i];
-        if (!file->is_in_use || (error != 0 && file->header.pid != pid))
+        if (!file->is_in_use || (error != 0 && file->pid != pid))
             continue;
         remote->path = duplicate(slice_of(file->path));
         remote->fd = open_found(file, access);
         error = errno;
+        remote->lacks_lock = remote->fd >= 0 && !file_is_in_use(remote->fd);
     }
     found_files_free(&files);
     if (remote->path)
@@ -35,7 +40,7 @@ static const char *open_recorder(struct remote *remote, long pid, int access)
     if (error == ENOENT)
         return "there is no such process";
     if (error)
-        return "it belongs to another user";
+        return "it belongs to another user, or only root may look at its recorder";
     return "it has no recorder file: it does not use tdftrace, records in private memory, or is a "
            "forked child that has not traced yet";
 }
@@ -47,6 +52,18 @@ const char *remote_open(struct remote *remote, long pid, bool to_change)
     if (fault || map_ring(&remote->ring, remote->fd, PROT_READ | (to_change ? PROT_WRITE : 0)))
         return fault;
     return errno == EBADMSG ? "its recorder file is damaged" : strerror(errno);
+}
+
+bool remote_is_running(const struct remote *remote)
+{
+    if (!remote->lacks_lock)
+        return file_is_in_use(remote->fd);
+    found_files files = {0};
+    find_mapped_by(&files, remote->pid);
+    const struct found_file *file = find_recording(&files, remote->ring.header->segment.recording);
+    bool is_running = file && file->is_in_use;
+    found_files_free(&files);
+    return is_running;
 }
 
 void remote_close(struct remote *remote)
@@ -177,7 +194,8 @@ enum remote_outcome remote_configure(struct remote *remote, struct change *chang
                       ? REMOTE_CHANGED
                       : REMOTE_BAD_OPTION;
         if (outcome == REMOTE_CHANGED) {
-            control_commit(&remote->ring, control, change, earlier_triggers);
+            int64_t now_ns = clock_ns(CLOCK_MONOTONIC) + clock_lead_of((pid_t)remote->pid);
+            control_commit(&remote->ring, control, change, earlier_triggers, now_ns);
             select_everywhere(&remote->ring, trace.model.processes.items[0], change);
             notice_undelivered(trace.model.processes.items[0], change);
         }

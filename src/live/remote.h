@@ -11,10 +11,12 @@ struct remote {
     char *path;
     int fd;
     struct ring_view ring;
+    bool lacks_lock;
 };
 
 /* Returns null, or what is wrong. Call remote_close either way. */
 const char *remote_open(struct remote *remote, long pid, bool to_change);
+bool remote_is_running(const struct remote *remote);
 void remote_close(struct remote *remote);
 
 enum remote_outcome {

@@ -2,6 +2,7 @@
 
 #include "base/io.h"
 #include "layout/folder.h"
+#include "live/process_ids.h"
 #include "loader/process_maps.h"
 #include "model/building.h"
 #include "model/memory_copy.h"
@@ -80,7 +81,8 @@ bool copy_running_jvm(struct running_jvm *jvm, struct trace *trace, struct sink 
     trace_finish(trace);
     process->omissions |= copy.unsteady_buffers + copy.excess_buffers > 0 ? OMITS_THREADS : 0;
     process->omissions |= copy.damaged_buffers > 0 ? OMITS_DAMAGED_PARTS : 0;
-    process->summary.pid = (uint32_t)own_pid_of(&jvm->process);
+    pid_t own_pid = own_pid_of(jvm->process.pid);
+    process->summary.pid = (uint32_t)(own_pid ? own_pid : jvm->process.pid);
     /* An idle JVM's last event is long past. */
     if (now_ns > process->summary.end_ns)
         process->summary.end_ns = now_ns;

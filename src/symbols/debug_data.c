@@ -12,6 +12,7 @@ enum {
 struct unit {
     Dwarf_Die lines;   /* with split debug data, the skeleton */
     Dwarf_Die entries; /* and the unit in the .dwo file */
+    bool is_foreign;   /* libdw would open its .dwo file in our root, whatever is there */
     bool is_indexed;
     code_ranges functions; /* the values are indexes of the next */
     VECTOR(Dwarf_Die) function_entries;
@@ -20,6 +21,7 @@ struct unit {
 
 struct debug_data {
     Dwarf *dwarf;
+    Dwarf *shared;
     VECTOR(struct unit) units;
     code_ranges unit_ranges; /* our own, since Clang writes no .debug_aranges */
 };
@@ -35,17 +37,25 @@ static bool add_ranges_of(code_ranges *ranges, Dwarf_Die *entry, size_t value)
     return ranges->count > count;
 }
 
-struct debug_data *debug_data_open(Elf *elf)
+struct debug_data *debug_data_open(const struct elf_file *file, Elf *shared)
 {
-    Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     if (!dwarf)
         return NULL;
     struct debug_data *data = allocate(1, sizeof *data);
     data->dwarf = dwarf;
+    data->shared = shared ? dwarf_begin_elf(shared, DWARF_C_READ, NULL) : NULL;
+    if (shared && !data->shared) {
+        debug_data_close(data);
+        return NULL;
+    }
+    if (shared)
+        dwarf_setalt(dwarf, data->shared);
     Dwarf_Die entry;
     for (Dwarf_CU *at = NULL; dwarf_get_units(dwarf, at, &at, NULL, NULL, &entry, NULL) == 0;) {
         if (add_ranges_of(&data->unit_ranges, &entry, data->units.count))
-            VECTOR_PUSH(data->units)->lines = entry;
+            *VECTOR_PUSH(data->units) =
+                (struct unit){.lines = entry, .is_foreign = file->is_foreign};
     }
     ranges_sort(&data->unit_ranges);
     if (data->units.count > 0)
@@ -87,7 +97,8 @@ static void index_unit(struct unit *unit)
 {
     uint8_t type = 0;
     Dwarf_Die split = {0};
-    dwarf_cu_info(unit->lines.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
+    if (!unit->is_foreign)
+        dwarf_cu_info(unit->lines.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
     unit->entries = type == DW_UT_skeleton && split.cu ? split : unit->lines;
     index_functions(unit, &unit->entries, 0);
     ranges_sort(&unit->functions);
@@ -201,5 +212,6 @@ void debug_data_close(struct debug_data *data)
     free(data->units.items);
     free(data->unit_ranges.items);
     dwarf_end(data->dwarf);
+    dwarf_end(data->shared);
     free(data);
 }

@@ -3,6 +3,7 @@
 #define TDFT_SYMBOLS_DEBUG_DATA_H
 
 #include "model/code_map.h"
+#include "symbols/elf_file.h"
 #include "symbols/ranges.h"
 
 #include <elfutils/libdw.h>
@@ -13,8 +14,8 @@ enum {
 
 struct debug_data;
 
-/* Null if the file has none. Its descriptor must still be open. */
-struct debug_data *debug_data_open(Elf *elf);
+/* Null if the file has none. Its descriptor must still be open. `shared` may be null. */
+struct debug_data *debug_data_open(const struct elf_file *file, Elf *shared);
 /*
  * Innermost first; returns how many, which is 0 where it knows nothing. The functions' names are
  * as stored, and the lines are in the arena.

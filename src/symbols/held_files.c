@@ -1,5 +1,6 @@
 #include "symbols/held_files.h"
 
+#include "base/other_root.h"
 #include "loader/process_maps.h"
 #include "symbols/elf_file.h"
 
@@ -50,21 +51,26 @@ struct holding {
 
 static int open_mapped(long pid, const struct maps_line *line)
 {
-    char path[PATH_MAX + 64];
+    char path[96];
     /* Only root may take this way, which also leads to deleted files. */
     snprintf(path, sizeof path, "/proc/%ld/map_files/%jx-%jx", pid, (uintmax_t)line->start,
              (uintmax_t)line->end);
     int fd = open_regular_file(path);
     if (fd >= 0)
         return fd;
-    if (line->is_deleted)
+    if (line->is_deleted) {
+        struct stat status;
         snprintf(path, sizeof path, "/proc/%ld/exe", pid);
-    else
-        snprintf(path, sizeof path, "/proc/%ld/root%s", pid, line->path);
-    struct stat status;
-    bool is_another =
-        line->is_deleted && (stat(path, &status) != 0 || status.st_ino != line->inode);
-    return is_another ? -1 : open_regular_file(path);
+        bool is_program = stat(path, &status) == 0 && status.st_ino == line->inode;
+        return is_program ? open_regular_file(path) : -1;
+    }
+    snprintf(path, sizeof path, "/proc/%ld/root", pid);
+    int root = pin_root_of(path);
+    if (root < 0)
+        return -1;
+    fd = open_within(root, line->path, NULL);
+    close(root);
+    return fd;
 }
 
 static bool hold_if_code(const struct maps_line *line, void *context)

@@ -95,7 +95,7 @@ void inflate_debug_sections(struct elf_file *file)
     copy.inflater = libdeflate_alloc_decompressor();
     if (copy.image && copy.inflater) {
         copy_sections(&copy, file->elf, header);
-        elf_file_close(file);
+        elf_end(file->elf);
         file->elf = elf_memory(copy.image, copy.size);
         file->image = copy.image;
     } else {

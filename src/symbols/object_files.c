@@ -1,5 +1,6 @@
 #include "symbols/object_files.h"
 
+#include "base/other_root.h"
 #include "symbols/debug_data.h"
 #include "symbols/inflate.h"
 #include "symbols/symbol_table.h"
@@ -14,6 +15,7 @@ struct object {
     enum naming naming;
     struct elf_file file;
     struct elf_file debug_file;
+    struct elf_file shared_debug_file;
     struct symbol_table symbols;
     struct debug_data *debug_data;
 };
@@ -33,32 +35,63 @@ static bool is_the_one(const struct elf_file *file, const struct mapping *mappin
            status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec == wanted->modified_ns;
 }
 
-static void find_file(struct object *object, const held_files *held, const struct mapping *mapping)
+static struct elf_file find_held_file(const struct object_files *files,
+                                      const struct mapping *mapping)
 {
-    object->file = elf_file_open(open_regular_file(mapping->path));
-    object->naming = object->file.elf ? NAMING_FILE_CHANGED : NAMING_FILE_GONE;
-    if (object->file.elf && !is_the_one(&object->file, mapping, false))
-        elf_file_close(&object->file);
-    for (size_t i = 0; !object->file.elf && i < held->count; i++) {
+    for (size_t i = 0; i < files->held.count; i++) {
+        const struct held_file *held = &files->held.items[i];
         /* The loader's name for a file with a build id may be that of a link. */
-        if (*mapping->build_id || strcmp(held->items[i].path, mapping->path) == 0)
-            object->file = elf_file_open(fcntl(held->items[i].fd, F_DUPFD_CLOEXEC, 0));
-        if (object->file.elf && !is_the_one(&object->file, mapping, true))
-            elf_file_close(&object->file);
+        if (!*mapping->build_id && strcmp(held->path, mapping->path) != 0)
+            continue;
+        struct elf_file file = elf_file_open(fcntl(held->fd, F_DUPFD_CLOEXEC, 0));
+        if (file.elf && is_the_one(&file, mapping, true)) {
+            file.path = duplicate(slice_of(held->path));
+            file.is_foreign = files->roots.count > 0;
+            return file;
+        }
+        elf_file_close(&file);
     }
+    return elf_file_open(-1);
 }
 
-static void load(struct object *object, const held_files *held, const struct mapping *mapping)
+static void find_file(struct object *object, const struct object_files *files,
+                      const struct mapping *mapping)
 {
-    find_file(object, held, mapping);
-    object->debug_data = debug_data_open(object->file.elf);
-    object->debug_file =
-        object->debug_data ? elf_file_open(-1) : find_debug_file_by_id(mapping->build_id);
-    if (!object->debug_data && !object->debug_file.elf && object->file.elf)
-        object->debug_file = find_linked_debug_file(&object->file, mapping->path);
+    object->naming = NAMING_FILE_GONE;
+    for (size_t root = 0; root <= files->roots.count; root++) {
+        object->file = elf_file_open_in(&files->roots, root, mapping->path);
+        if (!object->file.elf)
+            continue;
+        if (is_the_one(&object->file, mapping, false))
+            return;
+        object->naming = NAMING_FILE_CHANGED;
+        elf_file_close(&object->file);
+    }
+    object->file = find_held_file(files, mapping);
+}
+
+static void read_debug_data(struct object *object, const root_list *roots,
+                            const struct elf_file *file)
+{
+    if (file->elf && find_shared_debug_file(roots, file, &object->shared_debug_file))
+        object->debug_data = debug_data_open(file, object->shared_debug_file.elf);
+    if (!object->debug_data)
+        elf_file_close(&object->shared_debug_file);
+}
+
+static void load(struct object *object, const struct object_files *files,
+                 const struct mapping *mapping)
+{
+    const root_list *roots = &files->roots;
+    object->debug_file = object->shared_debug_file = elf_file_open(-1);
+    find_file(object, files, mapping);
+    read_debug_data(object, roots, &object->file);
     if (!object->debug_data) {
+        object->debug_file = find_debug_file_by_id(roots, mapping->build_id);
+        if (!object->debug_file.elf && object->file.elf)
+            object->debug_file = find_linked_debug_file(roots, &object->file, mapping->path);
         inflate_debug_sections(&object->debug_file);
-        object->debug_data = debug_data_open(object->debug_file.elf);
+        read_debug_data(object, roots, &object->debug_file);
     }
     if (!symbol_table_load(&object->symbols, object->file.elf, SHT_SYMTAB) &&
         !symbol_table_load(&object->symbols, object->debug_file.elf, SHT_SYMTAB))
@@ -68,6 +101,7 @@ static void load(struct object *object, const held_files *held, const struct map
         object->naming = NAMING_WORKS;
     elf_file_drop_descriptor(&object->file);
     elf_file_drop_descriptor(&object->debug_file);
+    elf_file_drop_descriptor(&object->shared_debug_file);
 }
 
 static struct object *find_object(struct object_files *files, const struct mapping *mapping)
@@ -78,7 +112,7 @@ static struct object *find_object(struct object_files *files, const struct mappi
     struct object *object = name_table_find(&files->objects, sink_slice(&key))->record;
     sink_free(&key);
     if (!object->is_looked_for)
-        load(object, &files->held, mapping);
+        load(object, files, mapping);
     object->is_looked_for = true;
     return object;
 }
@@ -119,6 +153,20 @@ void object_files_init(struct object_files *files)
                                    .objects.record_size = sizeof(struct object)};
 }
 
+void object_files_add_root(struct object_files *files, const char *path)
+{
+    int root = pin_root_of(path);
+    if (root < 0)
+        return;
+    /* Each of a thousand files may be given by the same way. */
+    size_t size = root_prefix_size(path);
+    size_t count = files->root_paths.all.count;
+    if (name_table_find(&files->root_paths, (struct slice){path, size})->index == count)
+        VECTOR_APPEND(files->roots, root);
+    else
+        close(root);
+}
+
 void object_files_prepare(struct object_files *files)
 {
     struct loaded_object library;
@@ -139,7 +187,12 @@ void object_files_free(struct object_files *files)
         symbol_table_free(&object->symbols);
         elf_file_close(&object->file);
         elf_file_close(&object->debug_file);
+        elf_file_close(&object->shared_debug_file);
     }
+    for (size_t i = 0; i < files->roots.count; i++)
+        close(files->roots.items[i]);
+    free(files->roots.items);
+    name_table_free(&files->root_paths);
     name_table_free(&files->objects);
     held_files_free(&files->held);
     arena_free(&files->names);

@@ -1,5 +1,6 @@
 #include "runtime/configure/configure.h"
 
+#include "base/calendar.h"
 #include "base/invariant.h"
 #include "options/describe.h"
 #include "runtime/basics/warn.h"
@@ -90,7 +91,8 @@ static bool apply_at_run_time(struct slice options)
     }
     if (!good)
         return false;
-    control_commit(&recorder.backing.ring, recorder.control, &scratch.change, earlier_triggers);
+    control_commit(&recorder.backing.ring, recorder.control, &scratch.change, earlier_triggers,
+                   clock_ns(CLOCK_MONOTONIC));
     modules_select(slice_of(scratch.change.added_rules));
     show_requested_listings();
     return true;

@@ -46,6 +46,14 @@ static void add_clock(void)
         .id = RECORD_BOOT, .fixed = BYTES_OF(fixed), .strings = {sink_string(&name)}});
 }
 
+/* Says in whose terms the pid is. */
+static void add_pid_namespace(void)
+{
+    char name[64] = "";
+    if (readlink("/proc/self/ns/pid", name, sizeof name - 1) > 0)
+        add_property("pid_namespace", name);
+}
+
 void describe_process(void)
 {
     add_clock();
@@ -54,4 +62,5 @@ void describe_process(void)
     add_property("program", program_name());
     add_property("probes", secure_getenv("TDFTRACE_PROBES"));
     add_command();
+    add_pid_namespace();
 }
