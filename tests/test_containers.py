@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from families import NOBODY, eventually
 from probing import compiled
 from stack_programs import LINES, SOURCES, build_plugin, build_traced
 from support import (BUILD, SANITIZER, SUBJECT, TDFTRACE, events, messages, native_only, needs,
-                     run, tool, unsanitized, without_tsan)
+                     run, unsanitized, without_tsan)
 from test_running_jvm import PLAYER, install, small_jvm
 from trc_writer import DAT
 
@@ -209,9 +210,11 @@ def test_a_ring_that_a_mount_hides_is_not_mistaken_for_the_hosts(host):
 def test_ctl_dates_a_change_by_the_containers_clock(host):
     started = host.start("unshare", "-T", "--monotonic=100000", "--fork", *SUBJECT, "wait")
     pid = child_of(host, started.waiting().pid)
+    before = time.monotonic()
     host.tool("ctl", pid, "maximal=t{level5}")
-    snap(host, pid)
-    assert "off at the time" in tool("info", "--why", "Trc_T_detail", "s.tdft").stdout
+    [row] = host.ps()
+    [stamp] = re.findall(rb"@(\d+)\n.*level5", host.path(row.file).read_bytes())
+    assert before < int(stamp) / 1e9 - 100000 < time.monotonic()
 
 
 # Names
