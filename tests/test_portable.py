@@ -254,6 +254,13 @@ def test_the_agent_reaches_a_jvm_under_a_parent_of_the_other_kind(tree, libc):
     assert messages(*files("probed*.tdft")) == ["a=1 s=one"]
 
 
+@pytest.mark.xfail(strict=True, reason="the probes look for their expanded path in LD_PRELOAD")
+def test_the_probes_stay_out_of_what_a_sandboxed_program_starts(tree):
+    result = run(tree / "bin/tdftrace", "run", "--probe", "all", "--", compiled("sandboxed.c"),
+                 "by-argument", "exec")
+    assert result.stdout == "done\n"
+
+
 @each_libc
 def test_it_traces_functions(tree, libc):
     # musl has no idle hooks for a program to link against.
