@@ -254,7 +254,6 @@ def test_the_agent_reaches_a_jvm_under_a_parent_of_the_other_kind(tree, libc):
     assert messages(*files("probed*.tdft")) == ["a=1 s=one"]
 
 
-@pytest.mark.xfail(strict=True, reason="the probes look for their expanded path in LD_PRELOAD")
 def test_the_probes_stay_out_of_what_a_sandboxed_program_starts(tree):
     result = run(tree / "bin/tdftrace", "run", "--probe", "all", "--", compiled("sandboxed.c"),
                  "by-argument", "exec")

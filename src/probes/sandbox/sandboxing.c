@@ -73,11 +73,17 @@ static bool threatens_us(const struct sock_fprog *filter)
 /* The filter outlasts exec. Blanks separate names, so the variable can be changed in place. */
 static void leave_preload_list(void)
 {
-    const char *own_name = own_object()->l_name;
+    /* Only the file's name, since the loader may have expanded $PLATFORM in the folder's. */
+    const char *path = own_object()->l_name;
+    const char *own_name = strrchr(path, '/') ? strrchr(path, '/') : path;
     char *list = getenv("LD_PRELOAD");
-    char *entry = list ? strstr(list, own_name) : NULL;
-    if (entry)
-        memset(entry, ' ', strlen(own_name));
+    char *start = list ? strstr(list, own_name) : NULL;
+    if (!start)
+        return;
+    const char *end = start + strlen(own_name);
+    while (start > list && !strchr(": ", start[-1]))
+        start--;
+    memset(start, ' ', (size_t)(end - start));
 }
 
 static void stop_probing(void)
