@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import FOR_OLDER_LIBC, ROOT, needs, run, tool
+from support import ROOT, needs, run, tool
 
 # All that a program needs in order to call the unwinders itself.
 UNWINDER_SOURCES = [
@@ -22,8 +22,7 @@ def compiled(name, *flags, compiler=None):
     """Builds a program of tests/probed, and gives its path."""
     source = ROOT / "tests/probed" / name
     compiler = compiler or ("g++" if source.suffix == ".cpp" else "gcc")
-    run(compiler, "-O2", "-g1", "-D_GNU_SOURCE", "-fno-builtin", *FOR_OLDER_LIBC, source,
-        "-o", source.stem, *flags)
+    run(compiler, "-O2", "-g1", "-D_GNU_SOURCE", "-fno-builtin", source, "-o", source.stem, *flags)
     return f"./{source.stem}"
 
 

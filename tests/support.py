@@ -26,7 +26,6 @@ STRICT = ["-Wall", "-Wextra", "-Werror"]
 COMPILERS = [["gcc", "-std=c11"], ["clang", "-std=c11"],
              ["g++", "-std=c++17", "-xc++"], ["clang++", "-std=c++17", "-xc++"]]
 
-FOR_OLDER_LIBC = ["-include", ROOT / "tests/programs/older_libc.h"] if LIBC else []
 FOREIGN_COMPILERS = ["clang", "clang++", "go", *(["g++"] if LIBC == "musl" else [])]
 
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="TDFTRACE_CORPUS is not set")
@@ -39,6 +38,11 @@ without_tsan = pytest.mark.skipif(SANITIZER == "thread", reason="TSan cannot do 
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def skip_on(libc, reason):
+    if LIBC == libc:
+        pytest.skip(f"{libc} {reason}")
 
 
 def scaled(count):

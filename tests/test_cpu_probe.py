@@ -6,7 +6,7 @@ import re
 import pytest
 
 from probing import UNWINDER_SOURCES
-from support import ROOT, STRICT, events, files, needs, run, tool, unsanitized
+from support import ROOT, STRICT, events, files, needs, needs_glibc, run, skip_on, tool, unsanitized
 from test_reports import report
 
 pytestmark = unsanitized
@@ -50,6 +50,10 @@ def assert_sampled(function, used_ms, tolerance=0.25):
     "tiny_coroutine", "changing_signal_stacks", "busy_handlers", "every_handler", "direct_reset",
     "all_blocked", "changing_user", "forked_child", "c11_thread", "timer_thread", "key_destructor"])
 def test_the_program_is_unharmed_and_its_work_is_sampled(cases, case):
+    if case == "timer_thread":
+        skip_on("musl", "waits for the sampling signal in that thread")
+    if case == "c11_thread":
+        skip_on("glibc-2.17", "has no C11 threads")
     assert_sampled("work", int(probed(cases, case)))
 
 
@@ -107,6 +111,7 @@ def test_time_that_cannot_be_sampled_is_stated_with_its_thread(cases, case, reas
     assert re.search(r"ms of CPU time was not sampled", tool("report", "profile", "p.tdft").stdout)
 
 
+@needs_glibc
 def test_work_before_the_probe_starts_is_sampled_or_stated():
     run("gcc", *FLAGS, "-shared", "-fPIC", SOURCES / "early.c", "-o", "early.so")
     run("gcc", "-xc", "-", "-xnone", "-Wl,--no-as-needed", "./early.so", "-o", "early",
@@ -126,6 +131,7 @@ def test_go_runs_and_is_sampled():
 
 
 @on_x86
+@needs_glibc
 def test_the_unwinder_agrees_with_libgcc():
     """On aarch64 libgcc stops at a PLT, and ours goes on."""
     run("gcc", *FLAGS, "-O2", f"-I{ROOT}/src", f"-I{ROOT}/include", SOURCES / "unwinding.c",

@@ -11,8 +11,8 @@ import pytest
 
 from families import in_namespace
 from probing import compiled, library, probed
-from support import (LIBRARIES, ROOT, SUBJECT, TDFTRACE, build_program, events, files, link_flags,
-                     native_only, needs, run, tool, unsanitized)
+from support import (LIBC, LIBRARIES, ROOT, SUBJECT, TDFTRACE, build_program, events, files,
+                     link_flags, native_only, needs, needs_glibc, run, skip_on, tool, unsanitized)
 
 pytestmark = [native_only, unsanitized]
 SOURCES = ROOT / "tests/probed/crash"
@@ -35,9 +35,10 @@ def build(tmp_path_factory):
     def get(source, compiler="gcc", *flags, way="probe"):
         key = (source, compiler, flags, way)
         if key not in built:
-            built[key] = folder / f"p{len(built)}"
+            program = folder / f"p{len(built)}"
             linking = ["-xc", "ut_app.c", *link_flags()] if way == "option" else []
-            run(compiler, *FLAGS, SOURCES / source, *linking, *flags, "-o", built[key], cwd=folder)
+            run(compiler, *FLAGS, SOURCES / source, *linking, *flags, "-o", program, cwd=folder)
+            built[key] = program
         return built[key]
     return get
 
@@ -120,13 +121,18 @@ FAULTS = [
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("fault, cause, words", FAULTS, ids=[row[0] for row in FAULTS])
 def test_the_verdict_agrees_with_the_core(build, compiler, fault, cause, words):
+    if fault in ("call_data", "free_twice", "spoil_heap", "overrun_checked"):
+        skip_on("musl", "has another heap, and no fortified calls")
     program = build("faults.c", compiler, "-fno-builtin")
     verdict = outcome(program, fault, preexec_fn=allow_cores)
     assert (verdict["cause"], verdict["certainty"]) == (cause, "shown")
     assert words in verdict["text"]
     assert "\n" not in verdict["text"]
     assert ("null pointer" in verdict["text"]) == ("null" in words or fault == "read_in_libc")
-    assert_agrees_with_core(verdict, program, "faults.c")
+    if LIBC == "musl" and fault in ("give_up", "check", "raise_segv"):
+        assert fault in verdict["frames"] and "main" in verdict["frames"], "gdb is lost in musl"
+    else:
+        assert_agrees_with_core(verdict, program, "faults.c")
 
 
 @BOTH_WAYS
@@ -158,6 +164,8 @@ def test_the_first_fault_is_the_cause_whatever_its_handler_does(build, way, hand
     ("overflow", "own-stack", "then exited"), ("check", "return", "zero == 42"),
     ("check", "raise", "zero == 42"), ("recover_and_abort", "jump", "called abort in give_up")])
 def test_a_handler_runs_only_where_it_would_have(build, way, fault, handler, words):
+    if (LIBC, way, fault) == ("musl", "option", "check"):
+        words = "failed an assertion in check"
     verdict = outcome(build("faults.c", way=way), fault, handler, way=way)
     assert verdict["certainty"] == "shown" and words in verdict["text"]
 
@@ -327,6 +335,7 @@ def test_a_failed_tracepoint_assertion_gains_its_stack():
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@needs_glibc
 def test_a_sanitizer_still_makes_its_report(build, compiler):
     library("libasan.so")
     done = subprocess.run([TDFTRACE, "run", "--probe", "crash", "-o", "p.tdft", "--",

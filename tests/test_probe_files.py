@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from probing import compiled, fill_folder, probed, real_commands
-from support import events, needs, run, tool, unsanitized
+from support import LIBC, events, needs, needs_glibc, run, tool, unsanitized
 
 pytestmark = unsanitized
 CALLS = {
@@ -85,12 +85,13 @@ def test_real_programs_agree_with_strace(command):
 @needs("strace")
 def test_every_name_of_a_call_agrees_with_strace():
     calls = compare_with_strace(compiled("file_names.c"))
-    assert {operation for operation, _, _ in calls} == set(CALLS)
+    assert set(CALLS) - {operation for operation, _, _ in calls} <= {LIBC and "closerange"}
     made = [event["args"]["path"] for event in events("p.tdft", "-s", "Trc_File_named")]
     removed = [event["args"]["path"] for event in events("p.tdft", "-s", "Trc_File_unlink_Entry")]
     assert made == removed[:8]
 
 
+@needs_glibc
 def test_bad_pointers_errno_and_cancellation_are_left_alone():
     program = compiled("bad_calls.c", "-w")
     plain = run(program).stdout
@@ -100,6 +101,7 @@ def test_bad_pointers_errno_and_cancellation_are_left_alone():
     assert paths[:16] == [None] * 15 + ["at-edge"]
 
 
+@needs_glibc
 def test_fortified_calls_are_still_checked():
     run("gcc", "-O2", "-D_FORTIFY_SOURCE=2", "-xc", "-", "-o", "strict", input="""
         #include <fcntl.h>

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from probing import compiled, probed
-from support import (PROGRAMS, ROOT, TDFTRACE, events, files, leftovers, messages, run,
+from support import (PROGRAMS, ROOT, TDFTRACE, events, files, leftovers, messages, needs_glibc, run,
                      unsanitized)
 from test_reports import report
 
@@ -82,6 +82,7 @@ except OSError: pass""")
     assert "Trc_File_read" in [row["name"] for row in report("spans", "p.tdft")["spans"]]
 
 
+@needs_glibc
 def test_dlopen_still_searches_the_callers_runpath():
     Path("lib").mkdir()
     run("gcc", "-shared", "-xc", "-", "-o", "lib/libmine.so", input="int x;")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from support import (COMPILERS, ROOT, STRICT, build_program, events, files, link_flags, messages,
-                     run, tool, unsanitized)
+from support import (COMPILERS, FOREIGN_COMPILERS, LIBC, ROOT, STRICT, build_program, events, files,
+                     link_flags, messages, run, tool, unsanitized)
 
 pytestmark = unsanitized
 SOURCES = ROOT / "tests/scopes"
@@ -21,11 +21,13 @@ def generate(compiler, *flags):
 
 
 def build(source, compiler, standard, *flags):
+    if LIBC and compiler in FOREIGN_COMPILERS:
+        pytest.skip(f"{compiler} cannot build for {LIBC}")
     generate(compiler, *(flag for flag in flags if flag == "--usdt"))
     run("gcc", "-c", *files("ut_*.c"), *link_flags()[:2])
     run(compiler, f"-std={standard}", "-xc++" if "++" in standard else "-xc", SOURCES / source,
         "-xnone", *files("ut_*.o"), *WARNINGS, *(flag for flag in flags if flag != "--usdt"),
-        "-fexceptions", "-pthread", "-o", "program", *link_flags())
+        *["-fexceptions"] * (LIBC != "musl"), "-pthread", "-o", "program", *link_flags())
 
 
 def errors_of(compiler, body):

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from probing import compiled, probed
-from support import ROOT, TDFTRACE, native_only, needs, run, tool, unsanitized
+from support import (LIBC, ROOT, TDFTRACE, native_only, needs, needs_glibc, run, skip_on, tool,
+                     unsanitized)
 
 pytestmark = [native_only, unsanitized]
 SMALL_RING = ["-x", "ring={r.tdft,512k}"]
@@ -109,6 +110,11 @@ def check_deadlock(verdict, expected):
     pytest.param(mode, compiler, marks=needs(compiler))
     for mode, compiler in zip(DEADLOCKS, itertools.cycle(["gcc", "clang"]))])
 def test_a_deadlock_is_named_while_it_lasts_and_after_a_kill(built, mode, compiler):
+    if mode == "writer_first":
+        skip_on("musl", "has no lock that prefers writers")
+    if mode == "c11":
+        skip_on("glibc-2.17", "has no C11 threads")
+    compiler = "gcc" if LIBC else compiler
     with hung(built("hangs.c", compiler), mode, options=SMALL_RING) as pid:
         check_deadlock(verdict_of(snap_of(pid)), DEADLOCKS[mode])
     check_deadlock(verdict_of("probed.tdft"), DEADLOCKS[mode])
@@ -134,6 +140,7 @@ def stacks_by_gdb(pid):
 @pytest.mark.parametrize("mode, compiler", [
     ("three_locks", "gcc"), ("reader", "gcc"), ("join", "gcc"),
     *(pytest.param(mode, "clang", marks=needs("clang")) for mode in ["self", "kinds", "ended"])])
+@needs_glibc
 def test_stacks_and_owners_agree_with_gdb(built, mode, compiler):
     with hung(built("hangs.c", compiler), mode) as pid:
         waiting = report("waits", snap_of(pid))["waiting"]
@@ -188,6 +195,7 @@ def test_a_wait_that_could_end_is_no_deadlock(built, mode):
     assert "No deadlock was found" in live["text"] and "for mutex" in live["text"]
 
 
+@needs_glibc
 def test_an_owner_that_is_not_listed_makes_it_likely(built):
     with hung(built("hangs.c"), "hoard"):
         pass
@@ -196,6 +204,7 @@ def test_an_owner_that_is_not_listed_makes_it_likely(built):
     assert sorted(verdict["threads"]) == ["left", "right"]
 
 
+@needs_glibc
 def test_a_child_waits_for_a_thread_of_its_parent(built):
     with subprocess.Popen([TDFTRACE, "run", "--probe", "wait", "--", built("hangs.c"), "forked"],
                           stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as launcher:

@@ -1,5 +1,7 @@
 #include "analysis/own_code.h"
 
+#include "model/c_library.h"
+
 bool is_in_runtime(const struct frame *frame)
 {
     return is_in_object(frame->place, "libtdftrace.so");
@@ -17,7 +19,8 @@ bool is_own_code(const struct frame *frame)
 
 static bool is_in_c_library(const struct frame *frame)
 {
-    return is_in_object(frame->place, "libc.so") || is_in_object(frame->place, "ld-linux") ||
+    const char *object = frame->place->name.object;
+    return is_libc_file(object) || is_loader_file(object) ||
            is_in_object(frame->place, "linux-vdso");
 }
 

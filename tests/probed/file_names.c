@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -12,6 +13,11 @@
 /* By name, so that no header swaps one for another. Spare arguments do no harm. */
 static long call(const char *name, long first, long second, long third, long fourth, long fifth)
 {
+#ifndef __GLIBC__
+    /* musl has these only for programs that were built for glibc. */
+    if (strstr(name, "64") || strstr(name, "xstat"))
+        return -1;
+#endif
     long (*function)(long, ...) = (long (*)(long, ...))dlsym(RTLD_DEFAULT, name);
     return function ? function(first, second, third, fourth, fifth, 0L) : -1;
 }
@@ -61,13 +67,13 @@ static void move_bytes(void)
     int copy = creat("d/copy", 0600);
     EACH(name, "sendfile", "sendfile64")
     call(name, copy, fd, (long)&(off_t){0}, 17, 0);
-    copy_file_range(fd, &(off64_t){0}, copy, NULL, 19, 0);
+    call("copy_file_range", fd, (long)&(off_t){0}, copy, 0, 19);
     EACH(name, "dup", "dup2", "dup3")
     close((int)call(name, fd, 50, 0, 0, 0));
     EACH(name, "fcntl", "fcntl64")
     close((int)call(name, fd, F_DUPFD_CLOEXEC, 60, 0, 0));
-    close_range((unsigned)fd, (unsigned)fd, 0);
-    closefrom(copy);
+    call("close_range", fd, fd, 0, 0, 0);
+    call("closefrom", copy, 0, 0, 0, 0);
 }
 
 static void use_streams(void)
@@ -75,6 +81,8 @@ static void use_streams(void)
     EACH(name, "fopen", "fopen64")
     {
         FILE *file = (FILE *)call(name, (long)"d/stream", (long)"w+", 0, 0, 0);
+        if (file == (FILE *)-1)
+            continue;
         fprintf(file, "%9000d", 1);
         rewind(file);
         while (fgets(bytes, 100, file))
@@ -90,7 +98,7 @@ static void ask_and_remove(void)
 #else
     const long version = 0;
 #endif
-    struct statx status;
+    long status[32];
     EACH(name, "stat", "stat64", "lstat", "lstat64")
     call(name, (long)"d/new", (long)&status, 0, 0, 0);
     EACH(name, "fstatat", "fstatat64")
@@ -99,7 +107,7 @@ static void ask_and_remove(void)
     call(name, version, (long)"d/new", (long)&status, 0, 0);
     EACH(name, "__fxstatat", "__fxstatat64")
     call(name, version, AT_FDCWD, (long)"d/new", (long)&status, 0);
-    statx(AT_FDCWD, "d/new", 0, STATX_SIZE, &status);
+    call("statx", AT_FDCWD, (long)"d/new", 0, 0, (long)&status);
     unlink("d/new");
     unlinkat(AT_FDCWD, "d/new", 0);
 }

@@ -1,4 +1,6 @@
 /* Each mode hangs in its own way, and prints "ready" once its threads are on their way there. */
+#include "../programs/older_libc.h"
+
 #include <linux/futex.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -10,7 +12,6 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <threads.h>
 #include <unistd.h>
 
 /* The fence keeps the last call from becoming a jump. */
@@ -25,7 +26,9 @@ pthread_mutex_t apple = PTHREAD_MUTEX_INITIALIZER, berry = PTHREAD_MUTEX_INITIAL
 pthread_mutex_t cherry = PTHREAD_MUTEX_INITIALIZER, many[40];
 pthread_rwlock_t shelf = PTHREAD_RWLOCK_INITIALIZER;
 pthread_cond_t ripe = PTHREAD_COND_INITIALIZER;
+#if HAS_C11_THREADS
 mtx_t first_c11, second_c11;
+#endif
 static pthread_barrier_t pair, trio;
 static sem_t done;
 static sigjmp_buf escape;
@@ -138,9 +141,13 @@ STEP(reader, spawn("left", read_then_lock); spawn("right", lock_then_write))
 STEP(read_twice, read_shelf(); meet(); while (!pthread_rwlock_tryrdlock(&shelf)) {
          pthread_rwlock_unlock(&shelf); usleep(1000); } read_shelf())
 STEP(write_between, meet(); write_shelf())
+#ifdef __GLIBC__
 STEP(writer_first,
      shelf = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
      spawn("left", read_twice); spawn("right", write_between))
+#else
+STEP(writer_first, abort())
+#endif
 
 STEP(join_with_lock, take_apple(); finish("right", want_apple))
 STEP(join, spawn("left", join_with_lock))
@@ -163,10 +170,14 @@ STEP(priority,
      set_up(&berry, pthread_mutexattr_setpshared, PTHREAD_PROCESS_SHARED);
      spawn("left", forward); spawn("right", backward))
 
+#if HAS_C11_THREADS
 STEP(c11_forward, mtx_lock(&first_c11); meet(); mtx_lock(&second_c11))
 STEP(c11_backward, mtx_trylock(&second_c11); meet(); mtx_lock(&first_c11))
 STEP(c11, mtx_init(&first_c11, mtx_plain); mtx_init(&second_c11, mtx_plain);
      spawn("left", c11_forward); spawn("right", c11_backward))
+#else
+STEP(c11, abort())
+#endif
 
 STEP(interrupted, signal(SIGUSR1, nap); pthread_t thread = spawn("left", forward);
      spawn("right", backward); settle(); pthread_kill(thread, SIGUSR1); sem_wait(&done))

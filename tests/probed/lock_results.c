@@ -1,11 +1,12 @@
 /* Prints what each call gives, and errno after it, in the cases where libc refuses or gives up. */
+#include "../programs/older_libc.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <threads.h>
 #include <unistd.h>
 
 #define SHOW(call)                                                                                 \
@@ -14,6 +15,13 @@
         long result = (call);                                                                      \
         printf("%s = %ld, errno %d\n", #call, result, errno);                                      \
     } while (0)
+
+#if HAS_GLIBC(30)
+#define SHOW_IF_NEW SHOW
+#else
+#define SHOW_IF_NEW(call)
+#endif
+#define LOCK_WORD (HAS_GLIBC(0) ? 0 : 1)
 
 static const struct timespec past = {1, 0}, bad = {1, -1};
 static pthread_mutex_t mutex;
@@ -62,13 +70,13 @@ static void make_mutex(int type, int robustness, int protocol)
 static void try_mutex(int type, int robustness, int protocol)
 {
     make_mutex(type, robustness, protocol);
-    SHOW(pthread_mutex_clocklock(&mutex, CLOCK_BOOTTIME, &past));
+    SHOW_IF_NEW(pthread_mutex_clocklock(&mutex, CLOCK_BOOTTIME, &past));
     SHOW(pthread_mutex_timedlock(&mutex, &bad));
     SHOW(pthread_mutex_timedlock(&mutex, &past));
     if (type != PTHREAD_MUTEX_NORMAL)
         SHOW(pthread_mutex_lock(&mutex));
     on_thread(intrude);
-    while (mutex.__data.__lock)
+    while (((volatile int *)&mutex)[LOCK_WORD])
         SHOW(pthread_mutex_unlock(&mutex));
     if (robustness == PTHREAD_MUTEX_ROBUST) {
         on_thread(take);
@@ -83,19 +91,23 @@ static void try_rwlock(void)
 {
     pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
     SHOW(pthread_rwlock_timedrdlock(&lock, &bad));
-    SHOW(pthread_rwlock_clockwrlock(&lock, CLOCK_BOOTTIME, &past));
+    pthread_rwlock_init(&lock, NULL);
+    SHOW_IF_NEW(pthread_rwlock_clockwrlock(&lock, CLOCK_BOOTTIME, &past));
     SHOW(pthread_rwlock_wrlock(&lock));
+#if HAS_GLIBC(0) /* musl would wait for ever */
     SHOW(pthread_rwlock_wrlock(&lock));
     SHOW(pthread_rwlock_rdlock(&lock));
+#endif
     SHOW(pthread_rwlock_tryrdlock(&lock));
     SHOW(pthread_rwlock_unlock(&lock));
     SHOW(pthread_rwlock_rdlock(&lock));
-    SHOW(pthread_rwlock_clockwrlock(&lock, CLOCK_MONOTONIC, &past));
+    SHOW_IF_NEW(pthread_rwlock_clockwrlock(&lock, CLOCK_MONOTONIC, &past));
     SHOW(pthread_rwlock_unlock(&lock));
 }
 
 static void try_c11(void)
 {
+#if HAS_C11_THREADS
     mtx_t lock;
     cnd_t condition;
     mtx_init(&lock, mtx_timed);
@@ -107,9 +119,10 @@ static void try_c11(void)
     SHOW(cnd_timedwait(&condition, &lock, &bad));
     SHOW(mtx_unlock(&lock));
     SHOW(thrd_sleep(&bad, NULL));
+#endif
 }
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(__GLIBC__)
 int old_timedwait(pthread_cond_t *, pthread_mutex_t *, const struct timespec *);
 __asm__(".symver old_timedwait, pthread_cond_timedwait@GLIBC_2.2.5");
 
@@ -141,9 +154,12 @@ int main(void)
     sem_init(&semaphore, 0, 1);
     SHOW(on_thread(wait_while_cancelled) == PTHREAD_CANCELED);
     SHOW(sem_timedwait(&semaphore, &bad));
+    sem_init(&semaphore, 0, 1);
     SHOW(sem_wait(&semaphore));
-    SHOW(sem_clockwait(&semaphore, CLOCK_MONOTONIC, &past));
+    SHOW_IF_NEW(sem_clockwait(&semaphore, CLOCK_MONOTONIC, &past));
+#if HAS_GLIBC(0)
     SHOW(pthread_join(pthread_self(), NULL));
+#endif
     SHOW(nanosleep(&bad, NULL));
     SHOW(accept(-1, NULL, NULL));
     SHOW(waitpid(-1, NULL, 0));

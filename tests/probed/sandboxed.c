@@ -2,6 +2,8 @@
  * Installs a seccomp filter that knows nothing of the probes, and works on in every thread.
  * The first argument picks the filter, and the second where it goes.
  */
+#include "../programs/older_libc.h"
+
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>

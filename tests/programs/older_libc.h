@@ -16,6 +16,11 @@
 #define LACKS_IN_GLIBC(minor) 0
 #endif
 
+#define HAS_C11_THREADS !LACKS_IN_GLIBC(28)
+#if HAS_C11_THREADS
+#include <threads.h>
+#endif
+
 #if LACKS_IN_GLIBC(30)
 #define gettid() ((pid_t)syscall(SYS_gettid))
 #endif

@@ -2,6 +2,7 @@
 #include "loader/loaded_object.h"
 #include "probes/common/interpose.h"
 #include "probes/common/runtime_libraries.h"
+#include "runtime/api/for_probes.h"
 #include "unwind/short_rules.h"
 #include "ut_probe_map.h"
 
@@ -75,5 +76,5 @@ void note_other_code(const void *address)
 
 __attribute__((constructor)) static void forget_code_in_children(void)
 {
-    pthread_atfork(NULL, NULL, forget_code);
+    tdft_private_call_in_children(forget_code);
 }

@@ -3,6 +3,7 @@
 #include "base/task.h"
 #include "probes/common/interpose.h"
 #include "probes/common/open_handler.h"
+#include "runtime/api/for_probes.h"
 #include "runtime/crash/catching.h"
 #include "ut_probe_map.h"
 
@@ -26,7 +27,7 @@ static void note_fork(void)
 __attribute__((constructor(102))) static void note_start(void)
 {
     own_pid = calling_process();
-    pthread_atfork(NULL, NULL, note_fork);
+    tdft_private_call_in_children(note_fork);
 }
 
 /* A hung program that exits on Ctrl-C would otherwise look as if it had finished. */

@@ -35,17 +35,3 @@ void after_mask_was_inherited(void)
 {
     CATCHING->hide_blocked_faults();
 }
-
-EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *earlier)
-{
-    if (!probe_is_on(PROBE_CRASH))
-        return real.sigprocmask(how, set, earlier);
-    return CATCHING->change_mask_through(real.sigprocmask, how, set, earlier);
-}
-
-EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *earlier)
-{
-    if (!probe_is_on(PROBE_CRASH))
-        return real.pthread_sigmask(how, set, earlier);
-    return CATCHING->change_mask_through(real.pthread_sigmask, how, set, earlier);
-}

@@ -47,7 +47,7 @@ ALWAYS_INLINE struct origin note_block(void *block, size_t size, const void *cal
     if (!block)
         return (struct origin){.caller = caller};
     if (noted_code.is_runtime_library)
-        remember_library_block(block, size);
+        remember_library_block(block, size, caller);
     uint32_t stack = count_allocation(block, size, caller);
     return (struct origin){caller, stack != 0, (void *)stack_reference(stack, 1)};
 }

@@ -296,5 +296,5 @@ static void forget_parents_books(void)
 
 __attribute__((constructor(102))) static void forget_books_in_children(void)
 {
-    pthread_atfork(NULL, NULL, forget_parents_books);
+    tdft_private_call_in_children(forget_parents_books);
 }

@@ -49,8 +49,21 @@ static size_t place_of(uintptr_t address)
     return index;
 }
 
-void remember_library_block(const void *block, size_t size)
+/* musl makes every stream there. It lists them too, under a name that it does not export. */
+static struct code_range stream_maker;
+
+__attribute__((constructor(102))) static void find_stream_maker(void)
 {
+    const struct link_map *libc = find_libc();
+    const elf_symbol *symbol = libc ? find_function(libc, "fdopen") : NULL;
+    if (symbol)
+        stream_maker = (struct code_range){(uintptr_t)address_of(libc, symbol), symbol->st_size};
+}
+
+void remember_library_block(const void *block, size_t size, const void *caller)
+{
+    if (range_holds(&stream_maker, caller))
+        return;
     uint64_t words = size / sizeof(uintptr_t) < MOST_WORDS ? size / sizeof(uintptr_t) : MOST_WORDS;
     __atomic_store_n(&entries[place_of((uintptr_t)block)], (uintptr_t)block | words << ADDRESS_BITS,
                      __ATOMIC_RELAXED);

@@ -9,6 +9,6 @@
 #include <stddef.h>
 
 /* For a block that one of those libraries asked for. */
-void remember_library_block(const void *block, size_t size);
+void remember_library_block(const void *block, size_t size, const void *caller);
 
 #endif

@@ -70,7 +70,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     if (CATCHING->is_on_work_stack())
         return;
     timer.deliveries++;
-    /* The recorder sets masks through libc, which unblocks this signal. */
+    /* A sanitizer's wrappers set masks through libc, which unblocks this signal. */
     timer.is_in_handler = true;
     run_on_signal_stack(deliver, &(struct tick){context, info->si_overrun});
     timer.is_in_handler = false;
@@ -208,6 +208,15 @@ bool hidden_signal_swap_action(const struct kernel_action *action, struct kernel
     if (earlier)
         *earlier = before;
     return true;
+}
+
+const sigset_t *without_hidden_signal(const sigset_t *set, sigset_t *copy)
+{
+    if (!timer.handler || !set || !(*kernel_part(set) & signal_bit(SAMPLING_SIGNAL)))
+        return set;
+    *copy = *set;
+    *kernel_part(copy) &= ~signal_bit(SAMPLING_SIGNAL);
+    return copy;
 }
 
 unsigned hidden_signal_count(void)

@@ -22,6 +22,9 @@ void hidden_timers_forget(void);
 /* Stands in for rt_sigaction on this signal. False if the kernel may as well have the call. */
 bool hidden_signal_swap_action(const struct kernel_action *action, struct kernel_action *earlier);
 
+/* For a mask that the program has filled byte by byte, which musl passes on as it is. */
+const sigset_t *without_hidden_signal(const sigset_t *set, sigset_t *copy);
+
 /* How often this thread has had the signal. */
 unsigned hidden_signal_count(void);
 

@@ -81,5 +81,5 @@ static void forget_parents_stacks(void)
 
 __attribute__((constructor(102))) static void forget_stacks_in_children(void)
 {
-    pthread_atfork(NULL, NULL, forget_parents_stacks);
+    tdft_private_call_in_children(forget_parents_stacks);
 }

@@ -7,6 +7,7 @@
 #include "probes/signals/handler_shield.h"
 #include "probes/wait/tables.h"
 #include "probes/wait/waiting.h"
+#include "runtime/api/for_probes.h"
 #include "signals/signal_stack.h"
 
 #include <limits.h>
@@ -108,5 +109,5 @@ __attribute__((constructor)) static void watch_first_thread(void)
     if (!threads_are_watched())
         return;
     note_thread_start();
-    pthread_atfork(NULL, NULL, in_forked_child);
+    tdft_private_call_in_children(in_forked_child);
 }

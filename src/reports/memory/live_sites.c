@@ -1,24 +1,19 @@
 #include "reports/memory/live_sites.h"
 
+#include "model/c_library.h"
 #include "model/stack.h"
 
 static const char loader[] = "the loader";
 
 static const char *library_of(const struct code_place *place)
 {
-    static const struct {
-        const char *file;
-        const char *name;
-    } libraries[] = {{"libc.so", "libc"},
-                     {"libstdc++.so", "libstdc++"},
-                     {"libc++.so", "libc++"},
-                     {"ld-linux", loader},
-                     {"ld64.so", loader}};
-    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-        if (is_in_object(place, libraries[i].file))
-            return libraries[i].name;
-    }
-    return NULL;
+    if (is_libc_file(place->name.object))
+        return "libc";
+    if (is_loader_file(place->name.object))
+        return loader;
+    if (is_in_object(place, "libstdc++.so"))
+        return "libstdc++";
+    return is_in_object(place, "libc++.so") ? "libc++" : NULL;
 }
 
 struct name *site_at(struct heap_blocks *heap, const struct code_place *place)

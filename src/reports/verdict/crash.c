@@ -1,4 +1,5 @@
 /* The verdict on a crash. */
+#include "model/c_library.h"
 #include "reports/verdict/families.h"
 #include "reports/verdict/javacore_rules.h"
 #include "reports/verdict/standing.h"
@@ -152,7 +153,7 @@ static void advise_by_module(const struct inquiry *inquiry, const char *module)
              slice_is(name, "jvm.dll"))
         advise(inquiry, "The fault is in the JVM's own code. Run with -Xcheck:jni to rule out "
                         "damage by native code, and try a newer build.");
-    else if (slice_starts_with(name, "libc.so") || slice_starts_with(name, "libc-"))
+    else if (is_libc_file(module))
         advise(inquiry, "The C library is seldom to blame: look at its caller in the stack, and "
                         "run with -Xcheck:jni.");
     else if (module)

@@ -1,6 +1,7 @@
 #include "reports/verdict/crash_stack.h"
 
 #include "analysis/own_code.h"
+#include "model/c_library.h"
 #include "reports/common/library_frames.h"
 
 enum {
@@ -19,7 +20,7 @@ static bool is_system_library(const char *path)
 {
     struct slice rest = slice_of(path);
     slice_take_prefix(&rest, "/usr");
-    return slice_starts_with(slice_of(basename(path)), "linux-vdso") ||
+    return is_libc_file(path) || slice_starts_with(slice_of(basename(path)), "linux-vdso") ||
            (slice_starts_with(rest, "/lib") && slice_contains(slice_of(basename(path)), ".so"));
 }
 
@@ -52,7 +53,7 @@ static void add_frame(const struct inquiry *inquiry, struct crash_stack *stack,
         .name = name,
         .shown = place ? phrase(inquiry, "%s (%s)", name, place) : name,
         .has_object = object != NULL,
-        .is_in_libc = is_in_object(frame->place, "libc.so"),
+        .is_in_libc = is_libc_file(object),
         .is_in_runtime = is_in_runtime(frame),
         .is_own = object && !is_system_library(object) && !is_from_static_libc(name) &&
                   !is_standard_code(frame) && !is_in_runtime(frame),

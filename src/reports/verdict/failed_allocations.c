@@ -1,6 +1,7 @@
 #include "reports/verdict/failed_allocations.h"
 
 #include "analysis/tracepoint_ids.h"
+#include "model/c_library.h"
 #include "model/stack.h"
 
 enum {
@@ -50,14 +51,13 @@ static void note_failure(struct failed_allocations *failures, const struct event
 /* Throwing, printing and aborting allocate too, but from within these. */
 static bool is_in_runtime_library(const struct event *event, uint64_t caller)
 {
-    static const char *const names[] = {"libc.so",     "libstdc++.so", "libc++",
-                                        "libgcc_s.so", "libunwind.so", "ld-linux"};
+    static const char *const names[] = {"libstdc++.so", "libc++", "libgcc_s.so", "libunwind.so"};
     const struct code_place *place = event_code_place(event, (struct code_address){caller, true});
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (is_in_object(place, names[i]))
             return true;
     }
-    return false;
+    return is_libc_file(place->name.object) || is_loader_file(place->name.object);
 }
 
 static void note_heap_event(struct failed_allocation *failure, const struct event *event)

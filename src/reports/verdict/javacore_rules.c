@@ -1,5 +1,7 @@
 #include "reports/verdict/javacore_rules.h"
 
+#include "model/c_library.h"
+
 static bool is_event(const struct javacore *javacore, const char *name)
 {
     return slice_is(slice_of(javacore->event.name), name);
@@ -92,8 +94,7 @@ void blame_java_thread(const struct inquiry *inquiry, const struct java_thread *
 
 static bool is_in_libc(const struct native_frame *frame)
 {
-    return is_in(frame, "libc.so") || is_in(frame, "libc-") || is_in(frame, "libpthread") ||
-           is_in(frame, "linux-vdso");
+    return is_libc_file(frame->object) || is_in(frame, "linux-vdso");
 }
 
 void add_faulting_frames(const struct inquiry *inquiry, const struct java_thread *thread)

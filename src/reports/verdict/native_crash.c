@@ -150,9 +150,22 @@ static void tell_of_overflow(const struct crash *crash)
            recursion ? "Bound the recursion" : "Move large arrays off the stack");
 }
 
+/* musl's check prints nothing, and runs an instruction that faults. */
+static bool tell_of_smashed_stack(const struct crash *crash)
+{
+    if (!has_frame(crash, (const char *[]){"__stack_chk_fail", NULL}))
+        return false;
+    tell(crash->inquiry, "%s was stopped by libc with %s%s: stack smashing detected.", crash->who,
+         crash->inquiry->verdict->signal, own_place(crash->inquiry, &crash->stack));
+    advise_on_damage(crash, "stack smashing");
+    return true;
+}
+
 static void tell_of_fault(const struct crash *crash)
 {
     const struct inquiry *inquiry = crash->inquiry;
+    if (tell_of_smashed_stack(crash))
+        return;
     const char *meaning = meaning_of_fault(inquiry, crash->cause);
     tell(inquiry, "%s crashed with %s %s%s%s.", crash->who, inquiry->verdict->signal,
          place_of_crash(inquiry, &crash->stack), meaning ? ": " : "", meaning ? meaning : "");

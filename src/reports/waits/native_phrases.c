@@ -1,5 +1,6 @@
 #include "reports/waits/native_phrases.h"
 
+#include "model/c_library.h"
 #include "reports/common/library_frames.h"
 
 #include <stdlib.h>
@@ -9,21 +10,13 @@ enum {
     LONGEST_SITE = 160
 };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return text && strncmp(text, start, strlen(start)) == 0;
-}
-
 /* The C++ library's locks are layers of small functions, most of them inlined from its headers. */
 static bool is_of_library(const struct frame *frame)
 {
-    static const char *const objects[] = {"libstdc++.", "libc++.", "libc.so"};
-    const char *object = frame->place->name.object;
     const char *function = frame->source.function;
-    bool is_found = is_standard_code(frame) || (function && strcmp(function, "_start") == 0);
-    for (size_t i = 0; object && i < COUNT_OF(objects); i++)
-        is_found |= starts_with(basename(object), objects[i]);
-    return is_found;
+    return is_standard_code(frame) || (function && strcmp(function, "_start") == 0) ||
+           is_libc_file(frame->place->name.object) || is_in_object(frame->place, "libstdc++.") ||
+           is_in_object(frame->place, "libc++.");
 }
 
 static const char *spelled_site(struct section *section, const struct frame *frame)

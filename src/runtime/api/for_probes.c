@@ -1,5 +1,6 @@
 #include "runtime/api/for_probes.h"
 
+#include "runtime/life_cycle/fork.h"
 #include "runtime/life_cycle/recorder_lock.h"
 #include "runtime/life_cycle/start.h"
 #include "runtime/ring/lasting.h"
@@ -53,4 +54,9 @@ int tdft_private_room_used(void)
     int percent = is_recording() ? (int)lasting_percent_used() : -1;
     errno = error;
     return percent;
+}
+
+void tdft_private_call_in_children(void (*handler)(void))
+{
+    call_after_forks(NULL, handler);
 }

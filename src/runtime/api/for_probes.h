@@ -20,4 +20,7 @@ TDFT_API void *tdft_private_open_ledger(enum ledger_kind kind, size_t size);
  */
 TDFT_API int tdft_private_room_used(void);
 
+/* As pthread_atfork, for a constructor. It does not fail, and is not safe in a signal handler. */
+TDFT_API void tdft_private_call_in_children(void (*handler)(void));
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/invariant.h"
 #include "base/slice.h"
+#include "runtime/basics/masking.h"
 
 #include <alloca.h>
 #include <pthread.h>
@@ -50,6 +51,6 @@ void guard_end(const struct guard *guard)
     tdft_current_lane = guard->lane;
     if (--this_thread.inside == 0) {
         pthread_setcancelstate(guard->cancel_state, NULL);
-        pthread_sigmask(SIG_SETMASK, &guard->mask, NULL);
+        unblock_signals_since(&guard->mask);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/atomic.h"
 #include "base/task.h"
 #include "runtime/basics/futex.h"
+#include "runtime/basics/masking.h"
 #include "runtime/collector/serving.h"
 
 #include <errno.h>
@@ -40,14 +41,12 @@ static bool children_share_our_pids(void)
 /* A child with no exit signal, which neither the program's wait nor its debugger will meet. */
 static pid_t spawn(const struct collector_plan *plan)
 {
-    sigset_t all;
     sigset_t earlier;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &earlier);
+    block_all_signals(&earlier);
     long pid = syscall(SYS_clone, CLONE_UNTRACED, 0, 0, 0, 0);
     if (pid == 0)
         serve(plan);
-    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    unblock_signals_since(&earlier);
     return (pid_t)pid;
 }
 

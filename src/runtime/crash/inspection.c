@@ -9,6 +9,7 @@
 #include "loader/process_maps.h"
 #include "loader/symbols.h"
 #include "runtime/basics/guard.h"
+#include "runtime/crash/abort_message.h"
 #include "runtime/crash/exception.h"
 #include "runtime/crash/frames.h"
 #include "runtime/crash/process.h"
@@ -19,12 +20,6 @@
 
 enum {
     SMALLEST_PAGE = 4096
-};
-
-/* Where glibc leaves its last words for a debugger, in pages of their own. */
-struct abort_message {
-    unsigned size;
-    char text[];
 };
 
 struct crash_signal describe_signal(const struct delivery *delivery, uint32_t thread)
@@ -114,9 +109,9 @@ static void name_sender(struct crash_cause *cause)
 
 static void copy_abort_message(struct crash_cause *cause)
 {
-    const struct link_map *libc = find_libc();
-    const elf_symbol *symbol = libc ? find_function(libc, "__abort_msg") : NULL;
-    const struct abort_message *const *place = symbol ? address_of(libc, symbol) : NULL;
+    const struct link_map *home = first_to_define("__abort_msg");
+    const struct abort_message *const *place =
+        home ? address_of(home, find_function(home, "__abort_msg")) : NULL;
     if (place && *place)
         slice_copy(cause->abort_message, sizeof cause->abort_message,
                    slice_of(readable_text((*place)->text)));

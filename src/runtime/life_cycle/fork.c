@@ -109,8 +109,18 @@ static void in_forking_parent(void)
     errno = error;
 }
 
+/* In a guard, since musl allocates for it, and the probes would take that for the program's block.
+ */
+void call_after_forks(void (*in_parent)(void), void (*in_child)(void))
+{
+    struct guard guard;
+    guard_begin(&guard);
+    pthread_atfork(NULL, in_parent, in_child);
+    guard_end(&guard);
+}
+
 /* Not in start_process, which may run inside malloc, where this call is not safe. */
 __attribute__((constructor(101))) static void watch_for_forks(void)
 {
-    pthread_atfork(NULL, in_forking_parent, in_forked_child);
+    call_after_forks(in_forking_parent, in_forked_child);
 }

@@ -26,4 +26,7 @@ static inline bool was_forked_unseen(void)
     return marker && LOAD_ACQUIRE(*marker) != MARKER_SET;
 }
 
+/* As pthread_atfork. Either may be null. */
+void call_after_forks(void (*in_parent)(void), void (*in_child)(void));
+
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/futex.h"
 #include "runtime/basics/guard.h"
+#include "runtime/basics/masking.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/streaming/thread_count.h"
@@ -130,12 +131,10 @@ static void on_starter_exit(void *unused)
 static bool create_thread(void)
 {
     /* The thread inherits the mask, and so takes none of the program's signals. */
-    sigset_t all;
     sigset_t earlier;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &earlier);
+    block_all_signals(&earlier);
     bool exists = pthread_create(&drainer.thread, NULL, drain_thread, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    unblock_signals_since(&earlier);
     return exists;
 }
 

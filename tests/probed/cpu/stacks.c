@@ -2,8 +2,10 @@
 #include "cases.h"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <ucontext.h>
+#ifdef __GLIBC__
+#include <execinfo.h>
+#endif
 
 static stack_t signal_stack;
 
@@ -12,8 +14,12 @@ static void work_fully(void)
     work(WORK_MS);
 }
 
+/* musl has no makecontext. */
 void tiny_coroutine(void)
 {
+#ifndef __GLIBC__
+    work_fully();
+#else
     ucontext_t caller;
     ucontext_t task;
     getcontext(&task);
@@ -21,6 +27,7 @@ void tiny_coroutine(void)
     task.uc_link = &caller;
     makecontext(&task, work_fully, 0);
     CHECK(swapcontext(&caller, &task) == 0);
+#endif
 }
 
 static void set_signal_stack(size_t size)
@@ -71,9 +78,9 @@ void full_signal_stack(void)
     set_signal_stack(16384);
     handle(SIGUSR2, fill_signal_stack, SA_ONSTACK | (int)SA_RESETHAND);
     struct sigaction found;
-    CHECK(sigaction(SIGUSR1, NULL, &found) == 0 && found.sa_mask.__val[0] == 0);
+    CHECK(sigaction(SIGUSR1, NULL, &found) == 0 && *(unsigned long *)&found.sa_mask == 0);
     CHECK(raise(SIGUSR1) == 0 && raise(SIGUSR2) == 0);
-    CHECK(sigaction(SIGUSR2, NULL, &found) == 0 && found.sa_mask.__val[0] == 0);
+    CHECK(sigaction(SIGUSR2, NULL, &found) == 0 && *(unsigned long *)&found.sa_mask == 0);
     CHECK(found.sa_handler == SIG_DFL);
 }
 
@@ -96,10 +103,12 @@ void busy_handlers(void)
 void busy_loader(void)
 {
     for (int64_t start = thread_time_us(); thread_time_us() < start + 2000 * WORK_MS;) {
-        void *frames[16];
         void *library = dlopen("libm.so.6", RTLD_NOW);
         CHECK(library && dlclose(library) == 0);
+#ifdef __GLIBC__
+        void *frames[16];
         free(backtrace_symbols(frames, backtrace(frames, 16)));
+#endif
     }
     count_as_work(thread_time_us());
 }

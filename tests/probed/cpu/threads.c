@@ -1,11 +1,11 @@
 /* The ways in which threads start and end. */
+#include "../../programs/older_libc.h"
 #include "cases.h"
 
 #include <aio.h>
 #include <fcntl.h>
 #include <semaphore.h>
 #include <sys/resource.h>
-#include <threads.h>
 
 static sem_t done;
 
@@ -14,6 +14,7 @@ static void wait_until_done(void)
     CHECK(sem_wait(&done) == 0);
 }
 
+#if HAS_C11_THREADS
 static int work_in_c11_thread(void *unused)
 {
     (void)unused;
@@ -28,6 +29,7 @@ void c11_thread(void)
     CHECK(thrd_create(&thread, work_in_c11_thread, NULL) == thrd_success);
     CHECK(thrd_join(thread, &result) == thrd_success && result == -7);
 }
+#endif
 
 static void work_when_notified(union sigval ms)
 {

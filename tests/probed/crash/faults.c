@@ -139,7 +139,9 @@ STEP void smash_stack(void)
 STEP void overrun_checked(void)
 {
     static char room[8];
+#ifdef __GLIBC__
     kept = __builtin___strcpy_chk(room, long_text, sizeof room);
+#endif
 }
 
 STEP void raise_segv(void)

@@ -17,7 +17,7 @@ static void show_mask(const char *when)
 {
     sigset_t mask;
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
-    printf("%s: blocks %lx\n", when, mask.__val[0] & 0x7fffffff);
+    printf("%s: blocks %lx\n", when, *(unsigned long *)&mask & 0x7fffffff);
 }
 
 static void show(const char *when)
@@ -27,7 +27,7 @@ static void show(const char *when)
         sigaction(number, NULL, &action);
         printf("%s: %d has %ld, flags %x, mask %lx\n", when, number,
                action.sa_sigaction == on_signal ? -1 : (long)action.sa_handler,
-               (unsigned)action.sa_flags, action.sa_mask.__val[0] & 0x7fffffff);
+               (unsigned)action.sa_flags, *(unsigned long *)&action.sa_mask & 0x7fffffff);
     }
     stack_t stack;
     sigaltstack(NULL, &stack);
