@@ -16,7 +16,10 @@ TraceEvent=Trc_plain NoEnv Template="plain stack=%d"
 '''
 
 # It is both C and C++. Each argument is a step.
-WALKER = r'''#include "ut_app.h"
+WALKER = r'''#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "ut_app.h"
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <linux/filter.h>
@@ -100,7 +103,7 @@ static int forbid_call(unsigned number)
 {
     struct sock_filter code[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
                                  BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
-                                 BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+                                 BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL),
                                  BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
     struct sock_fprog filter = {4, code};
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, 2, &filter);

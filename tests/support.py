@@ -33,6 +33,7 @@ native_only = pytest.mark.skipif(bool(EMULATOR), reason="the emulator cannot do 
 unsanitized = pytest.mark.skipif(bool(SANITIZER), reason="a sanitizer would get in the way")
 needs_glibc = pytest.mark.skipif(LIBC == "musl", reason="this is about glibc's own ways")
 needs_recent_glibc = pytest.mark.skipif(bool(LIBC), reason="this needs glibc 2.34 or later")
+newer_linux = pytest.mark.skipif(LIBC == "glibc-2.17", reason="Linux 3.10 cannot do this")
 without_tsan = pytest.mark.skipif(SANITIZER == "thread", reason="TSan cannot do this")
 
 

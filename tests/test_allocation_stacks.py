@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from probing import library
-from support import ROOT, events, files, needs, run, tool, unsanitized
+from support import ROOT, events, files, needs, run, skip_on, tool, unsanitized
 from test_reports import report
 
 pytestmark = unsanitized
@@ -87,6 +87,8 @@ def test_an_event_has_its_whole_stack_and_no_frame_of_new(built):
     ("exit", 0, None), ("kill", 137, None), ("fork", 0, None), ("_Fork", 0, None),
     ("exec", 0, None), ("exit", 0, "libjemalloc.so.2")])
 def test_the_ledger_agrees_with_all_the_events(built, mode, status, allocator):
+    if mode == "_Fork":
+        skip_on("glibc-2.17", "is run without the means to notice such a fork")
     more = {"status": status, "env": {"LD_PRELOAD": library(allocator)} if allocator else {}}
     expected = whole(built(), mode, ENOUGH_TO_WRAP, **more)
     result = wrapped(built(), mode, ENOUGH_TO_WRAP, **more)
@@ -135,6 +137,7 @@ def test_a_leak_by_ever_new_stacks_is_growth(built):
 
 
 def test_a_handler_that_interrupts_the_probe_does_not_hang_and_is_owned_up_to(built):
+    skip_on("glibc-2.17", "locks for every malloc, so that such a handler hangs without us too")
     result = wrapped(built(), "handlers")
     assert any("could not be counted" in note for note in result["notes"])
     assert by_own_frames(result["stacks"])[("by_new", "plant_leaks", "main"), "bytes"] == 3 * 1003

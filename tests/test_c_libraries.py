@@ -21,7 +21,7 @@ def test_objects_are_found_as_the_loader_lists_them(kind):
     sources = [ROOT / "src" / name for name in
                ("loader/object_search.c", "loader/link_maps.c", "base/readable.c")]
     program = compiled("object_search.c", "-fPIE", kind, f"-I{ROOT}/src", f"-I{ROOT}/include",
-                       *sources)
+                       "-Wl,-z,max-page-size=0x200000", *sources)
     right, wrong = map(int, run(program, *libraries).stdout.split())
     assert right > 20000 and wrong == 0
 
@@ -30,7 +30,7 @@ def test_a_program_finds_the_same_functions_with_the_probes_as_without():
     listing = run("nm", "-Dj", "--defined-only", "--without-symbol-versions",
                   LIBRARIES / "tdftrace/libtdftrace-probes.so").stdout
     names = [name for name in listing.split()
-             if not name.startswith(("_Z", "GLIBC_", "__asan", "__abort_msg"))]
+             if not name.startswith(("_Z", "GLIBC_", "__asan", "__abort_msg", "_init", "_fini"))]
     program = build("ask", """#include <dlfcn.h>
         #include <stdio.h>
         extern char statx __attribute__((weak)), epoll_pwait2 __attribute__((weak));

@@ -13,8 +13,8 @@ import pytest
 
 from families import as_root, in_namespace
 from support import (EMULATOR, PROGRAMS, SUBJECT, Running, events, files, leftovers, messages,
-                     native_only, record, run, scaled, subject, tick_runs, tool, unsanitized,
-                     whole_runs, without_tsan)
+                     native_only, newer_linux, record, run, scaled, skip_on, subject, tick_runs,
+                     tool, unsanitized, whole_runs, without_tsan)
 
 STREAMING = pytest.mark.parametrize("streams", ["", "output=o.tdft"])
 COMMAND = shlex.join(map(str, SUBJECT))
@@ -43,6 +43,7 @@ def test_200_forks_while_threads_trace(streams):
 
 @native_only
 @without_tsan
+@newer_linux
 def test_a_fork_that_runs_no_handlers():
     record("ticks=1", "raw_fork=5", "ticks=1")
     assert [one.count for one in whole_runs("r.tdft", *files("r.*.tdft"))] == [2, 5]
@@ -226,6 +227,7 @@ def test_closed_and_reused_descriptors():
 
 @native_only
 def test_any_locale():
+    skip_on("glibc-2.17", "cannot read the files of this localedef")
     if not shutil.which("localedef") or not Path("/usr/share/i18n/locales/tr_TR").exists():
         pytest.skip("the locales package is not installed")
     run("localedef", "-i", "tr_TR", "-f", "ISO-8859-9", "./dotless")

@@ -88,7 +88,7 @@ def test_every_name_of_a_call_agrees_with_strace():
     assert set(CALLS) - {operation for operation, _, _ in calls} <= {LIBC and "closerange"}
     made = [event["args"]["path"] for event in events("p.tdft", "-s", "Trc_File_named")]
     removed = [event["args"]["path"] for event in events("p.tdft", "-s", "Trc_File_unlink_Entry")]
-    assert made == removed[:8]
+    assert len(made) >= 4 and made == [path for path in removed if "XXXXXX" not in path][:len(made)]
 
 
 @needs_glibc

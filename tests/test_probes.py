@@ -9,7 +9,7 @@ import pytest
 
 from probing import compiled, probed
 from support import (PROGRAMS, ROOT, TDFTRACE, events, files, leftovers, messages, needs_glibc, run,
-                     unsanitized)
+                     skip_on, unsanitized)
 from test_reports import report
 
 pytestmark = unsanitized
@@ -36,6 +36,8 @@ JAVA = """public class T { public static void main(String[] a) throws Exception 
 def test_real_programs_behave_the_same(command):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")
+    if command[0] == "node":
+        skip_on("glibc-2.17", "is run without getrandom, which node needs")
     Path("T.java").write_text(JAVA)
     plain = run(*command, status=None)
     result = probed("all", *command, status=plain.returncode)

@@ -10,8 +10,8 @@ import pytest
 
 from families import NOBODY, as_root, children_of, eventually, in_namespace, state_of
 from support import (LIBC, PROGRAMS, ROOT, SUBJECT, TDFTRACE, Running, events, files, leftovers,
-                     messages, native_only, needs, record, run, subject, tool, unsanitized,
-                     whole_runs)
+                     messages, native_only, needs, newer_linux, record, run, subject, tool,
+                     unsanitized, whole_runs)
 
 pytestmark = [native_only, unsanitized]
 
@@ -79,6 +79,7 @@ def test_a_confined_worker_leaves_nothing_after_a_normal_exit():
 
 @BOTH_WAYS
 @pytest.mark.parametrize("confinement", CONFINEMENTS)
+@newer_linux
 def test_children_of_a_confined_process(program, options, confinement):
     run(*program, *confinement, f"forks=2,-{MANY}", options=options + SMALL_RING)
     assert counts(*files("o*.tdft")) == [MANY, MANY]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import (BUILD, PROGRAMS, SUBJECT, Running, events, files, leftovers, messages,
+from support import (BUILD, LIBC, PROGRAMS, SUBJECT, Running, events, files, leftovers, messages,
                      native_only, record, run, scaled, subject, tool, unsanitized, whole_runs)
 
 KILL = f"raise={signal.SIGKILL}"
@@ -33,7 +33,9 @@ def test_the_file_is_private_and_goes_at_a_normal_exit():
 def test_there_is_no_thread_handler_or_descriptor():
     with Running("ticks=100000", "wait") as running:
         status = Path(f"/proc/{running.pid}/status").read_text()
-        assert "Threads:\t1\n" in status and "SigCgt:\t0000000000000000\n" in status
+        caught = int(status.split("SigCgt:")[1].split()[0], 16)
+        by_libpthread = 0b11 << 31 if LIBC.startswith("glibc") else 0
+        assert "Threads:\t1\n" in status and caught == by_libpthread
         assert sorted(os.listdir(f"/proc/{running.pid}/fd")) == ["0", "1", "2"]
 
 

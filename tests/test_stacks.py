@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from stack_programs import LINES, SOURCES, TDF, build_plugin, build_traced, compile_source
-from support import (COMPILERS, LIBEXEC, ROOT, STRICT, TDFTRACE, Running, events, files,
-                     leftovers, messages, needs, run, tool, unsanitized)
+from support import (COMPILERS, LIBEXEC, ROOT, STRICT, TDFTRACE, Running, events, files, leftovers,
+                     messages, needs, needs_recent_glibc, run, tool, unsanitized)
 from test_adoption import complete_in_bash
 
 pytestmark = unsanitized
@@ -435,10 +435,11 @@ def test_a_snap_of_an_unmodified_program_has_its_stacks():
                      and stack ->> '$[1].line' = '{LINES["spinner"]}'""",
                  "s.tdft") == [["n"], [str(count)]]
     folded = tool("export", "--to", "folded", "s.tdft").stdout
-    assert re.search(r"^_start;.*;main;spin (\d+)$", folded, re.M)[1] == \
+    assert re.search(r"^(?:_start|spinner\+0x\w+);.*;main;spin (\d+)$", folded, re.M)[1] == \
         str(sum(sample["stack"][0]["function"] == "spin" for sample in samples))
 
 
+@needs_recent_glibc
 def test_probes_bring_their_own_runtime_past_a_run_path():
     """A stand-in for an older libtdftrace, which lacks what the probes call."""
     Path("old").mkdir()

@@ -130,7 +130,7 @@ def stacks_by_gdb(pid):
                  "-ex", "thread apply all bt", "-ex", "p apple.__data.__owner", status=None).stdout
     if "Thread 1" not in output:
         pytest.skip("gdb may not attach here")
-    threads = re.findall(r"^Thread \d+ .*?LWP (\d+)\)(.*?)(?=^Thread|\Z)", output, re.M | re.S)
+    threads = re.findall(r"^Thread \d+ .*?LWP (\d+)\b(.*?)(?=^Thread|\Z)", output, re.M | re.S)
     stacks = {thread: re.findall(r"^#\d+ +(?:0x\w+ in )?(\w+) .*hangs\.c:", text, re.M)
               for thread, text in threads}
     return stacks, re.search(r"\$1 = (\d+)", output)[1]

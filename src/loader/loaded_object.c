@@ -20,7 +20,7 @@ bool find_object_place(uintptr_t address, struct object_place *place)
 static void find_headers(struct loaded_object *object)
 {
     const ElfW(Ehdr) *header = (const void *)object->start;
-    if (loaders_search && !*object->name) {
+    if (!*object->name) {
         /* glibc gives the start of one segment if the program's are mapped apart. */
         object->headers = (const void *)getauxval(AT_PHDR);
         object->header_count = getauxval(AT_PHNUM);
@@ -40,7 +40,12 @@ bool find_loaded_object(uintptr_t address, struct loaded_object *object)
                                      .end = place.end,
                                      .map = place.map,
                                      .name = name_of_object(place.map)};
-    find_headers(object);
+    if (loaders_search) {
+        find_headers(object);
+    } else {
+        object->headers = place.headers.items;
+        object->header_count = place.headers.count;
+    }
     return true;
 }
 

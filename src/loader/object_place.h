@@ -5,6 +5,11 @@
 #include <link.h>
 #include <stdbool.h>
 
+struct program_headers {
+    const ElfW(Phdr) * items;
+    size_t count;
+};
+
 struct object_place {
     uint64_t flags;
     uintptr_t start;
@@ -12,6 +17,7 @@ struct object_place {
     const struct link_map *map;
     const void *frame_index; /* its .eh_frame_hdr, or null */
     uint64_t reserved[7];
+    struct program_headers headers; /* glibc leaves these alone */
 };
 
 #endif

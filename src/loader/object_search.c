@@ -16,20 +16,20 @@ enum {
     LONGEST_LIST = 1 << 16
 };
 
-struct program_headers {
-    const ElfW(Phdr) * items;
-    size_t count;
-};
-
 /* By position in the list. Threads that race here store the same values, and `end` last. */
 static struct lasting_object {
     uintptr_t start;
     uintptr_t end;
-    const void *frame_index;
+    struct program_headers headers;
 } lasting[LASTING_LIMIT];
 
 /* The object that dlopen has loaded near an address, when that was last asked. */
 static const struct link_map *hints[HINT_COUNT];
+
+static uintptr_t page_of(uintptr_t address)
+{
+    return address & -(uintptr_t)SMALLEST_PAGE;
+}
 
 static bool is_header(uintptr_t page)
 {
@@ -42,7 +42,7 @@ static bool is_header(uintptr_t page)
 static uintptr_t find_displaced_header(const struct link_map *map)
 {
     const void *table = dynamic_table(map, dynamic_value(map, DT_GNU_HASH) ? DT_GNU_HASH : DT_HASH);
-    uintptr_t page = (uintptr_t)table & -(uintptr_t)SMALLEST_PAGE;
+    uintptr_t page = page_of((uintptr_t)table);
     for (; is_readable((const void *)page, 1); page -= SMALLEST_PAGE) {
         if (is_header(page))
             return page;
@@ -78,54 +78,71 @@ static struct program_headers headers_of(const struct link_map *map)
     return belong_to(headers, map) ? headers : (struct program_headers){0};
 }
 
-static struct object_place place_of(const struct link_map *map)
-{
-    struct object_place place = {.start = UINTPTR_MAX, .end = 1, .map = map};
-    struct program_headers headers = headers_of(map);
-    for (const ElfW(Phdr) *header = headers.items; headers.count-- > 0; header++) {
-        uintptr_t start = map->l_addr + header->p_vaddr;
-        if (header->p_type == PT_GNU_EH_FRAME)
-            place.frame_index = (const void *)start;
-        if (header->p_type == PT_LOAD && start < place.start)
-            place.start = start & -(uintptr_t)SMALLEST_PAGE;
-        if (header->p_type == PT_LOAD)
-            place.end = start + header->p_memsz;
-    }
-    return place;
-}
-
 static bool holds(const struct object_place *place, uintptr_t address)
 {
     return address >= place->start && address < place->end;
 }
 
-static void recall_place(const struct link_map *map, size_t position, struct object_place *place)
+/* From its first segment to its last. With an `address`, only the unbroken part that is nearest. */
+static struct object_place place_of(const struct link_map *map, struct program_headers headers,
+                                    uintptr_t address)
+{
+    struct object_place place = {.map = map, .headers = headers};
+    for (size_t i = 0; i < headers.count; i++) {
+        const ElfW(Phdr) *header = &headers.items[i];
+        uintptr_t start = map->l_addr + header->p_vaddr;
+        if (header->p_type == PT_GNU_EH_FRAME)
+            place.frame_index = (const void *)start;
+        bool follows_gap = address && page_of(start) > page_of(place.end - 1) + SMALLEST_PAGE;
+        if (header->p_type != PT_LOAD || (place.end && follows_gap && start > address))
+            continue;
+        if (!place.end || follows_gap)
+            place.start = page_of(start);
+        place.end = start + header->p_memsz;
+    }
+    return place;
+}
+
+static struct lasting_object recall(const struct link_map *map, size_t position)
 {
     struct lasting_object *known = position < LASTING_LIMIT ? &lasting[position] : NULL;
-    if (known && LOAD_ACQUIRE(known->end)) {
-        place->start = LOAD_RELAXED(known->start);
-        place->end = LOAD_RELAXED(known->end);
-        place->map = map;
-        place->frame_index = LOAD_RELAXED(known->frame_index);
-        return;
-    }
-    *place = place_of(map);
+    if (known && LOAD_ACQUIRE(known->end))
+        return (struct lasting_object){
+            LOAD_RELAXED(known->start),
+            LOAD_RELAXED(known->end),
+            {LOAD_RELAXED(known->headers.items), LOAD_RELAXED(known->headers.count)}};
+    struct object_place whole = place_of(map, headers_of(map), 0);
     if (known) {
-        STORE_RELAXED(known->start, place->start);
-        STORE_RELAXED(known->frame_index, place->frame_index);
-        STORE_RELEASE(known->end, place->end);
+        STORE_RELAXED(known->start, whole.start);
+        STORE_RELAXED(known->headers.items, whole.headers.items);
+        STORE_RELAXED(known->headers.count, whole.headers.count);
+        STORE_RELEASE(known->end, whole.end);
     }
+    return (struct lasting_object){whole.start, whole.end, whole.headers};
+}
+
+static bool is_in_lasting(const struct link_map *map, size_t position, uintptr_t address,
+                          struct object_place *place)
+{
+    struct lasting_object object = recall(map, position);
+    if (address < object.start || address >= object.end)
+        return false;
+    /* The kernel maps these two, and lets other objects into the gaps between their segments. */
+    bool has_gaps = position == 0 || is_loader(map);
+    *place = place_of(map, object.headers, has_gaps ? address : 0);
+    return holds(place, address);
 }
 
 static bool search_lasting(uintptr_t address, struct object_place *place)
 {
     const struct link_map *last = last_lasting_object();
     const struct link_map *map = first_object();
-    for (size_t position = 0;; position++, map = map->l_next) {
-        recall_place(map, position, place);
-        if (holds(place, address) || map == last)
-            return holds(place, address);
+    for (size_t position = 0; !is_in_lasting(map, position, address, place); position++) {
+        if (map == last)
+            return false;
+        map = map->l_next;
     }
+    return true;
 }
 
 /* Another thread's dlclose may have freed the entry, and the heap may have shrunk since. */
@@ -178,7 +195,7 @@ static bool try_object(const struct link_map *map, uintptr_t address, struct obj
 {
     if (!is_listed_around(map, address))
         return false;
-    *place = place_of(map);
+    *place = place_of(map, headers_of(map), 0);
     return holds(place, address);
 }
 

@@ -3,27 +3,41 @@
 #include "base/slice.h"
 #include "base/task.h"
 
-#include <sys/syscall.h>
-#include <unistd.h>
+enum {
+    LONGEST_LINE = 32
+};
 
-/* With bare system calls, since the probes stand in front of libc's. */
+/* Before Linux 5.9 there is only the mode. */
+static uint64_t depth_in(struct slice line)
+{
+    struct slice key = slice_take_until(&line, ':');
+    uint64_t number;
+    bool counts = (slice_is(key, "Seccomp") || slice_is(key, "Seccomp_filters")) &&
+                  slice_to_decimal(slice_trim(line), &number);
+    return counts ? number : 0;
+}
+
+/* With bare system calls, since the probes wrap libc's, and in pieces, since a fork may have little
+ * stack. */
 uint64_t sandbox_depth(void)
 {
-    char status[4096];
     int fd = open_thread_file("status");
     if (fd < 0)
         return UINT64_MAX;
-    long size = syscall(SYS_read, fd, status, sizeof status);
-    syscall(SYS_close, fd);
     uint64_t depth = 0;
-    /* Before Linux 5.9 there is only the mode. */
-    for (struct slice rest = {status, size > 0 ? (size_t)size : 0}; rest.size > 0;) {
-        struct slice value = slice_take_until(&rest, '\n');
-        struct slice key = slice_take_until(&value, ':');
-        uint64_t number;
-        if ((slice_is(key, "Seccomp") || slice_is(key, "Seccomp_filters")) &&
-            slice_to_decimal(slice_trim(value), &number))
-            depth += number;
+    char piece[512];
+    char line[LONGEST_LINE];
+    size_t line_size = 0;
+    for (long size; (size = call_kernel(SYS_read, fd, (long)piece, sizeof piece, 0)) > 0;) {
+        for (const char *at = piece; at < piece + size; at++) {
+            if (*at == '\n') {
+                depth += depth_in((struct slice){line, line_size});
+                line_size = 0;
+            } else if (line_size < sizeof line) {
+                line[line_size++] = *at;
+            }
+        }
     }
+    call_kernel(SYS_close, fd, 0, 0, 0);
     return depth;
 }

@@ -1,5 +1,7 @@
 // Takes two blocks from each way to allocate, and frees one. Each way has its own size, and prints
 // it.
+#include "../programs/older_libc.h"
+
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>

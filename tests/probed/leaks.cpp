@@ -1,4 +1,6 @@
 // Planted leaks, each of a size of its own. The first argument is the mode.
+#include "../programs/older_libc.h"
+
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -207,7 +209,7 @@ int main(int count, char **words)
     if (mode == "threads")
         run_threads();
     if (mode == "fork" || mode == "_Fork")
-        run_child(mode == "fork" ? fork : _Fork);
+        run_child(mode == "fork" ? fork : +[]() noexcept { return _Fork(); });
     if (mode == "branches")
         branch(13);
     churn(count > 2 ? atol(words[2]) : 0);

@@ -152,7 +152,9 @@ int main(void)
     try_c11();
     try_old_condition();
     sem_init(&semaphore, 0, 1);
+#if !LACKS_IN_GLIBC(25) /* which ignored the request unless it had to wait */
     SHOW(on_thread(wait_while_cancelled) == PTHREAD_CANCELED);
+#endif
     SHOW(sem_timedwait(&semaphore, &bad));
     sem_init(&semaphore, 0, 1);
     SHOW(sem_wait(&semaphore));

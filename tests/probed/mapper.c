@@ -1,4 +1,6 @@
 /* Changes mappings at random, and then prints the kernel's count of mapped bytes. */
+#include "../programs/older_libc.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 #include <linux/seccomp.h>
 #include <signal.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -21,6 +22,9 @@
 #include <threads.h>
 #endif
 
+#if LACKS_IN_GLIBC(26)
+#define reallocarray(block, count, size) realloc(block, (count) * (size))
+#endif
 #if LACKS_IN_GLIBC(30)
 #define gettid() ((pid_t)syscall(SYS_gettid))
 #endif
@@ -29,6 +33,9 @@
 #define _Fork() ((pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0))
 #endif
 
+#ifndef MAP_FIXED_NOREPLACE
+#define MAP_FIXED_NOREPLACE 0x100000
+#endif
 #ifndef AT_MINSIGSTKSZ
 #define AT_MINSIGSTKSZ 51
 #endif

@@ -290,7 +290,7 @@ void count_as_kept(const void *block)
 static void forget_parents_books(void)
 {
     const struct books *books = all_books;
-    if (books && books->pid != 0 && books->pid != calling_process())
+    if (probe_is_on(PROBE_MEM) && books && books->pid != 0 && books->pid != calling_process())
         all_books = NULL;
 }
 

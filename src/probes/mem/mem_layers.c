@@ -91,12 +91,25 @@ EXPORTED void *reallocarray(void *block, size_t count, size_t size)
 /* Each form of C++'s new has up to two more arguments: an alignment, a nothrow tag, or both. */
 typedef void *operator_new(size_t size, uintptr_t second, uintptr_t third);
 
+/* With dlsym only if need be, since before glibc 2.34 that leaves a block behind. */
+static void *find_in_global_scope(const char *name)
+{
+    const struct link_map *last = last_lasting_object();
+    for (const struct link_map *object = own_object(); object && object != last;) {
+        object = object->l_next;
+        const elf_symbol *symbol = object ? find_function(object, name) : NULL;
+        if (symbol)
+            return address_of(object, symbol);
+    }
+    return dlsym(RTLD_NEXT, name);
+}
+
 /* A plug-in's C++ library is not in the global scope, so it is looked for by name. */
 static void find_operator(struct layer *layer, const void *caller)
 {
     int error = errno;
     probe_is_on(PROBE_MEM);
-    void *found = dlsym(RTLD_NEXT, layer->name);
+    void *found = find_in_global_scope(layer->name);
     layer->is_plugins = !found;
     const struct link_map *plugin = object_at(caller);
     const char *homes[] = {"libstdc++.so.6", "libc++.so.1", plugin ? plugin->l_name : NULL};

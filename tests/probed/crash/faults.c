@@ -60,7 +60,7 @@ STEP void write_constant(void)
 
 STEP void read_past_file(void)
 {
-    zero = *(int *)mmap(NULL, 4096, PROT_READ, MAP_SHARED, memfd_create("empty", 0), 0);
+    zero = *(int *)mmap(NULL, 4096, PROT_READ, MAP_SHARED, fileno(tmpfile()), 0);
 }
 
 STEP void divide(void)
