@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import STRICT, link_flags, run, tool
+from support import STRICT, link_flags, run, skip_on, tool
 
 TDF = '''Executable=app
 TraceEvent=Trc_stack NoEnv Template="stack file=%s%K"
@@ -237,6 +237,8 @@ def compile_source(compiler, source, output, *flags):
         pytest.skip(f"{compiler} is not installed")
     if not Path(source).exists():
         Path(source).write_text(SOURCES[source])
+    if "<execinfo.h>" in Path(source).read_text():
+        skip_on("musl", "has no backtrace")
     language = "-xc++" if "++" in compiler else "-xc"
     run(compiler, "-g", "-O2", *STRICT, language, source, "-o", output, *flags)
     return f"./{output}"

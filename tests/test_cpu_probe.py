@@ -6,7 +6,8 @@ import re
 import pytest
 
 from probing import UNWINDER_SOURCES
-from support import ROOT, STRICT, events, files, needs, needs_glibc, run, skip_on, tool, unsanitized
+from support import (LIBC, ROOT, STRICT, events, files, needs, needs_glibc, run, skip_on, tool,
+                     unsanitized)
 from test_reports import report
 
 pytestmark = unsanitized
@@ -103,6 +104,8 @@ def test_no_signal_or_mask_passes_to_a_new_program(cases):
     ("directly_blocked", "blocked"), ("full_signal_stack", "blocked"),
     ("no_timers", "could not be given a timer"), ("aio_thread", "did not see the thread start")])
 def test_time_that_cannot_be_sampled_is_stated_with_its_thread(cases, case, reason):
+    if case == "aio_thread" and LIBC.startswith("glibc"):
+        pytest.skip("librt starts that thread by the public name, so it is sampled")
     used_ms = int(probed(cases, case))
     row = unsampled()[0]
     assert reason in row["reason"] and row["cpu_ms"] == pytest.approx(used_ms, rel=0.25)

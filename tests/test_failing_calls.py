@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, LIBRARIES, ROOT, TDFTRACE, files, native_only, needs, run, unsanitized
+from support import (BUILD, LIBC, LIBRARIES, ROOT, TDFTRACE, files, native_only, needs, run,
+                     unsanitized)
 
 pytestmark = [needs("strace"), native_only, unsanitized]
 ERRORS = {"mmap": "ENOMEM", "mprotect": "ENOMEM", "madvise": "ENOMEM", "clone3": "EAGAIN",
-          "openat": "EMFILE", "mkdir": "ENOSPC", "flock": "ENOLCK", "ftruncate": "EFBIG",
+          "openat": "EMFILE", "open": "EMFILE",
+          "mkdir": "ENOSPC", "flock": "ENOLCK", "ftruncate": "EFBIG",
           "fallocate": "ENOSPC", "write": "ENOSPC", "pwrite64": "EIO", "pwritev": "EIO",
           "writev": "ENOSPC", "rename": "ENOSPC", "pread64": "EIO"}
 TICKS = 3000
@@ -33,7 +35,7 @@ def program(tmp_path_factory):
 
 
 def most_calls_by_one_thread(program, options):
-    run("strace", "-f", "-o", "calls", "-e", "trace=" + ",".join(ERRORS), program, *STEPS,
+    run("strace", "-f", "-o", "calls", "-e", "trace=?" + ",?".join(ERRORS), program, *STEPS,
         options=options)
     calls = re.findall(r"^(\d+) +(\w+)\((.*)", Path("calls").read_text(), re.MULTILINE)
     counts = collections.Counter((thread, name) for thread, name, _ in calls)
@@ -63,10 +65,11 @@ def ticks_and_complaints(paths):
 @pytest.mark.parametrize("options", ["ring={r.tdft,1m}", "output=r.tdft", "output={r#.tdft,64k,9}"])
 def test_each_failure_is_survived_and_any_loss_is_stated(program, options, lasting):
     most = most_calls_by_one_thread(program, options)
-    assert most["mmap"] > 2 and most["openat"] > 2
+    assert most["mmap"] > 2 and most["openat"] + most["open"] > 2
     for name, count in most.items():
-        # The first mprotect is the C library's own, before any of our code.
-        for turn in range(2 if name == "mprotect" else 1, count + 1):
+        # The first of these is the C library's own, before any of our code.
+        is_libcs = name == ("mmap" if LIBC == "musl" else "mprotect")
+        for turn in range(2 if is_libcs else 1, count + 1):
             start_afresh()
             fault = f"inject={name}:error={ERRORS[name]}:when={turn}{lasting}"
             result = run("strace", "-f", "-o", "calls", "-e", f"trace={name}", "-e", fault,

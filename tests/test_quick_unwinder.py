@@ -4,7 +4,7 @@ import platform
 import pytest
 
 from probing import UNWINDER_SOURCES, compiled
-from support import ROOT, needs, run
+from support import ROOT, needs, needs_glibc, run
 
 PLUGIN = """void call(void (*function)(void))
     { char room[SIZE]; __asm__ volatile("" : : "r"(room) : "memory"); function();
@@ -12,6 +12,7 @@ PLUGIN = """void call(void (*function)(void))
 
 
 @pytest.mark.parametrize("compiler", ["gcc", pytest.param("clang", marks=needs("clang"))])
+@needs_glibc
 def test_it_gives_the_same_frames(compiler):
     for name, size in ("a.so", 200), ("b.so", 900):
         run(compiler, "-O2", "-shared", "-fPIC", "-Wl,--build-id", f"-DSIZE={size}", "-xc", "-",

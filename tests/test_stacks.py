@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from stack_programs import LINES, SOURCES, TDF, build_plugin, build_traced, compile_source
-from support import (COMPILERS, LIBEXEC, ROOT, STRICT, TDFTRACE, Running, events, files, leftovers,
-                     messages, needs, needs_recent_glibc, run, tool, unsanitized)
+from support import (COMPILERS, LIBC, LIBEXEC, ROOT, STRICT, TDFTRACE, Running, events, files,
+                     leftovers, messages, needs, needs_recent_glibc, run, tool, unsanitized)
 from test_adoption import complete_in_bash
 
 pytestmark = unsanitized
@@ -435,7 +435,8 @@ def test_a_snap_of_an_unmodified_program_has_its_stacks():
                      and stack ->> '$[1].line' = '{LINES["spinner"]}'""",
                  "s.tdft") == [["n"], [str(count)]]
     folded = tool("export", "--to", "folded", "s.tdft").stdout
-    assert re.search(r"^(?:_start|spinner\+0x\w+);.*;main;spin (\d+)$", folded, re.M)[1] == \
+    outermost = "" if LIBC else "_start;"
+    assert re.search(rf"^{outermost}.*;main;spin (\d+)$", folded, re.M)[1] == \
         str(sum(sample["stack"][0]["function"] == "spin" for sample in samples))
 
 

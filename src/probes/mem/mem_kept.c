@@ -82,7 +82,8 @@ extern void *open_streams IF_LIBC_HAS(_IO_list_all);
 static void follow_words(const uintptr_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uintptr_t address = __atomic_load_n(&words[i], __ATOMIC_RELAXED);
+        /* tsearch keeps a node's colour in the low bit of a pointer. */
+        uintptr_t address = __atomic_load_n(&words[i], __ATOMIC_RELAXED) & ~(uintptr_t)1;
         /* A stream that was left open is on that list, but is the program's to close. */
         if (address == 0 || &words[i] == (const uintptr_t *)&open_streams)
             continue;
