@@ -10,7 +10,7 @@ static struct {
 
 const struct flag view_flags[] = {
     {"json", 0, NULL, "write JSON", .is_set = &given.wants_json},
-    {"html", 0, "FILE", "write one self-contained page, with the events",
+    {"html", 0, "FILE", "write one self-contained page; a report's has the events",
      .value = &given.html_path},
     {"all", 'a', NULL, "show every row, uncut; let a page grow past 5 MB",
      .is_set = &given.wants_all},

@@ -34,8 +34,9 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     report_native_waits(section, scene, &waits->events, &sites);
     move_waits_to(add_wait_table(section), &sites);
     if (!section->has_data && scene->model->javacores.count == 0)
-        add_note(section, "This report needs a run with --probe wait, or javacores. `kill -3 PID` "
-                          "makes a JVM write one; take three, some seconds apart.");
+        add_note(section, "No waits are on record. They come from a run with --probe wait, or "
+                          "from javacores. `kill -3 PID` makes a JVM write one; take three, some "
+                          "seconds apart.");
 }
 
 static void release(void *state)
