@@ -220,6 +220,18 @@ def test_the_collector_takes_no_ring_without_the_secret():
     assert streamed() == ["second"]
 
 
+@as_root
+@native_only
+@unsanitized
+@newer_linux
+@needs("strace")
+@pytest.mark.parametrize("call", ["acct", "close_range"])
+def test_the_stream_outlasts_a_change_of_user_even_without_close_range(call):
+    run("strace", "-f", "-o", "calls", "-e", f"trace={call}", "-e", f"inject={call}:error=ENOSYS",
+        *SUBJECT, f"setuid={NOBODY}", f"ticks={MANY}", options="output=o.tdft" + SMALL_RING)
+    assert counts("o.tdft") == [MANY]
+
+
 def test_the_stream_goes_on_without_main_and_the_process_still_ends():
     """With other C libraries the stream lags from then on, but is whole in the end."""
     with Running("without_main", options="output=o.tdft") as running:

@@ -1,13 +1,13 @@
 #include "runtime/streaming/streaming.h"
 
 #include "base/invariant.h"
-#include "base/newer_linux.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/futex.h"
 #include "runtime/basics/guard.h"
 #include "runtime/basics/masking.h"
 #include "runtime/basics/warn.h"
 #include "runtime/ring/recorder.h"
+#include "runtime/streaming/own_descriptors.h"
 #include "runtime/streaming/thread_count.h"
 
 #include <pthread.h>
@@ -69,11 +69,7 @@ static void *drain_thread(void *unused)
     (void)unused;
     this_thread.inside = 1;
     prctl(PR_SET_NAME, "tdftrace-drain");
-    /*
-     * With a table of our own, the program can neither close our files nor have its own kept
-     * open.
-     */
-    this_thread.has_own_descriptors = syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
+    this_thread.has_own_descriptors = take_own_descriptors();
     drain_open_descriptors();
     set_state(THREAD_RUNNING);
 
