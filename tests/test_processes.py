@@ -228,7 +228,7 @@ def test_the_collector_takes_no_ring_without_the_secret():
 @pytest.mark.parametrize("call", ["acct", "close_range"])
 def test_the_stream_outlasts_a_change_of_user_even_without_close_range(call):
     run("strace", "-f", "-o", "calls", "-e", f"trace={call}", "-e", f"inject={call}:error=ENOSYS",
-        *SUBJECT, f"setuid={NOBODY}", f"ticks={MANY}", options="output=o.tdft" + SMALL_RING)
+        *SUBJECT, f"setuid={NOBODY}", f"ticks={MANY}", options="output=o.tdft," + SMALL_RING)
     assert counts("o.tdft") == [MANY]
 
 
