@@ -11,7 +11,8 @@ ROWS = {cells[1].strip(): set(re.findall(r"`(\w+)`", cells[2]))
         for line in (ROOT / "docs/system-calls.md").read_text().splitlines()
         if len(cells := line.split("|")) == 4}
 WITHOUT_CALLS = set("""
-    pthread_atfork sys_errlist dlsym environ freelocale getauxval getpagesize newlocale program_invocation_short_name
+    dlsym environ freelocale getauxval getpagesize newlocale program_invocation_short_name
+    pthread_atfork sys_errlist
     pthread_getcpuclockid pthread_key_create pthread_key_delete pthread_self pthread_setcancelstate
     pthread_setspecific secure_getenv sigaddset sigdelset sigemptyset sigfillset sigismember stpcpy
     syscall sysconf uselocale vsnprintf""".split())

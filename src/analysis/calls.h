@@ -7,7 +7,8 @@
 #include "reader/trace.h"
 
 enum {
-    /* Entries whose exits are switched off pile up, so the calls open in all threads are limited.
+    /*
+     * Entries whose exits are switched off pile up, so the calls open in all threads are limited.
      */
     OPEN_CALL_LIMIT = 1 << 20
 };

@@ -7,7 +7,8 @@
 struct deadlock {
     /* The shortest cycle through its longest waiter, or one wait for an owner that is gone. */
     obstacle_list steps;
-    /* One obstacle for each waiter that is in this or any other deadlock, those of `steps` first.
+    /*
+     * One obstacle for each waiter that is in this or any other deadlock, those of `steps` first.
      */
     obstacle_list members;
     size_t threads_behind;

@@ -7,7 +7,8 @@
 /* Whether `later`, which started after `earlier`, took its place by an exec. */
 bool follows_by_exec(const struct process *later, const struct process *earlier);
 
-/* Whether `later` is by a static runtime, in the program that `earlier` has the probes' events of.
+/*
+ * Whether `later` is by a static runtime, in the program that `earlier` has the probes' events of.
  */
 bool is_recorded_beside(const struct process *later, const struct process *earlier);
 

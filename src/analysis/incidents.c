@@ -246,7 +246,8 @@ static void share_ending(struct process *process, const struct process *other)
     }
 }
 
-/* Its last program's ending is that of the process. The probes know most of any but an assertion.
+/*
+ * Its last program's ending is that of the process. The probes know most of any but an assertion.
  */
 static void add_incident_of_own_recording(struct search *search, struct life *life)
 {

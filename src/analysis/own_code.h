@@ -1,4 +1,5 @@
-/* Tells tdftrace's own frames from the program's. A runtime that is linked statically is not seen.
+/*
+ * Tells tdftrace's own frames from the program's. A runtime that is linked statically is not seen.
  */
 #ifndef TDFT_ANALYSIS_OWN_CODE_H
 #define TDFT_ANALYSIS_OWN_CODE_H

@@ -1,4 +1,5 @@
-/* What each thread of a native process was waiting for and holding, from the wait probe's tables.
+/*
+ * What each thread of a native process was waiting for and holding, from the wait probe's tables.
  */
 #ifndef TDFT_ANALYSIS_THREAD_STATES_H
 #define TDFT_ANALYSIS_THREAD_STATES_H

@@ -45,7 +45,8 @@ static bool is_named_owner(const struct seen_thread *thread, const struct seen_t
     return thread->id == waiter->wait.owner;
 }
 
-/* An entry is left over if its lock was initialised anew, or its memory reused, while it was held.
+/*
+ * An entry is left over if its lock was initialised anew, or its memory reused, while it was held.
  */
 static bool is_in_the_way(const struct lock_hold *hold, const struct seen_thread *waiter)
 {

@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <sys/mman.h>
 
+enum {
+    SMALLEST_PAGE = 4096
+};
+
 /* Pages cost nothing until they are touched. Returns null on failure. */
 static inline void *pages_allocate(size_t size)
 {

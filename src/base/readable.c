@@ -1,6 +1,7 @@
 #include "base/readable.h"
 
 #include "base/kernel_call.h"
+#include "base/pages.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -10,7 +11,6 @@
 #include <unistd.h>
 
 enum {
-    SMALLEST_PAGE = 4096,
     NO_SUCH_ACTION = -1,
     KERNEL_SIGSET_SIZE = _NSIG / 8
 };

@@ -1,5 +1,6 @@
 #include "base/task.h"
 
+#include "base/io.h"
 #include "base/sink.h"
 
 #include <errno.h>
@@ -31,4 +32,15 @@ int open_thread_file(const char *name)
         fd = open_in(&folder, name);
     }
     return fd < 0 ? -1 : (int)fd;
+}
+
+ssize_t read_process_file(pid_t pid, const char *name, char *buffer, size_t capacity)
+{
+    char room[LONGEST_PATH + SINK_RESERVE_LIMIT];
+    struct sink path = sink_over(room, sizeof room);
+    sink_text(&path, "/proc/");
+    sink_unsigned(&path, (uint64_t)pid);
+    sink_char(&path, '/');
+    sink_text(&path, name);
+    return read_small_file(sink_string(&path), buffer, capacity);
 }

@@ -1,4 +1,4 @@
-/* The calling process and thread, as the kernel knows them. Safe in a signal handler. */
+/* Processes and threads, as the kernel knows them. Safe in a signal handler. */
 #ifndef TDFT_BASE_TASK_H
 #define TDFT_BASE_TASK_H
 
@@ -17,8 +17,12 @@ static inline pid_t calling_thread(void)
     return (pid_t)call_kernel(SYS_gettid, 0, 0, 0, 0);
 }
 
-/* Opens one of this thread's files in /proc for reading. It gives -1 on failure, and keeps errno.
+/*
+ * Opens one of this thread's files in /proc for reading. It gives -1 on failure, and keeps errno.
  */
 int open_thread_file(const char *name);
+
+/* As read_small_file, for a file in any process's folder in /proc. */
+ssize_t read_process_file(pid_t pid, const char *name, char *buffer, size_t capacity);
 
 #endif

@@ -36,7 +36,8 @@ static bool find_interpreter(Elf *elf, GElf_Phdr *header)
 static bool is_static(Elf *elf)
 {
     GElf_Phdr header;
-    /* The loader itself can be run as a program, and then honours LD_PRELOAD. Only it has a name.
+    /*
+     * The loader itself can be run as a program, and then honours LD_PRELOAD. Only it has a name.
      */
     return gelf_getphdr(elf, 0, &header) && !find_interpreter(elf, &header) &&
            !has_dynamic_name(elf, DT_SONAME, "");

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "live/containers.h"
 #include "live/process_ids.h"
+#include "live/process_search.h"
 #include "live/running_jvm.h"
 #include "reader/trace.h"
 

@@ -2,6 +2,8 @@
 
 #include "live/aftermath.h"
 #include "live/containers.h"
+#include "live/folder_search.h"
+#include "live/process_search.h"
 
 #include <errno.h>
 #include <fcntl.h>

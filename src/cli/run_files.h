@@ -3,7 +3,7 @@
 #define TDFT_CLI_RUN_FILES_H
 
 #include "cli/command.h"
-#include "live/recorders.h"
+#include "live/found_files.h"
 #include "reader/trace.h"
 
 /*

@@ -4,7 +4,7 @@
 
 #include "live/child.h"
 #include "live/collecting.h"
-#include "live/recorders.h"
+#include "live/found_files.h"
 
 struct run_output {
     const char *path;

@@ -2,7 +2,7 @@
 #ifndef TDFT_CLI_RUN_VERDICT_H
 #define TDFT_CLI_RUN_VERDICT_H
 
-#include "live/recorders.h"
+#include "live/found_files.h"
 
 /* Says it on standard error. False if it names no thread, and so shows no thread's events. */
 bool show_verdict(const struct found_file *file);

@@ -106,7 +106,8 @@ static enum status save_jvm_trace(struct trace *trace)
 
 static enum status snap_jvm(struct running_jvm *jvm)
 {
-    /* Another JVM's definitions, such as those under JAVA_HOME, must not be stored as this one's.
+    /*
+     * Another JVM's definitions, such as those under JAVA_HOME, must not be stored as this one's.
      */
     struct trace trace = {.log.stream = stderr, .model.has_given_definitions = true};
     struct sink lost = sink_growing();

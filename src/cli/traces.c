@@ -31,7 +31,8 @@ const struct flag trace_flags[] = {
     {0},
 };
 
-/* With a date in the future, another user's or a container's file would stay the newest for ever.
+/*
+ * With a date in the future, another user's or a container's file would stay the newest for ever.
  */
 static bool may_be_last(const struct found_file *file)
 {

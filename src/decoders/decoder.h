@@ -1,4 +1,5 @@
-/* What each format provides. A decoder reads inputs and adds to the model, and knows nothing else.
+/*
+ * What each format provides. A decoder reads inputs and adds to the model, and knows nothing else.
  */
 #ifndef TDFT_DECODERS_DECODER_H
 #define TDFT_DECODERS_DECODER_H

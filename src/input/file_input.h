@@ -15,7 +15,8 @@ struct open_files {
     size_t next;  /* the place to take next */
 };
 
-/* `fd` is the regular file at `path`. Both functions make a descriptor of their own, or give null.
+/*
+ * `fd` is the regular file at `path`. Both functions make a descriptor of their own, or give null.
  */
 struct input *file_input(struct open_files *files, const char *path, int fd);
 /* For a regular file that no name leads to, and which therefore stays open. */

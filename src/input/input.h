@@ -1,4 +1,5 @@
-/* An input is named bytes that can be read at an offset. It is all that a decoder sees of a file.
+/*
+ * An input is named bytes that can be read at an offset. It is all that a decoder sees of a file.
  */
 #ifndef TDFT_INPUT_INPUT_H
 #define TDFT_INPUT_INPUT_H

@@ -30,7 +30,8 @@ struct core_layout {
 
 bool is_core(struct slice start);
 
-/* Also describes the machine in `space`. False if there is no segment. Free `segments` either way.
+/*
+ * Also describes the machine in `space`. False if there is no segment. Free `segments` either way.
  */
 bool read_core_layout(struct core_layout *layout, struct address_space *space,
                       struct stream *stream);

@@ -1,5 +1,7 @@
-/* The JVM's names for its threads. JVMTI gives them, and the listener, which may not ask, finds
- * them. */
+/*
+ * The JVM's names for its threads. JVMTI gives them, and the listener, which may not ask, finds
+ * them.
+ */
 #ifndef TDFT_JVM_AGENT_THREAD_NAMES_H
 #define TDFT_JVM_AGENT_THREAD_NAMES_H
 

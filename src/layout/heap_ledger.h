@@ -90,8 +90,10 @@ static inline void heap_row_subtract(struct heap_row *row, uint64_t peak_number,
     row->bytes -= bytes;
 }
 
-/* Steps grow with the row, so that a level that only wavers takes none, and the clock is seldom
- * read. */
+/*
+ * Steps grow with the row, so that a level that only wavers takes none, and the clock is seldom
+ * read.
+ */
 static inline bool heap_row_is_past_step(const struct heap_row *row)
 {
     return row->bytes > row->bytes_at_step + row->bytes_at_step / HEAP_STEP_PART;

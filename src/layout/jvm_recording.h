@@ -2,7 +2,8 @@
 #ifndef TDFT_LAYOUT_JVM_RECORDING_H
 #define TDFT_LAYOUT_JVM_RECORDING_H
 
-/* Only such a recording has this property: the `external=` rules that the JVM took, one to a line.
+/*
+ * Only such a recording has this property: the `external=` rules that the JVM took, one to a line.
  */
 #define JVM_DELIVERS_PROPERTY "jvm_delivers"
 

@@ -77,7 +77,8 @@ enum {
     PASSED_LOCK_LIMIT = 32
 };
 
-/* Listed after the lock is taken and struck out before it is released, so none is listed falsely.
+/*
+ * Listed after the lock is taken and struck out before it is released, so none is listed falsely.
  */
 struct held_lock {
     uint64_t lock; /* 0: a gap. Whichever thread releases the lock writes that. */

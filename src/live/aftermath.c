@@ -5,6 +5,7 @@
 #include "base/other_root.h"
 #include "live/end_note.h"
 #include "live/fold.h"
+#include "live/folder_search.h"
 #include "runtime/files/file_names.h"
 
 #include <fcntl.h>
@@ -50,7 +51,8 @@ void find_streams_of_run(found_files *files, uint64_t token, const char *output)
     keep_only_run(files, token);
 }
 
-/* A child's name is the output's with numbers before the extension. Any other is the user's copy.
+/*
+ * A child's name is the output's with numbers before the extension. Any other is the user's copy.
  */
 static bool is_named_after(const char *path, const char *output)
 {

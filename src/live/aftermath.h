@@ -3,7 +3,7 @@
 #define TDFT_LIVE_AFTERMATH_H
 
 #include "live/child.h"
-#include "live/recorders.h"
+#include "live/found_files.h"
 #include "options/files.h"
 
 /* The recorder files that carry the run's token, oldest first. */

@@ -84,7 +84,8 @@ bool child_start(struct child *child)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    /* posix_spawn would leave glibc's own signals ignored, and would not run a script without #!.
+    /*
+     * posix_spawn would leave glibc's own signals ignored, and would not run a script without #!.
      */
     child->pid = fork();
     if (child->pid == 0) {

@@ -3,7 +3,9 @@
 #include "base/file.h"
 #include "base/io.h"
 #include "base/other_root.h"
+#include "live/folder_search.h"
 #include "live/process_ids.h"
+#include "live/process_search.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef TDFT_LIVE_CONTAINERS_H
 #define TDFT_LIVE_CONTAINERS_H
 
-#include "live/recorders.h"
+#include "live/found_files.h"
 
 struct file_view {
     ino_t mount_namespace;

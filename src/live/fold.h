@@ -2,7 +2,7 @@
 #ifndef TDFT_LIVE_FOLD_H
 #define TDFT_LIVE_FOLD_H
 
-#include "live/recorders.h"
+#include "live/found_files.h"
 
 #include <sys/types.h>
 

@@ -16,8 +16,10 @@
 enum {
     FIRST_PAUSE_MS = 10,
     LONGEST_PAUSE_MS = 1000,
-    /* Reading a process's maps holds up its own mmap calls, so it must stay a small part of the
-     * time. */
+    /*
+     * Reading a process's maps holds up its own mmap calls, so it must stay a small part of the
+     * time.
+     */
     PAUSE_PER_LOOK = 100,
     CHILDREN_TEXT_LIMIT = 1 << 20,
 };

@@ -5,8 +5,10 @@
 #include "base/calendar.h"
 #include "control/control.h"
 #include "layout/records.h"
+#include "live/folder_search.h"
+#include "live/found_files.h"
 #include "live/process_ids.h"
-#include "live/recorders.h"
+#include "live/process_search.h"
 #include "options/methods.h"
 #include "runtime/collector/folding.h"
 

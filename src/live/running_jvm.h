@@ -21,7 +21,8 @@ enum jvm_search {
 enum jvm_search running_jvm_open(struct running_jvm *jvm, pid_t pid, struct sink *why);
 void running_jvm_close(struct running_jvm *jvm);
 
-/* Fills in and finishes the trace. `lost` tells of buffers that were left out. False if all were.
+/*
+ * Fills in and finishes the trace. `lost` tells of buffers that were left out. False if all were.
  */
 bool copy_running_jvm(struct running_jvm *jvm, struct trace *trace, struct sink *lost);
 

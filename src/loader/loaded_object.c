@@ -1,14 +1,11 @@
 #include "loader/loaded_object.h"
 
+#include "base/pages.h"
 #include "base/weak.h"
 #include "loader/link_maps.h"
 #include "loader/object_search.h"
 
 #include <sys/auxv.h>
-
-enum {
-    SMALLEST_PAGE = 4096
-};
 
 int loaders_search(uintptr_t address, struct object_place *place) IF_LIBC_HAS(_dl_find_object);
 

@@ -1,6 +1,7 @@
 #include "loader/object_search.h"
 
 #include "base/atomic.h"
+#include "base/pages.h"
 #include "base/readable.h"
 #include "loader/link_maps.h"
 
@@ -8,7 +9,6 @@
 #include <sys/auxv.h>
 
 enum {
-    SMALLEST_PAGE = 4096,
     LASTING_LIMIT = 256,
     HINT_COUNT = 64,
     HINT_SPAN_BITS = 20,

@@ -1,4 +1,5 @@
-/* A function's name from its symbol. Nothing here allocates, as the C++ library's demangler does.
+/*
+ * A function's name from its symbol. Nothing here allocates, as the C++ library's demangler does.
  */
 #ifndef TDFT_LOADER_QUALIFIED_NAME_H
 #define TDFT_LOADER_QUALIFIED_NAME_H

@@ -1,7 +1,7 @@
 #include "loader/redirect.h"
 
-#include "loader/loaded_object.h"
 #include "base/kernel_call.h"
+#include "loader/loaded_object.h"
 
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -39,8 +39,7 @@ bool overwrite(const void *word, uintptr_t value)
     uintptr_t page = (uintptr_t)word & -page_size;
     int protection = protection_at((uintptr_t)word, page_size);
     bool is_read_only = !(protection & PROT_WRITE);
-    if (!protection ||
-        (is_read_only && !protect(page, page_size, protection | PROT_WRITE)))
+    if (!protection || (is_read_only && !protect(page, page_size, protection | PROT_WRITE)))
         return false;
     __atomic_store_n((uintptr_t *)word, value, __ATOMIC_RELEASE);
     if (is_read_only)

@@ -17,8 +17,10 @@ static uint64_t depth_in(struct slice line)
     return counts ? number : 0;
 }
 
-/* With bare system calls, since the probes wrap libc's, and in pieces, since a fork may have little
- * stack. */
+/*
+ * With bare system calls, since the probes wrap libc's, and in pieces, since a fork may have little
+ * stack.
+ */
 uint64_t sandbox_depth(void)
 {
     int fd = open_thread_file("status");

@@ -26,7 +26,8 @@ struct source_frame {
     const char *line;     /* such as "file.c:12"; null if unknown */
 };
 
-/* Innermost first: the functions that were inlined at an address, and then the one that holds it.
+/*
+ * Innermost first: the functions that were inlined at an address, and then the one that holds it.
  */
 struct source_frames {
     const struct source_frame *items;
@@ -41,8 +42,10 @@ struct code_name {
     struct source_frames frames;
 };
 
-/* Finds names in object files. What it gives must outlive the model. It may be called by any
- * thread. */
+/*
+ * Finds names in object files. What it gives must outlive the model. It may be called by any
+ * thread.
+ */
 struct code_namer {
     enum naming (*name)(struct code_namer *self, const struct mapping *mapping, uint64_t address,
                         struct source_frames *frames);

@@ -1,4 +1,5 @@
-/* A tag can survive in freed memory or in a copy, so each candidate is checked, and they compete.
+/*
+ * A tag can survive in freed memory or in a copy, so each candidate is checked, and they compete.
  */
 #include "process_memory/jvm_engine.h"
 

@@ -1,13 +1,13 @@
 #include "process_memory/signs.h"
 
 #include "base/bytes.h"
+#include "base/pages.h"
 #include "decoders/openj9/header.h"
 #include "layout/format.h"
 
 enum {
     ARENA_SIZE = 64 << 20,
     WINDOW_SIZE = 128 << 10,
-    SMALLEST_PAGE = 4096,
     SMALLEST_ENGINE = 256,
     ENGINE_LIMIT = 1 << 12,
     BUFFER_LIMIT = 1 << 18,

@@ -13,7 +13,8 @@ struct cursor *cursor_open(struct trace *trace, const struct filter *filter);
 /* Null at the end. The event is valid until the next call. */
 const struct event *cursor_next(struct cursor *cursor);
 
-/* The next few events, which are valid until the cursor has moved past them all and is used again.
+/*
+ * The next few events, which are valid until the cursor has moved past them all and is used again.
  */
 struct event_run cursor_peek(struct cursor *cursor);
 /* Moves past some of those. */

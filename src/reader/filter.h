@@ -21,8 +21,10 @@ static inline struct period period_within(struct time_limits limits)
 /* The order of events that have the same time. */
 enum tie_rule {
     TIES_BY_STRAND,
-    /* The thread that moved last goes first. That depends on all earlier events, so not for
-     * seeking. */
+    /*
+     * The thread that moved last goes first. That depends on all earlier events, so not for
+     * seeking.
+     */
     TIES_AS_IN_OPENJ9
 };
 
@@ -56,7 +58,8 @@ static inline bool filter_omits_events(const struct filter *filter)
     return filter_limits_time(filter) || filter->threads || filter->selection || filter->has_tail;
 }
 
-/* Applies all of a filter but its tail, and remembers what it decided for threads and tracepoints.
+/*
+ * Applies all of a filter but its tail, and remembers what it decided for threads and tracepoints.
  */
 struct sieve {
     struct filter filter;

@@ -16,7 +16,8 @@ struct event_run {
 
 struct merge *merge_open(const struct model *model, const struct stretch *stretches, size_t count,
                          enum tie_rule tie_rule);
-/* Empty at the end. The events are valid until the next call, and the caller may change the list.
+/*
+ * Empty at the end. The events are valid until the next call, and the caller may change the list.
  */
 struct event_run merge_next(struct merge *merge);
 void merge_close(struct merge *merge);

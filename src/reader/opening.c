@@ -44,7 +44,8 @@ struct input *spool_pipe(const char *name, struct slice start, int fd)
     return spool(name, start, fd, NULL);
 }
 
-/* Takes a still copy of a ring that is being written. False on failure; no input if it is no ring.
+/*
+ * Takes a still copy of a ring that is being written. False on failure; no input if it is no ring.
  */
 static bool freeze(const char *name, int fd, size_t size, struct input **input)
 {

@@ -1,6 +1,7 @@
 #include "signals/handler_frame.h"
 
 #include "base/kernel_call.h"
+#include "base/pages.h"
 #include "unwind/assembly.h"
 #include "unwind/machine.h"
 
@@ -9,7 +10,6 @@
 #include <sys/syscall.h>
 
 enum {
-    SMALLEST_PAGE = 4096,
     FRAME_ALIGNMENT = 64
 };
 

@@ -13,7 +13,8 @@ enum {
     LAST_SIGNAL = 64
 };
 
-/* The cpu probe's. musl's first only wakes the threads of SIGEV_THREAD timers, and has no handler.
+/*
+ * The cpu probe's. musl's first only wakes the threads of SIGEV_THREAD timers, and has no handler.
  */
 #ifdef __GLIBC__
 #define SAMPLING_SIGNAL SECOND_RESERVED_SIGNAL

@@ -1,4 +1,5 @@
-/* Functions that stand in for glibc's in the static programs. cmake/static-tools.cmake lists them.
+/*
+ * Functions that stand in for glibc's in the static programs. cmake/static-tools.cmake lists them.
  */
 #ifndef TDFT_STANDALONE_REPLACING_H
 #define TDFT_STANDALONE_REPLACING_H

@@ -75,7 +75,8 @@ static void note_if_discarded(struct unit *unit, Dwarf_Die *function)
     }
 }
 
-/* Functions can be anywhere: in a namespace, in a class, or, as lambdas are, in another function.
+/*
+ * Functions can be anywhere: in a namespace, in a class, or, as lambdas are, in another function.
  */
 static void index_functions(struct unit *unit, Dwarf_Die *parent, unsigned depth)
 {

@@ -5,8 +5,10 @@
 #include <libelf.h>
 #include <stdbool.h>
 
-/* Whether they claim, together, at most 64 MiB and 32 times the file's size. Real ones need 3
- * to 10. */
+/*
+ * Whether they claim, together, at most 64 MiB and 32 times the file's size. Real ones need 3 to
+ * 10.
+ */
 bool sections_expand_within_limit(Elf *elf);
 
 #endif

@@ -13,7 +13,8 @@ struct held_file {
 /* A zeroed list is empty. */
 typedef VECTOR(struct held_file) held_files;
 
-/* Takes over the descriptor, which may be -1. Half of the allowed descriptors are left to others.
+/*
+ * Takes over the descriptor, which may be -1. Half of the allowed descriptors are left to others.
  */
 void hold_file(held_files *files, int fd);
 /* Holds what a running process has mapped as code, as far as we may see it. */

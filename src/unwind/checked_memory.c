@@ -1,12 +1,9 @@
 #include "unwind/checked_memory.h"
 
+#include "base/pages.h"
 #include "base/readable.h"
 
 #include <string.h>
-
-enum {
-    SMALLEST_PAGE = 4096
-};
 
 static bool is_checked(struct checked_memory *memory, uintptr_t address)
 {

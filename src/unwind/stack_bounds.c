@@ -1,6 +1,7 @@
 #include "unwind/stack_bounds.h"
 
 #include "base/kernel_call.h"
+#include "base/pages.h"
 #include "base/readable.h"
 
 #include <pthread.h>
@@ -9,7 +10,6 @@
 #include <tdftrace/generated.h>
 
 enum {
-    SMALLEST_PAGE = 4096,
     /* Further below what is known than this, a stack is taken to be another one. */
     LONGEST_EXTENSION = 8 << 20
 };
@@ -21,8 +21,10 @@ static TDFT_PER_THREAD struct {
     uintptr_t floor; /* a page beneath it that cannot be read */
 } home;
 
-/* The kernel puts random bytes above the first thread's frames, and libc a descriptor above
- * others'. */
+/*
+ * The kernel puts random bytes above the first thread's frames, and libc a descriptor above
+ * others'.
+ */
 static void find_top(void)
 {
     bool is_first = call_kernel(SYS_gettid, 0, 0, 0, 0) == call_kernel(SYS_getpid, 0, 0, 0, 0);

@@ -6,7 +6,8 @@
 
 extern const struct strand_type trc_thread_type;
 
-/* For the records of one file, counts those that go on from the one before and those that do not.
+/*
+ * For the records of one file, counts those that go on from the one before and those that do not.
  */
 void trc_count_joins(struct trc_thread *thread, size_t *joins, size_t *breaks);
 /* Whether a ring has wrapped, or a stream begins in the middle. Its records must be in order. */

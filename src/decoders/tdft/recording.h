@@ -16,8 +16,10 @@ struct origin {
     uint16_t version;
 };
 
-/* Bytes `begin` to `end` of a chunk, stored at `offset`. There is one for each block, so it is
- * small. */
+/*
+ * Bytes `begin` to `end` of a chunk, stored at `offset`. There is one for each block, so it is
+ * small.
+ */
 struct extent {
     uint64_t offset;
     uint64_t sequence;

@@ -3,7 +3,8 @@
 /* Where the end is not stored, the next extent's start bounds it. */
 static int64_t last_time_of(const struct stored_track *track, size_t part)
 {
-    /* Version 1 stores only a clock, whose ticks reach this far. In a ring, two cores may differ.
+    /*
+     * Version 1 stores only a clock, whose ticks reach this far. In a ring, two cores may differ.
      */
     const int64_t reach_of_a_clock_ns = 5 * NS_PER_SECOND;
     const struct extent *extent = &track->extents.items[part];

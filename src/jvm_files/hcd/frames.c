@@ -19,7 +19,8 @@ enum {
     SEARCH_BLOCK_SIZE = 4096
 };
 
-/* It reads as zeros, so that the decoder finds a garbled record and knows that the trace has a gap.
+/*
+ * It reads as zeros, so that the decoder finds a garbled record and knows that the trace has a gap.
  */
 #define LOST_RECORD UINT64_MAX
 

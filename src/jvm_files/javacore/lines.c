@@ -60,7 +60,8 @@ struct lines *lines_open(struct input *input)
     struct lines *lines = allocate(1, sizeof *lines);
     lines->input = input;
     fill(lines);
-    /* A CR ends a line only where no LF does, so that line numbers are those that an editor shows.
+    /*
+     * A CR ends a line only where no LF does, so that line numbers are those that an editor shows.
      */
     lines->ending = memchr(lines->unread.data, '\n', lines->unread.size) ? '\n' : '\r';
     return lines;

@@ -27,7 +27,8 @@ bool has_early_line(struct slice start, bool (*is_wanted)(struct slice line));
 
 /* The caller frees it. */
 struct lines *lines_open(struct input *input);
-/* False at the end. The line has no blanks or byte order mark around it, and lasts until the next.
+/*
+ * False at the end. The line has no blanks or byte order mark around it, and lasts until the next.
  */
 bool lines_next(struct lines *lines, struct slice *line);
 

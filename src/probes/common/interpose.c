@@ -1,7 +1,7 @@
 #include "probes/common/interpose.h"
 
-#include "probes/common/withdrawal.h"
 #include "loader/symbols.h"
+#include "probes/common/withdrawal.h"
 
 struct real_functions real;
 int active_probes = -1;

@@ -1,5 +1,7 @@
-/* Functions that some C libraries do not declare. Their wrappers are withdrawn where they lack
- * them. */
+/*
+ * Functions that some C libraries do not declare. Their wrappers are withdrawn where they lack
+ * them.
+ */
 #ifndef TDFT_PROBES_COMMON_NEWER_LIBC_H
 #define TDFT_PROBES_COMMON_NEWER_LIBC_H
 

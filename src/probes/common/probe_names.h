@@ -16,7 +16,8 @@ enum probe {
 
 #define PROBE_NAMES "mem", "vmem", "file", "dl", "signal", "cpu", "crash", "wait"
 
-/* A shared ASan refuses to start behind another library, but the probes pass every call on to it.
+/*
+ * A shared ASan refuses to start behind another library, but the probes pass every call on to it.
  */
 #define ASAN_MAY_COME_LATER "verify_asan_link_order=0"
 

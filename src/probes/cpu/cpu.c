@@ -15,7 +15,8 @@
 #include <time.h>
 
 enum {
-    /* The kernel looks at the timer only at its ticks, and a thread that often sleeps misses some.
+    /*
+     * The kernel looks at the timer only at its ticks, and a thread that often sleeps misses some.
      */
     USUAL_OVERRUN_LIMIT = 3
 };

@@ -1,4 +1,5 @@
-/* Sets the CPU time that samples stand for against the kernel's clocks, and records what is short.
+/*
+ * Sets the CPU time that samples stand for against the kernel's clocks, and records what is short.
  */
 #ifndef TDFT_PROBES_CPU_CPU_LEDGER_H
 #define TDFT_PROBES_CPU_CPU_LEDGER_H

@@ -25,7 +25,8 @@ struct call_pair {
     struct call_pair *leader;
     /* The time gained or lost by its change of count, and by those that follow from it. */
     double count_effect_ns;
-    /* The self time that it gained or lost, when each caller's calls are compared with their like.
+    /*
+     * The self time that it gained or lost, when each caller's calls are compared with their like.
      */
     double like_for_like_ns;
     bool leads_a_change; /* one that follows it is beyond chance, even if its own is not */

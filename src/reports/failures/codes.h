@@ -4,7 +4,8 @@
 
 #include "model/model.h"
 
-/* A positive code is an errno, and a negative one is OMR's portable error. False if it has no name.
+/*
+ * A positive code is an errno, and a negative one is OMR's portable error. False if it has no name.
  */
 bool put_error(struct sink *out, const struct process *process, int64_t code);
 

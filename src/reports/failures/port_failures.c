@@ -36,7 +36,8 @@ static const struct recipe recipes[] = {
 
 struct port_thread {
     struct short_text stat_path; /* only the Entry has it, and that is off by default */
-    /* A region that was refused below 4 GB. If an allocation then fails, the two are one failure.
+    /*
+     * A region that was refused below 4 GB. If an allocation then fails, the two are one failure.
      */
     const struct tracepoint *refusal;
     struct short_text refused_site;

@@ -29,7 +29,8 @@ struct crash_stack read_crash_stack(const struct inquiry *inquiry,
 const struct crash_frame *find_crash_frame(const struct crash_stack *stack,
                                            const char *const *names);
 
-/* Such as " in parse (a.c:3)", or empty: past the libraries' frames that only carry an abort out.
+/*
+ * Such as " in parse (a.c:3)", or empty: past the libraries' frames that only carry an abort out.
  */
 const char *own_place(const struct inquiry *inquiry, const struct crash_stack *stack);
 /* Such as "in parse (a.c:3)", or "in strlen (libc.so.6), called from parse (a.c:3)". */

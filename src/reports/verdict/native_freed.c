@@ -91,7 +91,8 @@ static void search_registers(const struct inquiry *inquiry, const struct crash_c
     }
     if (!last)
         return;
-    /* Sound code leaves such addresses in registers too, and a null pointer needs no other cause.
+    /*
+     * Sound code leaves such addresses in registers too, and a null pointer needs no other cause.
      */
     bool is_wild = cause->signal.code == SI_KERNEL || !is_near_null(cause->signal.address);
     if (is_wild && !may_be_reused(inquiry, last))

@@ -1,4 +1,5 @@
-/* Ties a crash to a block that had been freed. Both add to a verdict that has its first sentence.
+/*
+ * Ties a crash to a block that had been freed. Both add to a verdict that has its first sentence.
  */
 #ifndef TDFT_REPORTS_VERDICT_NATIVE_FREED_H
 #define TDFT_REPORTS_VERDICT_NATIVE_FREED_H

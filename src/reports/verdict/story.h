@@ -23,7 +23,8 @@ struct dumping {
     bool follows_signal_handler;
 };
 
-/* What lay behind a thread's uncaught exception. It is noted at once, since printing it adds more.
+/*
+ * What lay behind a thread's uncaught exception. It is noted at once, since printing it adds more.
  */
 struct death {
     uint64_t error_place;  /* that of the OutOfMemoryError that it died of; else 0 */

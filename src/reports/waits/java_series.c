@@ -89,7 +89,8 @@ static int by_number(const void *left, const void *right)
     return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-/* A thread that began since the javacore before used all its time since. One that attached did not.
+/*
+ * A thread that began since the javacore before used all its time since. One that attached did not.
  */
 static struct cpu_use use_of_new_thread(const struct builder *builder, const struct sighting *now)
 {

@@ -16,7 +16,8 @@ TDFT_API uint32_t tdft_private_store_stack(void *const *frames, size_t count);
 /* A zeroed body of up to 32 KiB, which starts a cache line. Null on failure. */
 TDFT_API void *tdft_private_open_ledger(enum ledger_kind kind, size_t size);
 
-/* The percentage of the room for stacks, or else for ledgers, that is gone. -1 if both would fail.
+/*
+ * The percentage of the room for stacks, or else for ledgers, that is gone. -1 if both would fail.
  */
 TDFT_API int tdft_private_room_used(void);
 

@@ -1,15 +1,12 @@
 #include "runtime/basics/guard.h"
 
 #include "base/invariant.h"
+#include "base/pages.h"
 #include "base/slice.h"
 #include "runtime/basics/masking.h"
 
 #include <alloca.h>
 #include <pthread.h>
-
-enum {
-    SMALLEST_PAGE = 4096
-};
 
 /* It only reads, so that a stack with no guard page beneath it spoils nothing. */
 __attribute__((noinline)) void guard_try_stack(enum stack_need need)

@@ -9,7 +9,8 @@
 /* `protection` is mmap's. To undo it, unmap `ring->size` bytes at `ring->header`. */
 bool map_ring(struct ring_view *ring, int fd, int protection);
 
-/* Makes a stream ready for another segment at `end`, by dropping what follows its last whole one.
+/*
+ * Makes a stream ready for another segment at `end`, by dropping what follows its last whole one.
  */
 bool stream_make_room(int fd, uint64_t *end);
 

@@ -4,6 +4,7 @@
 #include "base/io.h"
 #include "base/newer_linux.h"
 #include "base/pages.h"
+#include "base/task.h"
 #include "runtime/basics/futex.h"
 #include "runtime/collector/descriptors.h"
 #include "runtime/collector/folding.h"
@@ -178,13 +179,9 @@ static bool has_ended_for_good(const struct ward *ward)
 {
     if (ward->fd >= 0)
         return poll(&(struct pollfd){ward->fd, POLLIN, 0}, 1, 0) != 0;
-    char buffer[3 * SINK_RESERVE_LIMIT];
-    struct sink path = sink_over(buffer, sizeof buffer);
-    sink_text(&path, "/proc/");
-    sink_unsigned(&path, (uint64_t)ward->peer.pid);
-    sink_text(&path, "/statm");
     char size_in_pages;
-    return read_small_file(sink_string(&path), &size_in_pages, 1) != 1 || size_in_pages == '0';
+    return read_process_file(ward->peer.pid, "statm", &size_in_pages, 1) != 1 ||
+           size_in_pages == '0';
 }
 
 /* A ring whose process may have crashed stays for --last, except among the many of a `run`. */

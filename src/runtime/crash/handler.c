@@ -1,6 +1,7 @@
 #include "runtime/crash/handler.h"
 
 #include "base/kernel_call.h"
+#include "base/pages.h"
 #include "base/readable.h"
 #include "base/task.h"
 #include "runtime/crash/actions.h"
@@ -12,7 +13,6 @@
 #include <sys/syscall.h>
 
 enum {
-    SMALLEST_PAGE = 4096,
     FIRST_PROCESS = 1
 };
 

@@ -1,10 +1,9 @@
 #include "runtime/crash/inspection.h"
 
 #include "base/calendar.h"
-#include "base/io.h"
+#include "base/pages.h"
 #include "base/path.h"
 #include "base/readable.h"
-#include "base/sink.h"
 #include "base/task.h"
 #include "loader/process_maps.h"
 #include "loader/symbols.h"
@@ -17,10 +16,6 @@
 
 #include <elf.h>
 #include <unistd.h>
-
-enum {
-    SMALLEST_PAGE = 4096
-};
 
 struct crash_signal describe_signal(const struct delivery *delivery, uint32_t thread)
 {
@@ -95,13 +90,8 @@ static void describe_address(struct crash_cause *cause, const ucontext_t *contex
 
 static void name_sender(struct crash_cause *cause)
 {
-    char buffer[2 * SINK_RESERVE_LIMIT];
-    struct sink path = sink_over(buffer, sizeof buffer);
-    sink_text(&path, "/proc/");
-    sink_unsigned(&path, cause->signal.detail);
-    sink_text(&path, "/comm");
     char name[sizeof cause->sender_name + 1];
-    ssize_t size = read_small_file(sink_string(&path), name, sizeof name);
+    ssize_t size = read_process_file((pid_t)cause->signal.detail, "comm", name, sizeof name);
     if (size > 0)
         slice_copy(cause->sender_name, sizeof cause->sender_name,
                    slice_take_line(&(struct slice){name, (size_t)size}));

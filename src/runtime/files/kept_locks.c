@@ -1,6 +1,7 @@
 #include "runtime/files/kept_locks.h"
 
 #include "base/atomic.h"
+#include "base/newer_linux.h"
 #include "base/slice.h"
 
 #include <fcntl.h>
@@ -9,9 +10,6 @@
 #include <unistd.h>
 
 enum {
-    /* Old headers lack the names. A kernel that lacks the calls does not have the trouble. */
-    GET_LOCK_OF_OPEN_FILE = 36,
-    SET_LOCK_OF_OPEN_FILE = 37,
     /* Out of the way of a program that counts on getting the lowest numbers. */
     FIRST_DESCRIPTOR = 200,
     LOCK_LIMIT = 128
@@ -27,20 +25,23 @@ static struct kept_lock locks[LOCK_LIMIT];
 /* Found to need no descriptor, which spares each fork the trial. */
 static uint64_t sound_device;
 
-/* Tries it with another kind of lock, so that the file never seems unused meanwhile. */
+/*
+ * Tries it with another kind of lock, so that the file never seems unused meanwhile. A kernel that
+ * lacks that kind does not have the trouble.
+ */
 static bool mapping_loses_lock(int fd, const char *path)
 {
     int trial = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (trial < 0)
         return false;
     void *page = MAP_FAILED;
-    if (fcntl(trial, SET_LOCK_OF_OPEN_FILE, &(struct flock){.l_type = F_RDLCK, .l_start = 1}) == 0)
+    if (fcntl(trial, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK, .l_start = 1}) == 0)
         page = mmap(NULL, 1, PROT_NONE, MAP_SHARED, trial, 0);
     close(trial);
     if (page == MAP_FAILED)
         return false;
     struct flock rival = {.l_type = F_WRLCK, .l_start = 1};
-    bool is_lost = fcntl(fd, GET_LOCK_OF_OPEN_FILE, &rival) == 0 && rival.l_type == F_UNLCK;
+    bool is_lost = fcntl(fd, F_OFD_GETLK, &rival) == 0 && rival.l_type == F_UNLCK;
     munmap(page, 1);
     return is_lost;
 }

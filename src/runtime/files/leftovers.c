@@ -188,8 +188,10 @@ void prune_leftovers(int folder, const char *program, bool of_children, uint64_t
         prune_to_fit(folder, pruning.count);
     if (!pruning.has_seen_clean_end)
         return;
-    /* Those that gave up their rights can neither remove their files nor prune. Nor are they
-     * crashes. */
+    /*
+     * Those that gave up their rights can neither remove their files nor prune. Nor are they
+     * crashes.
+     */
     pruning.of_clean_ends = true;
     pruning.limit = KEPT_PROCESSES;
     pruning.count = 0;

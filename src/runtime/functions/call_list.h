@@ -1,4 +1,5 @@
-/* The traced calls that a thread is in, and their events. Only that thread and its handlers use it.
+/*
+ * The traced calls that a thread is in, and their events. Only that thread and its handlers use it.
  */
 #ifndef TDFT_RUNTIME_FUNCTIONS_CALL_LIST_H
 #define TDFT_RUNTIME_FUNCTIONS_CALL_LIST_H

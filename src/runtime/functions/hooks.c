@@ -1,4 +1,5 @@
-/* What code that was built with -finstrument-functions calls, in place of libc's empty functions.
+/*
+ * What code that was built with -finstrument-functions calls, in place of libc's empty functions.
  */
 #include "base/task.h"
 #include "loader/symbols.h"

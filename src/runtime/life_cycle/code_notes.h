@@ -1,4 +1,5 @@
-/* Makes the recording say which object holds an address. It keeps errno, and is safe in a handler.
+/*
+ * Makes the recording say which object holds an address. It keeps errno, and is safe in a handler.
  */
 #ifndef TDFT_RUNTIME_LIFE_CYCLE_CODE_NOTES_H
 #define TDFT_RUNTIME_LIFE_CYCLE_CODE_NOTES_H

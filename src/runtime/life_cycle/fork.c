@@ -109,7 +109,8 @@ static void in_forking_parent(void)
     errno = error;
 }
 
-/* In a guard, since musl allocates for it, and the probes would take that for the program's block.
+/*
+ * In a guard, since musl allocates for it, and the probes would take that for the program's block.
  */
 void call_after_forks(void (*in_parent)(void), void (*in_child)(void))
 {

@@ -4,7 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Gives a file's pages their space and leaves their bytes alone. False where a store would fault. */
+/*
+ * Gives a file's pages their space and leaves their bytes alone. False where a store would fault.
+ */
 bool populate(void *address, size_t size);
 
 #endif

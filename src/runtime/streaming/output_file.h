@@ -24,7 +24,8 @@ struct output_file {
     struct segment_header header;
     uint64_t segment_offset;
     uint64_t segment_limit;
-    /* The last header that was written. It is of the segment before, if this one failed to start.
+    /*
+     * The last header that was written. It is of the segment before, if this one failed to start.
      */
     struct {
         bool exists;

@@ -1,5 +1,7 @@
-/* With a table of its own, the program can neither close a thread's files nor have its own kept
- * open. */
+/*
+ * With a table of its own, the program can neither close a thread's files nor have its own kept
+ * open.
+ */
 #ifndef TDFT_RUNTIME_STREAMING_OWN_DESCRIPTORS_H
 #define TDFT_RUNTIME_STREAMING_OWN_DESCRIPTORS_H
 

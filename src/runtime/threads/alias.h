@@ -1,4 +1,5 @@
-/* The id and name by which a JVM knows a thread. Records then have them in place of the kernel's.
+/*
+ * The id and name by which a JVM knows a thread. Records then have them in place of the kernel's.
  */
 #ifndef TDFT_RUNTIME_THREADS_ALIAS_H
 #define TDFT_RUNTIME_THREADS_ALIAS_H

@@ -1,5 +1,7 @@
-/* A track is one thread's run of chunks. A thread may trace up to its very end, so others free it
- * later. */
+/*
+ * A track is one thread's run of chunks. A thread may trace up to its very end, so others free it
+ * later.
+ */
 #ifndef TDFT_RUNTIME_THREADS_TRACKS_H
 #define TDFT_RUNTIME_THREADS_TRACKS_H
 

@@ -9,7 +9,8 @@
 /* Whether the clause's target takes in this tracepoint of the module. */
 bool clause_names(const struct trigger *trigger, const struct tdft_module *module, unsigned id);
 
-/* Gives the condition's piece of the template, and its first place in the hit's arguments, or -1.
+/*
+ * Gives the condition's piece of the template, and its first place in the hit's arguments, or -1.
  */
 int find_subject(const struct condition *condition, const struct hit *hit, struct piece *piece);
 

@@ -1,6 +1,6 @@
-/* Finding recorder files: those of running processes, and what dead ones left. */
-#ifndef TDFT_LIVE_RECORDERS_H
-#define TDFT_LIVE_RECORDERS_H
+/* A list of recorder files and streams that other processes have made, and may still change. */
+#ifndef TDFT_LIVE_FOUND_FILES_H
+#define TDFT_LIVE_FOUND_FILES_H
 
 #include "base/memory.h"
 #include "layout/folder.h"
@@ -23,17 +23,21 @@ struct found_file {
 
 typedef VECTOR(struct found_file) found_files;
 
-/* Each appends the .tdft files of this kind that it finds, skipping paths already listed. */
-void find_in_default_folders(found_files *files); /* for root, those of all users */
-void find_in_folder(found_files *files, const char *folder, const char *prefix,
-                    enum segment_kind kind);
-void find_mapped_by(found_files *files, long pid); /* sets errno if it may not look */
-void find_mapped_by_anyone(found_files *files);
-/* In each "tdftrace-UID" there. Returns how many folders it may not read. */
-size_t find_in_users_folders(found_files *files, const char *parent);
+#define ANYONE ((uid_t)-1)
 
-/* For the files in use whose process hides its maps from us. */
-void find_pids_by_locks(found_files *files);
+/* Under /proc/PID, it has a link to each mapped file. */
+#define MAPPED_FILES "map_files/"
+
+struct wanted_file {
+    enum segment_kind kind;
+    uid_t owner; /* or ANYONE */
+    ino_t inode; /* 0: any */
+};
+
+/*
+ * Gives its entry, which may be an earlier one. Else null, with EBADMSG if it is of another kind.
+ */
+struct found_file *add_if_wanted(found_files *files, const char *path, struct wanted_file wanted);
 
 /*
  * Its owner may have put anything in its place since, so these act only on the file that was found.
