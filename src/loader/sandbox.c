@@ -27,7 +27,7 @@ uint64_t sandbox_depth(void)
     if (fd < 0)
         return UINT64_MAX;
     uint64_t depth = 0;
-    char piece[512];
+    char piece[512] = "";
     char line[LONGEST_LINE];
     size_t line_size = 0;
     for (long size; (size = call_kernel(SYS_read, fd, (long)piece, sizeof piece, 0)) > 0;) {

@@ -53,11 +53,14 @@ void *malloc(size_t size)
 
 void handler(int number)
 {
+    (void)number;
     print_stacks();
 }
 
 int callback(const void *one, const void *other)
 {
+    (void)one;
+    (void)other;
     print_stacks();
     return 0;
 }
@@ -143,11 +146,13 @@ void waits(void)
 
 void clean_up(void *argument)
 {
+    (void)argument;
     print_stacks();
 }
 
 void *thread(void *argument)
 {
+    (void)argument;
     pthread_cleanup_push(clean_up, NULL);
     pthread_exit(NULL);
     pthread_cleanup_pop(false);
@@ -162,6 +167,7 @@ void ends_thread(void)
 
 int main(int count, char **arguments)
 {
+    (void)count;
     signal(SIGSEGV, handler);
     signal(SIGABRT, handler);
     signal(SIGUSR1, handler);

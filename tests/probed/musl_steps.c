@@ -83,6 +83,8 @@ static bool is_first_run(uintptr_t pc)
 
 static void on_trap(int number, siginfo_t *info, void *argument)
 {
+    (void)number;
+    (void)info;
     ucontext_t *context = argument;
     struct registers now = registers_of(context);
     note_calls(&now);
@@ -94,6 +96,8 @@ static void on_trap(int number, siginfo_t *info, void *argument)
 
 static void start_stepping(int number, siginfo_t *info, void *argument)
 {
+    (void)number;
+    (void)info;
     ((ucontext_t *)argument)->uc_mcontext.gregs[REG_EFL] |= TRAP_FLAG;
 }
 
@@ -112,7 +116,7 @@ static void use_text(void)
     strtod("3.25e4", NULL);
     memmove(text + 1, text, 50);
     qsort(words, 6, sizeof *words, compare);
-    fnmatch("*p[a-z]r", "a pear", 0);
+    (void)fnmatch("*p[a-z]r", "a pear", 0);
     strftime(text, sizeof text, "%F %T", gmtime(&(time_t){1000000000}));
 }
 
@@ -121,7 +125,7 @@ static void use_heap(void)
     free(realloc(strdup("text"), 200000));
     regex_t pattern;
     regcomp(&pattern, "a|b+", REG_EXTENDED);
-    regexec(&pattern, "xbb", 0, NULL, 0);
+    (void)regexec(&pattern, "xbb", 0, NULL, 0);
     regfree(&pattern);
 }
 
