@@ -305,3 +305,35 @@ def test_results_and_errno_are_those_of_libc(built):
     program = built("lock_results.c")
     expected = run(program).stdout
     assert probed("wait", program).stdout == probed("dl", program).stdout == expected
+
+
+def test_waits_in_record_locks_commands_and_streams():
+    run("gcc", "-g", "-xc", "-", "-o", "slow", input=r"""
+        #include <fcntl.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        void by_fcntl(int fd) { fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK}); }
+        void by_lockf(int fd) { lockf(fd, F_LOCK, 0); }
+        void by_system(void) { system("sleep 0.2"); }
+        void by_fgets(FILE *pipe) { fgets((char[8]){0}, 8, pipe); }
+        void by_pclose(FILE *pipe) { pclose(pipe); }
+        int contended(const char *path) {
+            int fd = creat(path, 0600), ends[2];
+            pipe(ends);
+            if (fork() == 0)
+                _exit(lockf(fd, F_LOCK, 0) + close(ends[1]) + usleep(200000));
+            close(ends[1]);
+            read(ends[0], ends, 1);
+            return fd;
+        }
+        int main(void) {
+            by_fcntl(contended("a")), by_lockf(contended("b")), by_system();
+            FILE *pipe = popen("sleep 0.2; echo; sleep 0.2", "r");
+            by_fgets(pipe), by_pclose(pipe);
+        }""")
+    probed("wait", "./slow")
+    found = {name: row["kind"] for row in report("waits", "p.tdft")["waits"]
+             for name in row["frames"] if name.startswith("by_") and row["total_ms"] > 50}
+    assert found == {"by_fcntl": "file-lock", "by_lockf": "file-lock", "by_system": "child",
+                     "by_pclose": "child", **({} if LIBC == "musl" else {"by_fgets": "read"})}

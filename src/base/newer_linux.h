@@ -31,6 +31,7 @@
 #ifndef F_OFD_GETLK
 #define F_OFD_GETLK 36
 #define F_OFD_SETLK 37
+#define F_OFD_SETLKW 38
 #endif
 #ifndef MADV_WIPEONFORK
 #define MADV_WIPEONFORK 18

@@ -18,8 +18,7 @@
 
 enum {
     LAST_CALL = SYS_finit_module,
-    LAST_ADVICE = MADV_DODUMP,
-    LAST_OFD_COMMAND = F_OFD_GETLK + 2
+    LAST_ADVICE = MADV_DODUMP
 };
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
@@ -38,7 +37,7 @@ static int refuse_later_calls(void)
             LOAD(args[2]), SKIP_UNLESS(BPF_JGT, LAST_ADVICE, 1), FAIL(EINVAL), ALLOW,
         SKIP_UNLESS(BPF_JEQ, SYS_fcntl, 4),
             LOAD(args[1]), SKIP_UNLESS(BPF_JGE, F_OFD_GETLK, 2),
-            SKIP_IF(BPF_JGT, LAST_OFD_COMMAND, 1), FAIL(EINVAL),
+            SKIP_IF(BPF_JGT, F_OFD_SETLKW, 1), FAIL(EINVAL),
         ALLOW,
     };
     /* clang-format on */

@@ -1,6 +1,7 @@
 /* Calls that make and end descriptors. */
 #include "base/newer_linux.h"
 #include "probes/file/file_spans.h"
+#include "probes/wait/waiting.h"
 
 #include <stdarg.h>
 
@@ -106,6 +107,8 @@ SAME_AS(dup2, __dup2);
     va_start(rest, command);                                                                       \
     void *argument = va_arg(rest, void *);                                                         \
     va_end(rest);                                                                                  \
+    if (command == F_SETLKW || command == F_OFD_SETLKW)                                            \
+        return MAYBE_WAITED(true, WAIT_FILE_LOCK, fd, call);                                       \
     if (!probe_is_on(PROBE_FILE) || (command != F_DUPFD && command != F_DUPFD_CLOEXEC))            \
         return call;                                                                               \
     DUP(call, fd)

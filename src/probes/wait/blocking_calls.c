@@ -99,4 +99,13 @@ BLOCKING(int, connect, WAIT_CONNECT, fd, true, (int fd, const_socket_address to,
          (fd, to, length))
 BLOCKING(int, flock, WAIT_FILE_LOCK, fd, !(operation & (LOCK_NB | LOCK_UN)),
          (int fd, int operation), (fd, operation))
+BLOCKING(int, lockf, WAIT_FILE_LOCK, fd, command == F_LOCK, (int fd, int command, off_t size),
+         (fd, command, size))
+#ifdef __GLIBC__
+SAME_AS(lockf, lockf64);
+#endif
+BLOCKING(int, fsync, WAIT_WRITE, fd, true, (int fd), (fd))
+BLOCKING(int, fdatasync, WAIT_WRITE, fd, true, (int fd), (fd))
+BLOCKING(int, system, WAIT_CHILD, -1, true, (const char *command), (command))
+BLOCKING(int, pclose, WAIT_CHILD, -1, true, (FILE *pipe), (pipe))
 /* clang-format on */

@@ -57,6 +57,7 @@ void __longjmp_chk(jmp_buf place, int value);
     X(poll) X(__poll_chk) X(select) X(epoll_wait) X(wait) X(waitpid) X(waitid) X(wait3) X(wait4) \
     X(recv) X(__recv_chk) X(recvfrom) X(__recvfrom_chk) X(recvmsg) X(recvmmsg) \
     X(send) X(sendto) X(sendmsg) X(sendmmsg) X(accept) X(accept4) X(connect) X(flock) \
+    X(lockf) X(fsync) X(fdatasync) X(system) X(pclose) \
     X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk) X(pthread_setname_np)
 /* clang-format on */
 
