@@ -301,6 +301,82 @@ def test_a_filter_counts_events_instead(built):
     check_totals(output, report("waits", "--thread", "waiters*", "p.tdft")["waits"])
 
 
+def totals_by_kind(*options):
+    return {row["kind"]: row["total_ms"] for row in report("waits", "p.tdft", *options)["waits"]}
+
+
+def test_a_filter_keeps_the_part_of_each_wait_that_is_in_its_window(built):
+    probed("wait", built("phases.c"))
+    late = totals_by_kind("--since", "-400ms", "--until", "-300ms")
+    assert late == {"poll": pytest.approx(100), "signal": pytest.approx(100)}
+    assert totals_by_kind("--since", "-400ms")["poll"] <= 400
+    assert set(totals_by_kind("--until", "+400ms")) == {"sleep", "signal"}
+    assert set(totals_by_kind("--thread", "idler")) == {"signal"}
+    assert set(totals_by_kind("--thread", "phases*")) == {"sleep", "poll"}
+    [row] = report("waits", "p.tdft", "--since", "-100ms")["waiting"]
+    assert row["thread_name"] == "idler" and row["waited_ms"] > 600 and "pid" not in row
+
+
+@pytest.mark.parametrize("options", [["--thread", "nobody"], ["--since", "+1h"],
+                                     ["--select", "probe_map"]])
+def test_what_a_filter_left_out_is_not_called_absent(built, options):
+    probed("wait", built("phases.c"))
+    found = report("waits", "p.tdft", *options)
+    [note] = found["notes"]
+    assert found["waits"] == [] and "passes the filter" in note
+
+
+def test_a_filter_keeps_a_deadlock_of_its_threads(built):
+    with hung(built("hangs.c"), "two_locks"):
+        pass
+    for options, is_kept in [(["--since", "-1ns"], True), (["--thread", "left"], True),
+                             (["--thread", "hangs*"], False)]:
+        assert ("deadlocked" in str(report("waits", "probed.tdft", *options))) == is_kept
+
+
+@pytest.mark.parametrize("script", ['/bin/true; "$@"; :', '"$@" & wait',
+                                    'sh -c \'"$@"; :\' inner "$@"; :'])
+def test_a_hang_behind_a_script_comes_first(built, script):
+    program = built("hangs.c")
+    with hung("sh", "-c", script, "outer", program, "slow_owner") as pid:
+        text = tool("report", "verdict", "probed.tdft").stdout
+        overview = tool("report", "probed.tdft").stdout
+        first = report("verdict", "probed.tdft")["verdicts"][0]
+        waits = report("waits", "probed.tdft")
+    assert first["pid"] == pid and "for mutex apple" in first["text"]
+    for output in text, overview:
+        assert re.findall(r"^Incident .*\n  (.*?) is", output, re.M) == [
+            f"{program.name} (pid {pid})"]
+        assert "Evidence:" in output
+    assert re.search(r"still running +/", text)
+    assert waits["waiting"][0]["pid"] == str(pid)
+    assert {row["program"] for row in waits["waits"]} == {"sh", program.name}
+    assert [row["pid"] for row in waits["contended"]] == [str(pid)]
+
+
+def test_a_hang_comes_before_the_script_that_was_killed(built):
+    with hung("sh", "-c", '"$@"; :', "outer", built("hangs.c"), "slow_owner") as pid:
+        script = int(Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[1])
+        os.kill(script, signal.SIGTERM)
+        time.sleep(0.5)
+        text = tool("report", "verdict", "probed.tdft").stdout
+    assert re.findall(r"^Incident .*\n.*?\(pid (\d+)", text, re.M) == [str(pid), str(script)]
+
+
+def test_a_script_is_no_witness_for_children_that_were_not_probed(built):
+    probed("crash", "sh", "-c", "env -i /bin/true; exit 0")
+    assert "cannot be probed" in tool("report", "verdict", "p.tdft").stdout
+    probed("crash", "true")
+    assert "cannot be probed" not in tool("report", "verdict", "p.tdft").stdout
+
+
+def test_the_stack_of_a_deadlock_has_lines(built):
+    with hung(built("hangs.c"), "self"):
+        pass
+    assert re.search(r"^    want_apple \(hangs.c:\d+\)$",
+                     tool("report", "verdict", "probed.tdft").stdout, re.M)
+
+
 def test_results_and_errno_are_those_of_libc(built):
     program = built("lock_results.c")
     expected = run(program).stdout

@@ -26,6 +26,12 @@ enum probe_vmem_id {
     VMEM_PAGES
 };
 
+enum probe_wait_id {
+    WAIT_BEGINS,
+    WAIT_ENDS,
+    WAIT_CALL_RETURNS
+};
+
 /* Not MAP_, which is mmap's. */
 enum probe_map_id {
     PROGRAM_CALLS_EXEC = 1,

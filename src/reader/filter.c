@@ -20,24 +20,30 @@ struct sieve sieve_for(const struct filter *filter)
     };
 }
 
-static bool names_writer(struct slice item, const struct thread_name *writer)
+static bool names_thread(struct slice item, uint64_t id, const char *name)
 {
-    uint64_t id;
+    uint64_t number;
     char pattern[WRITER_NAME_LIMIT + 1];
     slice_copy(pattern, sizeof pattern, item);
-    return (slice_to_number(item, &id) && id == writer->thread->id) ||
-           strcmp(pattern, writer->text) == 0 || fnmatch(pattern, writer->text, 0) == 0;
+    return (slice_to_number(item, &number) && number == id) || strcmp(pattern, name) == 0 ||
+           fnmatch(pattern, name, 0) == 0;
+}
+
+bool filter_keeps_thread(const struct filter *filter, uint64_t id, const char *name)
+{
+    for (struct slice rest = slice_of(filter->threads); rest.size > 0;) {
+        if (names_thread(slice_trim(slice_take_until(&rest, ',')), id, name))
+            return true;
+    }
+    return !filter->threads;
 }
 
 static bool writer_passes(struct sieve *sieve, const struct thread_name *writer)
 {
     uint8_t *decision = VECTOR_AT(sieve->by_writer, writer->index);
-    for (struct slice rest = slice_of(sieve->filter.threads); *decision == UNDECIDED;) {
-        if (rest.size == 0)
-            *decision = FAILS;
-        else if (names_writer(slice_trim(slice_take_until(&rest, ',')), writer))
-            *decision = PASSES;
-    }
+    if (*decision == UNDECIDED)
+        *decision =
+            filter_keeps_thread(&sieve->filter, writer->thread->id, writer->text) ? PASSES : FAILS;
     return *decision == PASSES;
 }
 

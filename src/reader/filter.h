@@ -58,6 +58,8 @@ static inline bool filter_omits_events(const struct filter *filter)
     return filter_limits_time(filter) || filter->threads || filter->selection || filter->has_tail;
 }
 
+bool filter_keeps_thread(const struct filter *filter, uint64_t id, const char *name);
+
 /*
  * Applies all of a filter but its tail, and remembers what it decided for threads and tracepoints.
  */

@@ -216,7 +216,8 @@ void analyse(struct analysis *analysis, struct trace *trace, const struct filter
 {
     struct pass pass = {.analysis = analysis};
     struct scene *scene = &analysis->scene;
-    *analysis = (struct analysis){.scene = {.model = &trace->model, .has_verdicts = !only}};
+    *analysis =
+        (struct analysis){.scene = {.model = &trace->model, .trace = trace, .has_verdicts = !only}};
     scene->coverage = (struct coverage){&trace->model, &scene->census, filter};
     if (trace->model.known.count == 0)
         add_known_modules(&trace->model.known);

@@ -128,8 +128,10 @@ void put_verdicts(struct sink *out, const struct document *document)
         bool sums_up = faults == 0 && i == count - 1 && life->incident_count == count;
         if (count > 1 && verdict_is_routine(verdict) && !document->shows_all)
             continue;
-        if (shows_each || sums_up)
+        if (shows_each || sums_up || (faults == 0 && verdict->suspect_rank == 1))
             put_verdict(out, document, verdict, true);
+        else if (verdict->suspect_rank)
+            put_verdict(out, document, verdict, false);
         else if (cause_is_fault(verdict->cause))
             put_verdict(out, document, verdict,
                         faults <= MOST_FAULTS_IN_FULL && !verdict->recurrence_of);

@@ -33,7 +33,8 @@ static size_t common_folder_size(const struct section *section)
                             strncmp(first, section->verdicts.items[i].incident->file, size) != 0))
             size--;
     }
-    return size;
+    /* Without the root, a path would pass for a relative one. */
+    return size > 1 ? size : 0;
 }
 
 static void add_incident_table(struct section *section)

@@ -10,6 +10,7 @@
 /* What all reports can see. */
 struct scene {
     const struct model *model;
+    struct trace *trace;  /* for reading past the filter, once all events are fed */
     struct census census; /* with each twin counted once */
     struct coverage coverage;
     struct calls *calls;

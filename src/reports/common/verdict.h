@@ -60,7 +60,9 @@ struct verdict {
     text_list stack_lines; /* the frames as people see them, where that is more than their names */
     size_t library_lines;  /* how many of those come before the first of the program's own */
     bool lacks_inner_frames;
-    text_list next; /* what to do or collect */
+    bool has_runner;     /* samples show a thread computing at the end */
+    size_t suspect_rank; /* from 1, for one of several processes that may hang; else 0 */
+    text_list next;      /* what to do or collect */
     VECTOR(struct evidence) evidence;
 };
 
@@ -76,7 +78,8 @@ static inline bool cause_is_fault(enum cause cause)
 /* A build or a server has hundreds of processes that simply ended, many of them by _exit. */
 static inline bool verdict_is_routine(const struct verdict *verdict)
 {
-    return !verdict->incident->life->is_jvm && !cause_is_fault(verdict->cause) && !verdict->signal;
+    return !verdict->incident->life->is_jvm && !cause_is_fault(verdict->cause) &&
+           !verdict->signal && !verdict->suspect_rank;
 }
 
 static inline const text_list *shown_stack(const struct verdict *verdict)

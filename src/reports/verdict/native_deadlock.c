@@ -52,6 +52,8 @@ static void name_threads(const struct inquiry *inquiry, const struct thread_stat
     struct named_stack stack = name_site(inquiry->section, states->process, first->wait.site);
     for (const char *const *frame = stack.frames; *frame; frame++)
         *VECTOR_PUSH(verdict->frames) = *frame;
+    verdict->library_lines =
+        spell_site(inquiry->section, states->process, first->wait.site, &verdict->stack_lines);
 }
 
 static const char *what_would_settle(enum wait_doubt doubt)

@@ -73,8 +73,7 @@ static waiter_list choose_waiters(const struct thread_states *states, bool wants
     return waiters;
 }
 
-/* A lock has long been wanted, or main has long waited for other threads and not for the world. */
-static bool seems_hung(const struct thread_states *states)
+bool seems_hung(const struct thread_states *states)
 {
     for (size_t i = 0; i < states->threads.count; i++) {
         const struct seen_thread *thread = &states->threads.items[i];
@@ -105,6 +104,7 @@ static void describe_threads(const struct inquiry *inquiry, const struct wait_gr
     const struct segment_header *summary = &states->process->summary;
     waiter_list waiters = choose_waiters(states, inquiry->verdict->cause == CAUSE_NONE);
     const char *runner = cite_runners(inquiry, states);
+    inquiry->verdict->has_runner = runner != NULL;
     tell_of_threads(inquiry, graph, waiters.count ? waiters.items[0] : NULL, runner);
     for (size_t i = 0; i < waiters.count; i++)
         cite_wait(inquiry, states, waiters.items[i],

@@ -9,6 +9,8 @@
 void mention_waits(const struct inquiry *inquiry);
 
 bool is_long_wait(const struct seen_thread *thread);
+/* A lock has long been wanted, or main has long waited for other threads and not for the world. */
+bool seems_hung(const struct thread_states *states);
 void cite_wait(const struct inquiry *inquiry, const struct thread_states *states,
                const struct seen_thread *thread, const char *text);
 void own_up_to_missing_tables(const struct inquiry *inquiry, const struct thread_states *states);

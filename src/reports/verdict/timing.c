@@ -74,16 +74,26 @@ static int64_t sorting_time(const struct verdict *verdict)
     return incident->process ? incident->process->summary.start_ns : INT64_MAX;
 }
 
-static int by_time(const void *left, const void *right)
+/* The scripts and helpers around a program come after it. */
+static size_t sorting_rank(const struct verdict *verdict)
+{
+    if (verdict->incident->life->is_jvm || cause_is_fault(verdict->cause))
+        return 0;
+    return verdict->suspect_rank ? verdict->suspect_rank : SIZE_MAX;
+}
+
+static int by_rank_and_time(const void *left, const void *right)
 {
     const struct verdict *a = left;
     const struct verdict *b = right;
-    int order = COMPARE(sorting_time(a), sorting_time(b));
+    int order = COMPARE(sorting_rank(a), sorting_rank(b));
+    order = order ? order : COMPARE(sorting_time(a), sorting_time(b));
     return order ? order : COMPARE(a->incident->index, b->incident->index);
 }
 
 void sort_verdicts(struct section *section)
 {
     if (section->verdicts.count > 1)
-        qsort(section->verdicts.items, section->verdicts.count, sizeof(struct verdict), by_time);
+        qsort(section->verdicts.items, section->verdicts.count, sizeof(struct verdict),
+              by_rank_and_time);
 }

@@ -7,6 +7,7 @@
 /* After the opinions are weighed. */
 void time_verdict(const struct inquiry *inquiry);
 
+/* By time, but native processes without a fault come last, and among them the suspects first. */
 void sort_verdicts(struct section *section);
 
 #endif

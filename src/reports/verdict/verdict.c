@@ -6,7 +6,9 @@
 #include "reports/verdict/neighbours.h"
 #include "reports/verdict/recorded_jvm.h"
 #include "reports/verdict/snap_trigger.h"
+#include "reports/verdict/suspects.h"
 #include "reports/verdict/timing.h"
+#include "reports/verdict/unseen_children.h"
 #include "reports/verdict/weighing.h"
 #include "reports/waits/hangs.h"
 
@@ -158,10 +160,12 @@ static void finish(void *state, const struct scene *scene, struct section *secti
         cite_last_steps(&inquiries[i], &verdicts->steps);
     }
     consult_neighbours(inquiries, count);
+    choose_suspects(inquiries, count);
     free(inquiries);
     describe_hangs(section, scene);
     sort_verdicts(section);
     mark_recurrences(section, scene);
+    note_unseen_children(section);
 }
 
 static void release(void *state)

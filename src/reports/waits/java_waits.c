@@ -76,7 +76,7 @@ static void count_java_wait(struct survey *survey, const struct sighting *sighti
     count_wait(survey->sites, (struct wait){activity_name(sighting->activity.kind),
                                             site_of(survey->section, sighting),
                                             frames_of(survey->section, sighting),
-                                            is_timed ? (double)stay->length_ns : NAN});
+                                            is_timed ? (double)stay->length_ns : NAN, NULL});
 }
 
 static void survey_dump(struct survey *survey, const struct java_series *series,

@@ -2,8 +2,11 @@
 #ifndef TDFT_REPORTS_WAITS_NATIVE_EVENTS_H
 #define TDFT_REPORTS_WAITS_NATIVE_EVENTS_H
 
+#include "analysis/watch.h"
 #include "layout/wait_ledgers.h"
 #include "model/stack.h"
+#include "reader/filter.h"
+#include "reader/trace.h"
 
 struct event_total {
     const struct process *process;
@@ -19,9 +22,15 @@ struct event_totals {
     struct arena arena;
 };
 
+/* The events that add_wait_event takes. */
+extern const struct watch ends_of_waits[];
+
 /* For an event that starts with a wait's kind and length, and ends with its stack. */
-void add_wait_event(struct event_totals *totals, const struct event *event,
-                    const struct arguments *arguments);
+void add_wait_event(struct event_totals *totals, const struct filter *filter,
+                    const struct event *event, const struct arguments *arguments);
+/* Those that began inside the filter's window or before it, and ended after it. */
+void add_waits_past_window(struct event_totals *totals, const struct filter *filter,
+                           struct trace *trace);
 void event_totals_free(struct event_totals *totals);
 
 #endif

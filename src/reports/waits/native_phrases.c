@@ -52,6 +52,23 @@ struct named_stack name_site(struct section *section, const struct process *proc
     return name_stack(section, &walk);
 }
 
+size_t spell_site(struct section *section, const struct process *process, uint64_t site,
+                  text_list *lines)
+{
+    struct stack_walk walk;
+    walk_site(&walk, process, &site);
+    size_t library_lines = 0;
+    bool has_own = false;
+    for (struct frame frame; stack_walk_next(&walk, &frame);) {
+        struct sink line = sink_growing();
+        put_frame(&line, &frame);
+        *VECTOR_PUSH(*lines) = keep_and_free(section, &line);
+        has_own |= !is_of_library(&frame);
+        library_lines += !has_own;
+    }
+    return has_own ? library_lines : 0;
+}
+
 const char *told_callers(struct section *section, const struct process *process, uint64_t site,
                          size_t limit)
 {

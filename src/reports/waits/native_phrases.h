@@ -13,6 +13,10 @@ struct named_stack {
 struct named_stack name_stack(struct section *section, struct stack_walk *walk);
 struct named_stack name_site(struct section *section, const struct process *process, uint64_t site);
 
+/* Adds each frame with its line. Returns how many come before the first of the program's own. */
+size_t spell_site(struct section *section, const struct process *process, uint64_t site,
+                  text_list *lines);
+
 /* The first few frames of the program's own, with their lines. Null if there is at most one. */
 const char *told_callers(struct section *section, const struct process *process, uint64_t site,
                          size_t limit);

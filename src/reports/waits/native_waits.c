@@ -1,8 +1,12 @@
 #include "reports/waits/native_waits.h"
 
+#include "analysis/enablement.h"
+#include "analysis/tracepoint_ids.h"
 #include "layout/ledgers.h"
 #include "layout/stack_reference.h"
 #include "reports/waits/native_phrases.h"
+#include "reports/waits/process_columns.h"
+#include "reports/waits/wait_filter.h"
 
 enum {
     FINDING_LIMIT = 3,
@@ -14,6 +18,7 @@ enum {
 struct survey {
     struct section *section;
     const struct scene *scene;
+    const struct filter *filter;
     struct wait_sites *sites;
     struct wait_sites lock_sites;
     struct table *waiting;
@@ -24,19 +29,33 @@ struct survey {
     bool has_unplaced;
 };
 
-bool can_use_wait_totals(const struct scene *scene, const struct process *process)
+static bool has_wait_ledgers(const struct process *process)
 {
-    const struct filter *filter = scene->coverage.filter;
-    if (filter && filter_omits_events(filter))
-        return false;
     return process_ledger(process, LEDGER_WAIT_PROCESS, 0) != NULL;
 }
 
-static void count(struct survey *survey, enum wait_kind kind, struct named_stack stack,
-                  const struct wait_total *sums)
+size_t count_probed_for_waits(const struct model *model)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < model->processes.count; i++) {
+        const struct process *process = model->processes.items[i];
+        count +=
+            has_wait_ledgers(process) ||
+            !(enablement_of(process, "probe_wait", WAIT_ENDS, ALL_TIME).doubts & DOUBTS_NEVER_ON);
+    }
+    return count;
+}
+
+bool can_use_wait_totals(const struct scene *scene, const struct process *process)
+{
+    return !filter_omits_events(scene->coverage.filter) && has_wait_ledgers(process);
+}
+
+static void count(struct survey *survey, const struct process *process, enum wait_kind kind,
+                  struct named_stack stack, const struct wait_total *sums)
 {
     struct wait longest = {wait_kind_name(kind), stack.site ? stack.site : "(unknown)",
-                           stack.frames, (double)sums->max_ns};
+                           stack.frames, (double)sums->max_ns, process};
     survey->has_unplaced |= !stack.site;
     count_waits(survey->sites, longest, sums->count, (double)sums->total_ns);
     if (is_lock_wait(kind))
@@ -50,7 +69,8 @@ static void count_totals(struct survey *survey, const struct process *process,
         uint64_t kind = total->key >> 32;
         uint64_t site = stack_reference((uint32_t)total->key, 0);
         if (kind > WAIT_NONE && kind < WAIT_KIND_COUNT && total->count > 0)
-            count(survey, (enum wait_kind)kind, name_site(survey->section, process, site), total);
+            count(survey, process, (enum wait_kind)kind, name_site(survey->section, process, site),
+                  total);
     }
 }
 
@@ -66,9 +86,10 @@ static void count_ledgers(struct survey *survey, const struct process *process)
     }
 }
 
-static struct table *add_waiting_table(struct section *section)
+static struct table *add_waiting_table(struct section *section, bool names_processes)
 {
     static const struct column columns[] = {
+        PROCESS_COLUMNS,
         {"thread", "Thread", UNIT_TEXT},
         {"thread_name", "Name", UNIT_TEXT},
         {"kind", "Kind", UNIT_TEXT},
@@ -79,7 +100,8 @@ static struct table *add_waiting_table(struct section *section)
         {"frames", "Stack", UNIT_FRAMES},
         {0},
     };
-    struct table *table = add_table(section, "waiting", "Still waiting at the end", columns);
+    struct table *table = add_table(section, "waiting", "Still waiting at the end",
+                                    names_processes ? columns : columns + PROCESS_COLUMN_COUNT);
     table->shown_rows = 8;
     return table;
 }
@@ -92,14 +114,28 @@ static void list_waiter(struct survey *survey, const struct wait_graph *graph,
     const obstacle_list *obstacles = &graph->obstacles[thread->index];
     const struct seen_thread *other = obstacles->count ? obstacles->items[0].thread : NULL;
     struct named_stack stack = name_site(section, process, thread->wait.site);
-    uint64_t waited_ns = (uint64_t)thread->waited_ns;
-    count(survey, thread->wait.kind, stack, &(struct wait_total){0, 1, waited_ns, waited_ns});
-    survey->waiting = survey->waiting ? survey->waiting : add_waiting_table(section);
-    ADD_ROW(survey->waiting, TEXT(sentence(section, "%u", thread->id)), TEXT(thread->name),
-            TEXT(wait_kind_name(thread->wait.kind)), NUMBER(waited_ns),
-            TEXT(awaited_object(section, process, &thread->wait)),
-            TEXT(other ? sentence(section, "%u %s", other->id, other->name) : NULL),
-            TEXT(stack.site), FRAMES(stack.frames));
+    uint64_t kept_ns = (uint64_t)wait_in_window(survey->filter, &graph->states, thread);
+    count(survey, process, thread->wait.kind, stack, &(struct wait_total){0, 1, kept_ns, kept_ns});
+    if (!survey->waiting)
+        survey->waiting = add_waiting_table(section, survey->sites->names_processes);
+    const struct cell cells[] = {
+        TEXT(sentence(section, "%u", thread->id)),
+        TEXT(thread->name),
+        TEXT(wait_kind_name(thread->wait.kind)),
+        NUMBER(thread->waited_ns),
+        TEXT(awaited_object(section, process, &thread->wait)),
+        TEXT(other ? sentence(section, "%u %s", other->id, other->name) : NULL),
+        TEXT(stack.site),
+        FRAMES(stack.frames)};
+    add_row_of_process(survey->waiting, process, cells);
+}
+
+static const char *in_process(const struct survey *survey, const struct process *process)
+{
+    if (!survey->sites->names_processes)
+        return "";
+    return sentence(survey->section, " in %s (pid %u)", process_title(process),
+                    process->summary.pid);
 }
 
 static const char *doing_of_owner(struct section *section, const struct wait_graph *graph,
@@ -114,10 +150,12 @@ static const char *doing_of_owner(struct section *section, const struct wait_gra
     return sentence(section, " Thread %s.", told_wait(section, graph, owner));
 }
 
-static bool has_earlier_waiter(const struct thread_states *states, const struct seen_thread *waiter)
+static bool has_earlier_waiter(const struct filter *filter, const struct thread_states *states,
+                               const struct seen_thread *waiter)
 {
     for (const struct seen_thread *other = states->threads.items; other < waiter; other++) {
-        if (is_lock_wait(other->wait.kind) && other->wait.lock == waiter->wait.lock)
+        if (is_lock_wait(other->wait.kind) && other->wait.lock == waiter->wait.lock &&
+            keeps_wait(filter, states, other))
             return true;
     }
     return false;
@@ -130,12 +168,14 @@ static void find_stuck_threads(struct survey *survey, const struct wait_graph *g
     for (size_t i = 0; i < states->threads.count && survey->stuck_findings < FINDING_LIMIT; i++) {
         const struct seen_thread *thread = &states->threads.items[i];
         if (!is_lock_wait(thread->wait.kind) || thread->waited_ns < LONG_WAIT_NS ||
-            has_earlier_waiter(states, thread))
+            !keeps_wait(survey->filter, states, thread) ||
+            has_earlier_waiter(survey->filter, states, thread))
             continue;
         survey->stuck_findings++;
-        add_finding(section, WORRYING, "After %s, thread %s.%s",
+        add_finding(section, WORRYING, "After %s%s, thread %s.%s",
                     spelled(section, UNIT_DURATION, (double)thread->waited_ns),
-                    told_wait(section, graph, thread), doing_of_owner(section, graph, thread));
+                    in_process(survey, states->process), told_wait(section, graph, thread),
+                    doing_of_owner(section, graph, thread));
     }
 }
 
@@ -149,23 +189,40 @@ static bool is_verdict_on(const struct scene *scene, const struct process *proce
     return false;
 }
 
+/* It must have closed by the end of the window, and hold a thread that was asked for. */
+static bool keeps_deadlock(const struct filter *filter, const struct thread_states *states,
+                           const struct deadlock *deadlock)
+{
+    bool has_chosen = false;
+    for (size_t i = 0; i < deadlock->steps.count; i++) {
+        const struct seen_thread *waiter = deadlock->steps.items[i].waiter;
+        if (wait_in_window(filter, states, waiter) < 0)
+            return false;
+        has_chosen |= keeps_wait(filter, states, waiter);
+    }
+    return has_chosen;
+}
+
 static void survey_process(struct survey *survey, const struct process *process)
 {
     struct wait_graph graph;
     build_wait_graph(&graph, process, &survey->scene->census);
-    survey->has_totals = true;
     survey->threads_without_table += graph.states.threads_without_table;
-    count_ledgers(survey, process);
+    if (can_use_wait_totals(survey->scene, process)) {
+        survey->has_totals = true;
+        count_ledgers(survey, process);
+    }
     for (size_t i = 0; i < graph.states.threads.count; i++) {
-        if (graph.states.threads.items[i].wait.kind != WAIT_NONE)
+        if (keeps_wait(survey->filter, &graph.states, &graph.states.threads.items[i]))
             list_waiter(survey, &graph, &graph.states.threads.items[i]);
     }
     struct deadlock deadlock;
-    if (!find_deadlock(&graph, &deadlock))
+    if (!find_deadlock(&graph, &deadlock) ||
+        !keeps_deadlock(survey->filter, &graph.states, &deadlock))
         find_stuck_threads(survey, &graph);
     else if (!is_verdict_on(survey->scene, process))
-        add_finding(survey->section, GRAVE, "Threads %s deadlocked: %s.",
-                    deadlock.doubt ? "seem" : "are",
+        add_finding(survey->section, GRAVE, "Threads%s %s deadlocked: %s.",
+                    in_process(survey, process), deadlock.doubt ? "seem" : "are",
                     told_deadlock(survey->section, &graph.states, &deadlock));
     deadlock_free(&deadlock);
     wait_graph_free(&graph);
@@ -175,20 +232,20 @@ static void survey_process(struct survey *survey, const struct process *process)
 static void rank_contention(struct survey *survey)
 {
     struct section *section = survey->section;
-    struct table *table = add_wait_table(section);
+    struct table *table = move_waits_to_table(section, &survey->lock_sites);
     table->key = "contended";
     table->title = "Where threads waited for locks";
-    move_waits_to(table, &survey->lock_sites);
     for (size_t i = 0; i < row_count(table) && i < FINDING_LIMIT; i++) {
-        const struct cell *row = row_at(table, i);
+        const struct cell *row = row_past_process(table, i);
         double total_ns = row[WAIT_COLUMN_TOTAL].number;
         bool is_notable = 100 * total_ns >= NOTABLE_PERCENT * survey->longest_run_ns;
         if (total_ns < LEAST_CONTENTION_NS || (i > 0 && !is_notable))
             break;
         add_finding(section, is_notable ? NOTABLE : REMARK,
-                    "Threads waited %s in all for a lock in %s: %.0f wait%s, the longest %s.",
-                    spelled(section, UNIT_DURATION, total_ns), row[WAIT_COLUMN_SITE].text,
-                    row[WAIT_COLUMN_COUNT].number, row[WAIT_COLUMN_COUNT].number == 1 ? "" : "s",
+                    "Threads%s waited %s in all for a lock in %s: %.0f wait%s, the longest %s.",
+                    of_process_in_row(table, i), spelled(section, UNIT_DURATION, total_ns),
+                    row[WAIT_COLUMN_SITE].text, row[WAIT_COLUMN_COUNT].number,
+                    row[WAIT_COLUMN_COUNT].number == 1 ? "" : "s",
                     spelled(section, UNIT_DURATION, row[WAIT_COLUMN_MAX].number));
     }
 }
@@ -199,10 +256,13 @@ static void add_notes(const struct survey *survey, const struct event_totals *ev
     if (survey->has_totals)
         add_note(section, "Totals are of the whole run, and include waits that had not ended. "
                           "A call such as read or poll counts if it took 50 us or more.");
-    if (events->all)
-        add_note(section,
-                 "Under a filter, or where a trace lacks the probe's totals, a wait counts "
-                 "only if the event of its end is there.");
+    if (filter_limits_time(survey->filter))
+        add_note(section, "Totals count the part of each wait that is inside the window.");
+    if (events->all || filter_omits_events(survey->filter))
+        add_note(
+            section,
+            "Under a filter, or where a trace lacks the probe's totals, a finished wait counts "
+            "only if the event of its end is there.");
     if (survey->has_unplaced)
         add_note(section, "The recorder had no room for some stacks, so their site is unknown. "
                           "A larger ring= would keep them.");
@@ -213,23 +273,42 @@ static void add_notes(const struct survey *survey, const struct event_totals *ev
                  (uintmax_t)survey->threads_without_table);
 }
 
+/* Wrappers start first, and would push the program's own threads out of the shown rows. */
+static int by_latest_start(const void *left, const void *right)
+{
+    const struct process *a = *(const struct process *const *)left;
+    const struct process *b = *(const struct process *const *)right;
+    int order = COMPARE(b->summary.start_ns, a->summary.start_ns);
+    return order ? order : COMPARE(a->index, b->index);
+}
+
 void report_native_waits(struct section *section, const struct scene *scene,
                          const struct event_totals *events, struct wait_sites *sites)
 {
-    struct survey survey = {.section = section, .scene = scene, .sites = sites};
-    for (size_t i = 0; i < scene->model->processes.count; i++) {
-        const struct process *process = scene->model->processes.items[i];
-        double run_ns = (double)elapsed_ns(process->summary.start_ns, process->summary.end_ns);
-        survey.longest_run_ns = fmax(survey.longest_run_ns, run_ns);
-        if (can_use_wait_totals(scene, process))
+    struct survey survey = {.section = section,
+                            .scene = scene,
+                            .filter = scene->coverage.filter,
+                            .sites = sites,
+                            .lock_sites.names_processes = sites->names_processes};
+    size_t process_count = scene->model->processes.count;
+    const struct process **processes = allocate(process_count + 1, sizeof(struct process *));
+    for (size_t i = 0; i < process_count; i++)
+        processes[i] = scene->model->processes.items[i];
+    qsort((void *)processes, process_count, sizeof(struct process *), by_latest_start);
+    for (size_t i = 0; i < process_count; i++) {
+        const struct process *process = processes[i];
+        survey.longest_run_ns =
+            fmax(survey.longest_run_ns, (double)run_in_window(survey.filter, process));
+        if (has_wait_ledgers(process))
             survey_process(&survey, process);
     }
+    free((void *)processes);
     for (const struct event_total *total = events->all; total; total = total->hh.next) {
         struct stack_walk walk;
         stack_walk_words(&walk, total->process, total->stack);
-        count(&survey, total->kind, name_stack(section, &walk), &total->sums);
+        count(&survey, total->process, total->kind, name_stack(section, &walk), &total->sums);
     }
-    if (!survey.has_totals && !events->all)
+    if (!survey.has_totals && !survey.waiting && !events->all)
         return;
     section->has_data = true;
     rank_contention(&survey);

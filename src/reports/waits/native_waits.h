@@ -6,6 +6,8 @@
 #include "reports/waits/native_events.h"
 #include "reports/waits/wait_sites.h"
 
+size_t count_probed_for_waits(const struct model *model);
+
 /* The probe's totals are of a whole run. Where this is false, its events are counted instead. */
 bool can_use_wait_totals(const struct scene *scene, const struct process *process);
 

@@ -1,6 +1,7 @@
 #include "reports/waits/wait_sites.h"
 
 #include "base/hash.h"
+#include "reports/waits/process_columns.h"
 
 struct wait_site {
     struct wait longest;
@@ -11,7 +12,8 @@ struct wait_site {
 
 static void put_key(struct sink *key, struct wait wait)
 {
-    sink_printf(key, "%s\n%s", wait.kind, wait.site);
+    sink_printf(key, "%zu\n%s\n%s", wait.process ? wait.process->index + 1 : 0, wait.kind,
+                wait.site);
     for (const char *const *frame = wait.frames; *frame; frame++) {
         sink_char(key, '\n');
         sink_text(key, *frame);
@@ -48,22 +50,10 @@ static int by_weight(const struct wait_site *a, const struct wait_site *b)
     return order ? order : strcmp(a->longest.site, b->longest.site);
 }
 
-void move_waits_to(struct table *table, struct wait_sites *sites)
-{
-    HASH_SORT(sites->all, by_weight);
-    for (const struct wait_site *site = sites->all; site; site = site->hh.next) {
-        const struct wait *longest = &site->longest;
-        ADD_ROW(table, TEXT(longest->kind), NUMBER(site->count),
-                isnan(longest->length_ns) ? UNMEASURED : NUMBER(site->total_ns),
-                NUMBER(longest->length_ns), TEXT(longest->site), FRAMES(longest->frames));
-    }
-    HASH_CLEAR(hh, sites->all);
-    arena_free(&sites->arena);
-}
-
-struct table *add_wait_table(struct section *section)
+static struct table *add_wait_table(struct section *section, bool names_processes)
 {
     static const struct column columns[] = {
+        PROCESS_COLUMNS,
         {"kind", "Kind", UNIT_TEXT},
         {"count", "Waits", UNIT_COUNT},
         {"total", "Total", UNIT_DURATION},
@@ -72,7 +62,28 @@ struct table *add_wait_table(struct section *section)
         {"frames", "Stack", UNIT_FRAMES},
         {0},
     };
-    struct table *table = add_table(section, "waits", "Where threads waited", columns);
+    struct table *table = add_table(section, "waits", "Where threads waited",
+                                    names_processes ? columns : columns + PROCESS_COLUMN_COUNT);
     table->shown_rows = 5;
+    return table;
+}
+
+struct table *move_waits_to_table(struct section *section, struct wait_sites *sites)
+{
+    struct table *table = add_wait_table(section, sites->names_processes);
+    HASH_SORT(sites->all, by_weight);
+    for (const struct wait_site *site = sites->all; site; site = site->hh.next) {
+        const struct wait *longest = &site->longest;
+        const struct cell cells[] = {TEXT(longest->kind),
+                                     NUMBER(site->count),
+                                     isnan(longest->length_ns) ? UNMEASURED
+                                                               : NUMBER(site->total_ns),
+                                     NUMBER(longest->length_ns),
+                                     TEXT(longest->site),
+                                     FRAMES(longest->frames)};
+        add_row_of_process(table, longest->process, cells);
+    }
+    HASH_CLEAR(hh, sites->all);
+    arena_free(&sites->arena);
     return table;
 }

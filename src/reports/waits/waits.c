@@ -7,9 +7,6 @@ struct waits {
     struct event_totals events;
 };
 
-static const struct watch ends_of_waits[] = {
-    {"probe_wait", 1, 0, "sn"}, {"probe_wait", 2, 0, "sn"}, {0}};
-
 static void start(void *state, const struct scene *scene)
 {
     ((struct waits *)state)->scene = scene;
@@ -21,19 +18,25 @@ static void feed(void *state, const struct event *event, int role,
     (void)role;
     struct waits *waits = state;
     if (!can_use_wait_totals(waits->scene, event_process(event)))
-        add_wait_event(&waits->events, event, arguments);
+        add_wait_event(&waits->events, waits->scene->coverage.filter, event, arguments);
 }
 
 static void finish(void *state, const struct scene *scene, struct section *section)
 {
-    const struct waits *waits = state;
-    struct wait_sites sites = {0};
+    struct waits *waits = state;
+    size_t probed = count_probed_for_waits(scene->model);
+    struct wait_sites sites = {.names_processes = probed > 1};
+    if (probed > 0)
+        add_waits_past_window(&waits->events, scene->coverage.filter, scene->trace);
     /* Until here, only the probe's events have counted as data. */
     section->has_data = false;
     report_java_waits(section, scene, &sites);
     report_native_waits(section, scene, &waits->events, &sites);
-    move_waits_to(add_wait_table(section), &sites);
-    if (!section->has_data && scene->model->javacores.count == 0)
+    move_waits_to_table(section, &sites);
+    if (!section->has_data && probed > 0 && filter_omits_events(scene->coverage.filter))
+        add_note(section, "The wait probe was on, but no wait on record passes the filter. "
+                          "Leave the filter out for the totals of the whole run.");
+    else if (!section->has_data && scene->model->javacores.count == 0)
         add_note(section, "No waits are on record. They come from a run with --probe wait, or "
                           "from javacores. `kill -3 PID` makes a JVM write one; take three, some "
                           "seconds apart.");
