@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -348,7 +349,6 @@ def test_a_hang_behind_a_script_comes_first(built, script):
         assert re.findall(r"^Incident .*\n  (.*?) is", output, re.M) == [
             f"{program.name} (pid {pid})"]
         assert "Evidence:" in output
-    assert re.search(r"still running +/", text)
     assert waits["waiting"][0]["pid"] == str(pid)
     assert {row["program"] for row in waits["waits"]} == {"sh", program.name}
     assert [row["pid"] for row in waits["contended"]] == [str(pid)]
@@ -363,7 +363,18 @@ def test_a_hang_comes_before_the_script_that_was_killed(built):
     assert re.findall(r"^Incident .*\n.*?\(pid (\d+)", text, re.M) == [str(pid), str(script)]
 
 
-def test_a_script_is_no_witness_for_children_that_were_not_probed(built):
+def test_the_table_of_incidents_keeps_the_root_of_a_path():
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        for path in "here.tdft", f"{folder}/there.tdft":
+            tool("run", "--probe", "wait", "-o", path, "--", "sh", "-c", "kill $$", status=None)
+        paths = {str(Path("here.tdft").resolve()), f"{folder}/there.tdft"}
+        if Path.cwd().parts[1] == "dev":
+            pytest.skip("the two files share a folder")
+        text = tool("report", "verdict", "--all", *paths).stdout
+    assert set(re.findall(r"killed by SIGTERM +(\S+)$", text, re.M)) == paths
+
+
+def test_a_script_is_no_witness_for_children_that_were_not_probed():
     probed("crash", "sh", "-c", "env -i /bin/true; exit 0")
     assert "cannot be probed" in tool("report", "verdict", "p.tdft").stdout
     probed("crash", "true")

@@ -214,6 +214,8 @@ static void pass_free(struct pass *pass)
 void analyse(struct analysis *analysis, struct trace *trace, const struct filter *filter,
              const struct report *only)
 {
+    static const struct filter everything = {0};
+    filter = filter ? filter : &everything;
     struct pass pass = {.analysis = analysis};
     struct scene *scene = &analysis->scene;
     *analysis =

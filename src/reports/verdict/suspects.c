@@ -1,5 +1,6 @@
 #include "reports/verdict/suspects.h"
 
+#include "analysis/shells.h"
 #include "reports/verdict/native_hang.h"
 
 enum {
@@ -39,10 +40,11 @@ static pid_list parents_of_unfinished(const struct inquiry *inquiries, size_t co
 {
     pid_list parents = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct process *process = inquiries[i].incident->process;
+        const struct life *life = inquiries[i].incident->life;
         enum cause cause = inquiries[i].verdict->cause;
-        if (process && (cause == CAUSE_UNKNOWN || cause == CAUSE_DEADLOCK))
-            *VECTOR_PUSH(parents) = process->summary.parent_pid;
+        /* Only the program that was forked knows its parent, and not those after an exec. */
+        if (life->processes.count > 0 && (cause == CAUSE_UNKNOWN || cause == CAUSE_DEADLOCK))
+            *VECTOR_PUSH(parents) = life->processes.items[0]->summary.parent_pid;
     }
     VECTOR_SORT(parents, by_pid);
     return parents;
@@ -84,7 +86,8 @@ static struct candidate weigh(const struct inquiry *inquiry, const pid_list *par
     const struct process *process = inquiry->incident->process;
     uint32_t pid = process->summary.pid;
     bool has_child =
-        parents->count > 0 && bsearch(&pid, parents->items, parents->count, sizeof pid, by_pid);
+        is_shell(process) ||
+        (parents->count > 0 && bsearch(&pid, parents->items, parents->count, sizeof pid, by_pid));
     struct thread_states states;
     read_thread_states(&states, process, &inquiry->scene->census);
     struct candidate candidate = {inquiry, suspicion_of(inquiry, &states, has_child)};

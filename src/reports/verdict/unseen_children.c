@@ -1,15 +1,6 @@
 #include "reports/verdict/unseen_children.h"
 
-/* A child that was not probed leaves no sign, so a parent is known only by its trade. */
-static bool is_shell(const struct process *process)
-{
-    static const char *const shells[] = {"sh", "ash", "bash", "dash", "ksh", "zsh", "busybox"};
-    for (size_t i = 0; i < COUNT_OF(shells); i++) {
-        if (strcmp(process_title(process), shells[i]) == 0)
-            return true;
-    }
-    return false;
-}
+#include "analysis/shells.h"
 
 void note_unseen_children(struct section *section)
 {
