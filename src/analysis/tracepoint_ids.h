@@ -23,7 +23,8 @@ enum probe_vmem_id {
     VMEM_FAILED,
     VMEM_UNMAPPING,
     VMEM_REMAPPING,
-    VMEM_PAGES
+    VMEM_PAGES,
+    VMEM_CALLER
 };
 
 /* Not MAP_, which is mmap's. */

@@ -18,12 +18,19 @@ static struct heap_row *open_page(void)
     return tdft_private_open_ledger(LEDGER_HEAP_ROWS, HEAP_ROWS_PER_PAGE * sizeof(struct heap_row));
 }
 
+static struct heap_climb *open_climbs(void)
+{
+    return tdft_private_open_ledger(LEDGER_HEAP_CLIMBS,
+                                    HEAP_ROWS_PER_PAGE * sizeof(struct heap_climb));
+}
+
 bool open_heap_rows(struct heap_rows *rows)
 {
     rows->pages[0] = open_page();
     rows->page_count = 1;
     if (!rows->pages[0])
         return false;
+    rows->climbs[0] = open_climbs();
     /* Pairs with the acquire in open_books. */
     STORE_RELEASE(rows->summary, (struct heap_summary *)tdft_private_open_ledger(
                                      LEDGER_HEAP_SUMMARY, sizeof *rows->summary));
@@ -37,6 +44,7 @@ static bool add_page(struct heap_rows *rows, struct stripe *stripe)
     if (number >= PAGE_LIMIT)
         return false;
     rows->pages[number] = page;
+    rows->climbs[number] = open_climbs();
     stripe->next_row = number * HEAP_ROWS_PER_PAGE;
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef TDFT_PROBES_MEM_HEAP_ROWS_H
 #define TDFT_PROBES_MEM_HEAP_ROWS_H
 
-#include "layout/heap_ledger.h"
+#include "layout/heap_climb.h"
 #include "probes/mem/brief_lock.h"
 #include "probes/mem/word_table.h"
 
@@ -25,6 +25,7 @@ struct heap_rows {
     uint32_t page_count;
     struct stripe stripes[HEAP_STRIPE_COUNT];
     struct heap_row *pages[PAGE_LIMIT];
+    struct heap_climb *climbs[PAGE_LIMIT]; /* null where there was no room */
 };
 
 struct found_stack {
@@ -39,6 +40,13 @@ bool open_heap_rows(struct heap_rows *rows);
 static inline struct heap_row *row_numbered(const struct heap_rows *rows, uint32_t number)
 {
     return &rows->pages[number / HEAP_ROWS_PER_PAGE][number % HEAP_ROWS_PER_PAGE];
+}
+
+/* Null if the row has none. */
+static inline struct heap_climb *climb_numbered(const struct heap_rows *rows, uint32_t number)
+{
+    struct heap_climb *page = rows->climbs[number / HEAP_ROWS_PER_PAGE];
+    return page ? &page[number % HEAP_ROWS_PER_PAGE] : NULL;
 }
 
 /* Both give a row's number, under the stripe's lock. Where room is short, stacks share a row. */

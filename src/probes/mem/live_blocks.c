@@ -129,8 +129,16 @@ static inline void add_to_row(struct books *books, union packed_facts facts)
 {
     struct heap_row *row = row_numbered(&books->rows, facts.row);
     heap_row_add(row, LOAD_RELAXED(books->rows.summary->peak_number), facts.size);
-    if (heap_row_is_past_step(row))
-        heap_row_take_step(row, clock_ns(CLOCK_MONOTONIC));
+    struct heap_climb *climb = climb_numbered(&books->rows, facts.row);
+    bool climbs = climb && climb_is_changed_by(climb, row->bytes);
+    bool steps = heap_row_is_past_step(row);
+    int64_t now_ns = climbs || steps ? clock_ns(CLOCK_MONOTONIC) : 0;
+    if (steps)
+        heap_row_take_step(row, now_ns);
+    if (climbs) {
+        climb->stack = row->stack;
+        climb_note(climb, row->bytes, now_ns);
+    }
     change_total(books, &books->rows.stripes[facts.stripe], (int64_t)facts.size);
 }
 

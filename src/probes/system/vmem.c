@@ -12,13 +12,22 @@ static bool succeeded(bool is_on, bool is_done, const char *call, size_t size)
     return is_on && is_done;
 }
 
-static void *mapped(bool is_on, void *address, size_t size, int protection, int flags, int fd)
+static void record_caller(const void *caller)
+{
+    note_code(caller);
+    Trc_Vmem_caller(caller);
+}
+
+static void *mapped(bool is_on, void *address, size_t size, int protection, int flags, int fd,
+                    const void *caller)
 {
     static bool has_told_page_size;
     if (is_on && !__atomic_exchange_n(&has_told_page_size, true, __ATOMIC_RELAXED))
         Trc_Vmem_pages((size_t)getpagesize());
-    if (succeeded(is_on, address != MAP_FAILED, "mmap", size))
+    if (succeeded(is_on, address != MAP_FAILED, "mmap", size)) {
+        record_caller(caller);
         Trc_Vmem_mapped(address, size, protection, flags, fd);
+    }
     return address;
 }
 
@@ -28,7 +37,7 @@ static void *mapped(bool is_on, void *address, size_t size, int protection, int 
     {                                                                                              \
         bool is_on = probe_is_on(PROBE_VMEM);                                                      \
         void *address = real.name(wanted, size, protection, flags, fd, at);                        \
-        return mapped(is_on, address, size, protection, flags, fd);                                \
+        return mapped(is_on, address, size, protection, flags, fd, CALLER);                        \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -58,8 +67,10 @@ EXPORTED void *mremap(void *old_address, size_t old_size, size_t size, int flags
     if (is_on)
         Trc_Vmem_remapping(old_address, old_size, flags);
     void *address = real.mremap(old_address, old_size, size, flags, wanted);
-    if (succeeded(is_on, address != MAP_FAILED, "mremap", size))
+    if (succeeded(is_on, address != MAP_FAILED, "mremap", size)) {
+        record_caller(CALLER);
         Trc_Vmem_remapped(old_address, old_size, address, size);
+    }
     return address;
 }
 

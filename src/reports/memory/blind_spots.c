@@ -121,3 +121,12 @@ void check_virtual_record(const struct scene *scene, struct section *section)
     struct subject subject = {scene, ANY_PORT, INT64_MIN, section};
     note_switched_off(&subject, FOR_PAGES, "Some operations on virtual memory may be missing");
 }
+
+void note_no_allocation(const struct scene *scene, struct section *section)
+{
+    if (coverage_of_tracepoint(&scene->coverage, "probe_mem", MEM_ALLOCATED) & DOUBTS_UNUSABLE)
+        add_note(section, "No allocation was recorded. Record with: %s", MEMORY_OPTION);
+    else
+        add_note(section,
+                 "The mem probe was on, and these events have no allocation from the heap.");
+}

@@ -26,4 +26,7 @@ enum free_record check_heap_record(const struct scene *scene, unsigned allocator
                                    struct section *section);
 void check_virtual_record(const struct scene *scene, struct section *section);
 
+/* It advises recording the heap only if that was not done. */
+void note_no_allocation(const struct scene *scene, struct section *section);
+
 #endif

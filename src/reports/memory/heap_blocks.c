@@ -1,5 +1,7 @@
 #include "reports/memory/heap_blocks.h"
 
+#include "reports/memory/climbs.h"
+
 /*
  * Each thread turns ticks into time by its own line, so two threads' events can swap. These are
  * how far apart a swapped pair may be. A free that is early looks like the free of a block from
@@ -165,8 +167,8 @@ void heap_allocate(struct heap_blocks *heap, const struct event *event, uint64_t
     place->thread = event_thread(event);
     place->steady_ns = event->steady_ns;
     put_block(heap, place, block);
-    if (block.tally && heap_row_is_past_step(&block.tally->row))
-        heap_row_take_step(&block.tally->row, event->steady_ns);
+    if (block.tally)
+        note_rise(&block.tally->row, &block.tally->climb, event->steady_ns);
     note_size(heap, event);
 }
 

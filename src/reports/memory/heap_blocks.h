@@ -2,10 +2,15 @@
 #ifndef TDFT_REPORTS_MEMORY_HEAP_BLOCKS_H
 #define TDFT_REPORTS_MEMORY_HEAP_BLOCKS_H
 
-#include "layout/heap_ledger.h"
+#include "layout/heap_climb.h"
 #include "model/model.h"
 #include "model/names.h"
 #include "reports/common/section.h"
+
+enum {
+    HEAP_HOLDER_IMPORTANCE = NOTABLE + 10,
+    HEAP_GROWTH_IMPORTANCE = NOTABLE + 20
+};
 
 struct site {
     uint64_t blocks;
@@ -20,6 +25,7 @@ struct stack_tally {
     const struct process *process;
     const struct code_place *caller; /* null for the blocks that had no room for a stack */
     struct stack_tally *kept;        /* those of them that a library keeps; may be null */
+    struct heap_climb climb;
 };
 
 struct heap_block {

@@ -10,6 +10,7 @@ struct image {
     const struct process *process; /* null until its first event */
     bool is_being_replaced;
     bool was_replaced;
+    int64_t first_event_ns;
     int64_t last_allocation_ns; /* 0 if it has none */
     VECTOR(struct name *) sites_by_place;
     VECTOR(struct stack_tally *) tallies_by_stack;

@@ -2,6 +2,7 @@
 
 #include "layout/ledgers.h"
 #include "model/stack.h"
+#include "reports/memory/climbs.h"
 #include "reports/memory/live_sites.h"
 
 static const struct heap_summary *summary_of(const struct process *process)
@@ -72,6 +73,30 @@ static void take_page(struct heap_blocks *heap, const struct process *process,
     }
 }
 
+/* The tallies from `first` on are this process's. */
+static void take_climbs(struct heap_blocks *heap, const struct process *process, size_t first)
+{
+    size_t count = process->stacks.count + 1;
+    struct heap_climb *by_stack = allocate(count, sizeof *by_stack);
+    for (size_t i = 0; i < process->ledgers.count; i++) {
+        const struct ledger *page = &process->ledgers.items[i];
+        for (size_t j = 0; page->kind == LEDGER_HEAP_CLIMBS && j < page->size / sizeof *by_stack;
+             j++) {
+            struct heap_climb climb = ((const struct heap_climb *)page->body)[j];
+            climb.from_ns = shifted_ns(climb.from_ns, process->clock->base_ns);
+            climb.until_ns = shifted_ns(climb.until_ns, process->clock->base_ns);
+            if (climb.stack < count && climb.from_ns <= climb.until_ns)
+                choose_climb(&by_stack[climb.stack], &climb);
+        }
+    }
+    for (size_t i = first; i < heap->tallies.count; i++) {
+        struct stack_tally *tally = heap->tallies.items[i];
+        if (tally->row.stack < count)
+            tally->climb = by_stack[tally->row.stack];
+    }
+    free(by_stack);
+}
+
 static void forget_peak(struct heap_blocks *heap, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++) {
@@ -113,6 +138,7 @@ void take_heap_ledger(struct heap_blocks *heap, const struct process *process, b
         if (process->ledgers.items[i].kind == LEDGER_HEAP_ROWS)
             take_page(heap, process, &process->ledgers.items[i], was_replaced);
     }
+    take_climbs(heap, process, first);
     choose_peak(heap, process, first);
     for (size_t i = 0; i < HEAP_STRIPE_COUNT; i++) {
         const struct heap_counts *counts = &summary_of(process)->stripes[i];

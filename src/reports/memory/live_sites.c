@@ -61,7 +61,7 @@ static void add_top_site(const struct table *table, size_t own_rows, enum free_r
         remark = ", and keeps it for its library's own use";
     else if (row_count(table) > own_rows && row_at(table, own_rows)[2].number > top[2].number)
         remark = ", apart from what libraries keep";
-    add_finding(section, own_rows > 0 ? NOTABLE + 10 : REMARK,
+    add_finding(section, own_rows > 0 ? HEAP_HOLDER_IMPORTANCE : REMARK,
                 "%s %s the most live memory%s: %s bytes in %s block%s.", top[0].text,
                 frees != FREES_ALL ? "may hold" : "holds", remark,
                 spelled(section, UNIT_COUNT, top[2].number),

@@ -47,15 +47,11 @@ static int64_t later_of(int64_t a, int64_t b)
 static struct heap_times *find_heap_times(const struct heap_blocks *heap, const struct scene *scene,
                                           const int64_t *last_allocations)
 {
-    const struct filter *filter = scene->coverage.filter;
     struct heap_times *all_times = allocate(scene->model->processes.count + 1, sizeof *all_times);
     for (size_t i = 0; i < scene->model->processes.count; i++) {
         const struct process *process = scene->model->processes.items[i];
-        int64_t end_ns = census_process(&scene->census, process)->last_ns;
-        if (!filter || !filter_omits_events(filter))
-            end_ns =
-                later_of(end_ns, elapsed_ns(process->start_offset_ns, process->summary.end_ns));
-        all_times[i] = (struct heap_times){INT64_MAX, last_allocations[i], end_ns};
+        all_times[i] =
+            (struct heap_times){INT64_MAX, last_allocations[i], covered_until_ns(scene, process)};
     }
     for (size_t i = 0; i < heap->tallies.count; i++) {
         const struct heap_row *row = &heap->tallies.items[i]->row;
@@ -111,7 +107,7 @@ static void add_trends(const stack_groups *groups, const struct heap_times *all_
     if (bytes[TREND_GROWING] == 0)
         return;
     const struct cell *top = row_at(table, 0);
-    add_finding(section, NOTABLE + 20,
+    add_finding(section, HEAP_GROWTH_IMPORTANCE,
                 "Live memory kept growing for %s at %s, where one stack holds %s bytes in %s "
                 "block%s. In all %s kept growing, and %s was set up once.",
                 spelled(section, UNIT_DURATION, top[4].number - top[3].number), top[5].text,

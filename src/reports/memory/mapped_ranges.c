@@ -44,10 +44,17 @@ static struct stretch isolate(mapped_ranges *ranges, struct address_range range)
     return (struct stretch){first, range.end > range.start ? split_at(ranges, range.end) : first};
 }
 
-static void add_found(struct found_bytes *found, const struct address_range *item)
+static uint64_t committed_in(const struct address_range *item)
+{
+    return item->is_committed ? item->end - item->start : 0;
+}
+
+/* Also takes the item off its owner's count. */
+static void take_found(struct found_bytes *found, const struct address_range *item)
 {
     found->mapped += item->end - item->start;
-    found->committed += item->is_committed ? item->end - item->start : 0;
+    found->committed += committed_in(item);
+    item->owner->committed -= committed_in(item);
 }
 
 struct found_bytes ranges_unmap(mapped_ranges *ranges, struct address_range range)
@@ -59,7 +66,7 @@ struct found_bytes ranges_unmap(mapped_ranges *ranges, struct address_range rang
         if (ranges->items[i].serial > range.serial)
             ranges->items[kept++] = ranges->items[i];
         else
-            add_found(&found, &ranges->items[i]);
+            take_found(&found, &ranges->items[i]);
     }
     if (kept < inside.end)
         memmove(&ranges->items[kept], &ranges->items[inside.end],
@@ -73,6 +80,7 @@ struct found_bytes ranges_map(mapped_ranges *ranges, struct address_range range)
     struct found_bytes found = ranges_unmap(ranges, range);
     if (range.end > range.start)
         insert(ranges, first_ending_after(ranges, range.start), range);
+    range.owner->committed += committed_in(&range);
     return found;
 }
 
@@ -81,8 +89,15 @@ struct found_bytes ranges_commit(mapped_ranges *ranges, struct address_range ran
     struct found_bytes found = {0};
     struct stretch inside = isolate(ranges, range);
     for (size_t i = inside.first; i < inside.end; i++) {
-        add_found(&found, &ranges->items[i]);
+        take_found(&found, &ranges->items[i]);
         ranges->items[i].is_committed = range.is_committed;
+        ranges->items[i].owner->committed += committed_in(&ranges->items[i]);
     }
     return found;
+}
+
+struct range_owner *ranges_owner_from(const mapped_ranges *ranges, uint64_t address)
+{
+    size_t index = first_ending_after(ranges, address);
+    return index < ranges->count ? ranges->items[index].owner : NULL;
 }

@@ -4,11 +4,17 @@
 
 #include "base/memory.h"
 
+/* Whoever mapped some ranges. The functions below keep its count. */
+struct range_owner {
+    uint64_t committed;
+};
+
 struct address_range {
     uint64_t start;
     uint64_t end;
     uint64_t serial; /* higher for what was mapped later */
     bool is_committed;
+    struct range_owner *owner;
 };
 
 /* In order, and without overlaps. A zeroed one is empty; free(ranges.items) releases it. */
@@ -28,5 +34,8 @@ struct found_bytes ranges_unmap(mapped_ranges *ranges, struct address_range rang
 
 /* Gives `is_committed` to what is mapped. */
 struct found_bytes ranges_commit(mapped_ranges *ranges, struct address_range range);
+
+/* Of the first range that ends above the address; null if there is none. */
+struct range_owner *ranges_owner_from(const mapped_ranges *ranges, uint64_t address);
 
 #endif

@@ -68,6 +68,7 @@ static const struct watch watches[] = {
     {"probe_vmem", VMEM_UNMAPPING, PROBE_MAPPING, "nn"},
     {"probe_vmem", VMEM_REMAPPING, PROBE_MAPPING, "nnn"},
     {"probe_vmem", VMEM_PAGES, PROBE_MAPPING, "n"},
+    {"probe_vmem", VMEM_CALLER, PROBE_MAPPING, "n"},
     {0},
 };
 
@@ -115,6 +116,8 @@ static struct image *image_of(struct memory *memory, const struct event *event)
         if (is_replaced_by(&memory->record.images.items[i], process))
             end_image(memory, &memory->record.images.items[i]);
     }
+    if (!image->process)
+        image->first_event_ns = event->steady_ns;
     image->process = process;
     return image;
 }
@@ -147,8 +150,9 @@ static struct heap_block probed_block(struct memory *memory, const struct event 
     if (!*tally) {
         struct heap_row row = {.stack = stack,
                                .is_kept = ((const struct site *)(*site)->record)->is_kept};
-        *tally = heap_add_tally(&memory->record.heap,
-                                (struct stack_tally){row, image->process, place, NULL});
+        *tally = heap_add_tally(
+            &memory->record.heap,
+            (struct stack_tally){.row = row, .process = image->process, .caller = place});
     }
     return (struct heap_block){*site, arguments->values[1].bits, *tally};
 }
@@ -301,8 +305,9 @@ static void finish(void *state, const struct scene *scene, struct section *secti
     add_heap_figures(&memory->record, scene, section);
     if (memory->record.heap.allocations == 0 && section->has_data &&
         memory->bypasses.all.count == 0)
-        add_note(section, "No allocation was recorded. Record with: %s", memory_report.option);
+        note_no_allocation(scene, section);
     add_process_notes(memory, section);
+    add_mapping_sites(&memory->virtual.sites, &memory->record, scene, section);
     add_virtual_memory(&memory->virtual, section);
     if (memory->has_port_pages)
         check_virtual_record(scene, section);

@@ -1,6 +1,7 @@
 #include "reports/memory/stack_groups.h"
 
 #include "model/stack.h"
+#include "reports/memory/climbs.h"
 #include "reports/memory/live_sites.h"
 #include "reports/memory/stack_labels.h"
 
@@ -128,6 +129,7 @@ stack_groups group_tallies(const struct heap_blocks *heap, enum grouping groupin
         if (index == groups.count)
             *VECTOR_PUSH(groups) = new_group(&grouper, tally);
         add_up_rows(&VECTOR_AT(groups, index)->sum, &row);
+        choose_climb(&VECTOR_AT(groups, index)->climb, &tally->climb);
     }
     name_table_free(&grouper.keys);
     name_table_free(&grouper.families);

@@ -6,6 +6,7 @@
 
 struct stack_group {
     struct heap_row sum;
+    struct heap_climb climb;
     const struct process *process; /* of its first tally */
     /* Both live as long as the section. */
     const char *const *frames;

@@ -1,6 +1,7 @@
 #include "reports/memory/trends.h"
 
 #include "base/calendar.h"
+#include "reports/memory/climbs.h"
 
 enum {
     LEAST_STEPS = 3,
@@ -32,9 +33,48 @@ static enum trend trend_of(const struct heap_row *row, const struct heap_times *
     return still_holds_it && is_rising ? TREND_GROWING : TREND_LEVELLED;
 }
 
-static struct judged_trend judge(const struct heap_row *row, const struct heap_times *times)
+static struct judged_trend judge_steps(const struct heap_row *row, const struct heap_times *times)
 {
     return (struct judged_trend){trend_of(row, times), row->first_step_ns, row->last_step_ns};
+}
+
+/* Steps are too coarse to show that a stack has stopped, so its climb has the last word on that. */
+struct judged_trend judge_trend(const struct heap_row *row, const struct heap_climb *climb,
+                                const struct heap_times *times)
+{
+    struct judged_trend judged = judge_steps(row, times);
+    bool seems_stopped = judged.trend >= TREND_LEVELLED;
+    if (climb->highest == 0) {
+        /* A ledger without climbs does not say when the bytes above the last step came. */
+        if (seems_stopped && row->bytes > row->bytes_at_step)
+            judged.trend = TREND_UNCLEAR;
+        return judged;
+    }
+    double climb_ns = (double)climb_length_ns(climb);
+    if (climb_ns <= moment_of(times) || row->bytes < climb->highest / 2 || late_highs(climb) < 2)
+        return judged;
+    double pause_ns = length_ns(climb->until_ns, times->last_allocation_ns);
+    /* A short climb after a fall may be one more batch, which will be freed in its turn. */
+    bool is_most_of_life = climb_ns > length_ns(row->first_step_ns, climb->from_ns);
+    if (is_steady(climb) && is_most_of_life && pause_ns <= climb_ns / 8)
+        judged.trend = TREND_GROWING;
+    else if (seems_stopped && pause_ns <= climb_ns / 4)
+        judged.trend = TREND_UNCLEAR;
+    else if (seems_stopped && is_steady(climb))
+        judged.trend = TREND_LEVELLED;
+    else if (seems_stopped)
+        return judged;
+    if (climb->until_ns > judged.until_ns)
+        judged.until_ns = climb->until_ns;
+    return judged;
+}
+
+int64_t covered_until_ns(const struct scene *scene, const struct process *process)
+{
+    const struct filter *filter = scene->coverage.filter;
+    int64_t last_ns = census_process(&scene->census, process)->last_ns;
+    int64_t end_ns = elapsed_ns(process->start_offset_ns, process->summary.end_ns);
+    return (filter && filter_omits_events(filter)) || last_ns > end_ns ? last_ns : end_ns;
 }
 
 static bool rose_once_after_start(const struct stack_group *group, enum trend own,
@@ -55,7 +95,7 @@ struct judged_trend *find_trends(const stack_groups *groups, const struct heap_t
     for (size_t i = 0; i < groups->count; i++) {
         const struct stack_group *group = &groups->items[i];
         const struct heap_times *times = &all_times[group->process->index];
-        trends[i] = judge(&group->sum, times);
+        trends[i] = judge_trend(&group->sum, &group->climb, times);
         if (!rose_once_after_start(group, trends[i].trend, times))
             continue;
         struct heap_row *family = &families[group->family];
@@ -68,7 +108,7 @@ struct judged_trend *find_trends(const stack_groups *groups, const struct heap_t
         const struct heap_times *times = &all_times[group->process->index];
         const struct heap_row *family = &families[group->family];
         if (family->steps == LEAST_FAMILY && rose_once_after_start(group, trends[i].trend, times))
-            trends[i] = judge(family, times);
+            trends[i] = judge_steps(family, times);
     }
     free(families);
     return trends;
@@ -76,6 +116,7 @@ struct judged_trend *find_trends(const stack_groups *groups, const struct heap_t
 
 const char *trend_name(enum trend trend)
 {
-    static const char *const names[TREND_COUNT] = {"growing", "recent", "levelled", "set-up"};
+    static const char *const names[TREND_COUNT] = {"growing", "recent", "unclear", "levelled",
+                                                   "set-up"};
     return names[trend];
 }

@@ -1,6 +1,7 @@
 #include "reports/memory/virtual_memory.h"
 
 #include "analysis/tracepoint_ids.h"
+#include "model/places.h"
 
 #include <sys/mman.h>
 
@@ -14,6 +15,7 @@ struct mapping_call {
     bool is_known;
     uint64_t serial; /* what is mapped after it is another thread's, in the room that it made */
     uint64_t flags;
+    const struct code_place *caller; /* of an mmap too; null if it was not recorded */
 };
 
 void virtual_count(struct virtual_memory *memory, enum virtual_operation operation, uint64_t bytes)
@@ -52,11 +54,13 @@ static void count_commit(struct virtual_memory *memory, struct found_bytes found
         virtual_count(memory, DECOMMIT, found.committed);
 }
 
-static void map(struct virtual_memory *memory, mapped_ranges *ranges, const struct value *values)
+static void map(struct virtual_memory *memory, mapped_ranges *ranges, const struct value *values,
+                struct range_owner *owner)
 {
     uint64_t flags = values[3].bits;
     struct address_range range = range_of(values, page_size_for(memory, flags));
     range.serial = ++memory->serial;
+    range.owner = owner;
     range.is_committed = values[2].bits != PROT_NONE;
     struct found_bytes found = ranges_map(ranges, range);
     /* The kernel found the range free, so its munmap is not recorded yet, or never will be. */
@@ -80,18 +84,19 @@ static void unmap(struct virtual_memory *memory, mapped_ranges *ranges, struct a
 
 /* It releases the old range and reserves the new one, even where they overlap. */
 static void remap(struct virtual_memory *memory, mapped_ranges *ranges, const struct value *values,
-                  struct mapping_call call)
+                  struct mapping_call call, struct range_owner *owner)
 {
     struct address_range old = range_of(values, page_size_for(memory, 0));
     struct address_range range = range_of(values + 2, page_size_for(memory, 0));
     old.serial = call.is_known ? call.serial : UINT64_MAX;
     struct found_bytes moved = ranges_unmap(ranges, old);
     range.serial = ++memory->serial;
+    range.owner = owner;
     /* The kernel moves only what has one protection throughout. */
     range.is_committed = moved.committed > 0 || moved.mapped == 0;
     if (call.flags & MREMAP_DONTUNMAP && moved.mapped > 0) {
-        ranges_map(ranges,
-                   (struct address_range){old.start, old.end, range.serial, range.is_committed});
+        ranges_map(ranges, (struct address_range){old.start, old.end, range.serial,
+                                                  range.is_committed, owner});
         moved = (struct found_bytes){0};
     }
     virtual_count(memory, RELEASE, moved.mapped + ranges_map(ranges, range).mapped);
@@ -117,19 +122,30 @@ void virtual_feed(struct virtual_memory *memory, const struct event *event,
     }
     mapped_ranges *ranges = VECTOR_AT(memory->mapped, event_process(event)->index);
     struct mapping_call *call = VECTOR_AT(memory->under_way, event_thread(event)->index);
+    if (kind == VMEM_CALLER) {
+        call->caller = event_code_place(event, (struct code_address){values[0].bits, true});
+        return;
+    }
     struct address_range range = range_of(values, page_size_for(memory, 0));
+    struct range_owner *owner = NULL;
+    if (kind == VMEM_MAPPED || kind == VMEM_REMAPPED)
+        owner = mapping_site_at(&memory->sites, event_process(event), call->caller);
+    else if (kind == VMEM_PROTECTED && values[2].bits != PROT_NONE)
+        owner = ranges_owner_from(ranges, range.start);
     if (kind == VMEM_MAPPED)
-        map(memory, ranges, values);
+        map(memory, ranges, values, owner);
     else if (kind == VMEM_UNMAPPED)
         unmap(memory, ranges, range, *call);
     else if (kind == VMEM_REMAPPED)
-        remap(memory, ranges, values, *call);
+        remap(memory, ranges, values, *call, owner);
     else if (kind == VMEM_PROTECTED)
         commit(memory, ranges, range, values[2].bits != PROT_NONE);
     else if (kind == VMEM_ADVISED && values[2].bits == MADV_DONTNEED)
         commit(memory, ranges, range, false);
+    if (owner)
+        note_mapping(owner, event->steady_ns);
     *call = (struct mapping_call){kind == VMEM_UNMAPPING || kind == VMEM_REMAPPING, memory->serial,
-                                  kind == VMEM_REMAPPING ? values[2].bits : 0};
+                                  kind == VMEM_REMAPPING ? values[2].bits : 0, NULL};
 }
 
 void virtual_note_loss(struct virtual_memory *memory, const struct event *loss)
@@ -164,6 +180,7 @@ void virtual_memory_free(struct virtual_memory *memory)
 {
     for (size_t i = 0; i < memory->mapped.count; i++)
         free(memory->mapped.items[i].items);
+    mapping_sites_free(&memory->sites);
     free(memory->mapped.items);
     free(memory->under_way.items);
 }

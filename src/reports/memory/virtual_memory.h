@@ -4,7 +4,7 @@
 
 #include "model/message.h"
 #include "reports/common/section.h"
-#include "reports/memory/mapped_ranges.h"
+#include "reports/memory/mapping_sites.h"
 
 enum virtual_operation {
     RESERVE,
@@ -21,6 +21,7 @@ struct virtual_memory {
     double bytes[VIRTUAL_OPERATION_COUNT];
     VECTOR(mapped_ranges) mapped;          /* by process */
     VECTOR(struct mapping_call) under_way; /* by thread */
+    struct mapping_sites sites;
     uint64_t page_size;
     uint64_t serial;
 };
