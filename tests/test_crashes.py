@@ -350,3 +350,18 @@ def test_a_sanitizer_still_makes_its_report(build, compiler):
 def test_catching_stops_before_a_filter_that_could_kill_for_it():
     assert probed("crash", compiled("sandboxed.c", "-pthread"), "few", "self").stdout == "done\n"
     assert len(events("p.tdft", "-s", "Trc_Map_sandboxed")) == 1
+
+
+def test_last_words_that_are_slow_to_write_do_not_hide_a_failed_allocation():
+    run("gcc", "-xc", "-", "-o", "starved", input=r"""
+        #include <stdio.h>
+        #include <stdlib.h>
+        int main(void) {
+            static char words[1 << 20];
+            if (!malloc(-1UL / 4))
+                fwrite(words, 1, sizeof words, stdout);
+            abort();
+        }""")
+    probed("all", "./starved", status=134)
+    assert events("p.tdft", "-s", "Trc_Wait_call")
+    assert "an impossible size" in verdicts("p.tdft")[0]["text"]

@@ -1,6 +1,7 @@
 #include "reports/verdict/failed_allocations.h"
 
 #include "analysis/tracepoint_ids.h"
+#include "layout/wait_ledgers.h"
 #include "model/c_library.h"
 #include "model/stack.h"
 
@@ -74,6 +75,15 @@ static void note_heap_event(struct failed_allocation *failure, const struct even
         failure->has_gone_on = true;
 }
 
+/* Printing the last words can block. The first argument of a wait's event is its kind. */
+static bool is_wait_to_write(const struct event *event)
+{
+    struct arguments arguments;
+    return event_decode(event, &arguments) && arguments.count > 0 &&
+           event->tracepoint->arguments[0].piece->storage == STORE_TEXT &&
+           slice_is(arguments.values[0].text, wait_kind_name(WAIT_WRITE));
+}
+
 void failed_allocations_feed(struct failed_allocations *failures, const struct event *event)
 {
     const struct tracepoint *tracepoint = event->tracepoint;
@@ -91,7 +101,8 @@ void failed_allocations_feed(struct failed_allocations *failures, const struct e
     else if (is_of_component(tracepoint, "probe_vmem"))
         failure->has_gone_on = tracepoint->id == VMEM_MAPPED || tracepoint->id == VMEM_REMAPPED;
     else
-        failure->has_gone_on = is_of_component(tracepoint, "probe_wait");
+        failure->has_gone_on =
+            is_of_component(tracepoint, "probe_wait") && !is_wait_to_write(event);
 }
 
 void failed_allocations_free(struct failed_allocations *failures)
