@@ -2,7 +2,8 @@
 import pytest
 
 from probing import compiled, probed
-from support import LIBRARIES, ROOT, build_program, messages, native_only, run, unsanitized
+from support import (LIBC, LIBRARIES, ROOT, build_program, events, messages, native_only, run,
+                     unsanitized)
 
 pytestmark = [native_only, unsanitized]
 
@@ -70,3 +71,45 @@ def test_a_tracepoint_leaves_libcs_own_signals_blocked():
         }""")
     run("./program", options="ring=r.tdft")
     assert set(messages()) == {"expired"}
+
+
+@pytest.mark.parametrize("probes", ["cpu", "all"])
+def test_sampling_outlasts_the_making_of_a_timer_with_a_thread(probes):
+    program = build("timer", """#include <signal.h>
+        #include <time.h>
+        static void on_expiry(union sigval unused) {}
+        int main(void) {
+            struct sigevent event = {.sigev_notify = SIGEV_THREAD,
+                                     .sigev_notify_function = on_expiry};
+            timer_t timer;
+            int error = timer_create(CLOCK_MONOTONIC, &event, &timer);
+            while (clock() < CLOCKS_PER_SEC / 4)
+                continue;
+            return error;
+        }""")
+    probed(probes, program)
+    assert len(events("p.tdft", "-s", "Trc_Cpu_sample")) > 5
+
+
+@pytest.mark.parametrize("probes", ["cpu", "mem", "all"])
+def test_a_thread_with_little_stack_is_cancelled_at_any_moment(probes):
+    program = build("cancel", """#include <pthread.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        static void *spin(void *unused) {
+            volatile char used[4096] = {0};
+            free(malloc(10));
+            pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL);
+            for (;;)
+                used[0]++;
+        }
+        int main(void) {
+            pthread_attr_t small;
+            pthread_t thread;
+            pthread_attr_init(&small);
+            pthread_attr_setstacksize(&small, STACK);
+            pthread_create(&thread, &small, spin, NULL);
+            usleep(50000);
+            return pthread_cancel(thread) || pthread_join(thread, NULL);
+        }""", f"-DSTACK={(16 if LIBC == 'musl' else 32) << 10}")
+    assert probed(probes, program).returncode == run(program).returncode == 0

@@ -87,6 +87,9 @@ enum status spell_library_folder(const char *library, const char *special, char 
     find_library_folder(folder);
     if (!has_file(folder, library))
         return fail("cannot find %s/%s", folder, library);
+    if (!has_file(folder, RUNTIME_PATH))
+        return fail("cannot find %s/" RUNTIME_PATH "; copy the tree with its symbolic links",
+                    folder);
     if (strpbrk(folder, special) && !respell(folder, special))
         return fail(
             "a program cannot be told to load from %s, for a blank or a sign in that path; "

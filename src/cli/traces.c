@@ -67,7 +67,8 @@ static enum status add_last(struct trace *trace)
     survey_take(&survey);
     const struct found_file *newest = choose_last(&survey.files);
     if (!newest)
-        say("no process has left a recorder file; one that exits normally removes its own");
+        say("no process has left a recorder file; one that exits normally removes its own, "
+            "and tdftrace ps lists those that still run");
     else if (root_prefix_size(newest->path) > 0)
         say("reading %s, which is in a container", newest->path);
     else if (!newest->is_ours)

@@ -95,8 +95,24 @@ static bool prepare_action(struct kernel_action *action)
     return has_handler(action);
 }
 #else
+static void ignore_expiry(union sigval unused)
+{
+    (void)unused;
+}
+
+/* musl resets the action at the first attempt to make a timer with a thread, and never again. */
 static bool prepare_action(struct kernel_action *action)
 {
+    pthread_attr_t impossible;
+    pthread_attr_init(&impossible);
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD,
+                             .sigev_notify_function = ignore_expiry,
+                             .sigev_notify_attributes = &impossible};
+    timer_t unused;
+    if (pthread_attr_setstacksize(&impossible, SIZE_MAX / 8) != 0 ||
+        timer_create(CLOCK_MONOTONIC, &event, &unused) == 0)
+        return false;
+    *action = swap_kernel_action(SAMPLING_SIGNAL, NULL);
     ensure_restorer(action);
     return true;
 }

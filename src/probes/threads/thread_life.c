@@ -1,6 +1,7 @@
 #include "probes/threads/thread_life.h"
 
 #include "base/slice.h"
+#include "base/thread_end.h"
 #include "probes/common/interpose.h"
 #include "probes/cpu/cpu.h"
 #include "probes/crash/crash.h"
@@ -60,7 +61,7 @@ void note_thread_end(void)
 }
 
 /* As a key's destructor, it also runs after pthread_exit and cancellation. */
-static void on_thread_end(void *value)
+AT_THREAD_END static void on_thread_end(void *value)
 {
     if (++destructor_rounds < ENDING_ROUND)
         pthread_setspecific(end_key, value);

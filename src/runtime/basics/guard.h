@@ -17,10 +17,11 @@ struct guard {
 /* The most stack that each kind of guarded work takes. */
 enum stack_need {
     STACK_FOR_CHUNKS = 1536,
-#ifdef __GLIBC__
     STACK_FOR_TEXT = 5 * 1024,
+#ifdef __GLIBC__
+    STACK_FOR_PRINTING = STACK_FOR_TEXT,
 #else
-    STACK_FOR_TEXT = 12 * 1024, /* musl's printf takes 7 KiB for a double */
+    STACK_FOR_PRINTING = 12 * 1024, /* musl's printf takes 7 KiB for a double */
 #endif
     STACK_FOR_FILES = 8 * 1024
 };

@@ -1,5 +1,6 @@
 #include "runtime/crash/option.h"
 
+#include "base/thread_end.h"
 #include "loader/loaded_object.h"
 #include "loader/redirect.h"
 #include "runtime/basics/warn.h"
@@ -93,7 +94,7 @@ static int wrap_sigaltstack(const stack_t *stack, stack_t *earlier)
     return signal_stack_swap(stack, earlier);
 }
 
-static void end_thread(void *unused)
+AT_THREAD_END static void end_thread(void *unused)
 {
     (void)unused;
     if (!recorder_is_stopped())

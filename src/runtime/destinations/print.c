@@ -65,7 +65,7 @@ void with_message(const struct hit *hit, message_user *use)
     /* A bad pointer must fault here, and not inside the guard. */
     struct encoded_arguments measured = {.sizes = hit->sizes};
     arguments_measure(&measured, hit->signature, hit->arguments, hit_text_limit(hit));
-    guard_try_stack(STACK_FOR_TEXT);
+    guard_try_stack(STACK_FOR_PRINTING);
     struct guard guard;
     guard_begin(&guard);
     char buffer[SHORT_TEXT_SIZE];

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/pages.h"
+#include "base/thread_end.h"
 #include "options/methods.h"
 #include "runtime/api/emit.h"
 #include "runtime/basics/warn.h"
@@ -134,7 +135,7 @@ void leave_calls_above(const struct open_call *kept)
         pop_call(own_calls.top, FUNCTION_LEFT);
 }
 
-static void end_list(void *base)
+AT_THREAD_END static void end_list(void *base)
 {
     leave_calls_above(base);
     if (recorder_is_stopped())

@@ -1,6 +1,7 @@
 #include "runtime/streaming/streaming.h"
 
 #include "base/invariant.h"
+#include "base/thread_end.h"
 #include "runtime/basics/cache_line.h"
 #include "runtime/basics/futex.h"
 #include "runtime/basics/guard.h"
@@ -114,7 +115,7 @@ static bool stop_thread(enum ending ending)
 }
 
 /* For a thread that glibc counts: without it, the process ends with the last of its own. */
-static void on_starter_exit(void *unused)
+AT_THREAD_END static void on_starter_exit(void *unused)
 {
     (void)unused;
     struct guard guard;

@@ -1,6 +1,7 @@
 #include "runtime/threads/renaming.h"
 
 #include "base/atomic.h"
+#include "base/thread_end.h"
 #include "runtime/basics/guard.h"
 #include "runtime/ring/recorder.h"
 #include "runtime/threads/notes.h"
@@ -34,7 +35,7 @@ void renaming_check(struct lane *lane, uint64_t ticks)
     lane_refresh_window(lane);
 }
 
-static void note_last_name(void *unused)
+AT_THREAD_END static void note_last_name(void *unused)
 {
     (void)unused;
     if (recorder_is_stopped())
