@@ -283,6 +283,8 @@ def test_an_impossible_size_is_called_so_and_advice_fits_the_probes(build, probe
     ("virtual", "points into a block of 8 B from main .* may be a use after free"),
     ("reused", None), ("kept", None)])
 def test_a_crash_is_tied_to_the_free_before_it(build, way, pattern):
+    if way in ("twice", "virtual"):
+        skip_on("glibc-2.17", "allocates while it aborts, and leaves zeros in a freed block")
     probed("crash,mem", build("freed.cpp", "g++", "-fno-builtin"), way, status=None)
     [verdict] = verdicts("p.tdft")
     assert verdict["cause"] == "crash"
