@@ -356,12 +356,12 @@ def test_catching_stops_before_a_filter_that_could_kill_for_it():
 
 def test_last_words_that_are_slow_to_write_do_not_hide_a_failed_allocation():
     run("gcc", "-xc", "-", "-o", "starved", input=r"""
-        #include <stdio.h>
         #include <stdlib.h>
+        #include <unistd.h>
         int main(void) {
             static char words[1 << 20];
             if (!malloc(-1UL / 4))
-                fwrite(words, 1, sizeof words, stdout);
+                write(STDOUT_FILENO, words, sizeof words);
             abort();
         }""")
     probed("all", "./starved", status=134)
