@@ -52,6 +52,8 @@ def scaled(count):
 
 
 def run(*command, status=0, options=None, env=None, timeout=120, **more):
+    if command[0] in ("clang", "clang++") and not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
     if LIBC and command[0] in FOREIGN_COMPILERS:
         pytest.skip(f"{command[0]} cannot build for {LIBC}")
     environment = {**os.environ, **(env or {})}
